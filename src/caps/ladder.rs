@@ -1,0 +1,92 @@
+//! The polyfills, as rungs below each feature's native forms.
+
+use super::{Extension, Feature};
+use crate::enum_set::{EnumSet, named_rows};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A set of polyfills.
+pub type PolyfillSet = EnumSet<Polyfill>;
+
+/// The way in which a context provides a feature.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Rung {
+    /// The context's version has it.
+    Core,
+    /// The driver has it through this extension.
+    Extension(Extension),
+    /// glfit supplies it.
+    Polyfill(Polyfill),
+}
+
+impl Rung {
+    /// Whether the driver does the work.
+    pub fn is_native(self) -> bool {
+        !matches!(self, Self::Polyfill(_))
+    }
+}
+
+impl fmt::Display for Rung {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Core => f.write_str("core"),
+            Self::Extension(extension) => write!(f, "extension {extension}"),
+            Self::Polyfill(polyfill) => write!(f, "polyfill {polyfill}"),
+        }
+    }
+}
+
+macro_rules! polyfills {
+    ($($row:ident $name:literal for [$($feature:ident)+] needs [$($need:ident)*] $how:literal;)*) => {
+        /// A way to supply features that a context lacks.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Polyfill {
+            $(#[doc = $how] $row,)*
+        }
+        named_rows!(Polyfill, "polyfill": $($row $name)*);
+
+        const ROWS: &[(&[Feature], &[Feature], &str)] =
+            &[$((&[$(Feature::$feature),+], &[$(Feature::$need),*], $how)),*];
+    };
+}
+
+impl Polyfill {
+    /// The features that it supplies.
+    pub const fn supplies(self) -> &'static [Feature] {
+        ROWS[self as usize].0
+    }
+
+    /// The features that the context must have natively for it to work.
+    pub const fn needs(self) -> &'static [Feature] {
+        ROWS[self as usize].1
+    }
+
+    /// How it works, and what it costs.
+    pub const fn how(self) -> &'static str {
+        ROWS[self as usize].2
+    }
+}
+
+// A feature's ladder is the rows that supply it, from the top down.
+polyfills! {
+    // Carried out at each draw.
+    DrawUniforms "draw-uniforms" for [DrawParameters] needs []
+        "Uniforms, set when a draw changes them.";
+    BaseVertexPointers "base-vertex-pointers" for [BaseVertex] needs []
+        "The per-vertex attribute pointers are offset around the draw.";
+    BaseInstancePointers "base-instance-pointers" for [BaseInstance] needs [Instancing]
+        "The per-instance attribute pointers are offset around the draw.";
+    DrawLoop "draw-loop" for [MultiDraw] needs []
+        "One call for each draw.";
+
+    // Carried out once, when the program is linked.
+    LinkTimeCalls "link-time-calls"
+        for [AttributeLocations UniformLocations Bindings UniformInitialisers] needs []
+        "Set through the API when the program is linked; free afterwards.";
+
+    // Rewrites of the shader alone.
+    FixedFunctionVariables "fixed-function-variables" for [FixedFunction] needs []
+        "Ordinary attributes, varyings and uniforms, which the app feeds.";
+}

@@ -1,0 +1,140 @@
+//! What a context can do, as a plain value.
+//!
+//! Translation reads a [`Caps`] and never calls GL, so a saved profile stands in for a device,
+//! and any feature can be hidden to force its polyfill.
+
+mod availability;
+mod extension;
+mod feature;
+mod ladder;
+mod limits;
+mod version;
+
+pub use crate::enum_set::EnumSet;
+pub use availability::{Availability, NEVER};
+pub use extension::{Extension, ExtensionSet};
+pub use feature::{Feature, FeatureGroup, FeatureSet};
+pub use ladder::{Polyfill, PolyfillSet, Rung};
+pub use limits::{Limit, LimitConstant, Limits};
+pub use version::{Api, GlslVersion, Profile, Version};
+
+use std::collections::BTreeSet;
+
+/// The version, extensions and limits of a context, less whatever has been hidden.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Caps {
+    version: Version,
+    profile: Profile,
+    glsl: GlslVersion,
+    extension_names: BTreeSet<String>,
+    /// The members of `extension_names` that glfit knows and that apply to `glsl`.
+    extensions: ExtensionSet,
+    limits: Limits,
+    fragment_highp: bool,
+    hidden_features: FeatureSet,
+    hidden_polyfills: PolyfillSet,
+}
+
+impl Caps {
+    /// The first context with the language `glsl`: no extensions, and the minimum limits.
+    pub fn minimum(glsl: GlslVersion) -> Self {
+        Self {
+            version: glsl.context(),
+            profile: match glsl {
+                GlslVersion { es: true, .. } => Profile::Es,
+                GlslVersion { number: ..140, .. } => Profile::Compatibility,
+                _ => Profile::Core,
+            },
+            glsl,
+            extension_names: BTreeSet::new(),
+            extensions: ExtensionSet::default(),
+            limits: Limits::minimum(glsl),
+            fragment_highp: true,
+            hidden_features: FeatureSet::default(),
+            hidden_polyfills: PolyfillSet::default(),
+        }
+    }
+
+    /// Adds an extension, by the name that a driver lists.
+    pub fn with_extension(mut self, name: &str) -> Self {
+        self.extensions.extend(Extension::from_name(name).filter(|e| e.applies_to(self.glsl)));
+        self.extension_names.insert(name.to_owned());
+        self
+    }
+
+    /// The context's version.
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    /// The context's profile.
+    pub fn profile(&self) -> Profile {
+        self.profile
+    }
+
+    /// The language that shaders are translated to.
+    pub fn glsl(&self) -> GlslVersion {
+        self.glsl
+    }
+
+    /// The usable extensions that glfit knows.
+    pub fn extensions(&self) -> &ExtensionSet {
+        &self.extensions
+    }
+
+    /// Every extension that the driver lists and that isn't hidden, known to glfit or not.
+    pub fn extension_names(&self) -> &BTreeSet<String> {
+        &self.extension_names
+    }
+
+    /// A limit's value, or 0 where the context has no such thing.
+    pub fn limit(&self, limit: Limit) -> i64 {
+        self.limits.get(limit)
+    }
+
+    /// Whether fragment shaders have `highp`, which OpenGL ES 2.0 leaves optional.
+    pub fn fragment_highp(&self) -> bool {
+        self.fragment_highp
+    }
+
+    /// How the driver itself has `feature`, unless it lacks it or it is hidden.
+    pub fn native(&self, feature: Feature) -> Option<Rung> {
+        match feature {
+            _ if self.hidden_features.contains(feature) => None,
+            Feature::FixedFunction => (self.profile == Profile::Compatibility).then_some(Rung::Core),
+            _ => feature.availability().rung(self.glsl, &self.extensions),
+        }
+    }
+
+    /// Whether the driver itself has `feature`.
+    pub fn has(&self, feature: Feature) -> bool {
+        self.native(feature).is_some()
+    }
+
+    /// Whether `polyfill` can run here and isn't hidden.
+    pub fn allows(&self, polyfill: Polyfill) -> bool {
+        !self.hidden_polyfills.contains(polyfill) && polyfill.needs().iter().all(|f| self.has(*f))
+    }
+
+    /// Every way in which this context can provide `feature`, the best first.
+    pub fn rungs(&self, feature: Feature) -> impl Iterator<Item = Rung> {
+        let polyfills = Polyfill::ALL.iter().copied();
+        let usable = polyfills.filter(move |p| p.supplies().contains(&feature) && self.allows(*p));
+        self.native(feature).into_iter().chain(usable.map(Rung::Polyfill))
+    }
+
+    /// The best way in which this context can provide `feature`.
+    pub fn rung(&self, feature: Feature) -> Option<Rung> {
+        self.rungs(feature).next()
+    }
+
+    /// Hides the driver's own form of `feature`, so that its polyfill runs.
+    pub fn hide_feature(&mut self, feature: Feature) {
+        self.hidden_features.insert(feature);
+    }
+
+    /// Hides one rung, so that the next one down runs.
+    pub fn hide_polyfill(&mut self, polyfill: Polyfill) {
+        self.hidden_polyfills.insert(polyfill);
+    }
+}

@@ -1,0 +1,94 @@
+//! What a caller can say about a translation.
+
+use crate::Stage;
+use crate::caps::GlslVersion;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::sync::Arc;
+
+/// A file that an [`IncludeResolver`] found.
+#[derive(Clone, Debug)]
+pub struct Included {
+    /// What diagnostics call it. One file must always get one name, for `#pragma once`.
+    pub name: String,
+    /// Its text.
+    pub text: String,
+}
+
+/// Finds the files that `#include` names.
+pub trait IncludeResolver: Send + Sync {
+    /// The file that `path` means when the source called `includer` asks for it, or why there is none.
+    fn resolve(&self, path: &str, includer: &str) -> Result<Included, String>;
+}
+
+impl<F: Fn(&str, &str) -> Result<Included, String> + Send + Sync> IncludeResolver for F {
+    fn resolve(&self, path: &str, includer: &str) -> Result<Included, String> {
+        self(path, includer)
+    }
+}
+
+impl fmt::Debug for dyn IncludeResolver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("IncludeResolver")
+    }
+}
+
+/// Where a colour output goes, as `glBindFragDataLocationIndexed` says it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct OutputLocation {
+    /// The draw buffer.
+    pub location: u32,
+    /// 1 for the second source of dual-source blending, otherwise 0.
+    pub index: u32,
+}
+
+/// Options for one program. Set the fields that matter and take the rest from `Default`.
+#[derive(Clone, Debug)]
+pub struct Options {
+    /// Macros defined before the first line of each GLSL source, as name and replacement.
+    pub defines: Vec<(String, String)>,
+    /// Resolves `#include`. Without one, `#include` is an error.
+    pub includes: Option<Arc<dyn IncludeResolver>>,
+    /// Refuse what the specification refuses, rather than accept it with a warning.
+    pub strict: bool,
+    /// The dialect of a GLSL source that has no `#version`.
+    pub default_version: Option<GlslVersion>,
+    /// Attribute locations by name, as `glBindAttribLocation` gives them. The shader's own win.
+    pub attribute_locations: BTreeMap<String, u32>,
+    /// Colour output locations by name. The shader's own win.
+    pub output_locations: BTreeMap<String, OutputLocation>,
+    /// The outputs that transform feedback captures, interleaved, by the author's names.
+    pub feedback_varyings: Vec<String>,
+    /// The program may be combined with others in a pipeline, so its whole interface is kept.
+    pub separable: bool,
+    /// The entry points to take from WGSL or SPIR-V. When empty, each stage must have at most one.
+    pub entry_points: Vec<(Stage, String)>,
+    /// Values for WGSL overrides and SPIR-V specialisation constants, by name or numeric ID.
+    pub overrides: BTreeMap<String, f64>,
+    /// The number of views, for a shader that reads its view index but doesn't declare a count.
+    pub views: Option<u32>,
+    /// Start locals, globals and outputs at zero, so that they read the same on every driver.
+    pub zero_initialise: bool,
+    /// Clamp indices that aren't constant to their array's bounds.
+    pub clamp_indices: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            defines: Vec::new(),
+            includes: None,
+            strict: false,
+            default_version: None,
+            attribute_locations: BTreeMap::new(),
+            output_locations: BTreeMap::new(),
+            feedback_varyings: Vec::new(),
+            separable: false,
+            entry_points: Vec::new(),
+            overrides: BTreeMap::new(),
+            views: None,
+            zero_initialise: true,
+            clamp_indices: true,
+        }
+    }
+}

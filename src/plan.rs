@@ -1,0 +1,122 @@
+//! How a program gets each feature that it uses, and what that asks of the runtime.
+
+use crate::caps::{Feature, Rung};
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+use std::fmt;
+
+/// The decisions of one translation. Names in it are those of the translated GLSL.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Plan {
+    /// The rung chosen for each feature that the shaders use.
+    pub rungs: BTreeMap<Feature, Rung>,
+    /// The calls that stand in for syntax that the target lacks.
+    pub link_steps: Vec<LinkStep>,
+    /// The uniforms that glfit added, which the runtime keeps current.
+    pub helpers: Vec<HelperUniform>,
+    /// Whose conventions the program expects of the rasteriser.
+    pub conventions: Conventions,
+    /// Whether flat varyings must come from each primitive's first vertex, as WGSL's do.
+    pub first_vertex_flat: bool,
+    /// The number of views, for a multiview program.
+    pub views: Option<u32>,
+}
+
+impl Plan {
+    /// The rung chosen for `feature`, if the shaders use it.
+    pub fn rung(&self, feature: Feature) -> Option<Rung> {
+        self.rungs.get(&feature).copied()
+    }
+}
+
+/// One line for each feature.
+impl fmt::Display for Plan {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rungs.iter().try_for_each(|(feature, rung)| writeln!(f, "{feature}: {rung}"))
+    }
+}
+
+/// Whose conventions a program expects of the rasteriser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Conventions {
+    /// OpenGL's: nothing to adapt.
+    #[default]
+    Gl,
+    /// WebGPU's: clip depth from 0 to 1, and framebuffer rows counted from the top. The shaders
+    /// adapt through [`Helper::FlipY`] and [`Helper::TargetHeight`].
+    WebGpu,
+}
+
+/// A GL call that belongs to linking.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case", tag = "call")]
+pub enum LinkStep {
+    /// `glBindAttribLocation`, before linking.
+    BindAttribute {
+        /// The attribute.
+        name: String,
+        /// Its location.
+        location: u32,
+    },
+    /// `glBindFragDataLocation`, or its indexed form when `index` is 1, before linking.
+    BindOutput {
+        /// The colour output.
+        name: String,
+        /// Its draw buffer.
+        location: u32,
+        /// Its blend source.
+        index: u32,
+    },
+    /// `glTransformFeedbackVaryings`, interleaved, before linking.
+    CaptureVaryings {
+        /// The outputs, in order.
+        names: Vec<String>,
+    },
+    /// `glUniformBlockBinding`, after linking, unless the block is inactive.
+    BindUniformBlock {
+        /// The block, with its index if it is an element of an array.
+        name: String,
+        /// Its binding point.
+        binding: u32,
+    },
+    /// `glUniform*v`, after linking, unless the uniform is inactive: an initialiser, or a
+    /// sampler's unit.
+    SetUniform {
+        /// A uniform of a basic type, or an array of them without an index.
+        name: String,
+        /// The type of one element. Samplers are `int`.
+        ty: crate::reflection::ValueType,
+        /// Every component of every element; matrices by columns.
+        values: Vec<f64>,
+    },
+}
+
+/// A uniform that glfit added to a program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct HelperUniform {
+    /// Its name. The driver may find it inactive.
+    pub name: String,
+    /// What it holds.
+    pub holds: Helper,
+}
+
+/// What a helper uniform holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Helper {
+    /// `int`: the base vertex of an indexed draw, or the first vertex of another, as `gl_BaseVertex`.
+    BaseVertex,
+    /// `int`: the draw's first instance.
+    BaseInstance,
+    /// `int`: the draw's index within a multi-draw.
+    DrawId,
+    /// `int`: what `gl_VertexID` lacks because the draw reached the driver with other numbers.
+    VertexIdOffset,
+    /// `float`: 1 when drawing to a texture, whose first row is the picture's top, so that the
+    /// shader turns the picture over and the runtime the front face; 0 for a window.
+    FlipY,
+    /// `float`: the height in pixels of the window being drawn to.
+    TargetHeight,
+}

@@ -1,0 +1,214 @@
+//! A program's interface: what the author called each thing, and where it went.
+
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+/// The type of one component.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum Scalar {
+    Bool,
+    I8,
+    U8,
+    I16,
+    U16,
+    I32,
+    U32,
+    I64,
+    U64,
+    F16,
+    F32,
+    F64,
+}
+
+/// A scalar, a vector or a matrix.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ValueType {
+    /// The type of its components.
+    pub scalar: Scalar,
+    /// 1, unless it is a matrix.
+    pub columns: u8,
+    /// The components in a vector or in one column.
+    pub rows: u8,
+}
+
+/// Everything through which an app feeds a program or gets its results.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reflection {
+    /// The vertex inputs that the shaders declare.
+    pub attributes: Vec<Attribute>,
+    /// The colour outputs that the shaders declare.
+    pub outputs: Vec<Output>,
+    /// The uniforms outside blocks, taken apart as `glGetActiveUniform` does, without glfit's helpers.
+    pub uniforms: Vec<Uniform>,
+    /// The uniform and storage blocks.
+    pub blocks: Vec<Block>,
+    /// Where each `@group` and `@binding` of a WGSL or SPIR-V module went.
+    pub resources: Vec<Resource>,
+    /// Where each part of a module's immediate data went.
+    pub immediates: Vec<Immediate>,
+    /// A compute shader's work-group size.
+    pub work_group_size: Option<[u32; 3]>,
+    /// The author's identifiers that the target forbids, each with its replacement. The
+    /// fixed-function names are here when they became ordinary variables.
+    pub renames: BTreeMap<String, String>,
+}
+
+impl Reflection {
+    /// The driver's name for what the author calls `name`, such as `patch[2].sample`.
+    pub fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        if self.renames.is_empty() {
+            return name.into();
+        }
+        let separator = |c: char| matches!(c, '.' | '[' | ']');
+        let parts = name.split_inclusive(separator).flat_map(|part| {
+            let (word, rest) = part.split_at(part.trim_end_matches(separator).len());
+            [self.renames.get(word).map_or(word, String::as_str), rest]
+        });
+        parts.collect::<String>().into()
+    }
+}
+
+/// A vertex input.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Attribute {
+    /// The author's name: `gl_Vertex` too, where that became an ordinary attribute.
+    pub name: String,
+    /// Its type, or that of its elements.
+    pub ty: ValueType,
+    /// Its length, if it is an array.
+    pub array_len: Option<u32>,
+    /// Its location, unless that is left to the driver.
+    pub location: Option<u32>,
+}
+
+/// A colour output.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Output {
+    /// The author's name.
+    pub name: String,
+    /// Its type, or that of its elements.
+    pub ty: ValueType,
+    /// Its length, if it is an array.
+    pub array_len: Option<u32>,
+    /// Its draw buffer.
+    pub location: u32,
+    /// 1 for the second source of dual-source blending, otherwise 0.
+    pub index: u32,
+}
+
+/// The type of a uniform outside a block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum UniformType {
+    /// Numbers.
+    Value(ValueType),
+    /// A sampler, an image or an atomic counter, by the author's GLSL type name.
+    Opaque(String),
+}
+
+/// A uniform of a basic type, or an array of them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Uniform {
+    /// The author's name, such as `lights[1].colour` or `gl_ModelViewMatrix`, with no last index.
+    pub name: String,
+    /// Its type, or that of its elements.
+    pub ty: UniformType,
+    /// Its length, if it is an array.
+    pub array_len: Option<u32>,
+    /// The location that the author gave it. Where the target has no syntax for that, the
+    /// driver's own location differs.
+    pub location: Option<u32>,
+    /// The unit that the author gave it.
+    pub binding: Option<u32>,
+}
+
+/// What a block's buffer is bound as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BlockKind {
+    /// A uniform buffer.
+    Uniform,
+    /// A shader storage buffer.
+    Storage,
+}
+
+/// A uniform or storage block.
+///
+/// `shared` and `packed` blocks are laid out as `std140`, which is one valid choice for them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Block {
+    /// The author's name for the block, not for its instance.
+    pub name: String,
+    /// What its buffer is bound as.
+    pub kind: BlockKind,
+    /// The binding point that the author gave it.
+    pub binding: Option<u32>,
+    /// Its length, if it is an array of blocks.
+    pub array_len: Option<u32>,
+    /// Its size in bytes, with one element in an array of run-time length.
+    pub size: u32,
+    /// Its members, taken apart down to basic types and arrays of them.
+    pub members: Vec<BlockMember>,
+}
+
+/// A member of a block.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlockMember {
+    /// The author's name as GL spells it, such as `Block.lights[1].colour`, with no last index.
+    pub name: String,
+    /// Its type, or that of its elements.
+    pub ty: ValueType,
+    /// Its length if it is an array, and 0 if that is known only at run time.
+    pub array_len: Option<u32>,
+    /// Bytes from the start of the block.
+    pub offset: u32,
+    /// Bytes between elements, or 0.
+    pub array_stride: u32,
+    /// Bytes between a matrix's columns, or its rows if it is row-major; otherwise 0.
+    pub matrix_stride: u32,
+    /// Whether it is a matrix stored by rows.
+    pub row_major: bool,
+}
+
+/// A `@group` and `@binding` that the entry points use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Resource {
+    /// The author's name.
+    pub name: String,
+    /// Its `@group`.
+    pub group: u32,
+    /// Its `@binding`.
+    pub binding: u32,
+    /// Where to bind it. GL pairs textures with samplers, so either may have several slots.
+    pub slots: Vec<Slot>,
+}
+
+/// A GL binding point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Slot {
+    /// A `GL_UNIFORM_BUFFER` binding.
+    UniformBuffer(u32),
+    /// A `GL_SHADER_STORAGE_BUFFER` binding.
+    StorageBuffer(u32),
+    /// A texture unit's texture.
+    Texture(u32),
+    /// A texture unit's sampler.
+    Sampler(u32),
+    /// An image unit.
+    Image(u32),
+}
+
+/// A scalar, vector or matrix in a module's immediate data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Immediate {
+    /// The uniform that holds it, by the driver's name.
+    pub uniform: String,
+    /// Its type.
+    pub ty: ValueType,
+    /// Bytes from the start of the immediate data. A matrix's columns are aligned as WGSL does it.
+    pub offset: u32,
+}

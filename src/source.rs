@@ -1,0 +1,111 @@
+//! Shaders as their author wrote them.
+
+use serde::{Deserialize, Serialize};
+use std::borrow::Cow;
+use std::fmt;
+
+/// A programmable stage, in pipeline order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Stage {
+    /// The vertex shader.
+    Vertex,
+    /// The tessellation control shader.
+    TessControl,
+    /// The tessellation evaluation shader.
+    TessEvaluation,
+    /// The geometry shader.
+    Geometry,
+    /// The fragment shader.
+    Fragment,
+    /// The compute shader.
+    Compute,
+}
+
+impl Stage {
+    /// Every stage, in pipeline order.
+    pub const ALL: [Self; 6] = [
+        Self::Vertex,
+        Self::TessControl,
+        Self::TessEvaluation,
+        Self::Geometry,
+        Self::Fragment,
+        Self::Compute,
+    ];
+
+    /// The usual file extension, without its dot.
+    pub fn extension(self) -> &'static str {
+        ["vert", "tesc", "tese", "geom", "frag", "comp"][self as usize]
+    }
+}
+
+impl fmt::Display for Stage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Vertex => "vertex",
+            Self::TessControl => "tessellation control",
+            Self::TessEvaluation => "tessellation evaluation",
+            Self::Geometry => "geometry",
+            Self::Fragment => "fragment",
+            Self::Compute => "compute",
+        })
+    }
+}
+
+/// The contents of a [`Source`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Code<'a> {
+    /// One GLSL shader, in any dialect. A stage may have several.
+    Glsl(Stage, Cow<'a, str>),
+    /// A WGSL module.
+    Wgsl(Cow<'a, str>),
+    /// A SPIR-V module, as the bytes of its file.
+    SpirV(Cow<'a, [u8]>),
+}
+
+/// One shader or module of a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Source<'a> {
+    /// What diagnostics call it; usually its path.
+    pub name: Cow<'a, str>,
+    /// The number that diagnostics give its first line, for a shader that is part of a larger file.
+    pub first_line: u32,
+    /// The shader itself.
+    pub code: Code<'a>,
+}
+
+impl<'a> Source<'a> {
+    fn new(name: impl Into<Cow<'a, str>>, code: Code<'a>) -> Self {
+        Self { name: name.into(), first_line: 1, code }
+    }
+
+    /// A GLSL shader for `stage`.
+    pub fn glsl(stage: Stage, text: impl Into<Cow<'a, str>>) -> Self {
+        Self::new(format!("shader.{}", stage.extension()), Code::Glsl(stage, text.into()))
+    }
+
+    /// A GLSL vertex shader.
+    pub fn vertex(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::glsl(Stage::Vertex, text)
+    }
+
+    /// A GLSL fragment shader.
+    pub fn fragment(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::glsl(Stage::Fragment, text)
+    }
+
+    /// A WGSL module.
+    pub fn wgsl(text: impl Into<Cow<'a, str>>) -> Self {
+        Self::new("shader.wgsl", Code::Wgsl(text.into()))
+    }
+
+    /// A SPIR-V module.
+    pub fn spirv(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self::new("shader.spv", Code::SpirV(bytes.into()))
+    }
+
+    /// Sets the name that diagnostics use, and that `#include` starts from.
+    pub fn named(self, name: impl Into<Cow<'a, str>>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+}
