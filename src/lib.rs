@@ -11,6 +11,8 @@ pub mod plan;
 pub mod reflection;
 mod source;
 mod translate;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 pub use caps::{Caps, Feature, Polyfill, Rung};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Location, Severity};

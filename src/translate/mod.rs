@@ -1,9 +1,11 @@
 //! From sources and capabilities to GLSL that the target accepts. Nothing here calls GL.
 
 mod pipeline;
+#[cfg(feature = "wgsl")]
+mod wgsl;
 
 use crate::plan::Conventions;
-use crate::{Caps, Diagnostic, Diagnostics, Options, Plan, Reflection, Source, Stage};
+use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Plan, Reflection, Source, Stage};
 use serde::{Deserialize, Serialize};
 
 /// A program, fitted to a target.
@@ -38,5 +40,19 @@ impl TranslatedShader {
 
 /// Translates the sources of one program for `caps`.
 pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
-    pipeline::fit(sources, caps, options, Conventions::Gl)
+    let is_glsl = |source: &Source| matches!(source.code, Code::Glsl(..));
+    let Some(module) = sources.iter().find(|source| !is_glsl(source)) else {
+        return pipeline::fit(sources, caps, options, Conventions::Gl);
+    };
+    if let Some(glsl) = sources.iter().find(|source| is_glsl(source)) {
+        let message = format!("`{}` is GLSL and `{}` isn't", glsl.name, module.name);
+        let note = "a program is all GLSL, or all WGSL and SPIR-V, because their coordinates differ";
+        return Err(Diagnostic::error(DiagnosticKind::Link, message).note(note).into());
+    }
+    #[cfg(feature = "wgsl")]
+    return wgsl::translate(sources, caps, options);
+    #[cfg(not(feature = "wgsl"))]
+    Err(Diagnostic::error(DiagnosticKind::Unsupported, format!("`{}` isn't GLSL", module.name))
+        .note("this build of glfit has neither of the cargo features `wgsl` and `spirv`")
+        .into())
 }
