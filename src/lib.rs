@@ -4,6 +4,8 @@
 //! capabilities, without calling GL.
 
 pub mod caps;
+#[cfg(feature = "context")]
+pub mod context;
 mod diagnostic;
 mod enum_set;
 mod options;

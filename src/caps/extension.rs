@@ -1,6 +1,6 @@
 //! The extensions that glfit knows by name.
 
-use super::{GlslVersion, NEVER};
+use super::{Feature, GlslVersion, NEVER};
 use crate::enum_set::{EnumSet, named_rows};
 
 /// A set of known extensions.
@@ -34,7 +34,18 @@ macro_rules! extensions {
     };
 }
 
+/// An extension's full name. WebGL leaves `GL_` out.
+pub(super) fn with_prefix(name: &str) -> String {
+    let prefixed = ["GL_", "WGL_", "GLX_", "EGL_"].iter().any(|prefix| name.starts_with(prefix));
+    if prefixed { name.to_owned() } else { format!("GL_{name}") }
+}
+
 impl Extension {
+    /// The features that it gives.
+    pub fn features(self) -> impl Iterator<Item = Feature> {
+        Feature::ALL.iter().copied().filter(move |feature| feature.availability().extensions.contains(&self))
+    }
+
     /// Whether the extension is defined for this version. A driver may list one that isn't, when
     /// its context is held to a lower version than it has.
     pub fn applies_to(self, version: GlslVersion) -> bool {
@@ -95,6 +106,7 @@ extensions! {
     ArbInstancedArrays "GL_ARB_instanced_arrays" 110, NEVER, Api;
     ArbMapBufferRange "GL_ARB_map_buffer_range" 110, NEVER, Api;
     ArbMultiDrawIndirect "GL_ARB_multi_draw_indirect" 140, NEVER, Api;
+    ArbParallelShaderCompile "GL_ARB_parallel_shader_compile" 110, NEVER, Api;
     ArbProvokingVertex "GL_ARB_provoking_vertex" 110, NEVER, Api;
     ArbSampleShading "GL_ARB_sample_shading" 130, NEVER, Own;
     ArbSamplerObjects "GL_ARB_sampler_objects" 110, NEVER, Api;
@@ -141,6 +153,7 @@ extensions! {
     ExtGeometryShader "GL_EXT_geometry_shader" NEVER, 310, Own;
     ExtGpuShader5 "GL_EXT_gpu_shader5" NEVER, 310, Own;
     ExtInstancedArrays "GL_EXT_instanced_arrays" NEVER, 100, Api;
+    ExtMapBufferRange "GL_EXT_map_buffer_range" NEVER, 100, Api;
     ExtMultiDrawArrays "GL_EXT_multi_draw_arrays" 110, 100, Api;
     ExtMultiDrawIndirect "GL_EXT_multi_draw_indirect" NEVER, 310, Api;
     ExtMultiview "GL_EXT_multiview" 140, 310, Own;
@@ -179,6 +192,7 @@ extensions! {
     KhrShaderSubgroupShuffleRelative "GL_KHR_shader_subgroup_shuffle_relative" 140, 310, Own;
     KhrShaderSubgroupVote "GL_KHR_shader_subgroup_vote" 140, 310, Own;
     MesaShaderIntegerFunctions "GL_MESA_shader_integer_functions" 130, 300, Own;
+    NvDrawInstanced "GL_NV_draw_instanced" NEVER, 100, Own;
     NvGpuShader5 "GL_NV_gpu_shader5" 150, 310, Own;
     NvImageFormats "GL_NV_image_formats" NEVER, 310, Own;
     NvInstancedArrays "GL_NV_instanced_arrays" NEVER, 100, Api;
@@ -193,6 +207,7 @@ extensions! {
     OesGeometryShader "GL_OES_geometry_shader" NEVER, 310, Own;
     OesGetProgramBinary "GL_OES_get_program_binary" NEVER, 100, Api;
     OesGpuShader5 "GL_OES_gpu_shader5" NEVER, 310, Own;
+    OesSampleShading "GL_OES_sample_shading" NEVER, 300, Api;
     OesSampleVariables "GL_OES_sample_variables" NEVER, 300, Own;
     OesShaderImageAtomic "GL_OES_shader_image_atomic" NEVER, 310, Own;
     OesShaderIoBlocks "GL_OES_shader_io_blocks" NEVER, 310, Own;

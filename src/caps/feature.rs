@@ -84,6 +84,7 @@ features! {
         VertexId "vertex-id" "`gl_VertexID`" 130, 300, [];
         VertexArrays "vertex-arrays" "vertex array objects"
             130, 300, [ArbVertexArrayObject OesVertexArrayObject];
+        TransformFeedback "transform-feedback" "transform feedback" 130, 300, [];
         ProvokingVertex "provoking-vertex" "flat shading from the first vertex"
             150, NEVER, [ArbProvokingVertex ExtProvokingVertex AngleProvokingVertex WebglProvokingVertex];
         ClipControl "clip-control" "a choice of clip-space origin and depth range"
@@ -182,6 +183,8 @@ features! {
     }
     Resources {
         UniformBlocks "uniform-blocks" "uniform blocks" 140, 300, [ArbUniformBufferObject];
+        BufferMapping "buffer-mapping" "mapping a range of a buffer"
+            130, 300, [ArbMapBufferRange ExtMapBufferRange];
         StorageBuffers "storage-buffers" "storage buffers, with run-time lengths"
             430, 310, [ArbShaderStorageBufferObject];
         AtomicCounters "atomic-counters" "atomic counters" 420, 310, [ArbShaderAtomicCounters];
@@ -249,6 +252,7 @@ features! {
     }
     Programs {
         ProgramBinaries "program-binaries" "program binaries" 410, 300, [ArbGetProgramBinary OesGetProgramBinary];
-        ParallelCompile "parallel-compile" "compiling in the background" NEVER, NEVER, [KhrParallelShaderCompile];
+        ParallelCompile "parallel-compile" "compiling in the background"
+            NEVER, NEVER, [KhrParallelShaderCompile ArbParallelShaderCompile];
     }
 }

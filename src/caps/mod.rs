@@ -4,24 +4,43 @@
 //! and any feature can be hidden to force its polyfill.
 
 mod availability;
+mod driver;
 mod extension;
 mod feature;
+mod function;
+#[cfg(feature = "json")]
+mod json;
 mod ladder;
 mod limits;
+mod live;
+mod name;
+mod probe;
+mod restrict;
+mod saved;
 mod version;
 
 pub use crate::enum_set::EnumSet;
 pub use availability::{Availability, NEVER};
+pub use driver::{Driver, DriverFamily, GpuVendor};
 pub use extension::{Extension, ExtensionSet};
 pub use feature::{Feature, FeatureGroup, FeatureSet};
+pub use function::Function;
+#[cfg(feature = "json")]
+pub use json::LoadError;
 pub use ladder::{Polyfill, PolyfillSet, Rung};
 pub use limits::{Limit, LimitConstant, Limits};
+pub use name::{ContextName, Hidden, NameError};
+pub use probe::ProbeError;
 pub use version::{Api, GlslVersion, Profile, Version};
 
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
 /// The version, extensions and limits of a context, less whatever has been hidden.
-#[derive(Clone, Debug, PartialEq, Eq)]
+///
+/// It serialises as a versioned profile.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "saved::Saved", try_from = "saved::Saved")]
 pub struct Caps {
     version: Version,
     profile: Profile,
@@ -29,6 +48,7 @@ pub struct Caps {
     extension_names: BTreeSet<String>,
     /// The members of `extension_names` that glfit knows and that apply to `glsl`.
     extensions: ExtensionSet,
+    driver: Option<Driver>,
     limits: Limits,
     fragment_highp: bool,
     hidden_features: FeatureSet,
@@ -48,17 +68,19 @@ impl Caps {
             glsl,
             extension_names: BTreeSet::new(),
             extensions: ExtensionSet::default(),
-            limits: Limits::minimum(glsl),
+            driver: None,
+            limits: Limits::default(),
             fragment_highp: true,
             hidden_features: FeatureSet::default(),
             hidden_polyfills: PolyfillSet::default(),
         }
     }
 
-    /// Adds an extension, by the name that a driver lists.
+    /// Adds an extension, by the name that a driver or a browser lists.
     pub fn with_extension(mut self, name: &str) -> Self {
-        self.extensions.extend(Extension::from_name(name).filter(|e| e.applies_to(self.glsl)));
-        self.extension_names.insert(name.to_owned());
+        let name = extension::with_prefix(name);
+        self.extensions.extend(Extension::from_name(&name).filter(|e| e.applies_to(self.glsl)));
+        self.extension_names.insert(name);
         self
     }
 
@@ -87,9 +109,9 @@ impl Caps {
         &self.extension_names
     }
 
-    /// A limit's value, or 0 where the context has no such thing.
-    pub fn limit(&self, limit: Limit) -> i64 {
-        self.limits.get(limit)
+    /// What the driver calls itself. A named target has no driver.
+    pub fn driver(&self) -> Option<&Driver> {
+        self.driver.as_ref()
     }
 
     /// Whether fragment shaders have `highp`, which OpenGL ES 2.0 leaves optional.
@@ -100,7 +122,7 @@ impl Caps {
     /// How the driver itself has `feature`, unless it lacks it or it is hidden.
     pub fn native(&self, feature: Feature) -> Option<Rung> {
         match feature {
-            _ if self.hidden_features.contains(feature) => None,
+            _ if self.withholds(feature) => None,
             Feature::FixedFunction => (self.profile == Profile::Compatibility).then_some(Rung::Core),
             _ => feature.availability().rung(self.glsl, &self.extensions),
         }
@@ -126,15 +148,5 @@ impl Caps {
     /// The best way in which this context can provide `feature`.
     pub fn rung(&self, feature: Feature) -> Option<Rung> {
         self.rungs(feature).next()
-    }
-
-    /// Hides the driver's own form of `feature`, so that its polyfill runs.
-    pub fn hide_feature(&mut self, feature: Feature) {
-        self.hidden_features.insert(feature);
-    }
-
-    /// Hides one rung, so that the next one down runs.
-    pub fn hide_polyfill(&mut self, polyfill: Polyfill) {
-        self.hidden_polyfills.insert(polyfill);
     }
 }

@@ -26,7 +26,33 @@ pub struct Version {
     pub minor: u8,
 }
 
+/// The numbers of a version such as `22.3.6-devel` at the start of `text`.
+pub(super) fn leading_numbers(text: &str) -> Vec<u32> {
+    let end = text.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(text.len());
+    text[..end].split('.').map_while(|number| number.parse().ok()).collect()
+}
+
+/// `text` from its first digit on.
+fn from_first_digit(text: &str) -> &str {
+    text.trim_start_matches(|c: char| !c.is_ascii_digit())
+}
+
 impl Version {
+    /// Reads `GL_VERSION`.
+    ///
+    /// The first number counts, not a host's in brackets after it, except that WebGL's own version
+    /// wins over that of a wrapper such as Emscripten's.
+    pub fn from_gl_string(text: &str) -> Option<Self> {
+        let webgl = text.split_once("WebGL ").filter(|(_, rest)| !leading_numbers(rest).is_empty());
+        let (api, rest) = match webgl {
+            Some((_, rest)) => (Api::WebGl, rest),
+            None if text.trim_start().starts_with("OpenGL ES") => (Api::Gles, from_first_digit(text)),
+            None => (Api::Gl, text.trim_start().trim_start_matches("OpenGL ")),
+        };
+        let [major, minor, ..] = leading_numbers(rest)[..] else { return None };
+        Some(Self { api, major: major.try_into().ok()?, minor: minor.try_into().ok()? })
+    }
+
     /// The shading language that this version must support, if it has shaders at all.
     pub fn glsl(self) -> Option<GlslVersion> {
         let number = u16::from(self.major) * 100 + u16::from(self.minor.min(9)) * 10;
@@ -85,6 +111,16 @@ impl GlslVersion {
     /// GLSL ES.
     pub const fn es(number: u16) -> Self {
         Self { number, es: true }
+    }
+
+    /// Reads `GL_SHADING_LANGUAGE_VERSION`, where 1.0, 1.00 and 1.0.17 are all the same version.
+    pub(super) fn from_gl_string(text: &str, es: bool) -> Option<Self> {
+        let text = text.split_once("WebGL GLSL").map_or(text, |(_, own)| own);
+        let [major @ 0..100, minor @ 0..100, ..] = leading_numbers(from_first_digit(text))[..] else {
+            return None;
+        };
+        let hundredths = if minor < 10 { minor * 10 } else { minor };
+        Some(Self { number: (major * 100 + hundredths) as u16, es })
     }
 
     /// Whether a specification with this version exists.

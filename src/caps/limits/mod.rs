@@ -1,0 +1,133 @@
+//! The numbers that a context reports, and the shading language's constants for them.
+
+mod constants;
+mod table;
+
+pub use constants::LimitConstant;
+pub use table::Limit;
+
+use super::probe::Queries;
+use super::{Caps, Feature, GlslVersion};
+use std::collections::BTreeMap;
+
+/// Where a limit's value comes from.
+#[derive(Clone, Copy)]
+enum Origin {
+    /// `glGetIntegerv`.
+    Get(u32),
+    /// `glGetIntegeri_v`.
+    At(u32, u32),
+    /// A quarter of this limit. OpenGL ES has a query for it, if there is a number.
+    Vectors(Limit, Option<u32>),
+    /// Another name for this limit.
+    Same(Limit),
+}
+
+/// One row of the table.
+struct Row {
+    origin: Origin,
+    /// The first desktop and ES versions in which it may be asked for, if the context has `needs`.
+    since: (u16, u16),
+    needs: &'static [Feature],
+    /// The specifications' minimums: pairs of the first version and the value, for desktop and ES.
+    minimums: [&'static [(u16, i64)]; 2],
+    /// Its value in a context that lacks `needs`.
+    otherwise: i64,
+}
+
+impl Limit {
+    /// The least that `version` allows, where it has what the limit is about.
+    fn minimum(self, version: GlslVersion) -> i64 {
+        let steps = self.row().minimums[usize::from(version.es)];
+        steps.iter().rfind(|(since, _)| *since <= version.number).map_or(0, |step| step.1)
+    }
+
+    /// The name and the index by which GL is asked for it.
+    pub(super) fn query(self) -> Option<(u32, Option<u32>)> {
+        match self.row().origin {
+            Origin::Get(name) | Origin::Vectors(_, Some(name)) => Some((name, None)),
+            Origin::At(name, index) => Some((name, Some(index))),
+            Origin::Vectors(_, None) | Origin::Same(_) => None,
+        }
+    }
+
+    /// Whether the driver behind `caps` has what the limit is about.
+    pub fn applies_to(self, caps: &Caps) -> bool {
+        self.row().needs.iter().all(|feature| caps.has(*feature))
+    }
+
+    /// Only offsets are negative. For any other limit, that is a driver's overflow.
+    fn allows(self, value: i64) -> bool {
+        let offset = matches!(self, Self::MinProgramTexelOffset | Self::MinProgramTextureGatherOffset);
+        i32::try_from(value).is_ok() && (value >= 0 || offset)
+    }
+}
+
+/// The limits that a driver has stated. The rest are at the specification's minimums.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Limits(BTreeMap<Limit, i64>);
+
+impl Limits {
+    /// The least that the specification lets `version` have.
+    pub fn minimum(version: GlslVersion) -> Self {
+        let caps = Caps::minimum(version);
+        Self(Limit::ALL.iter().map(|limit| (*limit, caps.limit(*limit))).collect())
+    }
+
+    /// The limit's value, or 0 where the context has no such thing.
+    pub fn get(&self, limit: Limit) -> i64 {
+        self.0.get(&limit).copied().unwrap_or(0)
+    }
+
+    pub(super) fn query(gl: &impl Queries, caps: &Caps) -> Self {
+        let mut limits = BTreeMap::new();
+        for &limit in Limit::ALL {
+            let Row { origin, since, .. } = *limit.row();
+            let asked =
+                limit.query().filter(|_| caps.glsl.at_least(since.0, since.1) && limit.applies_to(caps));
+            let Some(value) = asked.and_then(|(name, index)| gl.integer(name, index)) else { continue };
+            let (limit, value) = match origin {
+                Origin::Vectors(components, _) => (components, value.saturating_mul(4)),
+                _ => (limit, value),
+            };
+            let value = value.min(i32::MAX.into());
+            if limit.allows(value) {
+                limits.insert(limit, value);
+            }
+        }
+        Self(limits)
+    }
+
+    pub(super) fn checked(values: impl Iterator<Item = (Limit, i64)>) -> Result<Self, String> {
+        let check = |(limit, value): (Limit, i64)| match limit.row().origin {
+            Origin::Vectors(other, _) | Origin::Same(other) => Err(format!("give {limit} as {other}")),
+            _ if !limit.allows(value) => Err(format!("{limit} can't be {value}")),
+            _ => Ok((limit, value)),
+        };
+        values.map(check).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Limit, i64)> {
+        self.0.iter().map(|(limit, value)| (*limit, *value))
+    }
+
+    /// Those that apply to `caps`.
+    pub(super) fn those_of(&self, caps: &Caps) -> Self {
+        Self(self.iter().filter(|(limit, _)| limit.applies_to(caps)).collect())
+    }
+}
+
+impl Caps {
+    /// A limit's value, or 0 where the context has no such thing.
+    ///
+    /// The limits of the fixed-function pipeline and of clip distances, which size the arrays that
+    /// stand in for them, have a value everywhere.
+    pub fn limit(&self, limit: Limit) -> i64 {
+        match limit.row().origin {
+            Origin::Vectors(components, _) => self.limit(components) / 4,
+            Origin::Same(other) => self.limit(other),
+            _ if !limit.applies_to(self) => limit.row().otherwise,
+            _ => self.limits.0.get(&limit).copied().unwrap_or_else(|| limit.minimum(self.glsl)),
+        }
+    }
+}

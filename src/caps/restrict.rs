@@ -1,0 +1,148 @@
+//! Makes a [`Caps`] describe a lesser context than the one that was probed.
+
+use super::{Api, Caps, ContextName, Extension, Feature, Hidden, NameError, Polyfill, Profile};
+
+/// The OpenGL ES extensions that browsers pass on to WebGL, under these names or their own.
+const IN_WEBGL: &[&str] = &[
+    "GL_ANGLE_clip_cull_distance",
+    "GL_ANGLE_instanced_arrays",
+    "GL_ANGLE_multi_draw",
+    "GL_ANGLE_provoking_vertex",
+    "GL_EXT_blend_func_extended",
+    "GL_EXT_blend_minmax",
+    "GL_EXT_clip_control",
+    "GL_EXT_clip_cull_distance",
+    "GL_EXT_color_buffer_float",
+    "GL_EXT_color_buffer_half_float",
+    "GL_EXT_conservative_depth",
+    "GL_EXT_draw_buffers",
+    "GL_EXT_float_blend",
+    "GL_EXT_frag_depth",
+    "GL_EXT_instanced_arrays",
+    "GL_EXT_shader_texture_lod",
+    "GL_EXT_texture_filter_anisotropic",
+    "GL_KHR_parallel_shader_compile",
+    "GL_NV_shader_noperspective_interpolation",
+    "GL_OES_depth_texture",
+    "GL_OES_element_index_uint",
+    "GL_OES_sample_variables",
+    "GL_OES_shader_multisample_interpolation",
+    "GL_OES_standard_derivatives",
+    "GL_OES_texture_float",
+    "GL_OES_texture_float_linear",
+    "GL_OES_texture_half_float",
+    "GL_OES_texture_half_float_linear",
+    "GL_OES_vertex_array_object",
+    "GL_OVR_multiview2",
+];
+
+impl Caps {
+    /// The target `name`: that version with no extensions, at the specification's minimum limits.
+    pub fn named(name: ContextName) -> Self {
+        Self { version: name.version(), ..Self::minimum(name.glsl()) }
+    }
+
+    /// This context held to the version `name`, with its own limits, and with its extensions unless
+    /// the name is bare. `None` if the context isn't at least that version, in that API.
+    ///
+    /// An OpenGL ES context can stand in for WebGL.
+    pub fn held_to(&self, name: ContextName) -> Option<Self> {
+        let lesser = Self::named(name);
+        let has_profile = lesser.profile != Profile::Compatibility || self.profile == Profile::Compatibility;
+        if self.glsl.es != lesser.glsl.es || self.glsl.number < lesser.glsl.number || !has_profile {
+            return None;
+        }
+        let mut held = Self {
+            version: lesser.version,
+            profile: lesser.profile,
+            glsl: lesser.glsl,
+            extension_names: lesser.extension_names,
+            extensions: lesser.extensions,
+            ..self.clone()
+        };
+        // Without a window there is nothing else to draw to.
+        let essential = Feature::FramebufferObjects.availability();
+        let essential = if held.has(Feature::FramebufferObjects) { &[] } else { essential.extensions };
+        let stands_in = held.version.api == Api::WebGl && self.version.api != Api::WebGl;
+        for extension in &self.extension_names {
+            let kept = match extension.as_str() {
+                listed if name.is_bare() => essential.iter().any(|e| e.name() == listed),
+                listed if stands_in => IN_WEBGL.contains(&listed),
+                _ => true,
+            };
+            if kept && extension != Extension::ArbCompatibility.name() {
+                held = held.with_extension(extension);
+            }
+        }
+        held.forget_absent_limits();
+        Some(held)
+    }
+
+    /// Hides one item of `--without`. An extension must be one that glfit or this context knows.
+    pub fn hide(&mut self, hidden: &Hidden) -> Result<(), NameError> {
+        self.check(hidden)?;
+        self.hide_unchecked(hidden);
+        Ok(())
+    }
+
+    /// This context without each of `hidden`.
+    pub fn without(self, hidden: &[Hidden]) -> Result<Self, NameError> {
+        hidden.iter().try_for_each(|item| self.check(item))?;
+        Ok(hidden.iter().fold(self, |mut caps, item| {
+            caps.hide_unchecked(item);
+            caps
+        }))
+    }
+
+    pub(crate) fn hide_unchecked(&mut self, hidden: &Hidden) {
+        match hidden {
+            Hidden::Feature(feature) => self.hide_feature(*feature),
+            Hidden::Polyfill(polyfill) => self.hide_polyfill(*polyfill),
+            Hidden::Extension(name) => self.hide_extension(name),
+        }
+    }
+
+    pub(crate) fn check(&self, hidden: &Hidden) -> Result<(), NameError> {
+        match hidden {
+            Hidden::Extension(name)
+                if Extension::from_name(name).is_none() && !self.extension_names.contains(name) =>
+            {
+                Err(NameError::hidden(name, self.extension_names.iter().map(String::as_str)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Hides the driver's own form of `feature`, so that its polyfill runs. The extensions that give
+    /// nothing else go with it.
+    pub fn hide_feature(&mut self, feature: Feature) {
+        self.hidden_features.insert(feature);
+        for extension in feature.availability().extensions {
+            if extension.features().all(|given| self.hidden_features.contains(given)) {
+                self.hide_extension(extension.name());
+            }
+        }
+        if feature == Feature::Multiview {
+            self.hide_extension(Extension::OvrMultiview.name());
+        }
+        self.forget_absent_limits();
+    }
+
+    /// Hides one rung, so that the next one down runs.
+    pub fn hide_polyfill(&mut self, polyfill: Polyfill) {
+        self.hidden_polyfills.insert(polyfill);
+    }
+
+    /// Hides an extension. A feature that is also core in this version stays.
+    pub fn hide_extension(&mut self, name: &str) {
+        self.extension_names.remove(name);
+        if let Some(extension) = Extension::from_name(name) {
+            self.extensions.remove(extension);
+        }
+        self.forget_absent_limits();
+    }
+
+    fn forget_absent_limits(&mut self) {
+        self.limits = self.limits.those_of(self);
+    }
+}

@@ -1,0 +1,61 @@
+//! The command line: one file for each subcommand.
+
+mod probe;
+mod target;
+
+use anstream::eprintln;
+use clap::{Parser, Subcommand};
+use std::io;
+use std::process::ExitCode;
+
+/// Fits an OpenGL program's shaders to the driver that it meets.
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  glfit probe
+  glfit translate water.frag --target gles3.0
+  glfit test gpu-tests --context gl4.5 --context gles3.0-bare
+
+Exit status: 0 for success, 1 for a failed test or a refused shader, 2 for a wrong call or no usable context.";
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what the driver has, what glfit adds and what is unavailable
+    Probe(probe::Args),
+}
+
+/// How a command that could do its work ended. One that couldn't returns an error, for status 2.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Outcome {
+    /// Status 0.
+    Success,
+    /// Status 1: a test failed or a shader was refused.
+    Failure,
+}
+
+pub fn main() -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Probe(args) => probe::run(args),
+    };
+    match result {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::Failure) => ExitCode::from(1),
+        Err(error) if is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            let style = anstyle::AnsiColor::Red.on_default().bold();
+            eprintln!("{style}error{style:#}: {error:#}");
+            ExitCode::from(2)
+        }
+    }
+}
+
+/// Whether the reader of standard output has gone, as `head` does when it has seen enough.
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,146 @@
+//! Headless contexts: no window and no display server, on a GPU if there is one.
+
+mod egl;
+mod mesa;
+
+use crate::caps::{Caps, ContextName, Hidden, NameError, ProbeError, Version};
+use serde::{Deserialize, Serialize};
+use std::ffi::{CStr, c_void};
+use std::rc::Rc;
+
+/// Which context to open.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ContextRequest {
+    /// The version to hold it to; the driver's best if there is none.
+    pub name: Option<ContextName>,
+    /// What to hide.
+    pub without: Vec<Hidden>,
+}
+
+impl ContextRequest {
+    /// The context with a name such as `gl3.3-bare`.
+    pub fn named(name: &str) -> Result<Self, NameError> {
+        Ok(Self { name: Some(name.parse()?), without: Vec::new() })
+    }
+}
+
+/// Why there is no context.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ContextError {
+    /// EGL is missing, or none of its devices starts.
+    #[error(
+        "no OpenGL driver was found ({0}). On Debian or Ubuntu, install one with:\n    \
+         sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri libgles2"
+    )]
+    NoDriver(String),
+    /// There is a driver, but it doesn't have the version.
+    #[error("no driver here has a {name} context; the best is {best}, on {renderer}")]
+    Unavailable {
+        /// What was asked for.
+        name: ContextName,
+        /// The nearest that there is.
+        best: Version,
+        /// The device that has it.
+        renderer: String,
+    },
+    /// EGL refused to make the context current.
+    #[error("the context could not be made current: {0}")]
+    NotCurrent(String),
+    /// The context can't be read.
+    #[error(transparent)]
+    Probe(#[from] ProbeError),
+    /// Something to hide has an unknown name.
+    #[error(transparent)]
+    Name(#[from] NameError),
+}
+
+/// A context with no window. It has no default framebuffer: draw to a framebuffer object.
+///
+/// It is current on the thread that opened it, until another is opened there.
+pub struct Headless {
+    gl: Rc<glow::Context>,
+    caps: Caps,
+    /// The context as the driver gave it.
+    probed: Caps,
+    context: egl::Context,
+}
+
+impl Headless {
+    /// Opens a context on the first device that has the version, GPUs before software.
+    pub fn open(request: &ContextRequest) -> Result<Self, ContextError> {
+        let displays = egl::displays().map_err(ContextError::NoDriver)?;
+        let best_first = || ContextName::all().rev();
+        let found = match request.name {
+            None => first(&displays, best_first()),
+            Some(name) => first(&displays, std::iter::once(name)),
+        };
+        let Some((context, probed)) = found? else {
+            let same_api = |other: &ContextName| request.name.is_some_and(|n| n.glsl().es == other.glsl().es);
+            let nearest = first(&displays, best_first().filter(same_api).chain(best_first()))?;
+            return Err(match (request.name, nearest) {
+                (Some(name), Some((_, best))) => ContextError::Unavailable {
+                    name,
+                    best: best.version(),
+                    renderer: best.driver().map(|driver| driver.renderer.clone()).unwrap_or_default(),
+                },
+                _ => ContextError::NoDriver("no EGL device gives a context with shaders".to_owned()),
+            });
+        };
+        let listed = mesa::with_overridden_extensions(&probed);
+        let mut caps = request.name.and_then(|name| probed.held_to(name)).unwrap_or_else(|| probed.clone());
+        for hidden in &request.without {
+            listed.check(hidden)?;
+            caps.hide_unchecked(hidden);
+        }
+        // SAFETY: the context is current, and the probe has read its version.
+        let gl = unsafe { glow::Context::from_loader_function_cstr(|name| context.proc_address(name)) };
+        Ok(Self { gl: Rc::new(gl), caps, probed, context })
+    }
+
+    /// glow's functions, which may be called while this context is current.
+    pub fn gl(&self) -> &Rc<glow::Context> {
+        &self.gl
+    }
+
+    /// The loader. EGL has an address for any name at all, so ask [`Self::caps`] what may be called.
+    pub fn proc_address(&self, name: &CStr) -> *const c_void {
+        self.context.proc_address(name)
+    }
+
+    /// What the context can do, held to the version asked for and without what was hidden.
+    pub fn caps(&self) -> &Caps {
+        &self.caps
+    }
+
+    /// Makes this the thread's current context again.
+    pub fn make_current(&self) -> Result<(), ContextError> {
+        self.context.make_current().map_err(|error| ContextError::NotCurrent(error.to_string()))
+    }
+
+    /// The environment variables with which a new process finds the driver itself held to
+    /// [`Self::caps`], as far as it can be, so that nothing can lean on what was hidden.
+    ///
+    /// Only Mesa has such switches, and it reads them once per process. Elsewhere this is empty.
+    pub fn environment(&self) -> Vec<(&'static str, String)> {
+        mesa::environment(&self.probed, &self.caps)
+    }
+}
+
+/// The first of `names` on the first display that has any of them.
+fn first(
+    displays: &[egl::Display],
+    names: impl Iterator<Item = ContextName> + Clone,
+) -> Result<Option<(egl::Context, Caps)>, ProbeError> {
+    for display in displays {
+        for name in names.clone() {
+            let Ok(context) = egl::Context::new(display, name) else { continue };
+            // SAFETY: this is the loader of the context's own display.
+            let caps = unsafe { Caps::probe(|function| context.proc_address(function)) }?;
+            if caps.held_to(name).is_some() {
+                return Ok(Some((context, caps)));
+            }
+        }
+    }
+    Ok(None)
+}
