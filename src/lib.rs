@@ -1,7 +1,18 @@
 //! Fits an OpenGL program's shaders to the driver that it meets.
 //!
 //! [`Caps`] says what a context can do. [`translate`] turns [`Source`]s into GLSL for those
-//! capabilities, without calling GL.
+//! capabilities, without calling GL. A [`Shim`] does both for a live context, links the result, and
+//! draws with it:
+//!
+//! ```no_run
+//! # use glfit::{Draw, Shim, Source};
+//! # fn demo(loader: fn(&std::ffi::CStr) -> *const std::ffi::c_void, wgsl: &str)
+//! #     -> Result<(), Box<dyn std::error::Error>> {
+//! let shim = unsafe { Shim::new(loader) }?;
+//! let program = shim.program(&[Source::wgsl(wgsl)])?;
+//! shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3))?;
+//! # Ok(()) }
+//! ```
 
 pub mod caps;
 #[cfg(feature = "context")]
@@ -11,6 +22,7 @@ mod enum_set;
 mod options;
 pub mod plan;
 pub mod reflection;
+pub mod runtime;
 mod source;
 mod translate;
 #[cfg(feature = "wgsl")]
@@ -21,5 +33,6 @@ pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Location, Severity
 pub use options::{IncludeResolver, Included, Options, OutputLocation};
 pub use plan::Plan;
 pub use reflection::Reflection;
+pub use runtime::{Draw, DrawCommand, DrawError, IndexType, Program, Shim};
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, translate};

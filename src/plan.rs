@@ -106,7 +106,7 @@ pub struct HelperUniform {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Helper {
-    /// `int`: the base vertex of an indexed draw, or the first vertex of another, as `gl_BaseVertex`.
+    /// `int`: the base vertex of an indexed draw, and 0 for any other, as `gl_BaseVertex`.
     BaseVertex,
     /// `int`: the draw's first instance.
     BaseInstance,
@@ -114,6 +114,10 @@ pub enum Helper {
     DrawId,
     /// `int`: what `gl_VertexID` lacks because the draw reached the driver with other numbers.
     VertexIdOffset,
+    /// `int`: what `gl_InstanceID` lacks because the instances are drawn one by one.
+    InstanceIdOffset,
+    /// `int`: what `gl_PrimitiveID` lacks because the primitives are drawn one by one.
+    PrimitiveIdOffset,
     /// `float`: 1 when drawing to a texture, whose first row is the picture's top, so that the
     /// shader turns the picture over and the runtime the front face; 0 for a window.
     FlipY,

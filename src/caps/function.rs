@@ -51,6 +51,13 @@ macro_rules! functions {
     };
 }
 
+impl Function {
+    /// Its name without a suffix, such as `glDrawArraysInstanced`.
+    pub fn core_name(self) -> &'static CStr {
+        ROWS[self as usize].core.0
+    }
+}
+
 impl Caps {
     /// The name under which to load `function`, unless the context lacks it or its feature is hidden.
     pub fn entry_point(&self, function: Function) -> Option<&'static CStr> {

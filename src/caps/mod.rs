@@ -55,6 +55,17 @@ pub struct Caps {
     hidden_polyfills: PolyfillSet,
 }
 
+/// The driver's own draw parameters are right only if every draw reaches it as one call, with all its
+/// numbers. The only multi-draw that takes instances is the indirect one.
+const DRAW_CALLS: [Feature; 6] = [
+    Feature::Instancing,
+    Feature::BaseVertex,
+    Feature::BaseInstance,
+    Feature::MultiDraw,
+    Feature::DrawIndirect,
+    Feature::MultiDrawIndirect,
+];
+
 impl Caps {
     /// The first context with the language `glsl`: no extensions, and the minimum limits.
     pub fn minimum(glsl: GlslVersion) -> Self {
@@ -124,6 +135,7 @@ impl Caps {
         match feature {
             _ if self.withholds(feature) => None,
             Feature::FixedFunction => (self.profile == Profile::Compatibility).then_some(Rung::Core),
+            Feature::DrawParameters if !DRAW_CALLS.iter().all(|call| self.has(*call)) => None,
             _ => feature.availability().rung(self.glsl, &self.extensions),
         }
     }

@@ -1,0 +1,51 @@
+//! The calls that glow lacks.
+
+use super::draw::{DrawCommand, Indices, Indirect};
+use super::{AttributeFormat, IndexType, VertexStream};
+
+/// What the runtime needs beyond [`glow::HasContext`].
+///
+/// Draws and attribute pointers are all here, because glow's take 32-bit offsets, which can't hold
+/// a client array's address, and its base-instance draws panic on WebGL.
+///
+/// # Safety
+///
+/// For every method, the context must be current and must have the feature that the call belongs
+/// to, and the arguments must be as the GL specification requires.
+pub(super) trait ExtraCalls {
+    /// The simplest `glDrawArrays*` or `glDrawElements*` that can say `command`.
+    unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand);
+
+    /// Whether [`Self::multi_draw`] takes base vertices.
+    fn has_multi_draw_base_vertex(&self) -> bool;
+
+    /// `glMultiDraw*`, for commands that aren't instanced.
+    unsafe fn multi_draw(&self, mode: u32, indices: Option<Indices>, commands: &[DrawCommand]);
+
+    /// `glDraw*Indirect` for one command, and `glMultiDraw*Indirect` for any other number.
+    unsafe fn draw_indirect(&self, mode: u32, indices: Option<IndexType>, commands: Indirect);
+
+    /// Where the attribute at `location` comes from, if it is an enabled array.
+    unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream>;
+
+    /// `glVertexAttrib*Pointer`.
+    unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize);
+
+    /// `glBindVertexBuffer`.
+    unsafe fn bind_vertex_buffer(&self, binding: u32, buffer: glow::Buffer, offset: usize, stride: u32);
+
+    /// Fills `bytes` from `offset` in the buffer bound to `target`. False if the context can't.
+    unsafe fn read_buffer(&self, gl: &glow::Context, target: u32, offset: usize, bytes: &mut [u8]) -> bool;
+
+    /// `glBindFragDataLocation`, or its indexed form for the second source.
+    unsafe fn bind_output(&self, program: glow::Program, location: u32, index: u32, name: &str);
+
+    /// Sets `GL_PROGRAM_SEPARABLE`.
+    unsafe fn make_separable(&self, program: glow::Program);
+
+    /// `glProvokingVertex`.
+    unsafe fn provoking_vertex(&self, convention: u32);
+
+    /// `glPrimitiveRestartIndex`.
+    unsafe fn primitive_restart_index(&self, index: u32);
+}

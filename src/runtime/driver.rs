@@ -1,0 +1,65 @@
+//! One context's functions and capabilities.
+
+use super::native::NativeCalls;
+use super::{DrawCommand, DrawError};
+use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill};
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+
+/// A context's functions, which [`AppState`](super::AppState) queries by default.
+///
+/// Its context is current whenever it is used: [`Shim::new`](super::Shim::new) demands that.
+pub struct Driver {
+    pub(super) gl: Arc<glow::Context>,
+    pub(super) calls: NativeCalls,
+    pub(super) caps: Caps,
+    /// What `caps` has natively, in a form that costs a draw nothing to ask.
+    native: FeatureSet,
+}
+
+impl Driver {
+    /// # Safety
+    ///
+    /// As [`Shim::with_caps`](super::Shim::with_caps).
+    pub(super) unsafe fn load(mut loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
+        let spellings = Function::ALL.iter().filter_map(|it| Some((it.core_name(), caps.entry_point(*it)?)));
+        let aliases: Vec<_> = spellings.filter(|(core, spelling)| core != spelling).collect();
+        let mut loader = |name: &CStr| {
+            loader(aliases.iter().find(|(core, _)| *core == name).map_or(name, |(_, spelling)| spelling))
+        };
+        // SAFETY: the caller's promise. An extension's function has the core one's signature.
+        let (gl, calls) = unsafe {
+            (glow::Context::from_loader_function_cstr(&mut loader), NativeCalls::load(&caps, &mut loader))
+        };
+        let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
+        Self { gl: Arc::new(gl), calls, caps, native }
+    }
+
+    #[inline]
+    pub(super) fn has(&self, feature: Feature) -> bool {
+        self.native.contains(feature)
+    }
+
+    /// Whether one call can have `command`'s base vertex. OpenGL ES 2.0's extensions leave out the
+    /// instanced call.
+    #[inline]
+    pub(super) fn takes_base_vertex(&self, command: &DrawCommand) -> bool {
+        command.base_vertex == 0
+            || self.has(Feature::BaseVertex) && (command.instances == 1 || self.has(Feature::InstanceId))
+    }
+
+    /// Refuses unless the driver has `feature`.
+    pub(super) fn require(&self, feature: Feature) -> Result<(), DrawError> {
+        if self.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }
+    }
+
+    /// Refuses if `polyfill`, which stands in for `feature`, is hidden or can't run.
+    pub(super) fn require_polyfill(&self, polyfill: Polyfill, feature: Feature) -> Result<(), DrawError> {
+        if self.caps.allows(polyfill) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }
+    }
+
+    /// Whether the context is at least the one with GLSL `desktop`, or with GLSL ES `es`.
+    pub(super) fn at_least(&self, desktop: u16, es: u16) -> bool {
+        self.caps.glsl().at_least(desktop, es)
+    }
+}

@@ -1,0 +1,29 @@
+//! Why a draw was refused.
+
+use crate::Feature;
+
+/// Why a call on a [`Shim`](super::Shim) was refused. GL's state is as it was before the call.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum DrawError {
+    /// The call needs a feature that has no rung on this context.
+    #[error("this context lacks {} (`{}`), which comes with {}", .0.summary(), .0, .0.availability())]
+    MissingFeature(Feature),
+    /// The call is wrong on any context.
+    #[error("{0}")]
+    Invalid(&'static str),
+    /// The call is valid, but no rung of the linked program gives the native result for it.
+    #[error("{} (`{feature}`) can't be polyfilled here: {cause}", feature.summary())]
+    Unsupported {
+        /// The feature being polyfilled.
+        feature: Feature,
+        /// What stands in the way, and any remedy.
+        cause: &'static str,
+    },
+    /// A WGSL shader reads its fragment's position in a window of unknown height.
+    #[error("the shader counts rows from the window's top: give the window's height to `Shim::set_window`")]
+    UnknownWindowHeight,
+    /// The driver couldn't create an object, as happens when the context is lost.
+    #[error("the driver failed: {0}")]
+    Driver(String),
+}

@@ -1,0 +1,91 @@
+//! What every draw-time polyfill works from.
+
+use super::calls::ExtraCalls;
+use super::helpers::HelperValue;
+use super::{AppState, Draw, DrawError, Driver, Program};
+use crate::Feature;
+use crate::plan::Helper;
+use glow::HasContext;
+
+/// One draw in progress. Its program is in use, and its driver's context is current.
+#[derive(Clone, Copy)]
+pub(super) struct Job<'a> {
+    pub driver: &'a Driver,
+    pub state: &'a dyn AppState,
+    pub program: &'a Program,
+    pub draw: &'a Draw<'a>,
+}
+
+impl<'a> Job<'a> {
+    pub fn gl(&self) -> &'a glow::Context {
+        &self.driver.gl
+    }
+
+    pub fn integer(&self, name: u32) -> u32 {
+        self.state.integer(self.driver, name) as u32
+    }
+
+    pub fn enabled(&self, capability: u32) -> bool {
+        self.state.enabled(self.driver, capability)
+    }
+
+    pub fn buffer(&self, binding: u32) -> Option<glow::Buffer> {
+        self.state.buffer(self.driver, binding)
+    }
+
+    /// Sets a helper uniform, if the program has it.
+    pub fn set(&self, helper: Helper, value: impl Into<HelperValue>) {
+        // SAFETY: a job's context is current and its program is in use.
+        unsafe { self.program.helpers.set(self.gl(), &helper, value.into()) }
+    }
+
+    /// Whether transform feedback would capture this draw.
+    pub fn captures(&self) -> bool {
+        // Desktop GL before 4.0 has no query, so a program that can capture is taken to do so.
+        self.program.has_feedback
+            && (!self.driver.at_least(400, 300)
+                || self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
+                    && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0)
+    }
+
+    /// Replaces `bytes` with `len` bytes from `offset` in the buffer bound to `target`, which the
+    /// polyfill of `feature` needs.
+    pub fn read_buffer(
+        &self,
+        target: u32,
+        (offset, len): (usize, usize),
+        bytes: &mut Vec<u8>,
+        feature: Feature,
+    ) -> Result<(), DrawError> {
+        const PAST_THE_END: DrawError = DrawError::Invalid("the draw reads past the end of a buffer");
+        let end = offset.checked_add(len).ok_or(PAST_THE_END)?;
+        bytes.clear();
+        let given = self.draw.index_copy.filter(|_| target == glow::ELEMENT_ARRAY_BUFFER);
+        if let Some(copy) = given.or_else(|| self.state.buffer_copy(target)) {
+            bytes.extend_from_slice(copy.get(offset..end).ok_or(PAST_THE_END)?);
+            return Ok(());
+        }
+        // SAFETY: a job's context is current, the caller has seen that a buffer is bound, and the
+        // range is checked against its size.
+        unsafe {
+            if end > self.gl().get_buffer_parameter_i32(target, glow::BUFFER_SIZE) as u32 as usize {
+                return Err(PAST_THE_END);
+            }
+            bytes.resize(len, 0);
+            if len == 0 || self.driver.calls.read_buffer(self.gl(), target, offset, bytes) {
+                return Ok(());
+            }
+        }
+        let cause = "a buffer that the draw uses can't be read back; give its indices to `Draw::index_copy`";
+        Err(DrawError::Unsupported { feature, cause })
+    }
+}
+
+/// Runs a closure when dropped, so that state is put back on every way out of a polyfill.
+pub(super) struct Restore<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for Restore<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}

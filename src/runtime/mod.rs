@@ -1,0 +1,31 @@
+//! Links translations on a live context, and carries out their plans at each draw.
+//!
+//! A [`Shim`] belongs to one context, and a [`Program`] to a share group. Polyfills learn the app's
+//! state through [`AppState`] alone, and make the calls that glow lacks through one trait, so
+//! nothing here depends on integer handles, threads, files or a clock.
+
+mod calls;
+mod draw;
+mod driver;
+mod driver_log;
+mod error;
+mod helpers;
+mod job;
+mod link;
+mod native;
+mod orientation;
+mod primitives;
+mod program;
+mod shim;
+mod split;
+mod state;
+mod streams;
+mod submit;
+mod uniform;
+
+pub use draw::{Draw, DrawCommand, IndexType};
+pub use driver::Driver;
+pub use error::DrawError;
+pub use program::Program;
+pub use shim::Shim;
+pub use state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};

@@ -1,0 +1,310 @@
+//! [`ExtraCalls`] through a native loader.
+
+use super::calls::ExtraCalls;
+use super::draw::{DrawCommand, Indices, Indirect};
+use super::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream};
+use crate::caps::{Caps, Feature, Function, GlslVersion, NEVER};
+use glow::HasContext;
+use std::cell::RefCell;
+use std::ffi::{CStr, CString, c_char, c_void};
+use std::num::NonZeroU32;
+
+/// An offset into a buffer, or an address in a client array. GL passes both as pointers.
+type Offset = usize;
+
+macro_rules! entry_points {
+    ($($field:ident $name:literal ($($argument:ty),*);)*) => {
+        /// The entry points, each `None` unless the context has it.
+        struct EntryPoints {
+            $($field: Option<unsafe extern "system" fn($($argument),*)>,)*
+        }
+
+        impl EntryPoints {
+            /// # Safety
+            ///
+            /// `load` must give null, or the GL function with that name.
+            unsafe fn load(mut load: impl FnMut(&CStr) -> *const c_void) -> Self {
+                // SAFETY: each signature is the one in gl.xml, and a null pointer is `None`.
+                unsafe {
+                    Self {
+                        $($field: std::mem::transmute::<
+                            *const c_void,
+                            Option<unsafe extern "system" fn($($argument),*)>,
+                        >(load($name)),)*
+                    }
+                }
+            }
+        }
+    };
+}
+
+entry_points! {
+    arrays c"glDrawArrays" (u32, i32, i32);
+    arrays_instanced c"glDrawArraysInstanced" (u32, i32, i32, i32);
+    arrays_base_instance c"glDrawArraysInstancedBaseInstance" (u32, i32, i32, i32, u32);
+    elements c"glDrawElements" (u32, i32, u32, Offset);
+    elements_instanced c"glDrawElementsInstanced" (u32, i32, u32, Offset, i32);
+    elements_base_vertex c"glDrawElementsBaseVertex" (u32, i32, u32, Offset, i32);
+    elements_instanced_base_vertex c"glDrawElementsInstancedBaseVertex" (u32, i32, u32, Offset, i32, i32);
+    elements_base_instance c"glDrawElementsInstancedBaseVertexBaseInstance"
+        (u32, i32, u32, Offset, i32, i32, u32);
+    multi_arrays c"glMultiDrawArrays" (u32, *const i32, *const i32, i32);
+    multi_elements c"glMultiDrawElements" (u32, *const i32, u32, *const Offset, i32);
+    multi_elements_base_vertex c"glMultiDrawElementsBaseVertex"
+        (u32, *const i32, u32, *const Offset, i32, *const i32);
+    arrays_indirect c"glDrawArraysIndirect" (u32, Offset);
+    elements_indirect c"glDrawElementsIndirect" (u32, u32, Offset);
+    multi_arrays_indirect c"glMultiDrawArraysIndirect" (u32, Offset, i32, i32);
+    multi_elements_indirect c"glMultiDrawElementsIndirect" (u32, u32, Offset, i32, i32);
+    get_attribute c"glGetVertexAttribiv" (u32, u32, *mut i32);
+    get_attribute_pointer c"glGetVertexAttribPointerv" (u32, u32, *mut Offset);
+    float_pointer c"glVertexAttribPointer" (u32, i32, u32, u8, i32, Offset);
+    integer_pointer c"glVertexAttribIPointer" (u32, i32, u32, i32, Offset);
+    double_pointer c"glVertexAttribLPointer" (u32, i32, u32, i32, Offset);
+    bind_vertex_buffer c"glBindVertexBuffer" (u32, u32, Offset, i32);
+    bind_output c"glBindFragDataLocation" (u32, u32, *const c_char);
+    bind_output_indexed c"glBindFragDataLocationIndexed" (u32, u32, u32, *const c_char);
+    program_parameter c"glProgramParameteri" (u32, u32, i32);
+    provoking_vertex c"glProvokingVertex" (u32);
+    primitive_restart_index c"glPrimitiveRestartIndex" (u32);
+}
+
+/// Calls an entry point that the context's version or extensions promise.
+macro_rules! call {
+    ($calls:ident.$field:ident($($argument:expr),*)) => {
+        match $calls.entry.$field {
+            Some(function) => function($($argument),*),
+            None => log::error!("the loader has no entry point for `{}`", stringify!($field)),
+        }
+    };
+}
+
+/// A multi-draw's commands, as the parallel arrays that GL takes.
+#[derive(Default)]
+struct Columns {
+    counts: Vec<i32>,
+    /// First vertices, or base vertices.
+    vertices: Vec<i32>,
+    offsets: Vec<Offset>,
+}
+
+pub(super) struct NativeCalls {
+    entry: EntryPoints,
+    glsl: GlslVersion,
+    has_divisors: bool,
+    has_multi_draw_base_vertex: bool,
+    has_vertex_bindings: bool,
+    columns: RefCell<Columns>,
+}
+
+impl NativeCalls {
+    /// # Safety
+    ///
+    /// `load` must give null, or the function that has that name in core OpenGL.
+    pub unsafe fn load(caps: &Caps, load: impl FnMut(&CStr) -> *const c_void) -> Self {
+        Self {
+            // SAFETY: the caller's promise.
+            entry: unsafe { EntryPoints::load(load) },
+            glsl: caps.glsl(),
+            has_divisors: caps.has(Feature::Instancing),
+            has_multi_draw_base_vertex: caps.entry_point(Function::MultiDrawElementsBaseVertex).is_some(),
+            has_vertex_bindings: caps.glsl().at_least(430, 310)
+                || caps.extension_names().contains("GL_ARB_vertex_attrib_binding")
+                    && caps.glsl().number >= 150,
+            columns: RefCell::default(),
+        }
+    }
+}
+
+impl ExtraCalls for NativeCalls {
+    #[inline]
+    unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand) {
+        let DrawCommand { first, base_vertex, first_instance, .. } = *command;
+        let (count, instances) = (command.count as i32, command.instances as i32);
+        // SAFETY: the trait's contract.
+        unsafe {
+            let Some(indices) = indices else {
+                let first = first as i32;
+                return match (instances, first_instance) {
+                    (1, 0) => call!(self.arrays(mode, first, count)),
+                    (_, 0) => call!(self.arrays_instanced(mode, first, count, instances)),
+                    _ => call!(self.arrays_base_instance(mode, first, count, instances, first_instance)),
+                };
+            };
+            let (ty, at) = (indices.ty.gl(), indices.at(first));
+            match (instances, base_vertex, first_instance) {
+                (1, 0, 0) => call!(self.elements(mode, count, ty, at)),
+                (_, 0, 0) => call!(self.elements_instanced(mode, count, ty, at, instances)),
+                (1, _, 0) => call!(self.elements_base_vertex(mode, count, ty, at, base_vertex)),
+                (_, _, 0) => {
+                    call!(self.elements_instanced_base_vertex(mode, count, ty, at, instances, base_vertex))
+                }
+                _ => call!(self.elements_base_instance(
+                    mode,
+                    count,
+                    ty,
+                    at,
+                    instances,
+                    base_vertex,
+                    first_instance
+                )),
+            }
+        }
+    }
+
+    fn has_multi_draw_base_vertex(&self) -> bool {
+        self.has_multi_draw_base_vertex
+    }
+
+    unsafe fn multi_draw(&self, mode: u32, indices: Option<Indices>, commands: &[DrawCommand]) {
+        let Columns { counts, vertices, offsets } = &mut *self.columns.borrow_mut();
+        counts.clear();
+        vertices.clear();
+        offsets.clear();
+        counts.extend(commands.iter().map(|command| command.count as i32));
+        let len = commands.len() as i32;
+        // SAFETY: the trait's contract; each array has `len` elements.
+        unsafe {
+            let Some(indices) = indices else {
+                vertices.extend(commands.iter().map(|command| command.first as i32));
+                return call!(self.multi_arrays(mode, vertices.as_ptr(), counts.as_ptr(), len));
+            };
+            vertices.extend(commands.iter().map(|command| command.base_vertex));
+            offsets.extend(commands.iter().map(|command| indices.at(command.first)));
+            let (counts, ty, offsets) = (counts.as_ptr(), indices.ty.gl(), offsets.as_ptr());
+            if vertices.iter().all(|base| *base == 0) {
+                call!(self.multi_elements(mode, counts, ty, offsets, len))
+            } else {
+                call!(self.multi_elements_base_vertex(mode, counts, ty, offsets, len, vertices.as_ptr()))
+            }
+        }
+    }
+
+    unsafe fn draw_indirect(&self, mode: u32, indices: Option<IndexType>, commands: Indirect) {
+        let (offset, stride) = (commands.offset, commands.stride as i32);
+        // SAFETY: the trait's contract.
+        unsafe {
+            match (indices, commands.count as i32) {
+                (None, 1) => call!(self.arrays_indirect(mode, offset)),
+                (None, count) => call!(self.multi_arrays_indirect(mode, offset, count, stride)),
+                (Some(ty), 1) => call!(self.elements_indirect(mode, ty.gl(), offset)),
+                (Some(ty), count) => {
+                    call!(self.multi_elements_indirect(mode, ty.gl(), offset, count, stride))
+                }
+            }
+        }
+    }
+
+    unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream> {
+        let get = |name| {
+            let mut value = 0;
+            // SAFETY: the trait's contract; each name asked for below has one value.
+            unsafe { call!(self.get_attribute(location, name, &mut value)) };
+            value as u32
+        };
+        if get(glow::VERTEX_ATTRIB_ARRAY_ENABLED) == 0 {
+            return None;
+        }
+        let buffer = NonZeroU32::new(get(glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)).map(glow::NativeBuffer);
+        let divisor = if self.has_divisors { get(glow::VERTEX_ATTRIB_ARRAY_DIVISOR) } else { 0 };
+        if let Some(buffer) = buffer.filter(|_| self.has_vertex_bindings) {
+            let binding = get(glow::VERTEX_ATTRIB_BINDING);
+            // SAFETY: the trait's contract; the context has vertex buffer bindings.
+            let (offset, stride) = unsafe {
+                (
+                    gl.get_parameter_indexed_i64(glow::VERTEX_BINDING_OFFSET, binding) as usize,
+                    gl.get_parameter_indexed_i32(glow::VERTEX_BINDING_STRIDE, binding) as u32,
+                )
+            };
+            let source = StreamSource::Binding { binding, buffer, stride };
+            return Some(VertexStream { source, offset, divisor });
+        }
+        let kind = if self.glsl.at_least(130, 300) && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {
+            AttributeKind::Integer
+        } else if self.glsl.at_least(410, NEVER) && get(glow::VERTEX_ATTRIB_ARRAY_LONG) != 0 {
+            AttributeKind::Double
+        } else if get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0 {
+            AttributeKind::Normalized
+        } else {
+            AttributeKind::Float
+        };
+        let format = AttributeFormat {
+            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
+            ty: get(glow::VERTEX_ATTRIB_ARRAY_TYPE),
+            kind,
+            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
+        };
+        let mut offset = 0;
+        // SAFETY: the trait's contract; the query writes one pointer.
+        unsafe {
+            call!(self.get_attribute_pointer(location, glow::VERTEX_ATTRIB_ARRAY_POINTER, &mut offset))
+        };
+        Some(VertexStream { source: StreamSource::Pointer { location, buffer, format }, offset, divisor })
+    }
+
+    unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize) {
+        let (size, ty, stride) = (format.size as i32, format.ty, format.stride as i32);
+        // SAFETY: the trait's contract.
+        unsafe {
+            match format.kind {
+                AttributeKind::Float => call!(self.float_pointer(location, size, ty, 0, stride, offset)),
+                AttributeKind::Normalized => call!(self.float_pointer(location, size, ty, 1, stride, offset)),
+                AttributeKind::Integer => call!(self.integer_pointer(location, size, ty, stride, offset)),
+                AttributeKind::Double => call!(self.double_pointer(location, size, ty, stride, offset)),
+            }
+        }
+    }
+
+    unsafe fn bind_vertex_buffer(&self, binding: u32, buffer: glow::Buffer, offset: usize, stride: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.bind_vertex_buffer(binding, buffer.0.get(), offset, stride as i32)) }
+    }
+
+    unsafe fn read_buffer(&self, gl: &glow::Context, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        let (Ok(offset), Ok(len)) = (i32::try_from(offset), i32::try_from(bytes.len())) else {
+            return false;
+        };
+        // SAFETY: the trait's contract. A mapping that succeeds is `len` bytes long.
+        unsafe {
+            if !self.glsl.es {
+                gl.get_buffer_sub_data(target, offset, bytes);
+                return true;
+            }
+            if self.glsl.number < 300 || gl.get_buffer_parameter_i32(target, glow::BUFFER_MAPPED) != 0 {
+                return false;
+            }
+            let mapping = gl.map_buffer_range(target, offset, len, glow::MAP_READ_BIT);
+            if !mapping.is_null() {
+                bytes.copy_from_slice(std::slice::from_raw_parts(mapping, bytes.len()));
+                gl.unmap_buffer(target);
+            }
+            !mapping.is_null()
+        }
+    }
+
+    unsafe fn bind_output(&self, program: glow::Program, location: u32, index: u32, name: &str) {
+        let Ok(name) = CString::new(name) else { return };
+        // SAFETY: the trait's contract; the name ends with a null.
+        unsafe {
+            match index {
+                0 => call!(self.bind_output(program.0.get(), location, name.as_ptr())),
+                _ => call!(self.bind_output_indexed(program.0.get(), location, index, name.as_ptr())),
+            }
+        }
+    }
+
+    unsafe fn make_separable(&self, program: glow::Program) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.program_parameter(program.0.get(), glow::PROGRAM_SEPARABLE, 1)) }
+    }
+
+    unsafe fn provoking_vertex(&self, convention: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.provoking_vertex(convention)) }
+    }
+
+    unsafe fn primitive_restart_index(&self, index: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.primitive_restart_index(index)) }
+    }
+}

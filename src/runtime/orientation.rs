@@ -1,0 +1,39 @@
+//! Gives a WGSL program WebGPU's orientation.
+//!
+//! WebGPU's first row is a picture's top; GL shows a window's first row at the bottom. So a picture
+//! for the window is drawn as GL draws it, with `position` measured down from the window's height,
+//! and one for a texture is turned over, which also reverses the winding of its triangles.
+
+use super::DrawError;
+use super::job::{Job, Restore};
+use crate::plan::{Conventions, Helper};
+use glow::HasContext;
+
+/// The framebuffer that the user sees.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Window {
+    /// The framebuffer object that stands for it, if any. The default framebuffer always does.
+    pub framebuffer: Option<glow::Framebuffer>,
+    pub height: Option<u32>,
+}
+
+/// Orients the draw, until the result is dropped.
+pub(super) fn orient(job: Job<'_>, window: Window) -> Result<Option<Restore<impl FnMut()>>, DrawError> {
+    if job.program.plan().conventions == Conventions::Gl {
+        return Ok(None);
+    }
+    let target = job.state.draw_framebuffer(job.driver);
+    if target.is_none() || target == window.framebuffer {
+        if job.program.helpers.has(Helper::TargetHeight) {
+            job.set(Helper::TargetHeight, window.height.ok_or(DrawError::UnknownWindowHeight)? as f32);
+        }
+        job.set(Helper::FlipY, 0.0);
+        return Ok(None);
+    }
+    job.set(Helper::FlipY, 1.0);
+    let front = job.integer(glow::FRONT_FACE);
+    // SAFETY: a job's context is current.
+    let set = move |front| unsafe { job.gl().front_face(front) };
+    set(if front == glow::CCW { glow::CW } else { glow::CCW });
+    Ok(Some(Restore(move || set(front))))
+}

@@ -1,0 +1,193 @@
+//! The Rust door to the runtime.
+
+use super::job::Job;
+use super::link::Linking;
+use super::orientation::{self, Window};
+use super::submit::{self, Scratch};
+use super::{AppState, Draw, DrawError, Driver, Program, Queried};
+use crate::caps::{ProbeError, Profile};
+use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};
+use glow::HasContext;
+use std::cell::{Cell, RefCell};
+use std::ffi::{CStr, c_void};
+use std::sync::Arc;
+
+/// Links programs for one context and draws with them, polyfilling what the context lacks.
+///
+/// Everything else (buffers, textures, uniforms, state) stays plain GL, through [`Shim::gl`] or any
+/// other binding.
+pub struct Shim {
+    pub(super) driver: Driver,
+    window: Cell<Window>,
+    scratch: RefCell<Scratch>,
+    /// What stands in for the default vertex array, which a core profile lacks.
+    vertex_array: Option<glow::VertexArray>,
+}
+
+impl Shim {
+    /// Probes the current context, whose `get_proc_address` is `loader`.
+    ///
+    /// If a core profile has no vertex array bound, this binds one, so that drawing works as it does
+    /// on other contexts. It changes no other state.
+    ///
+    /// # Safety
+    ///
+    /// `loader` must give null or the GL function with that name. The context must be current whenever
+    /// the shim is used, and at each draw its state must be such that the native call is safe: in
+    /// particular, client arrays must be valid for the vertices drawn.
+    pub unsafe fn new(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, ProbeError> {
+        // SAFETY: the caller's promise, and the capabilities are the context's own.
+        unsafe { Caps::probe(&mut loader).map(|caps| Self::with_caps(loader, caps)) }
+    }
+
+    /// A shim that uses no more of the current context than `caps` has. Hide features in probed
+    /// capabilities to force their polyfills.
+    ///
+    /// # Safety
+    ///
+    /// As [`Shim::new`], and the context must have all that `caps` has.
+    pub unsafe fn with_caps(loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
+        // SAFETY: the caller's promise. Every core profile has vertex arrays.
+        unsafe {
+            let driver = Driver::load(loader, caps);
+            let gl = &driver.gl;
+            let mut vertex_array = None;
+            if driver.caps.profile() == Profile::Core
+                && gl.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING).is_none()
+            {
+                vertex_array = gl.create_vertex_array().ok();
+                gl.bind_vertex_array(vertex_array);
+            }
+            Self { driver, window: Cell::default(), scratch: RefCell::default(), vertex_array }
+        }
+    }
+
+    /// The context's functions. Those that it has only through an extension answer to their core names.
+    pub fn gl(&self) -> &Arc<glow::Context> {
+        &self.driver.gl
+    }
+
+    /// What the shim takes the context to have.
+    pub fn caps(&self) -> &Caps {
+        &self.driver.caps
+    }
+
+    /// Translates and links a program, with the default options.
+    pub fn program(&self, sources: &[Source]) -> Result<Program, Diagnostics> {
+        self.program_with(sources, &Options::default())
+    }
+
+    /// Translates and links a program. The program in use stays the same.
+    pub fn program_with(&self, sources: &[Source], options: &Options) -> Result<Program, Diagnostics> {
+        self.link(translate(sources, self.caps(), options)?, sources, options)
+    }
+
+    /// Links what [`translate`] made of `sources` and `options` for this shim's [`caps`](Self::caps),
+    /// perhaps on another thread. Without the sources, a driver's errors give lines but don't quote them.
+    pub fn link(
+        &self,
+        translation: Translation,
+        sources: &[Source],
+        options: &Options,
+    ) -> Result<Program, Diagnostics> {
+        Linking::start(&self.driver, translation, options)?.finish(&self.driver, sources)
+    }
+
+    /// As `glDeleteProgram`.
+    pub fn delete_program(&self, program: Program) {
+        // SAFETY: a shim's context is current.
+        unsafe { self.gl().delete_program(program.raw) }
+    }
+
+    /// As `glUseProgram`, for setting uniforms.
+    #[inline]
+    pub fn use_program(&self, program: &Program) {
+        // SAFETY: a shim's context is current.
+        unsafe { self.gl().use_program(Some(program.raw)) }
+    }
+
+    /// Gives the window's height in pixels, which GL can't tell and a WGSL shader's `position` needs.
+    /// Call it again when the window is resized.
+    ///
+    /// A `framebuffer` object stands for the window too: WGSL pictures are drawn to it with GL's row
+    /// order, ready to be blitted or read back, and not in a texture's.
+    pub fn set_window(&self, framebuffer: Option<glow::Framebuffer>, height: u32) {
+        self.window.set(Window { framebuffer, height: Some(height) });
+    }
+
+    /// Puts `program` in use and draws. Any other state is left as the native call would leave it.
+    #[inline]
+    pub fn draw(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+        self.use_program(program);
+        // SAFETY: the program is in use, and the state comes from the driver.
+        let result = unsafe { self.draw_with(program, draw, &Queried) };
+        if !program.helpers.is_empty() {
+            // The app's next draw may be a plain one, made without the shim.
+            submit::reset_parameters(Job { driver: &self.driver, state: &Queried, program, draw });
+        }
+        result
+    }
+
+    /// Draws with the state that the caller describes, for callers that track it. Unlike
+    /// [`Shim::draw`], it leaves this draw's parameters in the program until the shim's next draw.
+    ///
+    /// # Safety
+    ///
+    /// `program` must be in use, and `state` must answer truly.
+    #[inline]
+    pub unsafe fn draw_with(
+        &self,
+        program: &Program,
+        draw: &Draw,
+        state: &dyn AppState,
+    ) -> Result<(), DrawError> {
+        submit::validate(&self.driver, draw)?;
+        if program.is_plain && submit::whole(&self.driver, draw) {
+            return Ok(());
+        }
+        self.carry_out(Job { driver: &self.driver, state, program, draw })
+    }
+
+    fn carry_out(&self, job: Job) -> Result<(), DrawError> {
+        let _orientation = orientation::orient(job, self.window.get())?;
+        submit::submit(job, &mut self.scratch.borrow_mut())
+    }
+
+    /// Puts `program` in use and runs this many work groups.
+    pub fn dispatch(&self, program: &Program, [x, y, z]: [u32; 3]) -> Result<(), DrawError> {
+        self.use_compute(program)?;
+        // SAFETY: a shim's context is current, and it has compute shaders since it linked one.
+        unsafe { self.gl().dispatch_compute(x, y, z) };
+        Ok(())
+    }
+
+    /// As [`Shim::dispatch`], with the numbers `offset` bytes into the bound `GL_DISPATCH_INDIRECT_BUFFER`.
+    pub fn dispatch_indirect(&self, program: &Program, offset: usize) -> Result<(), DrawError> {
+        let offset = offset.try_into().map_err(|_| DrawError::Invalid("the offset must be below 2^31"))?;
+        self.use_compute(program)?;
+        // SAFETY: as in `dispatch`.
+        unsafe { self.gl().dispatch_compute_indirect(offset) };
+        Ok(())
+    }
+
+    fn use_compute(&self, program: &Program) -> Result<(), DrawError> {
+        self.driver.require(Feature::Compute)?;
+        if !program.has_stage(Stage::Compute) {
+            return Err(DrawError::Invalid("the program has no compute shader"));
+        }
+        self.use_program(program);
+        Ok(())
+    }
+
+    /// Deletes the GL objects that the shim made for itself. Dropping a shim makes no GL call, since
+    /// its context may have gone; they then go with the context.
+    pub fn destroy(self) {
+        // SAFETY: a shim's context is current, and the objects are its own.
+        unsafe {
+            self.scratch.borrow_mut().delete(self.gl());
+            if let Some(vertex_array) = self.vertex_array {
+                self.gl().delete_vertex_array(vertex_array);
+            }
+        }
+    }
+}

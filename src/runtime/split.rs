@@ -1,0 +1,266 @@
+//! The draw splitter: turns a draw that the driver can't take whole into commands that it can.
+//!
+//! It reads indirect commands back, and rewrites indices into an element buffer of its own: with
+//! the base vertex added, and as a list if primitives are to be drawn one by one or to provoke from
+//! another vertex. The rewritten indices are the vertices' real numbers, so `gl_VertexID` is kept.
+
+use super::calls::ExtraCalls;
+use super::draw::{Indices, Indirect};
+use super::job::Job;
+use super::primitives::{self, Conventions, RESTART};
+use super::{DrawCommand, DrawError, IndexType};
+use crate::Feature;
+use crate::caps::{Api, NEVER};
+use glow::HasContext;
+
+/// A buffer object that is refilled for each draw that needs it, and only ever grows.
+#[derive(Default)]
+pub(super) struct StreamBuffer {
+    buffer: Option<glow::Buffer>,
+    capacity: usize,
+}
+
+impl StreamBuffer {
+    /// Binds the buffer to `target` and fills it.
+    pub fn upload(&mut self, job: Job, target: u32, bytes: &[u8]) -> Result<(), DrawError> {
+        let gl = job.gl();
+        // SAFETY: a job's context is current, and the buffer is made large enough.
+        unsafe {
+            if self.buffer.is_none() {
+                self.buffer = Some(gl.create_buffer().map_err(DrawError::Driver)?);
+            }
+            gl.bind_buffer(target, self.buffer);
+            if bytes.len() > self.capacity {
+                self.capacity = bytes.len().next_power_of_two().min(i32::MAX as usize);
+                gl.buffer_data_size(target, self.capacity as i32, glow::STREAM_DRAW);
+            }
+            gl.buffer_sub_data_u8_slice(target, 0, bytes);
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// The context must be current.
+    pub unsafe fn delete(&mut self, gl: &glow::Context) {
+        if let Some(buffer) = std::mem::take(self).buffer {
+            // SAFETY: the caller's promise.
+            unsafe { gl.delete_buffer(buffer) };
+        }
+    }
+}
+
+/// The bytes in an indirect command.
+pub(super) fn command_size(indices: Option<Indices>) -> usize {
+    if indices.is_some() { 20 } else { 16 }
+}
+
+/// Replaces `commands` with those of an indirect draw. This waits for the GPU to write them.
+pub(super) fn read_commands(
+    job: Job,
+    indirect: Indirect,
+    bytes: &mut Vec<u8>,
+    commands: &mut Vec<DrawCommand>,
+) -> Result<(), DrawError> {
+    commands.clear();
+    if job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING).is_none() {
+        return Err(DrawError::Invalid("an indirect draw needs a buffer bound to GL_DRAW_INDIRECT_BUFFER"));
+    }
+    let size = command_size(job.draw.indices);
+    let stride = if indirect.stride == 0 { size } else { indirect.stride as usize };
+    let Some(last) = (indirect.count as usize).checked_sub(1) else { return Ok(()) };
+    let range = (indirect.offset, last.saturating_mul(stride).saturating_add(size));
+    job.read_buffer(glow::DRAW_INDIRECT_BUFFER, range, bytes, Feature::DrawParameters)?;
+    commands.extend((0..=last).map(|number| {
+        let word = |at: usize| u32::from_ne_bytes(std::array::from_fn(|i| bytes[number * stride + at + i]));
+        DrawCommand {
+            count: word(0),
+            instances: word(4),
+            first: word(8) as usize,
+            base_vertex: if job.draw.indices.is_some() { word(12) as i32 } else { 0 },
+            first_instance: word(size - 4),
+        }
+    }));
+    Ok(())
+}
+
+/// Replaces `bytes` with `commands`, laid out for an indirect draw.
+pub(super) fn write_commands(indices: Option<Indices>, commands: &[DrawCommand], bytes: &mut Vec<u8>) {
+    bytes.clear();
+    for command in commands {
+        let first = indices.map_or(command.first, |indices| indices.at(command.first) / indices.ty.size());
+        let start = [command.count, command.instances, first as u32];
+        let base_vertex = indices.map(|_| command.base_vertex as u32);
+        let words = start.into_iter().chain(base_vertex).chain([command.first_instance]);
+        bytes.extend(words.flat_map(u32::to_ne_bytes));
+    }
+}
+
+/// How the app has set primitive restart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Restart {
+    Off,
+    /// At the largest index of the type.
+    Fixed,
+    At(u32),
+}
+
+impl Restart {
+    pub fn read(job: Job) -> Self {
+        let caps = &job.driver.caps;
+        let has_fixed =
+            job.driver.at_least(430, 300) || caps.extension_names().contains("GL_ARB_ES3_compatibility");
+        if has_fixed && (caps.version().api == Api::WebGl || job.enabled(glow::PRIMITIVE_RESTART_FIXED_INDEX))
+        {
+            Self::Fixed
+        } else if job.driver.at_least(140, NEVER) && job.enabled(glow::PRIMITIVE_RESTART) {
+            Self::At(job.integer(glow::PRIMITIVE_RESTART_INDEX))
+        } else {
+            Self::Off
+        }
+    }
+}
+
+/// The memory that rewriting keeps from draw to draw.
+#[derive(Default)]
+pub(super) struct IndexScratch {
+    bytes: Vec<u8>,
+    vertices: Vec<u32>,
+    list: Vec<u32>,
+    pub buffer: StreamBuffer,
+}
+
+/// Rewrites the indices of a draw's commands. The app's element buffer and restart index are put
+/// back by [`Self::release`], and on drop.
+pub(super) struct Rewriter<'a> {
+    job: Job<'a>,
+    scratch: &'a mut IndexScratch,
+    /// The app's element buffer and restart state, while ours are in their place.
+    saved: Option<(Option<glow::Buffer>, Restart)>,
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn new(job: Job<'a>, scratch: &'a mut IndexScratch) -> Self {
+        Self { job, scratch, saved: None }
+    }
+
+    /// Binds an element buffer that holds `command`'s vertices, as a list if `as_list` says how they
+    /// provoke, and returns the type and number of its indices. `base_vertex` is added to them.
+    /// Errors name `feature`.
+    pub fn rewrite(
+        &mut self,
+        command: &DrawCommand,
+        base_vertex: i32,
+        as_list: Option<Conventions>,
+        feature: Feature,
+    ) -> Result<(IndexType, u32), DrawError> {
+        self.release();
+        let job = self.job;
+        let refuse = |cause| Err(DrawError::Unsupported { feature, cause });
+        if job.captures() {
+            return refuse("the draw's indices must be rewritten while transform feedback is active");
+        }
+        let (buffer, restart) = (job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING), Restart::read(job));
+        // SAFETY: a job's context is current.
+        if buffer.is_some_and(|buffer| unsafe { !job.gl().is_buffer(buffer) }) {
+            return refuse("the element buffer has been deleted, so it can't be bound again");
+        }
+        self.read_vertices(command, base_vertex, buffer.is_some(), restart, feature)?;
+
+        let IndexScratch { bytes, vertices, list, buffer: ours } = &mut *self.scratch;
+        let indices = match as_list {
+            None => vertices,
+            Some(conventions) => {
+                list.clear();
+                primitives::assemble(job.draw.mode, vertices, conventions, list);
+                list
+            }
+        };
+        bytes.clear();
+        let has_u32 = job.driver.at_least(0, 300)
+            || job.driver.caps.extension_names().contains("GL_OES_element_index_uint");
+        let ty = if has_u32 {
+            bytes.extend(indices.iter().flat_map(|index| index.to_ne_bytes()));
+            IndexType::U32
+        } else if indices.iter().all(|index| *index <= IndexType::U16.max()) {
+            bytes.extend(indices.iter().flat_map(|index| (*index as u16).to_ne_bytes()));
+            IndexType::U16
+        } else {
+            return refuse("the draw has vertices past 65,535, and the context has no 32-bit indices");
+        };
+        self.saved = Some((buffer, restart));
+        if let Restart::At(_) = restart {
+            // SAFETY: a job's context is current, and it has a restart index.
+            unsafe { job.driver.calls.primitive_restart_index(RESTART) };
+        }
+        ours.upload(job, glow::ELEMENT_ARRAY_BUFFER, bytes)?;
+        Ok((ty, indices.len() as u32))
+    }
+
+    /// Fills `scratch.vertices` with the numbers of `command`'s vertices, and [`RESTART`]s.
+    fn read_vertices(
+        &mut self,
+        command: &DrawCommand,
+        base_vertex: i32,
+        has_buffer: bool,
+        restart: Restart,
+        feature: Feature,
+    ) -> Result<(), DrawError> {
+        /// Rewriting takes up to 28 bytes for each vertex, and GL's sizes are 31 bits.
+        const MOST_VERTICES: u32 = 1 << 26;
+        if command.count > MOST_VERTICES {
+            let cause = "the draw's indices must be rewritten, and it has more than 67,108,864 vertices";
+            return Err(DrawError::Unsupported { feature, cause });
+        }
+        let IndexScratch { bytes, vertices, .. } = &mut *self.scratch;
+        vertices.clear();
+        let Some(indices) = self.job.draw.indices else {
+            vertices.extend((0..command.count).map(|i| command.first as u32 + i));
+            return Ok(());
+        };
+        let (start, len) = (indices.at(command.first), command.count as usize * indices.ty.size());
+        let bytes = if has_buffer {
+            self.job.read_buffer(glow::ELEMENT_ARRAY_BUFFER, (start, len), bytes, feature)?;
+            bytes.as_slice()
+        } else if indices.offset != 0 && self.job.driver.caps.version().api != Api::WebGl {
+            // SAFETY: with no element buffer, GL too would read these bytes, which `Shim::new`
+            // demands that it can.
+            unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(start), len) }
+        } else {
+            return Err(DrawError::Invalid("an indexed draw needs an element buffer"));
+        };
+        let restart = match restart {
+            Restart::Off => None,
+            Restart::Fixed => Some(indices.ty.max()),
+            Restart::At(index) => Some(index),
+        };
+        vertices.extend(bytes.chunks_exact(indices.ty.size()).map(|bytes| {
+            let index = match *bytes {
+                [a, b, c, d] => u32::from_ne_bytes([a, b, c, d]),
+                [a, b] => u16::from_ne_bytes([a, b]).into(),
+                _ => bytes[0].into(),
+            };
+            // GL leaves a vertex before the first undefined.
+            if Some(index) == restart { RESTART } else { index.saturating_add_signed(base_vertex) }
+        }));
+        Ok(())
+    }
+
+    /// Puts the app's element buffer back.
+    pub fn release(&mut self) {
+        let Some((buffer, restart)) = self.saved.take() else { return };
+        // SAFETY: a job's context is current, and this is the state that it had.
+        unsafe {
+            self.job.gl().bind_buffer(glow::ELEMENT_ARRAY_BUFFER, buffer);
+            if let Restart::At(index) = restart {
+                self.job.driver.calls.primitive_restart_index(index);
+            }
+        }
+    }
+}
+
+impl Drop for Rewriter<'_> {
+    fn drop(&mut self) {
+        self.release();
+    }
+}

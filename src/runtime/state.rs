@@ -1,0 +1,148 @@
+//! The one way in which polyfills learn the app's state.
+
+use super::Driver;
+use super::calls::ExtraCalls;
+use glow::HasContext;
+
+/// The GL state that the app has set.
+///
+/// Each method asks the driver unless it is overridden, so a caller that knows part of the state
+/// describes that part and saves the `glGet*` calls. Polyfills ask only for what the plan needs, and
+/// only for names that the context has.
+///
+/// ```
+/// use glfit::runtime::{AppState, Driver};
+///
+/// struct Offscreen(glow::Framebuffer);
+///
+/// impl AppState for Offscreen {
+///     fn draw_framebuffer(&self, _: &Driver) -> Option<glow::Framebuffer> {
+///         Some(self.0)
+///     }
+/// }
+/// ```
+pub trait AppState {
+    /// As `glGetIntegerv`, for a name with one value.
+    fn integer(&self, driver: &Driver, name: u32) -> i32 {
+        // SAFETY: a driver's context is current, and there is room for any name's values.
+        unsafe {
+            let mut values = [0; 16];
+            driver.gl.get_parameter_i32_slice(name, &mut values);
+            values[0]
+        }
+    }
+
+    /// As `glIsEnabled`.
+    fn enabled(&self, driver: &Driver, capability: u32) -> bool {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.is_enabled(capability) }
+    }
+
+    /// The buffer that `binding` names, such as `GL_ELEMENT_ARRAY_BUFFER_BINDING`.
+    fn buffer(&self, driver: &Driver, binding: u32) -> Option<glow::Buffer> {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_buffer(binding) }
+    }
+
+    /// The framebuffer object being drawn to.
+    fn draw_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
+        if !driver.has(crate::Feature::FramebufferObjects) {
+            return None;
+        }
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
+    }
+
+    /// Where the attribute at `location` comes from, if it is an enabled array.
+    fn vertex_stream(&self, driver: &Driver, location: u32) -> Option<VertexStream> {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.calls.vertex_stream(&driver.gl, location) }
+    }
+
+    /// A copy of the whole buffer bound to `target`, where one is kept. Otherwise the buffer is read back.
+    fn buffer_copy(&self, target: u32) -> Option<&[u8]> {
+        let _ = target;
+        None
+    }
+}
+
+/// The [`AppState`] that asks the driver for everything.
+#[derive(Clone, Copy, Debug)]
+pub struct Queried;
+
+impl AppState for Queried {}
+
+/// An array that feeds vertex attributes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VertexStream {
+    /// How it was specified.
+    pub source: StreamSource,
+    /// Bytes from the start of its buffer, or a client array's address.
+    pub offset: usize,
+    /// The number of instances for each element, or 0 for one element for each vertex.
+    pub divisor: u32,
+}
+
+/// How a [`VertexStream`] was specified.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum StreamSource {
+    /// As by `glVertexAttribPointer`; a client array has no buffer.
+    Pointer { location: u32, buffer: Option<glow::Buffer>, format: AttributeFormat },
+    /// As by `glBindVertexBuffer`. Several attributes may share it.
+    Binding { binding: u32, buffer: glow::Buffer, stride: u32 },
+}
+
+/// The arguments of `glVertexAttribPointer` that describe an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AttributeFormat {
+    /// 1 to 4, or `GL_BGRA`.
+    pub size: u32,
+    /// `GL_FLOAT` and so on.
+    pub ty: u32,
+    /// How the shader gets the components.
+    pub kind: AttributeKind,
+    /// Bytes from one element to the next, or 0 when they are tightly packed.
+    pub stride: u32,
+}
+
+/// How a shader gets an attribute's components.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum AttributeKind {
+    /// Converted to floats.
+    Float,
+    /// Scaled to floats between 0, or -1, and 1.
+    Normalized,
+    /// As integers.
+    Integer,
+    /// As doubles.
+    Double,
+}
+
+impl VertexStream {
+    /// Bytes from one element to the next.
+    pub(super) fn stride(&self) -> u32 {
+        const HALF_FLOAT_OES: u32 = 0x8D61;
+        let format = match self.source {
+            StreamSource::Binding { stride, .. } => return stride,
+            StreamSource::Pointer { format, .. } => format,
+        };
+        let components = if format.size == glow::BGRA { 4 } else { format.size };
+        match format.ty {
+            _ if format.stride != 0 => format.stride,
+            glow::INT_2_10_10_10_REV | glow::UNSIGNED_INT_2_10_10_10_REV => 4,
+            glow::UNSIGNED_INT_10F_11F_11F_REV => 4,
+            glow::BYTE | glow::UNSIGNED_BYTE => components,
+            glow::SHORT | glow::UNSIGNED_SHORT | glow::HALF_FLOAT | HALF_FLOAT_OES => 2 * components,
+            glow::DOUBLE => 8 * components,
+            _ => 4 * components,
+        }
+    }
+
+    pub(super) fn buffer(&self) -> Option<glow::Buffer> {
+        match self.source {
+            StreamSource::Pointer { buffer, .. } => buffer,
+            StreamSource::Binding { buffer, .. } => Some(buffer),
+        }
+    }
+}

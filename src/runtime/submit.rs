@@ -1,0 +1,273 @@
+//! Gets a draw's commands to the driver: in one call where it has that call, otherwise one by one.
+
+use super::calls::ExtraCalls;
+use super::draw::{Commands, Indices, Indirect};
+use super::job::{Job, Restore};
+use super::primitives::{self, Conventions, Provoking};
+use super::split::{self, IndexScratch, Rewriter, StreamBuffer};
+use super::streams::{Moved, Shift, Streams};
+use super::{Draw, DrawCommand, DrawError, Driver};
+use crate::plan::Helper;
+use crate::{Feature, Polyfill, Rung};
+use glow::HasContext;
+
+/// The memory and buffers that a context keeps from draw to draw.
+#[derive(Default)]
+pub(super) struct Scratch {
+    bytes: Vec<u8>,
+    commands: Vec<DrawCommand>,
+    command_buffer: StreamBuffer,
+    indices: IndexScratch,
+    streams: Vec<Moved>,
+}
+
+impl Scratch {
+    /// # Safety
+    ///
+    /// The context must be current.
+    pub unsafe fn delete(&mut self, gl: &glow::Context) {
+        // SAFETY: the caller's promise.
+        unsafe {
+            self.command_buffer.delete(gl);
+            self.indices.buffer.delete(gl);
+        }
+    }
+}
+
+/// Refuses the numbers that GL's signed arguments can't hold.
+#[inline]
+fn check(draw: &Draw, command: &DrawCommand) -> Result<(), DrawError> {
+    let first = if draw.indices.is_some() { 0 } else { command.first };
+    if (first | command.count as usize | command.instances as usize) > i32::MAX as usize {
+        return Err(DrawError::Invalid("a draw's first vertex and counts must be below 2^31"));
+    }
+    if draw.indices.is_none() && command.base_vertex != 0 {
+        return Err(DrawError::Invalid("only an indexed draw can have a base vertex"));
+    }
+    Ok(())
+}
+
+/// Refuses what would be wrong on any context.
+#[inline]
+pub(super) fn validate(driver: &Driver, draw: &Draw) -> Result<(), DrawError> {
+    match draw.commands {
+        Commands::One => check(draw, &draw.command),
+        _ if draw.command != DrawCommand::new(0..0) => {
+            Err(DrawError::Invalid("each command of a multi-draw has its own instances and base vertex"))
+        }
+        Commands::Many(commands) => commands.iter().try_for_each(|command| check(draw, command)),
+        Commands::Indirect(_) if draw.indices.is_some_and(|indices| indices.offset != 0) => {
+            Err(DrawError::Invalid("an indirect draw can't have an index offset"))
+        }
+        Commands::Indirect(Indirect { offset, stride, .. }) if (offset | stride as usize) % 4 != 0 => {
+            Err(DrawError::Invalid("an indirect draw's offset and stride must be multiples of 4"))
+        }
+        Commands::Indirect(_) => driver.require(Feature::DrawIndirect),
+    }
+}
+
+/// Makes the draw with one call, and returns true, if the driver has such a call.
+#[inline]
+pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
+    let has_call = |command: &DrawCommand| {
+        driver.takes_base_vertex(command)
+            && (command.first_instance == 0 || driver.has(Feature::BaseInstance))
+            && (!command.is_instanced() || driver.has(Feature::Instancing))
+    };
+    let fits_multi_draw = |command: &DrawCommand| {
+        has_call(command)
+            && !command.is_instanced()
+            && (command.base_vertex == 0 || driver.calls.has_multi_draw_base_vertex())
+    };
+    // SAFETY: a driver's context is current and has the call, and `Shim::new` demands valid state.
+    unsafe {
+        match draw.commands {
+            Commands::One if has_call(&draw.command) => {
+                driver.calls.draw(draw.mode, draw.indices, &draw.command)
+            }
+            Commands::Many(commands)
+                if driver.has(Feature::MultiDraw) && commands.iter().all(fits_multi_draw) =>
+            {
+                driver.calls.multi_draw(draw.mode, draw.indices, commands);
+            }
+            Commands::Indirect(commands)
+                if (commands.count == 1 || driver.has(Feature::MultiDrawIndirect))
+                    && takes_indirect(driver, draw) =>
+            {
+                driver.calls.draw_indirect(draw.mode, draw.indices.map(|it| it.ty), commands);
+            }
+            _ => return false,
+        }
+    }
+    true
+}
+
+/// Whether the driver honours every field of the draw's indirect commands. Without base-instance
+/// draws, their last field is reserved.
+fn takes_indirect(driver: &Driver, draw: &Draw) -> bool {
+    draw.no_first_instance || driver.has(Feature::BaseInstance)
+}
+
+/// Gives the helper uniforms the values of a plain draw.
+pub(super) fn reset_parameters(job: Job) {
+    use Helper::*;
+    for helper in [BaseVertex, BaseInstance, DrawId, VertexIdOffset, InstanceIdOffset, PrimitiveIdOffset] {
+        job.set(helper, 0);
+    }
+}
+
+/// Makes any draw.
+pub(super) fn submit(job: Job, scratch: &mut Scratch) -> Result<(), DrawError> {
+    let Job { driver, program, draw, .. } = job;
+    let wants_first = program.plan().first_vertex_flat && draw.mode != glow::POINTS;
+    let rotates = wants_first && !driver.has(Feature::ProvokingVertex);
+    let _provoking = (wants_first && !rotates).then(|| {
+        let convention = job.integer(glow::PROVOKING_VERTEX);
+        // SAFETY: a job's context is current, and it has the call.
+        let set = move |convention| unsafe { driver.calls.provoking_vertex(convention) };
+        set(glow::FIRST_VERTEX_CONVENTION);
+        Restore(move || set(convention))
+    });
+
+    let has = |helper| program.helpers.has(helper);
+    let reads_commands = rotates || has(Helper::BaseVertex) || has(Helper::BaseInstance);
+    if !reads_commands && !has(Helper::DrawId) {
+        reset_parameters(job);
+        if whole(driver, draw) {
+            return Ok(());
+        }
+    }
+
+    let Scratch { bytes, commands, command_buffer, indices, streams } = scratch;
+    let commands = match draw.commands {
+        Commands::One => std::slice::from_ref(&draw.command),
+        Commands::Many(commands) => commands,
+        Commands::Indirect(indirect) if !reads_commands && takes_indirect(driver, draw) => {
+            return indirect_loop(job, indirect);
+        }
+        Commands::Indirect(indirect) => {
+            split::read_commands(job, indirect, bytes, commands)?;
+            commands.iter().try_for_each(|command| check(draw, command))?;
+            commands
+        }
+    };
+    if commands.len() > 1 {
+        if program.plan().rung(Feature::DrawParameters).is_some_and(Rung::is_native) {
+            return through_indirect_buffer(job, commands, bytes, command_buffer);
+        }
+        driver.require_polyfill(Polyfill::DrawLoop, Feature::MultiDraw)?;
+    }
+    let mut submitter = Submitter {
+        job,
+        rotates,
+        streams: Streams::new(job, streams),
+        rewriter: Rewriter::new(job, indices),
+    };
+    commands.iter().enumerate().try_for_each(|(number, command)| submitter.command(number as i32, command))
+}
+
+/// One indirect call for each command, none of which is read back.
+fn indirect_loop(job: Job, indirect: Indirect) -> Result<(), DrawError> {
+    let draw = job.draw;
+    let stride =
+        if indirect.stride == 0 { split::command_size(draw.indices) } else { indirect.stride as usize };
+    reset_parameters(job);
+    for number in 0..indirect.count {
+        job.set(Helper::DrawId, number as i32);
+        let one = Indirect { offset: indirect.offset + number as usize * stride, count: 1, stride: 0 };
+        // SAFETY: a job's context is current, and `validate` saw that it has indirect draws.
+        unsafe { job.driver.calls.draw_indirect(draw.mode, draw.indices.map(|it| it.ty), one) };
+    }
+    Ok(())
+}
+
+/// A loop would leave the driver's own `gl_DrawID` at 0, and the only multi-draw that takes
+/// instances is the indirect one. `Caps` has native draw parameters only together with it.
+fn through_indirect_buffer(
+    job: Job,
+    commands: &[DrawCommand],
+    bytes: &mut Vec<u8>,
+    buffer: &mut StreamBuffer,
+) -> Result<(), DrawError> {
+    let draw = job.draw;
+    if let Some(indices) = draw.indices
+        && (indices.offset % indices.ty.size() != 0
+            || job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_none())
+    {
+        return Err(DrawError::Invalid("an instanced multi-draw needs aligned indices in an element buffer"));
+    }
+    let bound = job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING);
+    split::write_commands(draw.indices, commands, bytes);
+    buffer.upload(job, glow::DRAW_INDIRECT_BUFFER, bytes)?;
+    let indirect = Indirect { offset: 0, count: commands.len() as u32, stride: 0 };
+    // SAFETY: a job's context is current, and the buffer holds that many commands.
+    unsafe {
+        job.driver.calls.draw_indirect(draw.mode, draw.indices.map(|it| it.ty), indirect);
+        job.gl().bind_buffer(glow::DRAW_INDIRECT_BUFFER, bound);
+    }
+    Ok(())
+}
+
+/// Submits direct commands, with whatever the driver's calls can't say put into pointers, indices
+/// and helper uniforms.
+struct Submitter<'a> {
+    job: Job<'a>,
+    /// Whether primitives must be rotated to provoke from their first vertex.
+    rotates: bool,
+    streams: Streams<'a>,
+    rewriter: Rewriter<'a>,
+}
+
+impl Submitter<'_> {
+    fn command(&mut self, number: i32, command: &DrawCommand) -> Result<(), DrawError> {
+        let job = self.job;
+        let driver = job.driver;
+        let (mut mode, mut indices, mut call) = (job.draw.mode, job.draw.indices, *command);
+        let mut shift = Shift::default();
+
+        let mut base_vertex = 0;
+        if !driver.takes_base_vertex(command) {
+            driver.require_polyfill(Polyfill::BaseVertexPointers, Feature::BaseVertex)?;
+            base_vertex = std::mem::take(&mut call.base_vertex);
+        }
+        // The fixed-function arrays aren't among the streams.
+        let has_fixed_arrays =
+            || job.program.plan().rung(Feature::FixedFunction).is_some_and(Rung::is_native);
+        let rebases = base_vertex != 0 && (has_fixed_arrays() || !self.streams.reach(base_vertex));
+        if self.rotates || rebases {
+            let feature = if self.rotates { Feature::ProvokingVertex } else { Feature::BaseVertex };
+            let as_list =
+                self.rotates.then_some(Conventions { wanted: Provoking::First, driver: Provoking::Last });
+            if as_list.is_some() {
+                let cause = "the draw's primitives aren't points, lines or triangles";
+                mode = primitives::list_of(mode).ok_or(DrawError::Unsupported { feature, cause })?.0;
+            }
+            let (ty, count) = self.rewriter.rewrite(command, base_vertex, as_list, feature)?;
+            (indices, call.first, call.count) = (Some(Indices { ty, offset: 0 }), 0, count);
+        } else {
+            self.rewriter.release();
+            shift.vertices = base_vertex;
+        }
+
+        let has_instancing = driver.has(Feature::Instancing);
+        if command.first_instance != 0 && !(has_instancing && driver.has(Feature::BaseInstance)) {
+            if has_instancing {
+                driver.require_polyfill(Polyfill::BaseInstancePointers, Feature::BaseInstance)?;
+            }
+            shift.first_instance = std::mem::take(&mut call.first_instance);
+        }
+        let rounds = if has_instancing { 1 } else { std::mem::replace(&mut call.instances, 1) };
+
+        job.set(Helper::DrawId, number);
+        job.set(Helper::BaseVertex, command.base_vertex);
+        job.set(Helper::BaseInstance, command.first_instance as i32);
+        job.set(Helper::VertexIdOffset, shift.vertices);
+        for instances_done in 0..rounds {
+            job.set(Helper::InstanceIdOffset, instances_done as i32);
+            self.streams.shift(Shift { instances_done, ..shift })?;
+            // SAFETY: a job's context is current, and `call` has only what the driver's calls can say.
+            unsafe { driver.calls.draw(mode, indices, &call) };
+        }
+        Ok(())
+    }
+}
