@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::fmt;
+use std::path::Path;
 
 /// A programmable stage, in pipeline order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -36,6 +37,32 @@ impl Stage {
     /// The usual file extension, without its dot.
     pub fn extension(self) -> &'static str {
         ["vert", "tesc", "tese", "geom", "frag", "comp"][self as usize]
+    }
+
+    /// The stage with this name or file extension, in any letter case: `fragment`, `frag`, `fs`, `FSH`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Some(match name.to_ascii_lowercase().as_str() {
+            "vertex" | "vert" | "vs" | "vsh" | "vshader" | "vp" | "glslv" => Self::Vertex,
+            "tess-control" | "tesc" | "tcs" => Self::TessControl,
+            "tess-evaluation" | "tese" | "tes" => Self::TessEvaluation,
+            "geometry" | "geom" | "gs" | "gsh" | "gshader" | "glslg" => Self::Geometry,
+            "fragment" | "frag" | "fs" | "fsh" | "fshader" | "fp" | "glslf" => Self::Fragment,
+            "compute" | "comp" | "cs" | "csh" => Self::Compute,
+            _ => return None,
+        })
+    }
+
+    /// The stage that a file's name tells: by its extension or, before one that names only the
+    /// language, by its last word, as in `sky.vert.glsl`, `sky_vs.glsl` and `vertex.glsl`.
+    pub fn from_path(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_string_lossy().to_ascii_lowercase();
+        let (stem, extension) = name.rsplit_once('.')?;
+        match extension {
+            "glsl" | "essl" | "wgsl" | "spv" | "spirv" => {
+                Self::from_name(stem.rsplit(['.', '_', '-']).next()?)
+            }
+            _ => Self::from_name(extension),
+        }
     }
 }
 

@@ -37,6 +37,23 @@ impl Availability {
         let found = self.extensions.iter().find(|e| extensions.contains(**e));
         found.copied().map(Rung::Extension)
     }
+
+    /// What would provide it to a context of the same API as `version`, such as "OpenGL ES 3.2 or
+    /// GL_EXT_geometry_shader", if anything would.
+    pub fn for_api_of(&self, version: GlslVersion) -> Option<String> {
+        let es = version.es;
+        let core = GlslVersion { number: if es { self.es.max(100) } else { self.desktop.max(110) }, es };
+        let latest = GlslVersion { number: NEVER - 1, es };
+        let extensions = self.extensions.iter().filter(|extension| extension.applies_to(latest));
+        let core = (core.number != NEVER).then(|| core.context().to_string());
+        one_of(core.into_iter().chain(extensions.take(1).map(Extension::to_string)).collect())
+    }
+}
+
+/// "a, b or c".
+fn one_of(ways: Vec<String>) -> Option<String> {
+    let (last, rest) = ways.split_last()?;
+    Some(if rest.is_empty() { last.clone() } else { format!("{} or {last}", rest.join(", ")) })
 }
 
 /// Lists what would provide it: "GLSL 4.00 (OpenGL 4.0), … or GL_ARB_gpu_shader5".
@@ -49,10 +66,6 @@ impl fmt::Display for Availability {
             .map(|version| format!("{version} ({})", version.context()))
             .collect();
         ways.extend(self.extensions.iter().map(|e| e.name().to_owned()));
-        match ways.split_last() {
-            None => f.write_str("no version or extension"),
-            Some((last, [])) => f.write_str(last),
-            Some((last, rest)) => write!(f, "{} or {last}", rest.join(", ")),
-        }
+        f.write_str(one_of(ways).as_deref().unwrap_or("no version or extension"))
     }
 }

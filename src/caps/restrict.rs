@@ -128,6 +128,11 @@ impl Caps {
         self.forget_absent_limits();
     }
 
+    /// Whether the driver's own form of `feature` has been hidden.
+    pub fn is_hidden(&self, feature: Feature) -> bool {
+        self.hidden_features.contains(feature)
+    }
+
     /// Hides one rung, so that the next one down runs.
     pub fn hide_polyfill(&mut self, polyfill: Polyfill) {
         self.hidden_polyfills.insert(polyfill);

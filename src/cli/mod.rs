@@ -2,6 +2,7 @@
 
 mod probe;
 mod target;
+mod translate;
 
 use anstream::eprintln;
 use clap::{Parser, Subcommand};
@@ -28,6 +29,8 @@ Exit status: 0 for success, 1 for a failed test or a refused shader, 2 for a wro
 enum Command {
     /// Show what the driver has, what glfit adds and what is unavailable
     Probe(probe::Args),
+    /// Translate one program's shaders to the GLSL of a target
+    Translate(translate::Args),
 }
 
 /// How a command that could do its work ended. One that couldn't returns an error, for status 2.
@@ -42,6 +45,7 @@ enum Outcome {
 pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Probe(args) => probe::run(args),
+        Command::Translate(args) => translate::run(args),
     };
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

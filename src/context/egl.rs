@@ -38,7 +38,7 @@ fn start_displays() -> Result<Vec<Display>, String> {
         display.inspect_err(|error| why = format!("EGL's device doesn't start: {error}")).ok()
     });
     let displays: Vec<Display> = started.collect();
-    if displays.is_empty() { Err(why) } else { Ok(displays) }
+    if displays.is_empty() { Err(why + &super::mesa::chosen_driver_note()) } else { Ok(displays) }
 }
 
 pub(super) struct Context {

@@ -11,6 +11,18 @@ pub(super) fn wants_software() -> bool {
     is("LIBGL_ALWAYS_SOFTWARE", &["1", "true", "yes"]) || is("GALLIUM_DRIVER", &["llvmpipe", "softpipe"])
 }
 
+/// For the message when no device starts: the driver that the user chose may be the cause.
+pub(super) fn chosen_driver_note() -> String {
+    match env::var("GALLIUM_DRIVER").as_deref() {
+        Ok("zink") => {
+            "; GALLIUM_DRIVER=zink needs mesa-vulkan-drivers and, without a GPU, LIBGL_ALWAYS_SOFTWARE=1"
+                .to_owned()
+        }
+        Ok(driver) => format!("; GALLIUM_DRIVER is `{driver}`"),
+        Err(_) => String::new(),
+    }
+}
+
 /// `caps` with the extensions that the environment has taken from the driver, so that a process
 /// that was started with [`environment`] still knows their names.
 pub(super) fn with_overridden_extensions(caps: &Caps) -> Caps {
