@@ -1,6 +1,6 @@
 //! How a program gets each feature that it uses, and what that asks of the runtime.
 
-use crate::caps::{Feature, Rung};
+use crate::caps::{Feature, Polyfill, Rung};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -10,6 +10,8 @@ use std::fmt;
 pub struct Plan {
     /// The rung chosen for each feature that the shaders use.
     pub rungs: BTreeMap<Feature, Rung>,
+    /// The lower rungs that the shaders support as well, for the draws that the chosen ones can't get right.
+    pub fallbacks: Vec<Polyfill>,
     /// The calls that stand in for syntax that the target lacks.
     pub link_steps: Vec<LinkStep>,
     /// The uniforms that glfit added, which the runtime keeps current.
@@ -26,6 +28,16 @@ impl Plan {
     /// The rung chosen for `feature`, if the shaders use it.
     pub fn rung(&self, feature: Feature) -> Option<Rung> {
         self.rungs.get(&feature).copied()
+    }
+
+    /// Whether `polyfill` is a chosen rung or a fallback.
+    pub fn supports(&self, polyfill: Polyfill) -> bool {
+        self.fallbacks.contains(&polyfill) || self.rungs.values().any(|rung| *rung == Rung::Polyfill(polyfill))
+    }
+
+    /// Whether the shaders use `feature` and the driver lacks it.
+    pub fn polyfills(&self, feature: Feature) -> bool {
+        self.rung(feature).is_some_and(|rung| !rung.is_native())
     }
 }
 
@@ -123,4 +135,27 @@ pub enum Helper {
     FlipY,
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
+    /// `int`: the first view that the call draws.
+    FirstView,
+    /// `int`: how many more views the call draws, as further instances.
+    ExtraViews,
+    /// `int`: the layer of view 0.
+    BaseLayer,
+    /// `vec4`: the source and destination factors for RGB, then for alpha, in the codes of
+    /// `shaders/blend.glsl`.
+    BlendFactors,
+    /// `vec4`: the equations for RGB and for alpha in the codes of `shaders/blend.glsl`, the least
+    /// value that the target holds (1 if it is unbounded), and 1 if the shader reads the destination.
+    BlendEquations,
+    /// `vec4`: the blend colour.
+    BlendConstant,
+    /// `vec4`: the size of a texel of the destination textures in `xy`, or zeros if they aren't bound.
+    DestinationTexel,
+    /// A sampler: what this draw buffer holds.
+    DestinationColour(u32),
+    /// `sampler2D`: what the depth buffer holds.
+    DestinationDepth,
+    /// What the stencil buffer holds: a `usampler2D` where the target can sample stencil, and otherwise
+    /// a `sampler2D` of 255ths.
+    DestinationStencil,
 }

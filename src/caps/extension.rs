@@ -89,7 +89,9 @@ extensions! {
     ArbConservativeDepth "GL_ARB_conservative_depth" 130, NEVER, Own;
     ArbCullDistance "GL_ARB_cull_distance" 130, NEVER, Own;
     ArbDerivativeControl "GL_ARB_derivative_control" 150, NEVER, Own;
+    ArbDirectStateAccess "GL_ARB_direct_state_access" 110, NEVER, Api;
     ArbDrawBuffers "GL_ARB_draw_buffers" 110, NEVER, Own;
+    ArbDrawBuffersBlend "GL_ARB_draw_buffers_blend" 130, NEVER, Api;
     ArbDrawElementsBaseVertex "GL_ARB_draw_elements_base_vertex" 110, NEVER, Api;
     ArbDrawIndirect "GL_ARB_draw_indirect" 140, NEVER, Api;
     ArbDrawInstanced "GL_ARB_draw_instanced" 110, NEVER, Own;
@@ -124,6 +126,7 @@ extensions! {
     ArbShaderViewportLayerArray "GL_ARB_shader_viewport_layer_array" 150, NEVER, Own;
     ArbShadingLanguage420pack "GL_ARB_shading_language_420pack" 130, NEVER, Own;
     ArbShadingLanguagePacking "GL_ARB_shading_language_packing" 130, NEVER, Own;
+    ArbStencilTexturing "GL_ARB_stencil_texturing" 130, NEVER, Api;
     ArbTessellationShader "GL_ARB_tessellation_shader" 150, NEVER, Own;
     ArbTextureBarrier "GL_ARB_texture_barrier" 110, NEVER, Api;
     ArbTextureCubeMapArray "GL_ARB_texture_cube_map_array" 130, NEVER, Own;
@@ -144,6 +147,7 @@ extensions! {
     ExtClipCullDistance "GL_EXT_clip_cull_distance" NEVER, 300, Own;
     ExtConservativeDepth "GL_EXT_conservative_depth" NEVER, 300, Own;
     ExtDrawBuffers "GL_EXT_draw_buffers" NEVER, 100, Own;
+    ExtDrawBuffersIndexed "GL_EXT_draw_buffers_indexed" NEVER, 300, Api;
     ExtDrawElementsBaseVertex "GL_EXT_draw_elements_base_vertex" NEVER, 100, Api;
     ExtDrawInstanced "GL_EXT_draw_instanced" 110, 100, Api;
     ExtFragDepth "GL_EXT_frag_depth" NEVER, 100, Own;
@@ -202,6 +206,7 @@ extensions! {
     NvViewportArray2 "GL_NV_viewport_array2" 410, 310, Own;
     OesEglImageExternal "GL_OES_EGL_image_external" NEVER, 100, Own;
     OesEglImageExternalEssl3 "GL_OES_EGL_image_external_essl3" NEVER, 300, Own;
+    OesDrawBuffersIndexed "GL_OES_draw_buffers_indexed" NEVER, 300, Api;
     OesDrawElementsBaseVertex "GL_OES_draw_elements_base_vertex" NEVER, 100, Api;
     OesGeometryPointSize "GL_OES_geometry_point_size" NEVER, 310, Own;
     OesGeometryShader "GL_OES_geometry_shader" NEVER, 310, Own;

@@ -93,6 +93,10 @@ features! {
     Framebuffer {
         FramebufferObjects "framebuffer-objects" "framebuffer objects"
             130, 100, [ArbFramebufferObject ExtFramebufferObject];
+        FramebufferBlit "framebuffer-blit" "blits, and separate framebuffers for reading and drawing"
+            130, 300, [ArbFramebufferObject];
+        IndexedBlending "indexed-blending" "blend functions for each draw buffer"
+            400, 320, [ArbDrawBuffersBlend OesDrawBuffersIndexed ExtDrawBuffersIndexed];
         DrawBuffers "draw-buffers" "several colour outputs" 110, 300, [ExtDrawBuffers WebglDrawBuffers];
         Multiview "multiview" "drawing to several views at once" NEVER, NEVER, [OvrMultiview2];
         DualSource "dual-source" "dual-source blending"
@@ -192,6 +196,10 @@ features! {
             "arrays of samplers or blocks indexed at run time"
             400, 320, [ArbGpuShader5 ExtGpuShader5 OesGpuShader5];
         SamplerObjects "sampler-objects" "sampler objects" 330, 300, [ArbSamplerObjects];
+        DirectStateAccess "direct-state-access" "access to objects without binding them"
+            450, NEVER, [ArbDirectStateAccess];
+        StencilTexturing "stencil-texturing" "sampling a texture's stencil values"
+            430, 310, [ArbStencilTexturing];
         Texture1d "texture-1d" "1D textures" 110, NEVER, [];
         Texture3d "texture-3d" "3D textures" 110, 300, [OesTexture3d];
         TextureRectangle "texture-rectangle" "rectangle textures" 140, NEVER, [ArbTextureRectangle];

@@ -137,6 +137,14 @@ functions! {
     DrawBuffers {
         DrawBuffers 110, 300, [ExtDrawBuffers+EXT WebglDrawBuffers+WEBGL];
     }
+    IndexedBlending {
+        BlendFuncSeparatei 400, 320, [ArbDrawBuffersBlend+ARB OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];
+        BlendEquationSeparatei 400, 320,
+            [ArbDrawBuffersBlend+ARB OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];
+        Enablei 130, 320, [OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];
+        Disablei 130, 320, [OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];
+        ColorMaski 130, 320, [OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];
+    }
     Multiview {
         FramebufferTextureMultiview NEVER, NEVER, [OvrMultiview2+OVR];
     }

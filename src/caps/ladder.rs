@@ -80,6 +80,32 @@ polyfills! {
         "The per-instance attribute pointers are offset around the draw.";
     DrawLoop "draw-loop" for [MultiDraw] needs []
         "One call for each draw.";
+    RotatedIndices "rotated-indices" for [ProvokingVertex] needs []
+        "The indices are rewritten as a list, with each primitive's first vertex last.";
+    LayerInstancing "layer-instancing" for [Multiview] needs [VertexLayer Instancing InstanceId Geometry]
+        "Each instance is drawn once for each view, and the vertex shader chooses the layer.";
+    PassPerView "pass-per-view" for [Multiview] needs [FramebufferBlit TextureArrays Integers]
+        "The draw is repeated for each view.";
+    ExtFetch "ext-fetch" for [DualSource FramebufferFetchNonCoherent FramebufferFetchArm]
+        needs [FramebufferFetch]
+        "The shader reads the destination through `EXT_shader_framebuffer_fetch`.";
+    ArmFetch "arm-fetch" for [DualSource FramebufferFetch FramebufferFetchNonCoherent]
+        needs [FramebufferFetchArm]
+        "The shader reads the destination through `gl_LastFragColorARM`.";
+    TwoPass "two-pass" for [DualSource] needs []
+        "One pass scales the destination and another adds the source, primitive by primitive.";
+    FetchBarrier "fetch-barrier" for [DualSource FramebufferFetch FramebufferFetchArm]
+        needs [FramebufferFetchNonCoherent]
+        "The shader reads the destination without coherence, after a barrier for each primitive.";
+    SampledTarget "sampled-target"
+        for [DualSource FramebufferFetch FramebufferFetchNonCoherent FramebufferFetchArm]
+        needs [TextureBarrier DirectStateAccess SamplerObjects TexelAccess]
+        "The shader samples the texture that it draws to, after a barrier for each primitive.";
+    DestinationCopy "destination-copy"
+        for [DualSource FramebufferFetch FramebufferFetchNonCoherent FramebufferFetchArm] needs []
+        "The shader samples a copy of the destination, made again for each primitive.";
+    DepthStencilCopy "depth-stencil-copy" for [DepthStencilFetch] needs [FramebufferBlit]
+        "The shader samples a copy of the attachment, made again for each primitive that may write it.";
 
     // Carried out once, when the program is linked.
     LinkTimeCalls "link-time-calls"
