@@ -32,7 +32,8 @@ impl Plan {
 
     /// Whether `polyfill` is a chosen rung or a fallback.
     pub fn supports(&self, polyfill: Polyfill) -> bool {
-        self.fallbacks.contains(&polyfill) || self.rungs.values().any(|rung| *rung == Rung::Polyfill(polyfill))
+        self.fallbacks.contains(&polyfill)
+            || self.rungs.values().any(|rung| *rung == Rung::Polyfill(polyfill))
     }
 
     /// Whether the shaders use `feature` and the driver lacks it.

@@ -53,6 +53,12 @@ impl Extension {
         version.at_least(desktop, es)
     }
 
+    /// Whether a driver that lists the extension must take it in shaders of this version.
+    pub(super) fn is_usable_in(self, version: GlslVersion) -> bool {
+        // GLSL ES 3.00 has an extension of its own for external textures, which some drivers lack.
+        self.applies_to(version) && (self != Self::OesEglImageExternal || version.number == 100)
+    }
+
     /// The name for a shader's `#extension` line, unless the extension has none.
     pub fn directive(self) -> Option<Extension> {
         match ROWS[self as usize].2 {
@@ -82,7 +88,7 @@ extensions! {
     ArbEs31Compatibility "GL_ARB_ES3_1_compatibility" 440, NEVER, Own;
     ArbArraysOfArrays "GL_ARB_arrays_of_arrays" 120, NEVER, Own;
     ArbBaseInstance "GL_ARB_base_instance" 110, NEVER, Api;
-    ArbBlendFuncExtended "GL_ARB_blend_func_extended" 110, NEVER, Api;
+    ArbBlendFuncExtended "GL_ARB_blend_func_extended" 130, NEVER, Api;
     ArbClipControl "GL_ARB_clip_control" 110, NEVER, Api;
     ArbCompatibility "GL_ARB_compatibility" 140, NEVER, Own;
     ArbComputeShader "GL_ARB_compute_shader" 140, NEVER, Own;
@@ -196,6 +202,7 @@ extensions! {
     KhrShaderSubgroupShuffleRelative "GL_KHR_shader_subgroup_shuffle_relative" 140, 310, Own;
     KhrShaderSubgroupVote "GL_KHR_shader_subgroup_vote" 140, 310, Own;
     MesaShaderIntegerFunctions "GL_MESA_shader_integer_functions" 130, 300, Own;
+    NvDrawBuffers "GL_NV_draw_buffers" NEVER, 100, Own;
     NvDrawInstanced "GL_NV_draw_instanced" NEVER, 100, Own;
     NvGpuShader5 "GL_NV_gpu_shader5" 150, 310, Own;
     NvImageFormats "GL_NV_image_formats" NEVER, 310, Own;

@@ -97,7 +97,8 @@ features! {
             130, 300, [ArbFramebufferObject];
         IndexedBlending "indexed-blending" "blend functions for each draw buffer"
             400, 320, [ArbDrawBuffersBlend OesDrawBuffersIndexed ExtDrawBuffersIndexed];
-        DrawBuffers "draw-buffers" "several colour outputs" 110, 300, [ExtDrawBuffers WebglDrawBuffers];
+        DrawBuffers "draw-buffers" "several colour outputs"
+            110, 300, [ExtDrawBuffers NvDrawBuffers WebglDrawBuffers];
         Multiview "multiview" "drawing to several views at once" NEVER, NEVER, [OvrMultiview2];
         DualSource "dual-source" "dual-source blending"
             330, NEVER, [ArbBlendFuncExtended ExtBlendFuncExtended WebglBlendFuncExtended];

@@ -2,7 +2,7 @@
 //!
 //! A loader's answer proves nothing, since EGL has an address for any name. This table decides.
 
-use super::{Api, Caps, Extension, Feature, NEVER};
+use super::{Caps, Extension, Feature, NEVER};
 use std::ffi::CStr;
 
 struct Row {
@@ -71,16 +71,9 @@ impl Caps {
         let listed = spellings.iter().find(|(extension, _)| self.extensions.contains(*extension));
         listed.filter(|_| with.iter().all(|other| self.has(*other))).map(|(_, name)| *name)
     }
-
-    /// Whether `feature` is hidden, or is one that WebGL leaves out of OpenGL ES.
-    pub(super) fn withholds(&self, feature: Feature) -> bool {
-        let not_in_webgl = matches!(feature, Feature::ProgramBinaries | Feature::BufferMapping);
-        self.hidden_features.contains(feature) || (not_in_webgl && self.version.api == Api::WebGl)
-    }
 }
 
-// Columns: core since (desktop, ES), then each extension with the suffix that it adds, if any. WebGL's
-// multi-draw and base-instance calls take other arguments, so they are no spelling of these.
+// Columns: core since (desktop, ES), then each extension with the suffix that it adds, if any.
 functions! {
     BaseVertex {
         DrawElementsBaseVertex 150, 320,
@@ -96,13 +89,15 @@ functions! {
             with MultiDraw;
     }
     BaseInstance {
-        DrawArraysInstancedBaseInstance 420, NEVER, [ArbBaseInstance ExtBaseInstance+EXT];
+        DrawArraysInstancedBaseInstance 420, NEVER,
+            [ArbBaseInstance ExtBaseInstance+EXT WebglDrawInstancedBaseVertexBaseInstance+WEBGL];
         DrawElementsInstancedBaseInstance 420, NEVER, [ArbBaseInstance ExtBaseInstance+EXT];
-        DrawElementsInstancedBaseVertexBaseInstance 420, NEVER, [ArbBaseInstance ExtBaseInstance+EXT];
+        DrawElementsInstancedBaseVertexBaseInstance 420, NEVER,
+            [ArbBaseInstance ExtBaseInstance+EXT WebglDrawInstancedBaseVertexBaseInstance+WEBGL];
     }
     MultiDraw {
-        MultiDrawArrays 110, NEVER, [ExtMultiDrawArrays+EXT AngleMultiDraw+ANGLE];
-        MultiDrawElements 110, NEVER, [ExtMultiDrawArrays+EXT AngleMultiDraw+ANGLE];
+        MultiDrawArrays 110, NEVER, [ExtMultiDrawArrays+EXT AngleMultiDraw+ANGLE WebglMultiDraw+WEBGL];
+        MultiDrawElements 110, NEVER, [ExtMultiDrawArrays+EXT AngleMultiDraw+ANGLE WebglMultiDraw+WEBGL];
     }
     DrawIndirect {
         DrawArraysIndirect 400, 310, [ArbDrawIndirect];
@@ -135,7 +130,7 @@ functions! {
         ClipControl 450, NEVER, [ArbClipControl ExtClipControl+EXT];
     }
     DrawBuffers {
-        DrawBuffers 110, 300, [ExtDrawBuffers+EXT WebglDrawBuffers+WEBGL];
+        DrawBuffers 110, 300, [ExtDrawBuffers+EXT NvDrawBuffers+NV WebglDrawBuffers+WEBGL];
     }
     IndexedBlending {
         BlendFuncSeparatei 400, 320, [ArbDrawBuffersBlend+ARB OesDrawBuffersIndexed+OES ExtDrawBuffersIndexed+EXT];

@@ -90,7 +90,7 @@ impl Caps {
     /// Adds an extension, by the name that a driver or a browser lists.
     pub fn with_extension(mut self, name: &str) -> Self {
         let name = extension::with_prefix(name);
-        self.extensions.extend(Extension::from_name(&name).filter(|e| e.applies_to(self.glsl)));
+        self.extensions.extend(Extension::from_name(&name).filter(|e| e.is_usable_in(self.glsl)));
         self.extension_names.insert(name);
         self
     }
@@ -138,6 +138,21 @@ impl Caps {
             Feature::DrawParameters if !DRAW_CALLS.iter().all(|call| self.has(*call)) => None,
             _ => feature.availability().rung(self.glsl, &self.extensions),
         }
+    }
+
+    /// Whether `feature` is missing in spite of the version and the extensions.
+    fn withholds(&self, feature: Feature) -> bool {
+        let in_webgl = self.version.api == Api::WebGl;
+        self.is_hidden(feature)
+            || match feature {
+                Feature::BufferMapping => in_webgl,
+                Feature::ProgramBinaries => {
+                    in_webgl || self.limits.states_zero(Limit::NumProgramBinaryFormats)
+                }
+                // ANGLE's extension, and so WebGL's, may come with clip distances alone.
+                Feature::CullDistance => self.limits.states_zero(Limit::MaxCullDistances),
+                _ => false,
+            }
     }
 
     /// Whether the driver itself has `feature`.

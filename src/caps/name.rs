@@ -1,6 +1,6 @@
 //! The names that users give to contexts, and to what they want hidden.
 
-use super::{Api, Extension, Feature, GlslVersion, Polyfill, Version};
+use super::{Api, Caps, Extension, Feature, GlslVersion, Polyfill, Version};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 use std::str::FromStr;
@@ -83,6 +83,11 @@ impl ContextName {
             let name = move |n| Self { version: Version { api, major: n / 10, minor: n % 10 }, bare: false };
             numbers.iter().copied().map(name)
         })
+    }
+
+    /// The name of the version whose language `caps` has. OpenGL 2.0 has none.
+    pub fn of(caps: &Caps) -> Option<Self> {
+        Self::all().find(|name| name.version.api == caps.version().api && name.glsl() == caps.glsl())
     }
 
     /// The version that it names.

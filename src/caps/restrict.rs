@@ -1,6 +1,6 @@
 //! Makes a [`Caps`] describe a lesser context than the one that was probed.
 
-use super::{Api, Caps, ContextName, Extension, Feature, Hidden, NameError, Polyfill, Profile};
+use super::{Api, Caps, ContextName, Extension, Feature, Hidden, Limits, NameError, Polyfill, Profile, Rung};
 
 /// The OpenGL ES extensions that browsers pass on to WebGL, under these names or their own.
 const IN_WEBGL: &[&str] = &[
@@ -75,6 +75,34 @@ impl Caps {
             }
         }
         held.forget_absent_limits();
+        Some(held)
+    }
+
+    /// This context held to another device, such as a saved profile: what both have. `None` if this
+    /// context lacks the device's version.
+    pub fn held_to_device(&self, device: &Self) -> Option<Self> {
+        let mut held = self.held_to(ContextName::of(device)?)?;
+        held.limits = Limits::lesser(&held, device);
+        held.fragment_highp &= device.fragment_highp;
+        held.hidden_polyfills.extend(device.hidden_polyfills.iter());
+        // The device may have a feature under another spelling, as a browser does.
+        let stands_in = |extension: Extension| {
+            let mut features = extension.features().peekable();
+            features.peek().is_some()
+                && features.all(|feature| matches!(device.native(feature), Some(Rung::Extension(_))))
+        };
+        for name in held.extension_names.clone().difference(&device.extension_names) {
+            let essential =
+                |extension: Extension| extension.features().any(|f| f == Feature::FramebufferObjects);
+            if !Extension::from_name(name).is_some_and(|known| essential(known) || stands_in(known)) {
+                held.hide_extension(name);
+            }
+        }
+        for feature in Feature::ALL.iter().copied().filter(|feature| !device.has(*feature)) {
+            if held.has(feature) && feature != Feature::FramebufferObjects {
+                held.hide_feature(feature);
+            }
+        }
         Some(held)
     }
 

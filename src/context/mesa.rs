@@ -1,9 +1,50 @@
 //! Mesa's environment variables.
 
-use crate::caps::{Caps, DriverFamily, Extension, ExtensionSet, Profile};
+use crate::caps::{Caps, DriverFamily, Extension, ExtensionSet, Feature, Profile};
 use std::env;
 
 const EXTENSION_OVERRIDE: &str = "MESA_EXTENSION_OVERRIDE";
+
+/// Mesa always has these. Asked to lose one, it prints a warning on standard output.
+const NO_SWITCH: &[Extension] = {
+    use Extension::*;
+    &[
+        AmdShaderTrinaryMinmax,
+        ArbDirectStateAccess,
+        ArbGetProgramBinary,
+        ArbParallelShaderCompile,
+        ArbSamplerObjects,
+        ArbSeparateShaderObjects,
+        ArbVertexArrayObject,
+        ExtDrawBuffers,
+        ExtFragDepth,
+        ExtFramebufferObject,
+        ExtMultiDrawArrays,
+        ExtSeparateShaderObjects,
+        ExtShaderIoBlocks,
+        KhrParallelShaderCompile,
+        NvDrawBuffers,
+        NvImageFormats,
+        OesGetProgramBinary,
+        OesShaderImageAtomic,
+        OesShaderIoBlocks,
+        OesVertexArrayObject,
+    ]
+};
+
+/// Extensions whose switch in Mesa is also that of a feature which they don't give.
+const SHARED_SWITCHES: &[(Extension, Feature)] = &[
+    (Extension::ArbDrawIndirect, Feature::MultiDrawIndirect),
+    (Extension::ArbMultiDrawIndirect, Feature::DrawIndirect),
+    (Extension::ExtMultiDrawIndirect, Feature::DrawIndirect),
+    (Extension::OesSampleVariables, Feature::SampleInterpolation),
+    (Extension::OesShaderMultisampleInterpolation, Feature::SampleVariables),
+    (Extension::ExtGeometryPointSize, Feature::Geometry),
+    (Extension::OesGeometryPointSize, Feature::Geometry),
+    (Extension::ExtTessellationPointSize, Feature::Tessellation),
+    (Extension::OesTessellationPointSize, Feature::Tessellation),
+    (Extension::OesTextureStorageMultisample2dArray, Feature::MultisampleTextures),
+];
 
 /// Whether the user has asked Mesa for a software driver, which only its software device gives.
 pub(super) fn wants_software() -> bool {
@@ -66,10 +107,12 @@ pub(super) fn environment(probed: &Caps, held: &Caps) -> Vec<(&'static str, Stri
 /// stays if any feature of it is core or has another spelling left.
 fn can_lose(extension: Extension, held: &Caps) -> bool {
     let none = ExtensionSet::default();
-    let needed = |feature: crate::Feature| {
-        held.has(feature) || feature.availability().rung(held.glsl(), &none).is_some()
-    };
+    let needed =
+        |feature: Feature| held.has(feature) || feature.availability().rung(held.glsl(), &none).is_some();
+    let shared =
+        SHARED_SWITCHES.iter().filter(|(member, _)| *member == extension).map(|(_, feature)| *feature);
     !held.extension_names().contains(extension.name())
+        && !NO_SWITCH.contains(&extension)
         && extension.features().next().is_some()
-        && !extension.features().any(needed)
+        && !extension.features().chain(shared).any(needed)
 }

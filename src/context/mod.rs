@@ -44,6 +44,9 @@ pub enum ContextError {
         /// The device that has it.
         renderer: String,
     },
+    /// A profile's version is none of those that can be opened.
+    #[error("glfit opens no {0} context; the lowest is OpenGL 2.1")]
+    Unnamed(Version),
     /// EGL refused to make the context current.
     #[error("the context could not be made current: {0}")]
     NotCurrent(String),
@@ -96,6 +99,14 @@ impl Headless {
         // SAFETY: the context is current, and the probe has read its version.
         let gl = unsafe { glow::Context::from_loader_function_cstr(|name| context.proc_address(name)) };
         Ok(Self { gl: Rc::new(gl), caps, probed, context })
+    }
+
+    /// Opens a context of `device`'s version, held to what both have: see [`Caps::held_to_device`].
+    pub fn open_as(device: &Caps) -> Result<Self, ContextError> {
+        let name = ContextName::of(device).ok_or(ContextError::Unnamed(device.version()))?;
+        let mut headless = Self::open(&ContextRequest { name: Some(name), without: Vec::new() })?;
+        headless.caps = headless.probed.held_to_device(device).expect("it was opened with that version");
+        Ok(headless)
     }
 
     /// glow's functions, which may be called while this context is current.

@@ -7,7 +7,7 @@ pub use constants::LimitConstant;
 pub use table::Limit;
 
 use super::probe::Queries;
-use super::{Caps, Feature, GlslVersion};
+use super::{Caps, Extension, Feature, GlslVersion, Rung};
 use std::collections::BTreeMap;
 
 /// Where a limit's value comes from.
@@ -56,10 +56,26 @@ impl Limit {
         self.row().needs.iter().all(|feature| caps.has(*feature))
     }
 
-    /// Only offsets are negative. For any other limit, that is a driver's overflow.
+    fn may_be_asked(self, caps: &Caps) -> bool {
+        let (desktop, es) = self.row().since;
+        // Mesa has this extension but refuses its queries.
+        let refused = self.row().needs == [Feature::CullDistance]
+            && caps.native(Feature::CullDistance) == Some(Rung::Extension(Extension::ExtClipCullDistance));
+        caps.glsl.at_least(desktop, es) && self.applies_to(caps) && !refused
+    }
+
+    fn is_negative(self) -> bool {
+        matches!(self, Self::MinProgramTexelOffset | Self::MinProgramTextureGatherOffset)
+    }
+
+    fn is_stricter_when_larger(self) -> bool {
+        self.is_negative()
+            || matches!(self, Self::UniformBufferOffsetAlignment | Self::ShaderStorageBufferOffsetAlignment)
+    }
+
+    /// A count below zero is a driver's overflow.
     fn allows(self, value: i64) -> bool {
-        let offset = matches!(self, Self::MinProgramTexelOffset | Self::MinProgramTextureGatherOffset);
-        i32::try_from(value).is_ok() && (value >= 0 || offset)
+        i32::try_from(value).is_ok() && (value >= 0 || self.is_negative())
     }
 }
 
@@ -82,11 +98,9 @@ impl Limits {
     pub(super) fn query(gl: &impl Queries, caps: &Caps) -> Self {
         let mut limits = BTreeMap::new();
         for &limit in Limit::ALL {
-            let Row { origin, since, .. } = *limit.row();
-            let asked =
-                limit.query().filter(|_| caps.glsl.at_least(since.0, since.1) && limit.applies_to(caps));
+            let asked = limit.query().filter(|_| limit.may_be_asked(caps));
             let Some(value) = asked.and_then(|(name, index)| gl.integer(name, index)) else { continue };
-            let (limit, value) = match origin {
+            let (limit, value) = match limit.row().origin {
                 Origin::Vectors(components, _) => (components, value.saturating_mul(4)),
                 _ => (limit, value),
             };
@@ -111,9 +125,23 @@ impl Limits {
         self.0.iter().map(|(limit, value)| (*limit, *value))
     }
 
-    /// Those that apply to `caps`.
+    pub(super) fn states_zero(&self, limit: Limit) -> bool {
+        self.0.get(&limit) == Some(&0)
+    }
+
+    /// The stricter of the two contexts' values, for each limit that either states.
+    pub(super) fn lesser(a: &Caps, b: &Caps) -> Self {
+        let stricter = |limit: Limit| {
+            let value = |caps: &Caps| caps.limits.0.get(&limit).copied().unwrap_or(limit.minimum(caps.glsl));
+            let (a, b) = (value(a), value(b));
+            (limit, if limit.is_stricter_when_larger() { a.max(b) } else { a.min(b) })
+        };
+        Self(a.limits.0.keys().chain(b.limits.0.keys()).copied().map(stricter).collect())
+    }
+
+    /// Those that apply to `caps`. A zero stays, since it may be the reason why its feature is missing.
     pub(super) fn those_of(&self, caps: &Caps) -> Self {
-        Self(self.iter().filter(|(limit, _)| limit.applies_to(caps)).collect())
+        Self(self.iter().filter(|(limit, value)| *value == 0 || limit.applies_to(caps)).collect())
     }
 }
 
