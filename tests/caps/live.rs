@@ -121,7 +121,8 @@ fn mesa_itself_loses_what_is_hidden() {
         for &feature in Feature::ALL.iter().filter(|feature| held.has(**feature)) {
             assert_eq!(driver.native(feature), held.native(feature), "{feature} on {name} without {hidden}");
         }
-        let is_lost = |feature| !held.has(feature) && !Caps::minimum(held.glsl()).has(feature);
+        let is_hidden = |feature| name.ends_with("-bare") || held.is_hidden(feature);
+        let is_lost = |feature| is_hidden(feature) && !Caps::minimum(held.glsl()).has(feature);
         for feature in [Feature::DrawParameters, Feature::BaseInstance, Feature::FramebufferFetch] {
             assert!(!(is_lost(feature) && driver.has(feature)), "{feature} on {name} without {hidden}");
         }

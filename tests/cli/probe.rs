@@ -19,7 +19,10 @@ fn the_table_has_every_feature_on_one_screen() {
     for line in ["probe", "probe --context gles2.0-bare"] {
         let table = run(line).success();
         assert!(table.starts_with("Device "), "{table}");
-        assert!(table.lines().count() <= 55 && table.lines().all(|line| line.chars().count() <= 100), "{table}");
+        assert!(
+            table.lines().count() <= 55 && table.lines().all(|line| line.chars().count() <= 100),
+            "{table}"
+        );
         let words: Vec<&str> = table.split([' ', ',', '\n']).collect();
         assert!(Feature::ALL.iter().all(|feature| words.contains(&feature.name())), "{table}");
     }
@@ -33,7 +36,10 @@ fn each_row_says_how() {
     assert!(row(&table, "draw-parameters").starts_with("polyfilled draw-uniforms: "));
     assert_eq!(row(&table, "compute"), "unavailable needs OpenGL ES 3.1");
     assert!(row(&table, "GL_MAX_VERTEX_ATTRIBS").parse::<u32>().unwrap() >= 16);
-    assert_eq!(row(&run("probe --target gl4.6 --all --without compute").success(), "compute"), "unavailable hidden");
+    assert_eq!(
+        row(&run("probe --target gl4.6 --all --without compute").success(), "compute"),
+        "unavailable hidden"
+    );
 }
 
 #[test]
@@ -55,9 +61,11 @@ fn a_profile_loads_back_as_a_target() {
 
 #[test]
 fn a_profiles_text_cannot_steer_the_terminal() {
-    let report = json!({ "strings": { "GL_VERSION": "OpenGL ES 3.0", "GL_RENDERER": "a\u{1b}]0;b\u{7}\nc" } });
+    let report =
+        json!({ "strings": { "GL_VERSION": "OpenGL ES 3.0", "GL_RENDERER": "a\u{1b}]0;b\u{7}\nc" } });
     let folder = Folder::with(&[("device.json", &report.to_string())]);
-    let table = Run::of(folder.command("probe --target device.json").env("CLICOLOR_FORCE", "1"), "").success();
+    let table =
+        Run::of(folder.command("probe --target device.json").env("CLICOLOR_FORCE", "1"), "").success();
     assert!(table.lines().next().unwrap().ends_with("a ]0;b c"), "{table}");
 }
 
@@ -81,7 +89,8 @@ fn a_version_that_the_driver_lacks_is_status_2() {
 #[cfg(target_os = "linux")]
 fn a_missing_driver_names_the_command_that_installs_one() {
     let folder = Folder::with(&[]);
-    let without_driver = |line| Run::of(folder.command(line).env("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"), "");
+    let without_driver =
+        |line| Run::of(folder.command(line).env("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"), "");
     without_driver("probe").fails(2, "apt-get install libegl1");
     assert!(without_driver("probe --target webgl2").success().contains("WebGL 2.0"));
 }
