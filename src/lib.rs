@@ -35,4 +35,4 @@ pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{Draw, DrawCommand, DrawError, IndexType, Program, Shim};
 pub use source::{Code, Source, Stage};
-pub use translate::{TranslatedShader, Translation, translate};
+pub use translate::{TranslatedShader, Translation, entry_points, translate};

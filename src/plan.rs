@@ -20,6 +20,8 @@ pub struct Plan {
     pub conventions: Conventions,
     /// Whether flat varyings must come from each primitive's first vertex, as WGSL's do.
     pub first_vertex_flat: bool,
+    /// How many clip distances each draw must enable, as a WGSL shader's always are.
+    pub clip_distances: u32,
     /// The number of views, for a multiview program.
     pub views: Option<u32>,
 }

@@ -52,7 +52,21 @@ pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<T
     #[cfg(feature = "wgsl")]
     return wgsl::translate(sources, caps, options);
     #[cfg(not(feature = "wgsl"))]
-    Err(Diagnostic::error(DiagnosticKind::Unsupported, format!("`{}` isn't GLSL", module.name))
+    Err(needs_naga(module))
+}
+
+/// The stage and name of each entry point of a WGSL or SPIR-V module. GLSL has none to choose from.
+pub fn entry_points(source: &Source) -> Result<Vec<(Stage, String)>, Diagnostics> {
+    #[cfg(feature = "wgsl")]
+    return crate::wgsl::Input::new(source)
+        .map_or(Ok(Vec::new()), |input| Ok(crate::wgsl::entry_points(&input)?));
+    #[cfg(not(feature = "wgsl"))]
+    if matches!(source.code, Code::Glsl(..)) { Ok(Vec::new()) } else { Err(needs_naga(source)) }
+}
+
+#[cfg(not(feature = "wgsl"))]
+fn needs_naga(module: &Source) -> Diagnostics {
+    Diagnostic::error(DiagnosticKind::Unsupported, format!("`{}` isn't GLSL", module.name))
         .note("this build of glfit has neither of the cargo features `wgsl` and `spirv`")
-        .into())
+        .into()
 }

@@ -1,73 +1,94 @@
-//! WGSL and SPIR-V, through naga, as GLSL for the one way down.
+//! WGSL and SPIR-V, through naga, as GLSL 4.60 for the one way down.
+//!
+//! naga reads and validates each module. What one entry point reaches is then [copied](copy) into a
+//! module of its own, and on the way each construct that naga's GLSL writer gets wrong is
+//! [repaired](repair). naga [writes](emit) the copy, and [`origins`] says which line came from where.
 
-use crate::reflection::{Resource, Slot};
-use crate::{Code, Diagnostic, DiagnosticKind, Options, Source, Stage};
-use naga::back::glsl;
-use naga::valid::{ValidationFlags, Validator};
+mod copy;
+mod emit;
+mod entry;
+mod input;
+mod interface;
+mod layout;
+mod nesting;
+mod origins;
+mod overrides;
+mod read;
+mod reflect;
+mod repair;
+mod slots;
+#[cfg(feature = "spirv")]
+mod spirv;
 
-fn failure(error: impl ToString) -> Diagnostic {
-    Diagnostic::error(DiagnosticKind::Semantic, error.to_string())
+pub(crate) use emit::MACROS;
+pub(crate) use input::Input;
+pub(crate) use origins::{Detail, Origins};
+pub(crate) use reflect::Names;
+
+use crate::{Caps, Diagnostic, Options, Stage};
+use interface::Interface;
+use slots::Slots;
+
+/// One stage as naga wrote it.
+pub(crate) struct Shader<'a> {
+    pub stage: Stage,
+    pub text: String,
+    pub origins: Origins<'a>,
 }
 
-/// The GLSL of each stage, and where the resources went.
-pub(crate) fn write(
-    sources: &[Source],
+/// A program as naga wrote it.
+pub(crate) struct Program<'a> {
+    /// In pipeline order.
+    pub shaders: Vec<Shader<'a>>,
+    pub names: Names,
+    /// Whether the fragment stage reads a flat input that must come from the first vertex.
+    pub first_vertex_flat: bool,
+    /// How many clip distances the vertex stage writes.
+    pub clip_distances: u32,
+    /// Whether the text needs [`MACROS`].
+    pub has_sample_mask: bool,
+    /// naga's names for [`Options::feedback_varyings`].
+    pub captured: Vec<String>,
+}
+
+/// The stage and name of each entry point of `input` that GL has a stage for.
+pub(crate) fn entry_points(input: &Input) -> Result<Vec<(Stage, String)>, Diagnostic> {
+    nesting::with_stack_for(std::slice::from_ref(input), || {
+        let points = read::module(input)?.module.entry_points.into_iter();
+        Ok(points.filter_map(|point| Some((entry::stage_of(&point)?, point.name))).collect())
+    })
+}
+
+/// Writes the entry points that `options` choose from `inputs`.
+pub(crate) fn write<'a>(
+    inputs: &'a [Input<'a>],
+    caps: &Caps,
     options: &Options,
-) -> Result<(Vec<Source<'static>>, Vec<Resource>), Diagnostic> {
-    let (mut shaders, mut resources) = (Vec::new(), Vec::new());
-    for source in sources {
-        let Code::Wgsl(text) = &source.code else { return Err(failure("expected WGSL")) };
-        let module = naga::front::wgsl::parse_str(text).map_err(|e| failure(e.emit_to_string(text)))?;
-        let info = Validator::new(ValidationFlags::all(), glsl::supported_capabilities())
-            .validate(&module)
-            .map_err(|e| failure(e.emit_to_string(text)))?;
-        let mut written = glsl::Options {
-            version: glsl::Version::Desktop(450),
-            writer_flags: glsl::WriterFlags::DRAW_PARAMETERS,
-            ..Default::default()
-        };
-        let mut counts = [0; 3];
-        for (_, global) in module.global_variables.iter() {
-            let Some(binding) = global.binding else { continue };
-            let (kind, slot): (_, fn(u32) -> Slot) = match (global.space, &module.types[global.ty].inner) {
-                (naga::AddressSpace::Uniform, _) => (0, Slot::UniformBuffer),
-                (naga::AddressSpace::Storage { .. }, _) => (1, Slot::StorageBuffer),
-                (_, naga::TypeInner::Image { .. }) => (2, Slot::Texture),
-                _ => continue,
-            };
-            written.binding_map.insert(binding, counts[kind]);
-            let name = global.name.clone().unwrap_or_default();
-            resources.push(Resource {
-                name,
-                group: binding.group,
-                binding: binding.binding,
-                slots: vec![slot(counts[kind].into())],
-            });
-            counts[kind] += 1;
+    detail: Detail,
+) -> Result<Program<'a>, Diagnostic> {
+    nesting::with_stack_for(inputs, || {
+        let modules = inputs.iter().map(read::module).collect::<Result<Vec<_>, _>>()?;
+        overrides::check(&modules, options)?;
+        let entries = entry::choose(&modules, options)?;
+        let interface = Interface::link(&entries, options)?;
+        let mut slots = Slots::assign(&entries, caps)?;
+        let mut names = Names::of(&interface);
+        let mut shaders = Vec::new();
+        for entry in &entries {
+            let mut copy = copy::entry_point(entry, &interface, &mut slots, caps, options, detail)?;
+            let written = emit::write(entry, &mut copy, caps)?;
+            names.add_stage(entry, &copy, &written.reflection);
+            let origins = Origins::trace(entry, &copy.module, &interface, &written);
+            shaders.push(Shader { stage: entry.stage(), text: written.text, origins });
         }
-        let constants = options.overrides.clone().into_iter().collect();
-        for entry in &module.entry_points {
-            let stage = match entry.stage {
-                naga::ShaderStage::Vertex => Stage::Vertex,
-                naga::ShaderStage::Fragment => Stage::Fragment,
-                _ => Stage::Compute,
-            };
-            let chosen = Some((entry.stage, entry.name.as_str()));
-            let (module, info) =
-                naga::back::pipeline_constants::process_overrides(&module, &info, chosen, &constants)
-                    .map_err(failure)?;
-            let pipeline = glsl::PipelineOptions {
-                shader_stage: entry.stage,
-                entry_point: entry.name.clone(),
-                multiview: None,
-            };
-            let mut text = String::new();
-            glsl::Writer::new(&mut text, &module, &info, &written, &pipeline, Default::default())
-                .and_then(|mut w| w.write())
-                .map_err(failure)?;
-            shaders.push((stage, text));
-        }
-    }
-    shaders.sort();
-    Ok((shaders.into_iter().map(|(stage, text)| Source::glsl(stage, text)).collect(), resources))
+        names.resources = slots.into_resources();
+        Ok(Program {
+            shaders,
+            names,
+            first_vertex_flat: interface.first_vertex_flat(),
+            clip_distances: interface.clip_distances(),
+            has_sample_mask: interface.has_sample_mask(),
+            captured: interface.captured,
+        })
+    })
 }

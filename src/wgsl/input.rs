@@ -1,0 +1,95 @@
+//! A module as its author gave it, and places in it.
+
+use crate::{Code, Diagnostic, DiagnosticKind, Location, Source};
+use naga::Span;
+
+/// The contents of an [`Input`].
+#[derive(Clone, Copy)]
+pub(super) enum Content<'a> {
+    Wgsl(&'a str),
+    SpirV(&'a [u8]),
+}
+
+/// A WGSL or SPIR-V source. naga's spans count bytes of its content.
+pub(crate) struct Input<'a> {
+    pub(super) name: &'a str,
+    pub(super) content: Content<'a>,
+    first_line: u32,
+    /// Where each line but the first starts.
+    line_starts: Vec<u32>,
+}
+
+impl<'a> Input<'a> {
+    /// `None` for GLSL.
+    pub fn new(source: &'a Source) -> Option<Self> {
+        let content = match &source.code {
+            Code::Glsl(..) => return None,
+            Code::Wgsl(text) => Content::Wgsl(text.trim_start_matches('\u{feff}')),
+            Code::SpirV(bytes) => Content::SpirV(bytes),
+        };
+        let mut input =
+            Self { name: &source.name, content, first_line: source.first_line, line_starts: vec![] };
+        let text = input.text().as_bytes();
+        let ends_line = |&i: &usize| text[i] == b'\n' || text[i] == b'\r' && text.get(i + 1) != Some(&b'\n');
+        input.line_starts = (0..text.len()).filter(ends_line).map(|i| i as u32 + 1).collect();
+        Some(input)
+    }
+
+    pub(super) fn is_wgsl(&self) -> bool {
+        matches!(self.content, Content::Wgsl(_))
+    }
+
+    /// Empty for SPIR-V.
+    fn text(&self) -> &'a str {
+        match self.content {
+            Content::Wgsl(text) => text,
+            Content::SpirV(_) => "",
+        }
+    }
+
+    /// The line on which `span` starts.
+    pub(super) fn line(&self, span: Span) -> Option<u32> {
+        let start = span.to_range().filter(|_| self.is_wgsl())?.start as u32;
+        Some(self.first_line.saturating_add(self.line_starts.partition_point(|&s| s <= start) as u32))
+    }
+
+    /// Points `diagnostic` at `span`, or as near to it as the input allows.
+    pub(super) fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
+        match (self.content, span.to_range()) {
+            (Content::Wgsl(text), Some(range)) => {
+                diagnostic.at(Location::in_text(self.name, text, self.first_line, range))
+            }
+            _ => diagnostic.at(None).note(format!("in `{}`", self.name)),
+        }
+    }
+
+    pub(super) fn error(&self, kind: DiagnosticKind, message: impl Into<String>, span: Span) -> Diagnostic {
+        self.place(Diagnostic::error(kind, message), span)
+    }
+
+    /// The name in `fn name`. naga keeps no span for an entry point.
+    pub(super) fn function_name(&self, name: &str) -> Span {
+        self.find_word(name, 0, |before, after| before.ends_with("fn") && after.starts_with('('))
+    }
+
+    /// The first name in `name:` from the start of `from` on, or else `from`. naga keeps no span
+    /// for a member or a parameter.
+    pub(super) fn declared_name(&self, name: Option<&str>, from: Span) -> Span {
+        let (Some(name), Some(range)) = (name, from.to_range()) else { return from };
+        let found = self.find_word(name, range.start, |_, after| after.starts_with(':'));
+        if found.is_defined() { found } else { from }
+    }
+
+    fn find_word(&self, word: &str, from: usize, between: impl Fn(&str, &str) -> bool) -> Span {
+        let text = self.text();
+        let starts = text.get(from..).unwrap_or_default().match_indices(word).map(|(i, _)| from + i);
+        starts
+            .map(|start| start..start + word.len())
+            .find(|at| {
+                let before = &text[..at.start];
+                !before.ends_with(|c: char| c.is_alphanumeric() || c == '_')
+                    && between(before.trim_end(), text[at.end..].trim_start())
+            })
+            .map_or(Span::UNDEFINED, Span::from)
+    }
+}

@@ -1,0 +1,100 @@
+//! Parses and validates a module, with naga's errors as our diagnostics.
+
+use super::input::{Content, Input};
+use crate::{Diagnostic, DiagnosticKind};
+use naga::valid::{
+    Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationError, ValidationFlags, Validator,
+};
+use naga::{Module, Span, TypeInner, WithSpan};
+use std::error::Error;
+
+/// The most arrays and structures around any one value. WGSL asks for 15.
+const MAX_TYPE_DEPTH: u32 = 64;
+
+/// A valid module.
+pub(super) struct Parsed<'a> {
+    pub input: &'a Input<'a>,
+    pub module: Module,
+    pub info: ModuleInfo,
+}
+
+pub(super) fn module<'a>(input: &'a Input<'a>) -> Result<Parsed<'a>, Diagnostic> {
+    let module = match input.content {
+        Content::Wgsl(text) => naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?,
+        #[cfg(feature = "spirv")]
+        Content::SpirV(bytes) => super::spirv::parse(input, bytes)?,
+        #[cfg(not(feature = "spirv"))]
+        Content::SpirV(_) => {
+            let message = "this build of glfit can't read SPIR-V: it lacks the cargo feature `spirv`";
+            return Err(input.error(DiagnosticKind::Unsupported, message, Span::UNDEFINED));
+        }
+    };
+    check_type_depth(input, &module)?;
+    // A uniform buffer may have any layout, since one that differs from std140 is repaired.
+    let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
+    let info = validator(checks).validate(&module).map_err(|e| validation_error(input, &e))?;
+    Ok(Parsed { input, module, info })
+}
+
+/// Accepts every capability: what GL lacks is refused only where a chosen entry point uses it.
+pub(super) fn validator(checks: ValidationFlags) -> Validator {
+    let mut validator = Validator::new(checks, Capabilities::all());
+    validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
+    validator
+}
+
+fn check_type_depth(input: &Input, module: &Module) -> Result<(), Diagnostic> {
+    let mut depths: Vec<u32> = Vec::with_capacity(module.types.len());
+    for (handle, ty) in module.types.iter() {
+        let around = |inner: naga::Handle<naga::Type>| depths.get(inner.index()).map_or(0, |depth| depth + 1);
+        let depth = match &ty.inner {
+            TypeInner::Array { base, .. } | TypeInner::Pointer { base, .. } => around(*base),
+            TypeInner::Struct { members, .. } => members.iter().map(|m| around(m.ty)).max().unwrap_or(0),
+            _ => 0,
+        };
+        if depth > MAX_TYPE_DEPTH {
+            let message = format!("types nest more than {MAX_TYPE_DEPTH} deep");
+            return Err(input.error(DiagnosticKind::Limit, message, module.types.get_span(handle)));
+        }
+        depths.push(depth);
+    }
+    Ok(())
+}
+
+fn parse_error(input: &Input, error: &naga::front::wgsl::ParseError) -> Diagnostic {
+    // naga tells its kinds of error apart only by their words.
+    let says = |words| error.message().contains(words) || error.notes().any(|note| note.contains(words));
+    let grammar = ["expected", "unterminated", "invalid numeric", "unknown attribute"];
+    let (kind, message) = if says("recursion limit") {
+        (DiagnosticKind::Limit, "brackets, blocks or unary operators nest too deep")
+    } else if says("nesting limit") {
+        (DiagnosticKind::Limit, error.message())
+    } else if grammar.iter().any(|start| error.message().starts_with(start)) {
+        (DiagnosticKind::Syntax, error.message())
+    } else {
+        (DiagnosticKind::Semantic, error.message())
+    };
+    let span = error.labels().map(|(span, _)| span).find(Span::is_defined).unwrap_or_default();
+    let mut diagnostic = input.error(kind, message, span);
+    for (at, label) in error.labels().filter(|(_, label)| !message.contains(label)) {
+        diagnostic = match input.line(at).filter(|&line| Some(line) != input.line(span)) {
+            Some(line) => diagnostic.note(format!("line {line}: {label}")),
+            None => diagnostic.note(label),
+        };
+    }
+    error.notes().fold(diagnostic, Diagnostic::note)
+}
+
+pub(super) fn validation_error(input: &Input, error: &WithSpan<ValidationError>) -> Diagnostic {
+    // The causes run from the declaration to the fault, and so do the spans.
+    let outermost: &dyn Error = error.as_inner();
+    let mut causes: Vec<_> =
+        std::iter::successors(Some(outermost), |&e| e.source()).map(|e| e.to_string()).collect();
+    let span = error.spans().map(|(span, _)| *span).filter(Span::is_defined).last();
+    let span = span.unwrap_or_else(|| match error.as_inner() {
+        ValidationError::EntryPoint { name, .. } => input.function_name(name),
+        _ => Span::UNDEFINED,
+    });
+    let diagnostic = input.error(DiagnosticKind::Semantic, causes.pop().unwrap_or_default(), span);
+    causes.into_iter().rev().fold(diagnostic, Diagnostic::note)
+}
