@@ -33,6 +33,8 @@ pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Location, Severity
 pub use options::{IncludeResolver, Included, Options, OutputLocation};
 pub use plan::Plan;
 pub use reflection::Reflection;
-pub use runtime::{Draw, DrawCommand, DrawError, IndexType, Program, Shim};
+pub use runtime::{
+    BlendFactors, Draw, DrawCommand, DrawError, IndexType, MultiviewTarget, Program, Shim, ViewAttachment,
+};
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, entry_points, translate};

@@ -1,7 +1,7 @@
 //! The calls that glow lacks.
 
 use super::draw::{DrawCommand, Indices, Indirect};
-use super::{AttributeFormat, IndexType, VertexStream};
+use super::{AttributeFormat, IndexType, VertexStream, ViewAttachment};
 
 /// What the runtime needs beyond [`glow::HasContext`].
 ///
@@ -42,6 +42,24 @@ pub(super) trait ExtraCalls {
 
     /// Sets `GL_PROGRAM_SEPARABLE`.
     unsafe fn make_separable(&self, program: glow::Program);
+
+    /// The texture at `point` of the draw framebuffer.
+    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture>;
+
+    /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
+    unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32);
+
+    /// `glGetTextureParameteriv`, for a name with one value.
+    unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32;
+
+    /// Whether a query is active on `target`.
+    unsafe fn has_current_query(&self, target: u32) -> bool;
+
+    /// `glTextureBarrier`.
+    unsafe fn texture_barrier(&self);
+
+    /// `glFramebufferFetchBarrierEXT`.
+    unsafe fn fetch_barrier(&self);
 
     /// `glProvokingVertex`.
     unsafe fn provoking_vertex(&self, convention: u32);

@@ -2,7 +2,8 @@
 
 use super::native::NativeCalls;
 use super::{DrawCommand, DrawError};
-use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill};
+use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill, PolyfillSet};
+use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
@@ -15,6 +16,9 @@ pub struct Driver {
     pub(super) caps: Caps,
     /// What `caps` has natively, in a form that costs a draw nothing to ask.
     native: FeatureSet,
+    pub(super) allowed: PolyfillSet,
+    /// The polyfills that the latest draw took.
+    pub(super) used: Cell<PolyfillSet>,
 }
 
 impl Driver {
@@ -32,7 +36,8 @@ impl Driver {
             (glow::Context::from_loader_function_cstr(&mut loader), NativeCalls::load(&caps, &mut loader))
         };
         let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
-        Self { gl: Arc::new(gl), calls, caps, native }
+        let allowed = Polyfill::ALL.iter().copied().filter(|polyfill| caps.allows(*polyfill)).collect();
+        Self { gl: Arc::new(gl), calls, caps, native, allowed, used: Cell::default() }
     }
 
     #[inline]
@@ -53,9 +58,9 @@ impl Driver {
         if self.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }
     }
 
-    /// Refuses if `polyfill`, which stands in for `feature`, is hidden or can't run.
-    pub(super) fn require_polyfill(&self, polyfill: Polyfill, feature: Feature) -> Result<(), DrawError> {
-        if self.caps.allows(polyfill) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }
+    /// Whether the driver lists an extension that no row of the feature table has.
+    pub(super) fn lists(&self, extension: &str) -> bool {
+        self.caps.extension_names().contains(extension)
     }
 
     /// Whether the context is at least the one with GLSL `desktop`, or with GLSL ES `es`.

@@ -23,6 +23,11 @@ pub enum DrawError {
     /// A WGSL shader reads its fragment's position in a window of unknown height.
     #[error("the shader counts rows from the window's top: give the window's height to `Shim::set_window`")]
     UnknownWindowHeight,
+    /// A multiview target's attachments don't make a framebuffer; this is the driver's status.
+    #[error(
+        "the attachments must be renderable 2D array textures with a layer for each view (status {0:#x})"
+    )]
+    IncompleteFramebuffer(u32),
     /// The driver couldn't create an object, as happens when the context is lost.
     #[error("the driver failed: {0}")]
     Driver(String),

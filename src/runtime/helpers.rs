@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 pub(super) enum HelperValue {
     Int(i32),
     Float(f32),
+    Vec4([f32; 4]),
 }
 
 impl From<i32> for HelperValue {
@@ -23,12 +24,18 @@ impl From<f32> for HelperValue {
     }
 }
 
+impl From<[f32; 4]> for HelperValue {
+    fn from(value: [f32; 4]) -> Self {
+        Self::Vec4(value)
+    }
+}
+
 #[derive(Debug)]
 struct Slot {
     holds: Helper,
     location: glow::UniformLocation,
     /// The bits that the uniform has now. Atomic only so that a share group's threads can share a program.
-    bits: AtomicU32,
+    bits: [AtomicU32; 4],
 }
 
 /// A program's active helper uniforms.
@@ -45,7 +52,7 @@ impl Helpers {
         let slots = helpers.iter().filter_map(|helper| {
             // SAFETY: the caller's promise.
             let location = unsafe { gl.get_uniform_location(program, &helper.name) }?;
-            Some(Slot { holds: helper.holds.clone(), location, bits: AtomicU32::new(0) })
+            Some(Slot { holds: helper.holds.clone(), location, bits: Default::default() })
         });
         Self(slots.collect())
     }
@@ -64,19 +71,48 @@ impl Helpers {
     ///
     /// The context must be current, with the program in use.
     pub unsafe fn set(&self, gl: &glow::Context, helper: &Helper, value: HelperValue) {
-        let bits = match value {
-            HelperValue::Int(value) => value as u32,
-            HelperValue::Float(value) => value.to_bits(),
-        };
-        for slot in self.0.iter().filter(|slot| slot.holds == *helper && slot.bits.load(Relaxed) != bits) {
-            slot.bits.store(bits, Relaxed);
+        for slot in self.0.iter().filter(|slot| slot.holds == *helper) {
+            let bits = match value {
+                HelperValue::Int(value) => [value as u32, 0, 0, 0],
+                HelperValue::Float(value) => [value.to_bits(), 0, 0, 0],
+                HelperValue::Vec4(value) => value.map(f32::to_bits),
+            };
+            if slot.bits.iter().zip(bits).all(|(held, bits)| held.load(Relaxed) == bits) {
+                continue;
+            }
+            slot.bits.iter().zip(bits).for_each(|(held, bits)| held.store(bits, Relaxed));
+            let at = Some(&slot.location);
             // SAFETY: the caller's promise.
             unsafe {
                 match value {
-                    HelperValue::Int(value) => gl.uniform_1_i32(Some(&slot.location), value),
-                    HelperValue::Float(value) => gl.uniform_1_f32(Some(&slot.location), value),
+                    HelperValue::Int(value) => gl.uniform_1_i32(at, value),
+                    HelperValue::Float(value) => gl.uniform_1_f32(at, value),
+                    HelperValue::Vec4([x, y, z, w]) => gl.uniform_4_f32(at, x, y, z, w),
                 }
             }
         }
+    }
+
+    /// Gives the samplers the highest of the context's `units`.
+    ///
+    /// # Safety
+    ///
+    /// As [`Self::set`].
+    pub unsafe fn assign_units(&self, gl: &glow::Context, units: u32) {
+        for ((helper, _), unit) in self.samplers().zip((0..units).rev()) {
+            // SAFETY: the caller's promise.
+            unsafe { self.set(gl, helper, HelperValue::Int(unit as i32)) };
+        }
+    }
+
+    /// The samplers, each with its texture unit.
+    pub fn samplers(&self) -> impl Iterator<Item = (&Helper, u32)> {
+        let is_sampler = |slot: &&Slot| {
+            matches!(
+                slot.holds,
+                Helper::DestinationColour(_) | Helper::DestinationDepth | Helper::DestinationStencil
+            )
+        };
+        self.0.iter().filter(is_sampler).map(|slot| (&slot.holds, slot.bits[0].load(Relaxed)))
     }
 }

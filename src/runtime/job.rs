@@ -3,8 +3,9 @@
 use super::calls::ExtraCalls;
 use super::helpers::HelperValue;
 use super::{AppState, Draw, DrawError, Driver, Program};
-use crate::Feature;
+use crate::caps::NEVER;
 use crate::plan::Helper;
+use crate::{Feature, Polyfill};
 use glow::HasContext;
 
 /// One draw in progress. Its program is in use, and its driver's context is current.
@@ -22,7 +23,59 @@ impl<'a> Job<'a> {
     }
 
     pub fn integer(&self, name: u32) -> u32 {
-        self.state.integer(self.driver, name) as u32
+        self.state.integers(self.driver, name)[0] as u32
+    }
+
+    /// A stencil mask. A driver may report one of all ones as the largest signed integer.
+    pub fn mask(&self, name: u32) -> u32 {
+        Some(self.integer(name)).filter(|mask| *mask != i32::MAX as u32).unwrap_or(u32::MAX)
+    }
+
+    /// Enables `capability` until the result is dropped.
+    pub fn enable(&self, capability: u32) -> Option<Restore<impl FnMut() + use<'a>>> {
+        self.switch(capability, true)
+    }
+
+    /// Disables `capability` until the result is dropped.
+    pub fn disable(&self, capability: u32) -> Option<Restore<impl FnMut() + use<'a>>> {
+        self.switch(capability, false)
+    }
+
+    fn switch(&self, capability: u32, on: bool) -> Option<Restore<impl FnMut() + use<'a>>> {
+        let gl = self.gl();
+        // SAFETY: a job's context is current.
+        let set = move |on| unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } };
+        (self.enabled(capability) != on).then(|| {
+            set(on);
+            Restore(move || set(!on))
+        })
+    }
+
+    /// Whether the context has queries of `target`, and one is active.
+    pub fn counts(&self, target: u32) -> bool {
+        let exists = match target {
+            glow::SAMPLES_PASSED => self.driver.at_least(0, NEVER),
+            glow::ANY_SAMPLES_PASSED => self.driver.at_least(330, 300),
+            glow::ANY_SAMPLES_PASSED_CONSERVATIVE => self.driver.at_least(430, 300),
+            _ => self.driver.at_least(130, NEVER) || self.driver.has(Feature::Geometry),
+        };
+        exists && self.state.is_querying(self.driver, target)
+    }
+
+    /// Notes that the draw takes this rung.
+    pub fn uses(&self, polyfill: Polyfill) {
+        let mut used = self.driver.used.get();
+        used.insert(polyfill);
+        self.driver.used.set(used);
+    }
+
+    /// Takes the rung `polyfill` for `feature`, unless it is hidden or can't run.
+    pub fn take(&self, polyfill: Polyfill, feature: Feature) -> Result<(), DrawError> {
+        if !self.driver.allowed.contains(polyfill) {
+            return Err(DrawError::MissingFeature(feature));
+        }
+        self.uses(polyfill);
+        Ok(())
     }
 
     pub fn enabled(&self, capability: u32) -> bool {

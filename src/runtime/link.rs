@@ -4,8 +4,10 @@
 //! so that a driver which compiles in the background can; [`Linking::finish`] waits for the verdict.
 
 use super::calls::ExtraCalls;
+use super::fetch::FETCHES;
 use super::helpers::Helpers;
 use super::{Driver, Program, driver_log, uniform};
+use crate::caps::Limit;
 use crate::plan::{Conventions, LinkStep};
 use crate::{Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Source, Stage, Translation};
 use glow::HasContext;
@@ -122,6 +124,15 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
     // target has.
     unsafe {
         let mut in_use = None;
+        let mut put_in_use = || {
+            in_use.get_or_insert_with(|| gl.get_parameter_program(glow::CURRENT_PROGRAM));
+            gl.use_program(Some(raw));
+        };
+        let helpers = Helpers::find(gl, raw, &plan.helpers);
+        if helpers.samplers().next().is_some() {
+            put_in_use();
+            helpers.assign_units(gl, driver.caps.limit(Limit::MaxCombinedTextureImageUnits) as u32);
+        }
         for step in &plan.link_steps {
             match step {
                 LinkStep::BindUniformBlock { name, binding } => {
@@ -131,8 +142,7 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
                 }
                 LinkStep::SetUniform { name, ty, values } => {
                     let Some(location) = gl.get_uniform_location(raw, name) else { continue };
-                    in_use.get_or_insert_with(|| gl.get_parameter_program(glow::CURRENT_PROGRAM));
-                    gl.use_program(Some(raw));
+                    put_in_use();
                     uniform::set(gl, &location, *ty, values.iter().map(|v| uniform::bits_of(ty.scalar, *v)));
                 }
                 LinkStep::BindAttribute { .. } | LinkStep::BindOutput { .. } => {}
@@ -143,7 +153,6 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
             // A program that was deleted while in use has gone for good by now.
             gl.use_program(previous.filter(|previous| gl.is_program(*previous)));
         }
-        let helpers = Helpers::find(gl, raw, &plan.helpers);
         let immediates = translation.reflection.immediates.iter();
         Program {
             raw,
@@ -151,7 +160,11 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
             attribute_locations: attribute_locations(gl, raw),
             has_feedback: driver.at_least(130, 300)
                 && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0,
-            is_plain: helpers.is_empty() && plan.conventions == Conventions::Gl && !plan.first_vertex_flat,
+            is_plain: helpers.is_empty()
+                && plan.conventions == Conventions::Gl
+                && !plan.first_vertex_flat
+                && plan.views.is_none()
+                && !FETCHES.iter().any(|feature| plan.polyfills(*feature)),
             helpers,
             translation,
         }

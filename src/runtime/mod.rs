@@ -4,28 +4,40 @@
 //! state through [`AppState`] alone, and make the calls that glow lacks through one trait, so
 //! nothing here depends on integer handles, threads, files or a clock.
 
+mod attachment;
+mod blend;
 mod calls;
+mod command;
+mod copy;
 mod draw;
 mod driver;
 mod driver_log;
+mod dual_source;
 mod error;
+mod fetch;
 mod helpers;
 mod job;
 mod link;
+mod multiview;
 mod native;
 mod orientation;
+mod passes;
 mod primitives;
 mod program;
 mod shim;
 mod split;
 mod state;
+mod stencil_planes;
 mod streams;
 mod submit;
 mod uniform;
 
+pub use attachment::{Attachment, AttachmentFormat};
+pub use blend::BlendFactors;
 pub use draw::{Draw, DrawCommand, IndexType};
 pub use driver::Driver;
 pub use error::DrawError;
+pub use multiview::{MultiviewTarget, ViewAttachment};
 pub use program::Program;
 pub use shim::Shim;
 pub use state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};

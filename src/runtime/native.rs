@@ -2,7 +2,7 @@
 
 use super::calls::ExtraCalls;
 use super::draw::{DrawCommand, Indices, Indirect};
-use super::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream};
+use super::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream, ViewAttachment};
 use crate::caps::{Caps, Feature, Function, GlslVersion, NEVER};
 use glow::HasContext;
 use std::cell::RefCell;
@@ -65,6 +65,11 @@ entry_points! {
     bind_output c"glBindFragDataLocation" (u32, u32, *const c_char);
     bind_output_indexed c"glBindFragDataLocationIndexed" (u32, u32, u32, *const c_char);
     program_parameter c"glProgramParameteri" (u32, u32, i32);
+    attach_views c"glFramebufferTextureMultiview" (u32, u32, u32, i32, i32, i32);
+    texture_parameter c"glGetTextureParameteriv" (u32, u32, *mut i32);
+    get_query c"glGetQueryiv" (u32, u32, *mut i32);
+    texture_barrier c"glTextureBarrier" ();
+    fetch_barrier c"glFramebufferFetchBarrier" ();
     provoking_vertex c"glProvokingVertex" (u32);
     primitive_restart_index c"glPrimitiveRestartIndex" (u32);
 }
@@ -296,6 +301,45 @@ impl ExtraCalls for NativeCalls {
     unsafe fn make_separable(&self, program: glow::Program) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.program_parameter(program.0.get(), glow::PROGRAM_SEPARABLE, 1)) }
+    }
+
+    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture> {
+        let name = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME;
+        // SAFETY: the trait's contract.
+        let texture =
+            unsafe { gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, point, name) };
+        NonZeroU32::new(texture as u32).map(glow::NativeTexture)
+    }
+
+    unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32) {
+        let ViewAttachment { point, texture, level, base_layer } = *attachment;
+        let (texture, level, first, views) = (texture.0.get(), level as i32, base_layer as i32, views as i32);
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.attach_views(glow::DRAW_FRAMEBUFFER, point, texture, level, first, views)) }
+    }
+
+    unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32 {
+        let mut values = [0; 4];
+        // SAFETY: the trait's contract; no texture parameter has more than four values.
+        unsafe { call!(self.texture_parameter(texture.0.get(), name, values.as_mut_ptr())) };
+        values[0]
+    }
+
+    unsafe fn has_current_query(&self, target: u32) -> bool {
+        let mut query = 0;
+        // SAFETY: the trait's contract; the name has one value.
+        unsafe { call!(self.get_query(target, glow::CURRENT_QUERY, &mut query)) };
+        query != 0
+    }
+
+    unsafe fn texture_barrier(&self) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.texture_barrier()) }
+    }
+
+    unsafe fn fetch_barrier(&self) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.fetch_barrier()) }
     }
 
     unsafe fn provoking_vertex(&self, convention: u32) {

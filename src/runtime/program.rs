@@ -44,6 +44,11 @@ impl Program {
         &self.translation.reflection
     }
 
+    /// How many texture units glfit's own samplers take. They are the context's highest.
+    pub fn helper_texture_units(&self) -> u32 {
+        self.helpers.samplers().count() as u32
+    }
+
     pub(super) fn has_stage(&self, stage: Stage) -> bool {
         self.translation.shaders.iter().any(|shader| shader.stage == stage)
     }

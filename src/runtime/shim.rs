@@ -2,10 +2,11 @@
 
 use super::job::Job;
 use super::link::Linking;
-use super::orientation::{self, Window};
-use super::submit::{self, Scratch};
-use super::{AppState, Draw, DrawError, Driver, Program, Queried};
-use crate::caps::{ProbeError, Profile};
+use super::multiview::Targets;
+use super::orientation::Window;
+use super::passes::{self, Workspace};
+use super::{AppState, BlendFactors, Draw, DrawError, Driver, Program, Queried, submit};
+use crate::caps::{PolyfillSet, ProbeError, Profile};
 use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};
 use glow::HasContext;
 use std::cell::{Cell, RefCell};
@@ -18,8 +19,11 @@ use std::sync::Arc;
 /// other binding.
 pub struct Shim {
     pub(super) driver: Driver,
-    window: Cell<Window>,
-    scratch: RefCell<Scratch>,
+    pub(super) window: Cell<Window>,
+    /// The blend factors, while they are ones that the driver lacks.
+    pub(super) second_source: Cell<Option<BlendFactors>>,
+    pub(super) targets: Targets,
+    pub(super) workspace: RefCell<Workspace>,
     /// What stands in for the default vertex array, which a core profile lacks.
     vertex_array: Option<glow::VertexArray>,
 }
@@ -58,7 +62,14 @@ impl Shim {
                 vertex_array = gl.create_vertex_array().ok();
                 gl.bind_vertex_array(vertex_array);
             }
-            Self { driver, window: Cell::default(), scratch: RefCell::default(), vertex_array }
+            Self {
+                driver,
+                window: Cell::default(),
+                second_source: Cell::default(),
+                targets: Targets::default(),
+                workspace: RefCell::default(),
+                vertex_array,
+            }
         }
     }
 
@@ -141,16 +152,19 @@ impl Shim {
         draw: &Draw,
         state: &dyn AppState,
     ) -> Result<(), DrawError> {
+        self.driver.used.take();
         submit::validate(&self.driver, draw)?;
-        if program.is_plain && submit::whole(&self.driver, draw) {
+        let is_plain = program.is_plain && self.second_source.get().is_none() && self.targets.is_empty();
+        if is_plain && submit::whole(&self.driver, draw) {
             return Ok(());
         }
-        self.carry_out(Job { driver: &self.driver, state, program, draw })
+        passes::draw(self, Job { driver: &self.driver, state, program, draw })
     }
 
-    fn carry_out(&self, job: Job) -> Result<(), DrawError> {
-        let _orientation = orientation::orient(job, self.window.get())?;
-        submit::submit(job, &mut self.scratch.borrow_mut())
+    /// The draw-time polyfills that the latest draw took. A program's [`Plan`](crate::Plan) has the
+    /// best rung of each feature, but a draw may need a lower one, or none.
+    pub fn polyfills_used(&self) -> PolyfillSet {
+        self.driver.used.get()
     }
 
     /// Puts `program` in use and runs this many work groups.
@@ -184,7 +198,10 @@ impl Shim {
     pub fn destroy(self) {
         // SAFETY: a shim's context is current, and the objects are its own.
         unsafe {
-            self.scratch.borrow_mut().delete(self.gl());
+            let Workspace { scratch, copies, .. } = &mut *self.workspace.borrow_mut();
+            scratch.delete(self.gl());
+            copies.delete(self.gl());
+            self.targets.delete(self.gl());
             if let Some(vertex_array) = self.vertex_array {
                 self.gl().delete_vertex_array(vertex_array);
             }

@@ -108,8 +108,7 @@ pub(super) enum Restart {
 impl Restart {
     pub fn read(job: Job) -> Self {
         let caps = &job.driver.caps;
-        let has_fixed =
-            job.driver.at_least(430, 300) || caps.extension_names().contains("GL_ARB_ES3_compatibility");
+        let has_fixed = job.driver.at_least(430, 300) || job.driver.lists("GL_ARB_ES3_compatibility");
         if has_fixed && (caps.version().api == Api::WebGl || job.enabled(glow::PRIMITIVE_RESTART_FIXED_INDEX))
         {
             Self::Fixed
@@ -177,8 +176,7 @@ impl<'a> Rewriter<'a> {
             }
         };
         bytes.clear();
-        let has_u32 = job.driver.at_least(0, 300)
-            || job.driver.caps.extension_names().contains("GL_OES_element_index_uint");
+        let has_u32 = job.driver.at_least(0, 300) || job.driver.lists("GL_OES_element_index_uint");
         let ty = if has_u32 {
             bytes.extend(indices.iter().flat_map(|index| index.to_ne_bytes()));
             IndexType::U32

@@ -1,14 +1,16 @@
 //! The one way in which polyfills learn the app's state.
 
-use super::Driver;
 use super::calls::ExtraCalls;
+use super::{Attachment, Driver};
+use crate::Feature;
 use glow::HasContext;
 
 /// The GL state that the app has set.
 ///
 /// Each method asks the driver unless it is overridden, so a caller that knows part of the state
 /// describes that part and saves the `glGet*` calls. Polyfills ask only for what the plan needs, and
-/// only for names that the context has.
+/// only for names that the context has. An override that passes a question on to [`Queried`] must
+/// pass the name that it was given.
 ///
 /// ```
 /// use glfit::runtime::{AppState, Driver};
@@ -22,14 +24,21 @@ use glow::HasContext;
 /// }
 /// ```
 pub trait AppState {
-    /// As `glGetIntegerv`, for a name with one value.
-    fn integer(&self, driver: &Driver, name: u32) -> i32 {
-        // SAFETY: a driver's context is current, and there is room for any name's values.
-        unsafe {
-            let mut values = [0; 16];
-            driver.gl.get_parameter_i32_slice(name, &mut values);
-            values[0]
-        }
+    /// As `glGetIntegerv`: a name's first four values, with zeros for those that it doesn't have.
+    fn integers(&self, driver: &Driver, name: u32) -> [i32; 4] {
+        let mut values = [0; 4];
+        // SAFETY: a driver's context is current. A driver is lent only during a draw, to ask for the
+        // runtime's names, none of which has more values.
+        unsafe { driver.gl.get_parameter_i32_slice(name, &mut values) };
+        values
+    }
+
+    /// As [`integers`](Self::integers), for `glGetFloatv`.
+    fn floats(&self, driver: &Driver, name: u32) -> [f32; 4] {
+        let mut values = [0.0; 4];
+        // SAFETY: as for `integers`.
+        unsafe { driver.gl.get_parameter_f32_slice(name, &mut values) };
+        values
     }
 
     /// As `glIsEnabled`.
@@ -46,11 +55,51 @@ pub trait AppState {
 
     /// The framebuffer object being drawn to.
     fn draw_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
-        if !driver.has(crate::Feature::FramebufferObjects) {
+        if !driver.has(Feature::FramebufferObjects) {
             return None;
         }
         // SAFETY: a driver's context is current.
         unsafe { driver.gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
+    }
+
+    /// The framebuffer object being read from.
+    fn read_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING) }
+    }
+
+    /// The bound renderbuffer.
+    fn renderbuffer(&self, driver: &Driver) -> Option<glow::Renderbuffer> {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_renderbuffer(glow::RENDERBUFFER_BINDING) }
+    }
+
+    /// What is at `point` of the framebuffer being drawn to.
+    fn attachment(&self, driver: &Driver, point: u32) -> Option<Attachment> {
+        Attachment::query(driver, point)
+    }
+
+    /// The 2D texture and the sampler on `unit`, which is the driver's active unit.
+    fn texture_unit(&self, driver: &Driver, unit: u32) -> (Option<glow::Texture>, Option<glow::Sampler>) {
+        let _ = unit;
+        let has_samplers = driver.has(Feature::SamplerObjects);
+        // SAFETY: a driver's context is current.
+        unsafe {
+            let sampler = has_samplers.then(|| driver.gl.get_parameter_sampler(glow::SAMPLER_BINDING));
+            (driver.gl.get_parameter_texture(glow::TEXTURE_BINDING_2D), sampler.flatten())
+        }
+    }
+
+    /// As `glGetTextureParameteriv`, for a name with one value.
+    fn texture_parameter(&self, driver: &Driver, texture: glow::Texture, name: u32) -> i32 {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.calls.texture_parameter(texture, name) }
+    }
+
+    /// Whether a query is active on `target`.
+    fn is_querying(&self, driver: &Driver, target: u32) -> bool {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.calls.has_current_query(target) }
     }
 
     /// Where the attribute at `location` comes from, if it is an enabled array.

@@ -29,6 +29,8 @@ pub(super) struct Streams<'a> {
     arrays: &'a mut Vec<Moved>,
     is_read: bool,
     shift: Shift,
+    /// What the divisors are multiplied by.
+    views: u32,
     /// The app's `GL_ARRAY_BUFFER`, once that has been changed.
     array_buffer: Option<Option<glow::Buffer>>,
 }
@@ -36,7 +38,7 @@ pub(super) struct Streams<'a> {
 impl<'a> Streams<'a> {
     pub fn new(job: Job<'a>, arrays: &'a mut Vec<Moved>) -> Self {
         arrays.clear();
-        Self { job, arrays, is_read: false, shift: Shift::default(), array_buffer: None }
+        Self { job, arrays, is_read: false, shift: Shift::default(), views: 1, array_buffer: None }
     }
 
     fn read(&mut self) {
@@ -93,6 +95,25 @@ impl<'a> Streams<'a> {
         Ok(())
     }
 
+    /// Makes each element of the instanced arrays last for `views` times as many instances.
+    pub fn repeat_instances(&mut self, views: u32) {
+        if std::mem::replace(&mut self.views, views) == views {
+            return;
+        }
+        self.read();
+        for Moved { stream, .. } in self.arrays.iter().filter(|array| array.stream.divisor != 0) {
+            // A divisor that saturates is above any number of instances, as the true one would be.
+            let (gl, divisor) = (self.job.gl(), stream.divisor.saturating_mul(views));
+            // SAFETY: a job's context is current, and it has divisors.
+            unsafe {
+                match stream.source {
+                    StreamSource::Binding { binding, .. } => gl.vertex_binding_divisor(binding, divisor),
+                    StreamSource::Pointer { location, .. } => gl.vertex_attrib_divisor(location, divisor),
+                }
+            }
+        }
+    }
+
     fn point(&mut self, index: usize, offset: usize) {
         let (job, array) = (self.job, &mut self.arrays[index]);
         array.offset = offset;
@@ -115,6 +136,7 @@ impl<'a> Streams<'a> {
 
 impl Drop for Streams<'_> {
     fn drop(&mut self) {
+        self.repeat_instances(1);
         for index in 0..self.arrays.len() {
             let Moved { stream, offset } = self.arrays[index];
             if offset != stream.offset {

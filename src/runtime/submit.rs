@@ -1,11 +1,11 @@
 //! Gets a draw's commands to the driver: in one call where it has that call, otherwise one by one.
 
 use super::calls::ExtraCalls;
-use super::draw::{Commands, Indices, Indirect};
+use super::command::Submitter;
+use super::draw::{Commands, Indirect};
 use super::job::{Job, Restore};
-use super::primitives::{self, Conventions, Provoking};
-use super::split::{self, IndexScratch, Rewriter, StreamBuffer};
-use super::streams::{Moved, Shift, Streams};
+use super::split::{self, IndexScratch, StreamBuffer};
+use super::streams::Moved;
 use super::{Draw, DrawCommand, DrawError, Driver};
 use crate::plan::Helper;
 use crate::{Feature, Polyfill, Rung};
@@ -59,7 +59,9 @@ pub(super) fn validate(driver: &Driver, draw: &Draw) -> Result<(), DrawError> {
         Commands::Indirect(_) if draw.indices.is_some_and(|indices| indices.offset != 0) => {
             Err(DrawError::Invalid("an indirect draw can't have an index offset"))
         }
-        Commands::Indirect(Indirect { offset, stride, .. }) if (offset | stride as usize) % 4 != 0 => {
+        Commands::Indirect(Indirect { offset, stride, .. })
+            if !(offset | stride as usize).is_multiple_of(4) =>
+        {
             Err(DrawError::Invalid("an indirect draw's offset and stride must be multiples of 4"))
         }
         Commands::Indirect(_) => driver.require(Feature::DrawIndirect),
@@ -116,8 +118,24 @@ pub(super) fn reset_parameters(job: Job) {
     }
 }
 
-/// Makes any draw.
-pub(super) fn submit(job: Job, scratch: &mut Scratch) -> Result<(), DrawError> {
+/// Makes one piece of a draw, by calling what it is given once for each pass.
+pub(super) type Piece<'a> =
+    dyn FnMut(&mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> + 'a;
+
+/// The demand that a draw be made one primitive at a time.
+pub(super) struct Split<'a> {
+    /// The feature whose polyfill demands it.
+    pub feature: Feature,
+    pub piece: &'a mut Piece<'a>,
+}
+
+/// Makes any draw, with each instance repeated for `views` views.
+pub(super) fn submit(
+    job: Job,
+    scratch: &mut Scratch,
+    views: u32,
+    mut split: Option<Split>,
+) -> Result<(), DrawError> {
     let Job { driver, program, draw, .. } = job;
     let wants_first = program.plan().first_vertex_flat && draw.mode != glow::POINTS;
     let rotates = wants_first && !driver.has(Feature::ProvokingVertex);
@@ -129,8 +147,12 @@ pub(super) fn submit(job: Job, scratch: &mut Scratch) -> Result<(), DrawError> {
         Restore(move || set(convention))
     });
 
+    if program.plan().polyfills(Feature::DrawParameters) {
+        job.uses(Polyfill::DrawUniforms);
+    }
     let has = |helper| program.helpers.has(helper);
-    let reads_commands = rotates || has(Helper::BaseVertex) || has(Helper::BaseInstance);
+    let reads_commands =
+        rotates || split.is_some() || views != 1 || has(Helper::BaseVertex) || has(Helper::BaseInstance);
     if !reads_commands && !has(Helper::DrawId) {
         reset_parameters(job);
         if whole(driver, draw) {
@@ -155,15 +177,11 @@ pub(super) fn submit(job: Job, scratch: &mut Scratch) -> Result<(), DrawError> {
         if program.plan().rung(Feature::DrawParameters).is_some_and(Rung::is_native) {
             return through_indirect_buffer(job, commands, bytes, command_buffer);
         }
-        driver.require_polyfill(Polyfill::DrawLoop, Feature::MultiDraw)?;
+        job.take(Polyfill::DrawLoop, Feature::MultiDraw)?;
     }
-    let mut submitter = Submitter {
-        job,
-        rotates,
-        streams: Streams::new(job, streams),
-        rewriter: Rewriter::new(job, indices),
-    };
-    commands.iter().enumerate().try_for_each(|(number, command)| submitter.command(number as i32, command))
+    let mut submitter = Submitter::new(job, rotates, views, streams, indices);
+    let mut commands = commands.iter().zip(0..);
+    commands.try_for_each(|(command, number)| submitter.submit(number, command, split.as_mut()))
 }
 
 /// One indirect call for each command, none of which is read back.
@@ -171,6 +189,9 @@ fn indirect_loop(job: Job, indirect: Indirect) -> Result<(), DrawError> {
     let draw = job.draw;
     let stride =
         if indirect.stride == 0 { split::command_size(draw.indices) } else { indirect.stride as usize };
+    if indirect.count > 1 {
+        job.take(Polyfill::DrawLoop, Feature::MultiDraw)?;
+    }
     reset_parameters(job);
     for number in 0..indirect.count {
         job.set(Helper::DrawId, number as i32);
@@ -206,68 +227,4 @@ fn through_indirect_buffer(
         job.gl().bind_buffer(glow::DRAW_INDIRECT_BUFFER, bound);
     }
     Ok(())
-}
-
-/// Submits direct commands, with whatever the driver's calls can't say put into pointers, indices
-/// and helper uniforms.
-struct Submitter<'a> {
-    job: Job<'a>,
-    /// Whether primitives must be rotated to provoke from their first vertex.
-    rotates: bool,
-    streams: Streams<'a>,
-    rewriter: Rewriter<'a>,
-}
-
-impl Submitter<'_> {
-    fn command(&mut self, number: i32, command: &DrawCommand) -> Result<(), DrawError> {
-        let job = self.job;
-        let driver = job.driver;
-        let (mut mode, mut indices, mut call) = (job.draw.mode, job.draw.indices, *command);
-        let mut shift = Shift::default();
-
-        let mut base_vertex = 0;
-        if !driver.takes_base_vertex(command) {
-            driver.require_polyfill(Polyfill::BaseVertexPointers, Feature::BaseVertex)?;
-            base_vertex = std::mem::take(&mut call.base_vertex);
-        }
-        // The fixed-function arrays aren't among the streams.
-        let has_fixed_arrays =
-            || job.program.plan().rung(Feature::FixedFunction).is_some_and(Rung::is_native);
-        let rebases = base_vertex != 0 && (has_fixed_arrays() || !self.streams.reach(base_vertex));
-        if self.rotates || rebases {
-            let feature = if self.rotates { Feature::ProvokingVertex } else { Feature::BaseVertex };
-            let as_list =
-                self.rotates.then_some(Conventions { wanted: Provoking::First, driver: Provoking::Last });
-            if as_list.is_some() {
-                let cause = "the draw's primitives aren't points, lines or triangles";
-                mode = primitives::list_of(mode).ok_or(DrawError::Unsupported { feature, cause })?.0;
-            }
-            let (ty, count) = self.rewriter.rewrite(command, base_vertex, as_list, feature)?;
-            (indices, call.first, call.count) = (Some(Indices { ty, offset: 0 }), 0, count);
-        } else {
-            self.rewriter.release();
-            shift.vertices = base_vertex;
-        }
-
-        let has_instancing = driver.has(Feature::Instancing);
-        if command.first_instance != 0 && !(has_instancing && driver.has(Feature::BaseInstance)) {
-            if has_instancing {
-                driver.require_polyfill(Polyfill::BaseInstancePointers, Feature::BaseInstance)?;
-            }
-            shift.first_instance = std::mem::take(&mut call.first_instance);
-        }
-        let rounds = if has_instancing { 1 } else { std::mem::replace(&mut call.instances, 1) };
-
-        job.set(Helper::DrawId, number);
-        job.set(Helper::BaseVertex, command.base_vertex);
-        job.set(Helper::BaseInstance, command.first_instance as i32);
-        job.set(Helper::VertexIdOffset, shift.vertices);
-        for instances_done in 0..rounds {
-            job.set(Helper::InstanceIdOffset, instances_done as i32);
-            self.streams.shift(Shift { instances_done, ..shift })?;
-            // SAFETY: a job's context is current, and `call` has only what the driver's calls can say.
-            unsafe { driver.calls.draw(mode, indices, &call) };
-        }
-        Ok(())
-    }
 }

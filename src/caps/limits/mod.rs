@@ -149,7 +149,8 @@ impl Caps {
     /// A limit's value, or 0 where the context has no such thing.
     ///
     /// The limits of the fixed-function pipeline and of clip distances, which size the arrays that
-    /// stand in for them, have a value everywhere.
+    /// stand in for them, have a value everywhere. So do the limits of multiview and dual-source
+    /// blending, which are then the polyfills'.
     pub fn limit(&self, limit: Limit) -> i64 {
         match limit.row().origin {
             Origin::Vectors(components, _) => self.limit(components) / 4,

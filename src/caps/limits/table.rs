@@ -95,11 +95,11 @@ limits! {
         needs [DrawBuffers], min [1, 130 => 8] [1, 300 => 4], else 1;
     MaxColorAttachments "GL_MAX_COLOR_ATTACHMENTS" Get(0x8CDF),
         needs [DrawBuffers FramebufferObjects], min [1, 130 => 8] [1, 300 => 4], else 1;
-    MaxDualSourceDrawBuffers "GL_MAX_DUAL_SOURCE_DRAW_BUFFERS" Get(0x88FC), needs [DualSource], min [1] [1];
+    MaxDualSourceDrawBuffers "GL_MAX_DUAL_SOURCE_DRAW_BUFFERS" Get(0x88FC), needs [DualSource], min [1] [1], else 1;
     MaxRenderbufferSize "GL_MAX_RENDERBUFFER_SIZE" Get(0x84E8),
         needs [FramebufferObjects], min [64, 130 => 1024, 410 => 16384] [1, 300 => 2048];
     MaxSamples "GL_MAX_SAMPLES" Get(0x8D57), since (130, 300), min [0, 130 => 4] [0, 300 => 4];
-    MaxViews "GL_MAX_VIEWS_OVR" Get(0x9631), needs [Multiview], min [2] [2];
+    MaxViews "GL_MAX_VIEWS_OVR" Get(0x9631), needs [Multiview], min [2] [2], else 8;
     MaxViewports "GL_MAX_VIEWPORTS" Get(0x825B), needs [ViewportArray], min [16] [16], else 1;
 
     // Textures.

@@ -1,0 +1,164 @@
+//! Blend factors, and how to get dual-source ones from a blender that has one source.
+//!
+//! Blending computes `S × Fs ∘ D × Fd`. The fragment shader knows both sources, so it can put out
+//! `S × Fs`, or `Fd`, for any factor that doesn't depend on the destination `D`. One pass is enough
+//! when the blender can work out `Fd` for itself. Otherwise a first pass multiplies `D` by `Fd`, and
+//! a second brings in `S × Fs`. RGB and alpha are planned apart. Whatever reads `D` goes in the
+//! first pass, before `D` has changed.
+
+use glow::{
+    CONSTANT_ALPHA, CONSTANT_COLOR, DST_ALPHA, DST_COLOR, FUNC_ADD, FUNC_REVERSE_SUBTRACT, FUNC_SUBTRACT,
+    MAX, MIN, ONE, ONE_MINUS_CONSTANT_ALPHA, ONE_MINUS_CONSTANT_COLOR, ONE_MINUS_DST_ALPHA,
+    ONE_MINUS_DST_COLOR, ONE_MINUS_SRC_ALPHA, ONE_MINUS_SRC_COLOR, ONE_MINUS_SRC1_ALPHA,
+    ONE_MINUS_SRC1_COLOR, SRC_ALPHA, SRC_ALPHA_SATURATE, SRC_COLOR, SRC1_ALPHA, SRC1_COLOR, ZERO,
+};
+
+/// The arguments of `glBlendFuncSeparate`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub struct BlendFactors {
+    pub source_rgb: u32,
+    pub destination_rgb: u32,
+    pub source_alpha: u32,
+    pub destination_alpha: u32,
+}
+
+impl BlendFactors {
+    /// The same factors for RGB and for alpha, as `glBlendFunc` sets them.
+    pub const fn new(source: u32, destination: u32) -> Self {
+        Self::from_array([source, destination, source, destination])
+    }
+
+    pub(super) const fn from_array(
+        [source_rgb, destination_rgb, source_alpha, destination_alpha]: [u32; 4],
+    ) -> Self {
+        Self { source_rgb, destination_rgb, source_alpha, destination_alpha }
+    }
+
+    pub(super) const fn to_array(self) -> [u32; 4] {
+        [self.source_rgb, self.destination_rgb, self.source_alpha, self.destination_alpha]
+    }
+
+    pub(super) fn has_second_source(self) -> bool {
+        let second = [SRC1_COLOR, SRC1_ALPHA, ONE_MINUS_SRC1_COLOR, ONE_MINUS_SRC1_ALPHA];
+        self.to_array().iter().any(|factor| second.contains(factor))
+    }
+}
+
+/// Each factor with its complement, in the order of their codes in `shaders/blend.glsl`.
+const FACTORS: [[u32; 2]; 10] = [
+    [ZERO, ONE],
+    [SRC_COLOR, ONE_MINUS_SRC_COLOR],
+    [SRC_ALPHA, ONE_MINUS_SRC_ALPHA],
+    [SRC1_COLOR, ONE_MINUS_SRC1_COLOR],
+    [SRC1_ALPHA, ONE_MINUS_SRC1_ALPHA],
+    [DST_COLOR, ONE_MINUS_DST_COLOR],
+    [DST_ALPHA, ONE_MINUS_DST_ALPHA],
+    [CONSTANT_COLOR, ONE_MINUS_CONSTANT_COLOR],
+    [CONSTANT_ALPHA, ONE_MINUS_CONSTANT_ALPHA],
+    [SRC_ALPHA_SATURATE, SRC_ALPHA_SATURATE],
+];
+
+/// The shader's code for a factor: its row counted from 1, negative for the complement.
+pub(super) fn factor_code(factor: u32) -> Option<f32> {
+    let row = FACTORS.iter().position(|pair| pair.contains(&factor))?;
+    Some((row + 1) as f32 * if FACTORS[row][0] == factor { 1.0 } else { -1.0 })
+}
+
+/// The shader's code for an equation. The advanced equations, which ignore factors, have none.
+pub(super) fn equation_code(equation: u32) -> Option<f32> {
+    let equations = [FUNC_ADD, FUNC_SUBTRACT, FUNC_REVERSE_SUBTRACT, MIN, MAX];
+    equations.iter().position(|it| *it == equation).map(|row| (row + 1) as f32)
+}
+
+fn reads_source(factor: u32) -> bool {
+    FACTORS[1..5].as_flattened().contains(&factor) || factor == SRC_ALPHA_SATURATE
+}
+
+fn reads_destination(factor: u32) -> bool {
+    FACTORS[5..7].as_flattened().contains(&factor) || factor == SRC_ALPHA_SATURATE
+}
+
+/// How RGB, or alpha, is blended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Blend {
+    pub source: u32,
+    pub destination: u32,
+    pub equation: u32,
+}
+
+impl Blend {
+    /// Gives the source.
+    pub const REPLACE: Self = Self::sum(ONE, ZERO);
+
+    const fn sum(source: u32, destination: u32) -> Self {
+        Self { source, destination, equation: FUNC_ADD }
+    }
+}
+
+/// One drawing of a primitive: what the shader computes, and what the blender does with that. Each
+/// has RGB, then alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Pass {
+    pub shader: [Blend; 2],
+    pub blender: [Blend; 2],
+}
+
+/// A pass for RGB or for alpha alone: the shader's part, with `D` taken as 1, and the blender's.
+type Step = (Blend, Blend);
+
+/// The steps that give `blend`, unless it needs the destination in the shader.
+fn steps(blend: Blend) -> Option<(Step, Option<Step>)> {
+    let Blend { source, destination, .. } = blend;
+    let blender = |source, destination| Blend { source, destination, ..blend };
+    let (source_term, destination_factor) = (Blend::sum(source, ZERO), Blend::sum(ZERO, destination));
+    Some(match (reads_destination(source), reads_source(destination)) {
+        _ if matches!(blend.equation, MIN | MAX) => ((Blend::REPLACE, blender(ONE, ONE)), None),
+        // It mixes the source's alpha, which the other half of the pass may replace, with the destination's.
+        _ if source == SRC_ALPHA_SATURATE || destination == SRC_ALPHA_SATURATE => return None,
+        (true, true) => return None,
+        (true, false) => ((Blend::REPLACE, blend), None),
+        (false, false) => ((source_term, blender(ONE, destination)), None),
+        (false, true) if source == ZERO => ((destination_factor, blender(ZERO, SRC_COLOR)), None),
+        (false, true) => {
+            ((destination_factor, Blend::sum(ZERO, SRC_COLOR)), Some((source_term, blender(ONE, ONE))))
+        }
+    })
+}
+
+/// The one or two passes that give this blend of RGB and of alpha without reading the destination.
+pub(super) fn passes([rgb, alpha]: [Blend; 2]) -> Option<(Pass, Option<Pass>)> {
+    const KEEP: Step = (Blend::sum(ZERO, ZERO), Blend::sum(ZERO, ONE));
+    let for_alpha = |factor| if factor == SRC_ALPHA_SATURATE { ONE } else { factor };
+    let alpha = Blend { source: for_alpha(alpha.source), destination: for_alpha(alpha.destination), ..alpha };
+    // The blender needs no help with an alpha that has no second source, whatever RGB does.
+    let is_plain = !BlendFactors::new(alpha.source, alpha.destination).has_second_source();
+    let alpha = if is_plain { ((Blend::REPLACE, alpha), None) } else { steps(alpha)? };
+    let rgb = steps(rgb)?;
+    let pass = |rgb: Step, alpha: Step| Pass { shader: [rgb.0, alpha.0], blender: [rgb.1, alpha.1] };
+    let second = rgb.1.or(alpha.1).map(|_| pass(rgb.1.unwrap_or(KEEP), alpha.1.unwrap_or(KEEP)));
+    Some((pass(rgb.0, alpha.0), second))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn count(source: u32, destination: u32) -> Option<usize> {
+        passes([Blend::sum(source, destination); 2]).map(|(_, second)| 1 + usize::from(second.is_some()))
+    }
+
+    #[test]
+    fn a_second_pass_is_taken_only_when_both_terms_need_the_shader() {
+        assert_eq!(count(SRC1_COLOR, ONE), Some(1));
+        assert_eq!(count(SRC1_ALPHA, ONE_MINUS_DST_ALPHA), Some(1));
+        assert_eq!(count(ZERO, ONE_MINUS_SRC1_COLOR), Some(1));
+        assert_eq!(count(SRC1_COLOR, ONE_MINUS_SRC1_COLOR), Some(2));
+    }
+
+    #[test]
+    fn a_source_term_that_reads_the_scaled_destination_has_no_passes() {
+        assert_eq!(count(DST_COLOR, SRC1_COLOR), None);
+        assert_eq!(count(SRC_ALPHA_SATURATE, SRC1_ALPHA), None);
+    }
+}

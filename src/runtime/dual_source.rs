@@ -1,0 +1,268 @@
+//! Dual-source blending on a context that lacks it.
+//!
+//! The shader either does the whole blend, reading the destination as framebuffer fetch does, or
+//! feeds the blender in the passes that [`blend`] plans.
+
+use super::blend::{self, Blend, BlendFactors, Pass};
+use super::job::{Job, Restore};
+use super::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim, fetch};
+use crate::caps::{NEVER, Profile};
+use crate::plan::Helper;
+use crate::{Feature, Polyfill};
+use glow::HasContext;
+
+/// What the driver holds while the app's factors are ones that it lacks. Nobody blends like this, so
+/// any other value shows that the app has since set factors without the shim.
+const PLACEHOLDER: BlendFactors = BlendFactors::from_array([
+    glow::ONE_MINUS_CONSTANT_ALPHA,
+    glow::ONE_MINUS_DST_COLOR,
+    glow::SRC_ALPHA_SATURATE,
+    glow::ONE_MINUS_CONSTANT_COLOR,
+]);
+
+/// The factors and the equations that the driver has for draw buffer 0.
+pub(super) fn blender(driver: &Driver, state: &dyn AppState) -> (BlendFactors, [u32; 2]) {
+    let equations = [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA];
+    (driver_factors(driver, state), equations.map(|name| state.integers(driver, name)[0] as u32))
+}
+
+/// A capability of the compatibility profile, which glow leaves out.
+pub(super) const ALPHA_TEST: u32 = 0x0BC0;
+
+fn driver_factors(driver: &Driver, state: &dyn AppState) -> BlendFactors {
+    let names = [glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_SRC_ALPHA, glow::BLEND_DST_ALPHA];
+    BlendFactors::from_array(names.map(|name| state.integers(driver, name)[0] as u32))
+}
+
+/// Blend factors.
+impl Shim {
+    /// As `glBlendFuncSeparate`, with the `SRC1` factors on any context. Other factors may be set
+    /// through GL as well as here.
+    pub fn blend_func(&self, factors: BlendFactors) -> Result<(), DrawError> {
+        if factors.to_array().into_iter().any(|factor| blend::factor_code(factor).is_none()) {
+            return Err(DrawError::Invalid("one of the values is no blend factor"));
+        }
+        let is_polyfilled = factors.has_second_source() && !self.driver.has(Feature::DualSource);
+        if is_polyfilled && self.caps().rung(Feature::DualSource).is_none() {
+            return Err(DrawError::MissingFeature(Feature::DualSource));
+        }
+        self.second_source.set(is_polyfilled.then_some(factors));
+        let [a, b, c, d] = if is_polyfilled { PLACEHOLDER } else { factors }.to_array();
+        // SAFETY: a shim's context is current.
+        unsafe { self.gl().blend_func_separate(a, b, c, d) };
+        Ok(())
+    }
+
+    /// The blend factors that the app last set, here or through GL.
+    pub fn blend_factors(&self) -> BlendFactors {
+        self.polyfilled_factors(&Queried).unwrap_or_else(|| driver_factors(&self.driver, &Queried))
+    }
+
+    /// The app's factors, if the driver doesn't have them.
+    pub(super) fn polyfilled_factors(&self, state: &dyn AppState) -> Option<BlendFactors> {
+        let factors = self.second_source.get().filter(|_| driver_factors(&self.driver, state) == PLACEHOLDER);
+        self.second_source.set(factors);
+        factors
+    }
+}
+
+fn refuse<T>(cause: &'static str) -> Result<T, DrawError> {
+    Err(DrawError::Unsupported { feature: Feature::DualSource, cause })
+}
+
+/// A draw's blending. The app's blend state is put back on drop.
+pub(super) struct Blending<'a> {
+    job: Job<'a>,
+    first: Pass,
+    /// The second pass, with the depth and stencil masks that only it may write through.
+    second: Option<(Pass, WriteMasks)>,
+    in_shader: bool,
+    /// The least value that the target holds, or 1 if it is unbounded.
+    least: f32,
+    equations: [u32; 2],
+}
+
+impl<'a> Blending<'a> {
+    /// Chooses how to blend with `factors`, unless the draw doesn't blend.
+    pub fn plan(job: Job<'a>, factors: BlendFactors) -> Result<Option<Self>, DrawError> {
+        let Some(buffer) = job.enabled(glow::BLEND).then(|| job.colour_buffer(0)).flatten() else {
+            return Ok(None);
+        };
+        let format = buffer.attachment.format;
+        let has_logic_op = job.driver.at_least(0, NEVER) && job.enabled(glow::COLOR_LOGIC_OP);
+        let (_, equations) = blender(job.driver, job.state);
+        let has_factors = equations.iter().all(|equation| blend::equation_code(*equation).is_some());
+        if format.is_integer() || has_logic_op || !has_factors {
+            return Ok(None);
+        }
+        let plan = job.program.plan();
+        if !plan.polyfills(Feature::DualSource) {
+            return Err(DrawError::Invalid(
+                "the blend factors need a second source, which the program lacks",
+            ));
+        }
+        if job.has_several_colour_buffers() {
+            return Err(DrawError::Invalid("dual-source blending takes only one draw buffer"));
+        }
+        if uses_alpha_before_blending(job) {
+            return refuse("the alpha test, alpha-to-coverage or alpha-to-one would see the blended alpha");
+        }
+
+        let blends = [
+            Blend {
+                source: factors.source_rgb,
+                destination: factors.destination_rgb,
+                equation: equations[0],
+            },
+            Blend {
+                source: factors.source_alpha,
+                destination: factors.destination_alpha,
+                equation: equations[1],
+            },
+        ];
+        let has_coherent_fetch = plan.supports(Polyfill::ExtFetch) || fetch::suits_arm(job, format);
+        let passes = match by_passes(job, blends, format) {
+            _ if has_coherent_fetch => None,
+            Ok(passes) => Some(passes),
+            Err(_) if fetch::can_read_colour(job) => None,
+            Err(cause) => return refuse(cause),
+        };
+        if passes.is_some() {
+            job.uses(Polyfill::TwoPass);
+        }
+        let (first, second) = passes.unwrap_or((Pass { shader: blends, blender: [Blend::REPLACE; 2] }, None));
+        let least = match format.component_type {
+            glow::FLOAT => 1.0,
+            glow::SIGNED_NORMALIZED => -1.0,
+            _ => 0.0,
+        };
+        if job.program.helpers.has(Helper::BlendConstant) {
+            job.set(Helper::BlendConstant, job.state.floats(job.driver, glow::BLEND_COLOR));
+        }
+        let second = second.map(|pass| (pass, WriteMasks::read(job)));
+        let blending = Self { job, first, second, in_shader: passes.is_none(), least, equations };
+        blending.set(blending.first);
+        Ok(Some(blending))
+    }
+
+    /// Whether the shader reads the destination colour.
+    pub fn is_in_shader(&self) -> bool {
+        self.in_shader
+    }
+
+    /// Whether a primitive must be finished before another may cover it.
+    pub fn has_two_passes(&self) -> bool {
+        self.second.is_some()
+    }
+
+    /// Calls `draw` once for each pass.
+    pub fn run(&self, draw: &mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> {
+        let Some((second, masks)) = self.second else { return draw() };
+        {
+            // With these unchanged by the first pass, both passes meet the same tests.
+            WriteMasks::NONE.set(self.job);
+            let _masks = Restore(|| masks.set(self.job));
+            self.set(self.first);
+            draw()?;
+        }
+        self.set(second);
+        draw()
+    }
+
+    fn set(&self, Pass { shader, blender }: Pass) {
+        let factors =
+            |[rgb, alpha]: [Blend; 2]| [rgb.source, rgb.destination, alpha.source, alpha.destination];
+        let [rgb, alpha] = shader.map(|blend| blend::equation_code(blend.equation).unwrap_or_default());
+        let codes = factors(shader).map(|factor| blend::factor_code(factor).unwrap_or_default());
+        self.job.set(Helper::BlendFactors, codes);
+        self.job.set(Helper::BlendEquations, [rgb, alpha, self.least, f32::from(self.in_shader)]);
+        set_blender(self.job, factors(blender), blender.map(|blend| blend.equation));
+    }
+}
+
+impl Drop for Blending<'_> {
+    fn drop(&mut self) {
+        self.job.set(Helper::BlendEquations, [0.0; 4]);
+        set_blender(self.job, PLACEHOLDER.to_array(), self.equations);
+    }
+}
+
+/// Sets how draw buffer 0 blends, and leaves the others alone where they can differ from it.
+pub(super) fn set_blender(job: Job, [a, b, c, d]: [u32; 4], [rgb, alpha]: [u32; 2]) {
+    let gl = job.gl();
+    // SAFETY: a job's context is current, and it has the calls.
+    unsafe {
+        if job.driver.has(Feature::IndexedBlending) {
+            gl.blend_func_separate_draw_buffer(0, a, b, c, d);
+            gl.blend_equation_separate_draw_buffer(0, rgb, alpha);
+        } else {
+            gl.blend_func_separate(a, b, c, d);
+            gl.blend_equation_separate(rgb, alpha);
+        }
+    }
+}
+
+fn uses_alpha_before_blending(job: Job) -> bool {
+    let is_desktop = job.driver.at_least(0, NEVER);
+    job.driver.caps.profile() == Profile::Compatibility && job.enabled(ALPHA_TEST)
+        || (job.enabled(glow::SAMPLE_ALPHA_TO_COVERAGE)
+            || is_desktop && job.enabled(glow::SAMPLE_ALPHA_TO_ONE))
+            && job.is_multisampled()
+}
+
+/// The passes that give `blends`, or why there are none.
+fn by_passes(
+    job: Job,
+    blends: [Blend; 2],
+    format: AttachmentFormat,
+) -> Result<(Pass, Option<Pass>), &'static str> {
+    if !job.program.plan().supports(Polyfill::TwoPass) {
+        return Err("the destination can't be read, and the shader can't run twice");
+    }
+    let passes = blend::passes(blends).ok_or("these factors need the destination, which can't be read")?;
+    if passes.1.is_some() {
+        if job.captures() || job.counts(glow::SAMPLES_PASSED) || job.counts(glow::PRIMITIVES_GENERATED) {
+            return Err(
+                "the destination can't be read, and a query or transform feedback would see two passes",
+            );
+        }
+        // sRGB's steps are 30 times as coarse near 1 as near 0, so a difference magnifies the
+        // rounding of the scaled destination.
+        if job.decodes(format)
+            && matches!(blends[0].equation, glow::FUNC_SUBTRACT | glow::FUNC_REVERSE_SUBTRACT)
+        {
+            return Err(
+                "the destination can't be read, and subtracting in two passes is too coarse for sRGB",
+            );
+        }
+    }
+    Ok(passes)
+}
+
+/// The masks of the depth and stencil buffers.
+#[derive(Clone, Copy)]
+struct WriteMasks {
+    depth: bool,
+    /// For front faces, then for back faces.
+    stencil: [u32; 2],
+}
+
+impl WriteMasks {
+    const NONE: Self = Self { depth: false, stencil: [0; 2] };
+
+    fn read(job: Job) -> Self {
+        Self {
+            depth: job.integer(glow::DEPTH_WRITEMASK) != 0,
+            stencil: [glow::STENCIL_WRITEMASK, glow::STENCIL_BACK_WRITEMASK].map(|name| job.mask(name)),
+        }
+    }
+
+    fn set(self, job: Job) {
+        // SAFETY: a job's context is current.
+        unsafe {
+            job.gl().depth_mask(self.depth);
+            job.gl().stencil_mask_separate(glow::FRONT, self.stencil[0]);
+            job.gl().stencil_mask_separate(glow::BACK, self.stencil[1]);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Composes the draw-time polyfills: views outermost, then primitives, then blending passes.
+
+use super::copy::Copies;
+use super::dual_source::Blending;
+use super::fetch::{FETCHES, Fetching};
+use super::job::Job;
+use super::multiview::Views;
+use super::submit::{self, Scratch, Split};
+use super::{DrawError, Shim, orientation};
+use crate::Feature;
+
+/// More pieces than this earn the advice to promise no overlap.
+const MANY_PIECES: u64 = 1000;
+
+/// What the polyfills keep in a context from draw to draw.
+#[derive(Default)]
+pub(super) struct Workspace {
+    pub scratch: Scratch,
+    pub copies: Copies,
+    has_advised: bool,
+}
+
+/// Makes a draw that needs more than one plain call.
+pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
+    let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
+    let views = Views::plan(job, &shim.targets)?;
+    let _orientation = orientation::orient(job, shim.window.get())?;
+    let factors = shim.polyfilled_factors(job.state);
+    let blending = factors.map(|factors| Blending::plan(job, factors)).transpose()?.flatten();
+    let mut fetching = Fetching::plan(job, blending.as_ref().is_some_and(Blending::is_in_shader), copies)?;
+
+    let has_two_passes = blending.as_ref().is_some_and(Blending::has_two_passes);
+    let splits =
+        !job.draw.no_overlap && (has_two_passes || fetching.as_ref().is_some_and(Fetching::is_ordered));
+    let feature =
+        FETCHES.into_iter().find(|it| job.program.plan().polyfills(*it)).unwrap_or(Feature::DualSource);
+    let needs_one_view = splits || fetching.as_ref().is_some_and(Fetching::has_textures);
+
+    views.each(needs_one_view, |framebuffer, views| {
+        let mut pieces = 0;
+        let mut piece = |draw: &mut dyn FnMut() -> Result<(), DrawError>| {
+            if let Some(fetching) = &mut fetching {
+                fetching.refresh(framebuffer, pieces == 0)?;
+            }
+            pieces += 1;
+            match &blending {
+                Some(blending) => blending.run(draw),
+                None => draw(),
+            }
+        };
+        if !splits {
+            return piece(&mut || submit::submit(job, scratch, views, None));
+        }
+        submit::submit(job, scratch, views, Some(Split { feature, piece: &mut piece }))?;
+        if pieces > MANY_PIECES && !std::mem::replace(has_advised, true) {
+            log::warn!(
+                "a draw was split into {pieces} pieces to polyfill `{feature}`; if its primitives don't \
+                 overlap, `Draw::no_overlap` makes it in one"
+            );
+        }
+        Ok(())
+    })
+}
