@@ -3,7 +3,7 @@
 use super::copy::Copy;
 use super::entry::Entry;
 use super::read;
-use crate::{Caps, Diagnostic, DiagnosticKind};
+use crate::{Caps, Diagnostic, DiagnosticKind, Stage};
 use naga::back::glsl::{self, ReflectionInfo, WriterFlags};
 use naga::valid::ValidationFlags;
 use naga::{Expression, Span};
@@ -30,12 +30,14 @@ pub(super) fn write(entry: &Entry, copy: &mut Copy, caps: &Caps) -> Result<Writt
         entry.error(DiagnosticKind::Internal, message, Span::UNDEFINED)
     };
     // The original was checked. The writer needs only the types and uses of the copy's expressions.
-    // The result is hidden meanwhile, because naga would refuse a signed sample mask.
-    let result = copy.module.entry_points[0].function.result.take();
+    // A fragment result is hidden meanwhile, because naga would refuse a signed sample mask.
+    let result = copy.module.entry_points[0].function.result.take_if(|_| entry.stage() == Stage::Fragment);
     let info = read::validator(ValidationFlags::empty())
         .validate(&copy.module)
         .map_err(|error| internal(read::validation_error(entry.input, &error).message))?;
-    copy.module.entry_points[0].function.result = result;
+    if result.is_some() {
+        copy.module.entry_points[0].function.result = result;
+    }
     for disguise in &copy.disguises {
         let function = match disguise.function {
             Some(function) => &mut copy.module.functions[function],
