@@ -42,16 +42,22 @@ impl Caps {
         Self { version: name.version(), ..Self::minimum(name.glsl()) }
     }
 
+    /// Whether this context has all that the version `name` has.
+    pub(crate) fn reaches(&self, name: ContextName) -> bool {
+        let lesser = Self::named(name);
+        let has_profile = lesser.profile != Profile::Compatibility || self.profile == Profile::Compatibility;
+        self.glsl.es == lesser.glsl.es && self.glsl.number >= lesser.glsl.number && has_profile
+    }
+
     /// This context held to the version `name`, with its own limits, and with its extensions unless
     /// the name is bare. `None` if the context isn't at least that version, in that API.
     ///
     /// An OpenGL ES context can stand in for WebGL.
     pub fn held_to(&self, name: ContextName) -> Option<Self> {
-        let lesser = Self::named(name);
-        let has_profile = lesser.profile != Profile::Compatibility || self.profile == Profile::Compatibility;
-        if self.glsl.es != lesser.glsl.es || self.glsl.number < lesser.glsl.number || !has_profile {
+        if !self.reaches(name) {
             return None;
         }
+        let lesser = Self::named(name);
         let mut held = Self {
             version: lesser.version,
             profile: lesser.profile,

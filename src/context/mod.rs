@@ -3,7 +3,7 @@
 mod egl;
 mod mesa;
 
-use crate::caps::{Caps, ContextName, Hidden, NameError, ProbeError, Version};
+use crate::caps::{Api, Caps, ContextName, Hidden, NameError, Version};
 use serde::{Deserialize, Serialize};
 use std::ffi::{CStr, c_void};
 use std::rc::Rc;
@@ -50,9 +50,6 @@ pub enum ContextError {
     /// EGL refused to make the context current.
     #[error("the context could not be made current: {0}")]
     NotCurrent(String),
-    /// The context can't be read.
-    #[error(transparent)]
-    Probe(#[from] ProbeError),
     /// Something to hide has an unknown name.
     #[error(transparent)]
     Name(#[from] NameError),
@@ -73,23 +70,8 @@ impl Headless {
     /// Opens a context on the first device that has the version, GPUs before software.
     pub fn open(request: &ContextRequest) -> Result<Self, ContextError> {
         let displays = egl::displays().map_err(ContextError::NoDriver)?;
-        let best_first = || ContextName::all().rev();
-        let found = match request.name {
-            None => first(&displays, best_first()),
-            Some(name) => first(&displays, std::iter::once(name)),
-        };
-        let Some((context, probed)) = found? else {
-            let same_api = |other: &ContextName| request.name.is_some_and(|n| n.glsl().es == other.glsl().es);
-            let nearest = first(&displays, best_first().filter(same_api).chain(best_first()))?;
-            return Err(match (request.name, nearest) {
-                (Some(name), Some((_, best))) => ContextError::Unavailable {
-                    name,
-                    best: best.version(),
-                    renderer: best.driver().map(|driver| driver.renderer.clone()).unwrap_or_default(),
-                },
-                _ => ContextError::NoDriver("no EGL device gives a context with shaders".to_owned()),
-            });
-        };
+        let names = request.name.map_or_else(best_first, |name| vec![name]);
+        let (context, probed) = first(&displays, &names).ok_or_else(|| unmet(&displays, request.name))?;
         let listed = mesa::with_overridden_extensions(&probed);
         let mut caps = request.name.and_then(|name| probed.held_to(name)).unwrap_or_else(|| probed.clone());
         for hidden in &request.without {
@@ -138,20 +120,37 @@ impl Headless {
     }
 }
 
+/// The versions to try when none is asked for. A board whose desktop GL stops short of 3.3 can do
+/// more through OpenGL ES 3.
+fn best_first() -> Vec<ContextName> {
+    let mut names: Vec<_> =
+        ContextName::all().rev().filter(|name| name.version().api != Api::WebGl).collect();
+    names.sort_by_key(|name| !name.glsl().at_least(330, 300));
+    names
+}
+
 /// The first of `names` on the first display that has any of them.
-fn first(
-    displays: &[egl::Display],
-    names: impl Iterator<Item = ContextName> + Clone,
-) -> Result<Option<(egl::Context, Caps)>, ProbeError> {
-    for display in displays {
-        for name in names.clone() {
-            let Ok(context) = egl::Context::new(display, name) else { continue };
-            // SAFETY: this is the loader of the context's own display.
-            let caps = unsafe { Caps::probe(|function| context.proc_address(function)) }?;
-            if caps.held_to(name).is_some() {
-                return Ok(Some((context, caps)));
-            }
-        }
-    }
-    Ok(None)
+fn first(displays: &[egl::Display], names: &[ContextName]) -> Option<(egl::Context, Caps)> {
+    let open = |display, name| {
+        let context = egl::Context::new(display, name).ok()?;
+        // SAFETY: this is the loader of the context's own display.
+        let caps = unsafe { Caps::probe(|function| context.proc_address(function)) }.ok()?;
+        caps.reaches(name).then_some((context, caps))
+    };
+    displays.iter().find_map(|display| names.iter().find_map(|name| open(display, *name)))
+}
+
+/// The error for a request that no display meets, with the nearest that there is.
+fn unmet(displays: &[egl::Display], name: Option<ContextName>) -> ContextError {
+    let nearest = name.and_then(|name| {
+        let mut others = best_first();
+        others.sort_by_key(|other| other.glsl().es != name.glsl().es);
+        let (_, best) = first(displays, &others)?;
+        Some(ContextError::Unavailable {
+            name,
+            best: best.version(),
+            renderer: best.driver()?.renderer.clone(),
+        })
+    });
+    nearest.unwrap_or_else(|| ContextError::NoDriver("no EGL device gives a context with shaders".to_owned()))
 }
