@@ -1,6 +1,8 @@
 //! The `glfit` command, run as a user runs it.
 #![cfg(feature = "cli")]
 
+#[cfg(feature = "wgsl")]
+mod modules;
 mod probe;
 mod translate;
 

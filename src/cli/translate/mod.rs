@@ -61,21 +61,18 @@ pub fn run(args: Args) -> Result<Outcome> {
     let sources = files.sources(&args.files, args.stage)?;
     let caps = args.target.caps()?;
 
-    let translated = entry_points(&sources, args.entry).and_then(|entry_points| {
-        let options = Options {
-            defines: args.defines,
-            includes: Some(files.clone()),
-            strict: args.strict,
-            entry_points,
-            overrides: args.overrides.into_iter().collect(),
-            views: args.views.map(NonZeroU32::get),
-            ..Options::default()
-        };
-        glfit::translate(&sources, &caps, &options)
-    });
+    let options = Options {
+        defines: args.defines,
+        includes: Some(files.clone()),
+        strict: args.strict,
+        entry_points: entry_points(&sources, &args.entry)?,
+        overrides: args.overrides.into_iter().collect(),
+        views: args.views.map(NonZeroU32::get),
+        ..Options::default()
+    };
 
     let mut stdout = std::io::stdout().lock();
-    let mut translation = match translated {
+    let mut translation = match glfit::translate(&sources, &caps, &options) {
         Ok(translation) => translation,
         Err(refusal) => {
             report(&refusal.0);
@@ -113,21 +110,32 @@ fn report(diagnostics: &[Diagnostic]) {
     }
 }
 
-/// Finds the stage of each entry point that was named without one.
-fn entry_points(
-    sources: &[Source],
-    named: Vec<(Option<Stage>, String)>,
-) -> Result<Vec<(Stage, String)>, glfit::Diagnostics> {
-    let _ = sources;
-    let with_stage = |(stage, name): (Option<Stage>, String)| match stage {
-        Some(stage) => Ok((stage, name)),
-        None => Err(Diagnostic::error(
-            glfit::DiagnosticKind::Link,
-            format!("give the stage of `{name}`, as in --entry vertex={name}"),
-        )
-        .into()),
+/// The entry points that `--entry` names, each with its stage.
+///
+/// A module that can't be read has none here; translating it then says what is wrong with it.
+fn entry_points(sources: &[Source], named: &[(Option<Stage>, String)]) -> Result<Vec<(Stage, String)>> {
+    if named.is_empty() {
+        return Ok(Vec::new());
+    }
+    let Ok(known) = sources.iter().map(glfit::entry_points).collect::<Result<Vec<_>, _>>() else {
+        return Ok(Vec::new());
     };
-    named.into_iter().map(with_stage).collect()
+    let known = known.concat();
+    if known.is_empty() {
+        bail!("--entry is for WGSL and SPIR-V, and these files have no entry points");
+    }
+    let mut chosen = Vec::new();
+    for (stage, name) in named {
+        let fits = |entry: &&(Stage, String)| entry.1 == *name && stage.is_none_or(|stage| stage == entry.0);
+        if !known.iter().any(|entry| fits(&entry)) {
+            let stage = stage.map(|stage| format!("{stage} ")).unwrap_or_default();
+            let names: Vec<String> =
+                known.iter().map(|(stage, name)| format!("`{name}` ({stage})")).collect();
+            bail!("there is no {stage}entry point `{name}`; there are {}", names.join(", "));
+        }
+        chosen.extend(known.iter().filter(fits).cloned());
+    }
+    Ok(chosen)
 }
 
 fn parse_stage(text: &str) -> Result<Stage, &'static str> {
