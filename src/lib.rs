@@ -24,6 +24,8 @@ pub mod plan;
 pub mod reflection;
 pub mod runtime;
 mod source;
+#[cfg(feature = "suite")]
+pub mod suite;
 mod translate;
 #[cfg(feature = "wgsl")]
 mod wgsl;

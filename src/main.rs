@@ -3,5 +3,6 @@
 mod cli;
 
 fn main() -> std::process::ExitCode {
+    glfit::suite::serve_if_worker();
     cli::main()
 }

@@ -2,6 +2,7 @@
 
 mod probe;
 mod target;
+mod test;
 mod translate;
 
 use anstream::eprintln;
@@ -31,6 +32,8 @@ enum Command {
     Probe(probe::Args),
     /// Translate one program's shaders to the GLSL of a target
     Translate(translate::Args),
+    /// Run .shader_test files, and compare their pictures with references
+    Test(test::Args),
 }
 
 /// How a command that could do its work ended. One that couldn't returns an error, for status 2.
@@ -46,6 +49,7 @@ pub fn main() -> ExitCode {
     let result = match Cli::parse().command {
         Command::Probe(args) => probe::run(args),
         Command::Translate(args) => translate::run(args),
+        Command::Test(args) => test::run(args),
     };
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

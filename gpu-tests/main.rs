@@ -1,0 +1,12 @@
+//! Runs every `.shader_test` file in this folder on each context, as one named test.
+
+use glfit::suite::Suite;
+use std::process::ExitCode;
+
+fn main() -> ExitCode {
+    let mut suite =
+        Suite::new(["gpu-tests"]).contexts(["gl4.5", "gl3.3-bare", "gles3.2", "gles3.0-bare", "softpipe"]);
+    suite.validate = true;
+    suite.deny_skips = true;
+    suite.harness()
+}

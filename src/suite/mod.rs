@@ -1,0 +1,178 @@
+//! Runs `.shader_test` files on real contexts, and compares pictures with references.
+//!
+//! To run a folder of tests from `cargo test`, give a test target `harness = false` and this `main`:
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     glfit::suite::Suite::new(["gpu-tests"]).contexts(["gl3.3", "gles3.0-bare"]).harness()
+//! }
+//! ```
+//!
+//! To check a frame that your own code drew, call [`assert_frame`].
+//!
+//! Tests run in worker processes, so that a driver's crash or hang costs one test. A worker is the
+//! running executable, started again, so a `main` that calls [`Suite::run`] must begin with
+//! [`serve_if_worker`].
+
+mod bless;
+mod cases;
+mod compare;
+mod format;
+mod frame;
+mod harness;
+mod picture;
+mod pool;
+mod project;
+mod protocol;
+mod report;
+mod run;
+mod schedule;
+mod validate;
+mod worker;
+
+pub use cases::{Case, Shard};
+pub use compare::{Edges, Mismatch, Tolerance, compare_images};
+pub use frame::{assert_frame, read_frame};
+pub use image::RgbaImage;
+pub use report::{ImageFailure, Report, Status, TestResult};
+pub use worker::serve_if_worker;
+
+use crate::caps::Hidden;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// Which tests to run, and how. What is `None` or empty comes from the tests' `glfit.toml`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Suite {
+    /// Test files, and folders to search for `.shader_test` files.
+    pub paths: Vec<PathBuf>,
+    /// The project file, in place of the nearest `glfit.toml` above each path.
+    pub project: Option<PathBuf>,
+    /// Contexts by name, by their name in the project file, or as the path of a saved profile.
+    pub contexts: Vec<String>,
+    /// What to hide on every context.
+    pub without: Vec<Hidden>,
+    /// Keeps the cases whose name holds one of these.
+    pub filters: Vec<String>,
+    /// Leaves out the cases whose name holds one of these.
+    pub exclusions: Vec<String>,
+    /// Keeps one share of the cases.
+    pub shard: Option<Shard>,
+    /// Which references to write, where they are missing or differ.
+    pub bless: Option<Bless>,
+    /// The number of tests that run at once.
+    pub jobs: NonZero<usize>,
+    /// How long one test may take.
+    pub timeout: Option<Duration>,
+    /// How often a failed test is tried again.
+    pub retries: Option<u32>,
+    /// Has `glslangValidator` judge every translated shader.
+    pub validate: bool,
+    /// Fails a skipped test, unless its `[require]` section or the project file foresees the skip.
+    pub deny_skips: bool,
+    /// The folder for the pictures of failed comparisons.
+    pub output: PathBuf,
+}
+
+/// Which references a run writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bless {
+    /// The ones that the tests compare with, each from the first context that draws it.
+    Shared,
+    /// Ones for each driver alone, as `NAME.DRIVER.png`, where it differs from the shared one.
+    PerDriver,
+}
+
+impl Suite {
+    /// The tests in `paths`, with the default for everything else.
+    pub fn new(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
+        Self {
+            paths: paths.into_iter().map(Into::into).collect(),
+            project: None,
+            contexts: Vec::new(),
+            without: Vec::new(),
+            filters: Vec::new(),
+            exclusions: Vec::new(),
+            shard: None,
+            bless: None,
+            jobs: std::thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN),
+            timeout: None,
+            retries: None,
+            validate: false,
+            deny_skips: false,
+            output: default_output(),
+        }
+    }
+
+    /// Sets the contexts.
+    pub fn contexts(self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self { contexts: names.into_iter().map(Into::into).collect(), ..self }
+    }
+}
+
+/// `glfit-failures`, inside cargo's `target` folder if the current folder has one.
+fn default_output() -> PathBuf {
+    let target = Path::new("target");
+    if target.is_dir() { target.join("glfit-failures") } else { "glfit-failures".into() }
+}
+
+/// Why tests couldn't be run at all.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SuiteError {
+    /// A file or a folder can't be read or written.
+    #[error("{}: {error}", path.display())]
+    File {
+        /// Which.
+        path: PathBuf,
+        /// Why.
+        error: std::io::Error,
+    },
+    /// A project file or a profile is wrong.
+    #[error("{}: {message}", path.display())]
+    Invalid {
+        /// Which.
+        path: PathBuf,
+        /// What is wrong in it.
+        message: String,
+    },
+    /// The paths or the filters select nothing.
+    #[error("{0}")]
+    NoTests(String),
+    /// A context can't be had.
+    #[error("context {name}: {message}")]
+    Context {
+        /// Which.
+        name: String,
+        /// Why.
+        message: String,
+    },
+    /// `glslangValidator` can't be run.
+    #[error(
+        "glslangValidator can't be run ({0}). On Debian or Ubuntu, install it with:\n    \
+         sudo apt-get install glslang-tools"
+    )]
+    Validator(std::io::Error),
+}
+
+impl SuiteError {
+    fn file(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
+        move |error| Self::File { path: path.into(), error }
+    }
+}
+
+/// A file's text, without a byte-order mark.
+fn read_text(path: &Path) -> Result<String, SuiteError> {
+    let bytes = std::fs::read(path).map_err(SuiteError::file(path))?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Writes a file, and the folders that it needs.
+fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
+    let folder = path.parent().unwrap_or(Path::new(""));
+    std::fs::create_dir_all(folder)
+        .and_then(|()| std::fs::write(path, contents))
+        .map_err(SuiteError::file(path))
+}

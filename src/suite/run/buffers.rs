@@ -1,0 +1,181 @@
+//! Uniform, storage and atomic counter buffers.
+
+use super::{Done, Runner, fail, within_size_limit};
+use crate::reflection::Slot;
+use crate::suite::format::command::{Binding, BufferCommand, BufferKind};
+use crate::suite::format::values::{Comparison, Number, Values, is_float, size_of};
+use crate::suite::picture;
+use crate::{Feature, Program};
+use glow::HasContext;
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy)]
+pub struct Buffer {
+    raw: glow::Buffer,
+    len: usize,
+}
+
+pub type Buffers = BTreeMap<(BufferKind, Binding), Buffer>;
+
+impl BufferKind {
+    fn target(self) -> u32 {
+        [glow::UNIFORM_BUFFER, glow::SHADER_STORAGE_BUFFER, glow::ATOMIC_COUNTER_BUFFER][self as usize]
+    }
+
+    fn feature(self) -> Feature {
+        [Feature::UniformBlocks, Feature::StorageBuffers, Feature::AtomicCounters][self as usize]
+    }
+}
+
+impl Runner<'_> {
+    pub(super) fn buffer_command(
+        &mut self,
+        kind: BufferKind,
+        binding: Binding,
+        command: &BufferCommand,
+    ) -> Done {
+        self.need(kind.feature())?;
+        let bytes = match command {
+            BufferCommand::Write { offset, bytes } => {
+                return self.write_buffer(kind, binding, *offset, bytes);
+            }
+            BufferCommand::Probe { offset, comparison, expected } => {
+                return self.probe_buffer(self.buffer(kind, binding)?, *offset, *comparison, expected);
+            }
+            BufferCommand::Zeros(len) => within_size_limit((*len).into()).map(|()| vec![0; *len as usize])?,
+            BufferCommand::Data(bytes) => bytes.clone(),
+            BufferCommand::File(name) => {
+                let path = self.resolve(name);
+                let bytes = if name.ends_with(".png") {
+                    picture::load(&path).map(|picture| picture.into_raw()).map_err(|error| error.to_string())
+                } else {
+                    std::fs::read(&path).map_err(|error| error.to_string())
+                };
+                bytes.map_err(|error| format!("{} can't be read: {error}", path.display()))?
+            }
+        };
+        self.put_buffer(kind, binding, bytes)
+    }
+
+    fn put_buffer(&mut self, kind: BufferKind, binding: Binding, mut bytes: Vec<u8>) -> Done {
+        // GL rounds a block's size up to whole vectors, which a test's author shouldn't need to know.
+        if kind == BufferKind::Uniform {
+            bytes.resize(bytes.len().next_multiple_of(16), 0);
+        }
+        let raw = self.new_buffer(kind.target(), &bytes)?;
+        self.buffers.insert((kind, binding), Buffer { raw, len: bytes.len() });
+        Ok(())
+    }
+
+    pub(super) fn ensure_uniform_buffer(&mut self, binding: u32, len: u32) -> Done {
+        let (kind, binding) = (BufferKind::Uniform, Binding::Unit(binding));
+        match self.buffer(kind, binding) {
+            Ok(buffer) if buffer.len >= len as usize => Ok(()),
+            _ => {
+                self.need(kind.feature()).and_then(|()| self.put_buffer(kind, binding, vec![0; len as usize]))
+            }
+        }
+    }
+
+    /// A buffer with `bytes`, which is left bound to `target`.
+    pub(super) fn new_buffer(&self, target: u32, bytes: &[u8]) -> Done<glow::Buffer> {
+        // SAFETY: the context is current.
+        unsafe {
+            let buffer = self.gl.create_buffer()?;
+            self.gl.bind_buffer(target, Some(buffer));
+            self.gl.buffer_data_u8_slice(target, bytes, glow::DYNAMIC_DRAW);
+            Ok(buffer)
+        }
+    }
+
+    fn buffer(&self, kind: BufferKind, binding: Binding) -> Done<Buffer> {
+        match self.buffers.get(&(kind, binding)) {
+            Some(buffer) => Ok(*buffer),
+            None => fail(format!("no buffer has been made at {binding}")),
+        }
+    }
+
+    /// Binds `buffer` for copying, once it is known to have `len` bytes at `offset`.
+    fn bind_range(&self, buffer: Buffer, offset: u32, len: usize) -> Done<u32> {
+        if offset as usize + len > buffer.len {
+            return fail(format!("{len} bytes at offset {offset} don't fit in the buffer's {}", buffer.len));
+        }
+        // SAFETY: the context is current. Any context with buffers of these kinds has this target.
+        unsafe { self.gl.bind_buffer(glow::UNIFORM_BUFFER, Some(buffer.raw)) };
+        Ok(glow::UNIFORM_BUFFER)
+    }
+
+    pub(super) fn write_buffer(&self, kind: BufferKind, binding: Binding, offset: u32, bytes: &[u8]) -> Done {
+        let target = self.bind_range(self.buffer(kind, binding)?, offset, bytes.len())?;
+        // SAFETY: the context is current.
+        unsafe { self.gl.buffer_sub_data_u8_slice(target, offset as i32, bytes) };
+        Ok(())
+    }
+
+    fn probe_buffer(&self, buffer: Buffer, offset: u32, comparison: Comparison, expected: &Values) -> Done {
+        let size = size_of(expected.scalar);
+        let len = size * expected.numbers.len();
+        let target = self.bind_range(buffer, offset, len)?;
+        self.memory_barrier();
+        // SAFETY: the context is current, and a mapping that succeeds is `len` bytes long.
+        let bytes = unsafe {
+            let mapping = self.gl.map_buffer_range(target, offset as i32, len as i32, glow::MAP_READ_BIT);
+            if mapping.is_null() {
+                return fail("the buffer can't be mapped");
+            }
+            let bytes = std::slice::from_raw_parts(mapping, len).to_vec();
+            self.gl.unmap_buffer(target);
+            bytes
+        };
+        for (index, (bytes, wanted)) in bytes.chunks(size).zip(&expected.numbers).enumerate() {
+            let found = Number::read(expected.scalar, bytes);
+            let tolerance =
+                self.tolerance.filter(|_| comparison == Comparison::Equal && is_float(expected.scalar));
+            let is_near = tolerance.is_some_and(|t| (found.to_f64() - wanted.to_f64()).abs() <= t[0].into());
+            if !is_near && !comparison.holds(found, *wanted) {
+                let at = offset as usize + index * size;
+                return fail(format!("at offset {at}, expected {comparison} {wanted}, found {found}"));
+            }
+        }
+        Ok(())
+    }
+
+    /// Binds each buffer where `program` looks for it.
+    pub(super) fn bind_buffers(&self, program: &Program) -> Done {
+        for (&(kind, binding), buffer) in &self.buffers {
+            for point in slots(program, binding, |slot| match (kind, slot) {
+                (BufferKind::Uniform, Slot::UniformBuffer(point))
+                | (BufferKind::Storage, Slot::StorageBuffer(point)) => Some(point),
+                _ => None,
+            }) {
+                // SAFETY: the context is current, and has this kind of buffer since one was made.
+                unsafe { self.gl.bind_buffer_base(kind.target(), point, Some(buffer.raw)) };
+            }
+        }
+        for resource in &program.reflection().resources {
+            let binding = Binding::Resource { group: resource.group, binding: resource.binding };
+            let (is_bound, command) = match resource.slots.first() {
+                Some(Slot::UniformBuffer(_)) => (self.buffer(BufferKind::Uniform, binding).is_ok(), "ubo"),
+                Some(Slot::StorageBuffer(_)) => (self.buffer(BufferKind::Storage, binding).is_ok(), "ssbo"),
+                Some(Slot::Texture(_) | Slot::Image(_)) => (self.texture(binding).is_ok(), "texture"),
+                _ => continue,
+            };
+            if !is_bound {
+                return fail(format!("`{}` needs a `{command}` command for {binding}", resource.name));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The GL binding points of `binding`: itself, or those of a resource's slots that `pick` takes.
+pub fn slots(program: &Program, binding: Binding, pick: impl Fn(Slot) -> Option<u32>) -> Vec<u32> {
+    match binding {
+        Binding::Unit(unit) => vec![unit],
+        Binding::Resource { group, binding } => {
+            let resources =
+                program.reflection().resources.iter().filter(|r| (r.group, r.binding) == (group, binding));
+            resources.flat_map(|resource| &resource.slots).filter_map(|slot| pick(*slot)).collect()
+        }
+    }
+}

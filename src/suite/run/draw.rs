@@ -1,0 +1,194 @@
+//! Draws and dispatches, through the shim.
+
+use super::{Done, Runner, fail};
+use crate::caps::Profile;
+use crate::reflection::Scalar;
+use crate::suite::format::command::{Draw, DrawRange, State, Submission, Units};
+use crate::suite::format::names::{POLYGON, QUAD_STRIP};
+use crate::suite::format::values::{Number, Values, size_of};
+use crate::{DrawCommand, DrawError, Feature, IndexType, Program};
+use glow::HasContext;
+
+#[derive(Default)]
+pub struct Draws {
+    pub no_overlap: bool,
+    /// What the next draw's refusal must say.
+    pub must_refuse: Option<String>,
+}
+
+impl Runner<'_> {
+    pub(super) fn draw(&mut self, draw: &Draw) -> Done {
+        let program = &*self.program()?;
+        self.bind_buffers(program)?;
+        self.bind_textures(program)?;
+        self.feed_legacy(program)?;
+        if !self.uniforms.immediates.is_empty() {
+            self.shim.set_immediates(program, &self.uniforms.immediates)?;
+        }
+        let result = match draw {
+            Draw::Compute(groups) => self.shim.dispatch(program, *groups),
+            Draw::Rect { mode, rect, units, texture, instances } => {
+                let size = self.framebuffers.draw().size.map(|side| side as f32);
+                let to_clip =
+                    |axis: usize| 2.0 * (rect[axis] / size[axis % 2]) - if axis < 2 { 1.0 } else { 0.0 };
+                let rect = if *units == Units::Pixels { std::array::from_fn(to_clip) } else { *rect };
+                self.check_instances(&(0..*instances))?;
+                self.feed_rect(program, rect, *texture)?;
+                if *mode == glow::PATCHES {
+                    self.set_state(&State::PatchVertices(4))?;
+                }
+                self.submit(program, crate::Draw::arrays(*mode, 0..4).instances(0..*instances))
+            }
+            Draw::Vertices { mode, indexed, submission, ranges } => {
+                let indices = match &self.script.indices {
+                    None if *indexed => return fail("the test has no [index data]"),
+                    indices => indices.as_ref().filter(|_| *indexed),
+                };
+                ranges.iter().try_for_each(|range| self.check_range(range, indices))?;
+                self.feed_tables(program, |_| true)?;
+                if matches!(*mode, glow::QUADS | QUAD_STRIP | POLYGON)
+                    && self.caps.profile() != Profile::Compatibility
+                {
+                    if program.plan().rung(Feature::PrimitiveId).is_some() {
+                        return self
+                            .lacks("quads and polygons, whose triangles `gl_PrimitiveID` would count");
+                    }
+                    let (indices, ranges) = triangulate(*mode, indices, ranges)?;
+                    self.draw_ranges(program, glow::TRIANGLES, Some(&indices), *submission, &ranges)?
+                } else {
+                    self.draw_ranges(program, *mode, indices, *submission, ranges)?
+                }
+            }
+        };
+        self.memory_barrier();
+        match (result, self.draws.must_refuse.take()) {
+            (Ok(()), None) => Ok(()),
+            (Ok(()), Some(_)) => fail("the draw should have been refused"),
+            (Err(error), None) => Err(error.into()),
+            (Err(error), Some(text)) if error.to_string().contains(&text) => Ok(()),
+            (Err(error), Some(_)) => fail(format!("the draw was refused for another reason: {error}")),
+        }
+    }
+
+    fn submit(&self, program: &Program, draw: crate::Draw) -> Result<(), DrawError> {
+        self.shim.draw(program, &if self.draws.no_overlap { draw.no_overlap() } else { draw })
+    }
+
+    fn draw_ranges(
+        &self,
+        program: &Program,
+        mode: u32,
+        indices: Option<&Values>,
+        submission: Submission,
+        ranges: &[DrawRange],
+    ) -> Done<Result<(), DrawError>> {
+        let bytes = indices.map(Values::bytes).unwrap_or_default();
+        let ty = indices.map(|indices| match indices.scalar {
+            Scalar::U8 => IndexType::U8,
+            Scalar::U16 => IndexType::U16,
+            _ => IndexType::U32,
+        });
+        if ty == Some(IndexType::U32) && !self.has(0, 300, &["GL_OES_element_index_uint"]) {
+            return self.lacks("32-bit indices");
+        }
+        if ty.is_some() {
+            self.new_buffer(glow::ELEMENT_ARRAY_BUFFER, &bytes)?;
+        }
+        let command = |range: &DrawRange| {
+            DrawCommand::new(range.vertices.clone())
+                .instances(range.instances.clone())
+                .base_vertex(range.base_vertex)
+        };
+        let commands: Vec<DrawCommand> = ranges.iter().map(command).collect();
+        let DrawRange { vertices, instances, base_vertex } = ranges[0].clone();
+        let draw = match (submission, ty) {
+            (Submission::Single, None) => crate::Draw::arrays(mode, vertices).instances(instances),
+            (Submission::Single, Some(ty)) => {
+                crate::Draw::indexed(mode, ty, vertices).instances(instances).base_vertex(base_vertex)
+            }
+            (Submission::Multi, _) => crate::Draw::multi(mode, ty, &commands),
+            (Submission::Indirect, _) => {
+                self.need(Feature::DrawIndirect)?;
+                let words = commands.iter().flat_map(|command| {
+                    let start = [command.count, command.instances, command.first as u32];
+                    start
+                        .into_iter()
+                        .chain(ty.map(|_| command.base_vertex as u32))
+                        .chain([command.first_instance])
+                });
+                self.new_buffer(
+                    glow::DRAW_INDIRECT_BUFFER,
+                    &Vec::from_iter(words.flat_map(u32::to_ne_bytes)),
+                )?;
+                crate::Draw::indirect(mode, ty, 0, commands.len() as u32, 0)
+            }
+        };
+        Ok(self.submit(program, if ty.is_some() { draw.index_copy(&bytes) } else { draw }))
+    }
+
+    /// Refuses a draw that would read beyond a table, which GL leaves undefined.
+    fn check_range(&self, range: &DrawRange, indices: Option<&Values>) -> Done {
+        self.check_instances(&range.instances)?;
+        let (start, end) = (range.vertices.start as usize, range.vertices.end as usize);
+        let vertices: Vec<i64> = match indices {
+            None => Vec::from_iter((start < end).then(|| end as i64 - 1)),
+            Some(indices) => {
+                let Some(used) = indices.numbers.get(start..end) else {
+                    return fail(format!("the draw reads beyond the {} indices", indices.numbers.len()));
+                };
+                // SAFETY: the context is current, and has the switch as checked.
+                let restarts = self.has(430, 300, &["GL_ARB_ES3_compatibility"])
+                    && unsafe { self.gl.is_enabled(glow::PRIMITIVE_RESTART_FIXED_INDEX) };
+                let restart = restarts.then_some((1 << (8 * size_of(indices.scalar))) - 1);
+                let used =
+                    used.iter().map(|index| index.to_f64() as i64).filter(|index| Some(*index) != restart);
+                used.map(|index| index + i64::from(range.base_vertex)).collect()
+            }
+        };
+        for table in self.script.vertex_data.iter().filter(|table| table.divisor == 0) {
+            if let Some(vertex) = vertices.iter().find(|vertex| !(0..table.rows.into()).contains(*vertex)) {
+                return fail(format!(
+                    "the draw reads vertex {vertex}, but [vertex data] has {} rows",
+                    table.rows
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    fn check_instances(&self, instances: &std::ops::Range<u32>) -> Done {
+        for table in self.script.vertex_data.iter().filter(|table| table.divisor > 0 && !instances.is_empty())
+        {
+            let last = instances.start + (instances.end - instances.start - 1) / table.divisor;
+            if last >= table.rows {
+                return fail(format!(
+                    "the draw reads row {last}, but [instance data] has {} rows",
+                    table.rows
+                ));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Quads or polygons as indexed triangles, each of which ends with the vertex that flat shading takes.
+fn triangulate(mode: u32, indices: Option<&Values>, ranges: &[DrawRange]) -> Done<(Values, Vec<DrawRange>)> {
+    let mut numbers = Vec::new();
+    let mut triangles = Vec::new();
+    for range in ranges {
+        let (first, count, start) = (range.vertices.start, range.vertices.len() as u32, numbers.len() as u32);
+        super::within_size_limit(u64::from(start + count) * 3 * std::mem::size_of::<Number>() as u64)?;
+        let corners: Vec<u32> = match mode {
+            glow::QUADS => (0..count / 4).flat_map(|quad| [0, 1, 3, 1, 2, 3].map(|i| 4 * quad + i)).collect(),
+            QUAD_STRIP => (0..count.saturating_sub(2) / 2)
+                .flat_map(|quad| [0, 1, 3, 2, 0, 3].map(|i| 2 * quad + i))
+                .collect(),
+            _ => (2..count).flat_map(|i| [i - 1, i, 0]).collect(),
+        };
+        let index = |at: u32| indices.map_or(Number::Int(at.into()), |indices| indices.numbers[at as usize]);
+        numbers.extend(corners.iter().map(|corner| index(first + corner)));
+        triangles.push(DrawRange { vertices: start..numbers.len() as u32, ..range.clone() });
+    }
+    let is_short = numbers.iter().all(|index| *index < Number::Int(u16::MAX.into()));
+    Ok((Values { scalar: if is_short { Scalar::U16 } else { Scalar::U32 }, numbers }, triangles))
+}

@@ -1,0 +1,254 @@
+//! Carries out one test on a fresh context.
+//!
+//! A [`Runner`] exists only while its context is current on its thread, which every `unsafe` block in
+//! these modules relies on. It deletes nothing, since the context goes when the test ends.
+
+mod attributes;
+mod buffers;
+mod checks;
+mod draw;
+mod fixed_function;
+mod framebuffer;
+mod program;
+mod readback;
+mod requirements;
+mod sampling;
+mod state;
+mod texels;
+mod textures;
+mod uniforms;
+
+use super::format::command::{Check, Command};
+use super::format::{self, Script};
+use super::protocol::{self, Comparison, Job, Outcome, Stop};
+use super::read_text;
+use crate::caps::Hidden;
+use crate::context::Headless;
+use crate::{Caps, DrawError, Feature, Shim};
+use glow::HasContext;
+use std::ffi::CString;
+use std::path::{Path, PathBuf};
+
+/// The result of a command.
+type Done<T = ()> = Result<T, Stop>;
+
+fn fail<T>(message: impl Into<String>) -> Done<T> {
+    Err(Stop::Fail(message.into()))
+}
+
+struct Runner<'a> {
+    context: &'a Headless,
+    shim: &'a Shim,
+    gl: &'a glow::Context,
+    caps: &'a Caps,
+    job: &'a Job,
+    script: &'a Script,
+    /// Told of each translation.
+    translated: &'a dyn Fn(protocol::Program),
+    /// The line of the command in hand.
+    line: u32,
+    programs: program::Programs,
+    uniforms: uniforms::Uniforms,
+    buffers: buffers::Buffers,
+    textures: textures::Textures,
+    framebuffers: framebuffer::Framebuffers,
+    attributes: attributes::Attributes,
+    draws: draw::Draws,
+    legacy: fixed_function::FixedFunction,
+    /// What the last `tolerance` said.
+    tolerance: Option<[f32; 4]>,
+    comparisons: Vec<Comparison>,
+}
+
+/// Runs the test of `job` on `context`, which must be current and unused, as far as `caps` allows.
+pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protocol::Program)) -> Outcome {
+    let stopped = |stop| Outcome { stop: Some(stop), ..Outcome::default() };
+    let text = match read_text(&job.path) {
+        Ok(text) => text,
+        Err(error) => return stopped(Stop::Fail(error.to_string())),
+    };
+    let at_line = |line: u32, message: &str| {
+        let quoted = format::lines(&text).nth(line as usize - 1).unwrap_or_default().trim();
+        format!(
+            "{}:{line}: {message}\n    {}",
+            job.path.display(),
+            String::from_iter(quoted.chars().take(200))
+        )
+    };
+    let script = match Script::parse(&text) {
+        Ok(script) => script,
+        Err(error) => return stopped(Stop::Fail(at_line(error.line, &error.message))),
+    };
+    let hidden: Result<Vec<Hidden>, _> =
+        script.requirements.without.iter().map(|name| name.parse()).collect();
+    let caps = match hidden.and_then(|hidden| caps.without(&hidden)) {
+        Ok(caps) => caps,
+        Err(error) => return stopped(Stop::Fail(format!("{}: WITHOUT: {error}", job.path.display()))),
+    };
+
+    // SAFETY: the context stays current until the test ends, `caps` has no more than it does, and
+    // every draw reads from buffers.
+    let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), caps) };
+    let mut runner = Runner {
+        context,
+        shim: &shim,
+        gl: shim.gl(),
+        caps: shim.caps(),
+        job,
+        script: &script,
+        translated,
+        line: 0,
+        programs: Default::default(),
+        uniforms: Default::default(),
+        buffers: Default::default(),
+        textures: Default::default(),
+        framebuffers: Default::default(),
+        attributes: Default::default(),
+        draws: Default::default(),
+        legacy: Default::default(),
+        tolerance: None,
+        comparisons: Vec::new(),
+    };
+    let stop = runner.run().err().map(|stop| match stop {
+        Stop::Fail(message) if runner.line > 0 => Stop::Fail(at_line(runner.line, &message)),
+        stop => stop,
+    });
+    Outcome { stop, comparisons: runner.comparisons }
+}
+
+impl Runner<'_> {
+    fn run(&mut self) -> Done {
+        self.check_features()?;
+        self.open_window()?;
+        self.check_limits()?;
+        self.load_sources()?;
+        let steps = &self.script.steps;
+        for (index, step) in steps.iter().enumerate() {
+            if !matches!(step.command, Command::Set(_)) {
+                self.line = 0;
+                let until_relinked = steps[index..].iter().map(|step| &step.command);
+                self.link(until_relinked.take_while(|command| !matches!(command, Command::Set(_))))?;
+            }
+            self.line = step.line;
+            self.execute(&step.command)?;
+            self.check_error()?;
+        }
+        self.line = 0;
+        self.link(std::iter::empty())?;
+        // A draw that nothing reads back may still crash or hang, and that belongs to this test.
+        // SAFETY: the context is current.
+        unsafe { self.gl.finish() };
+        match self.draws.must_refuse {
+            Some(_) => fail("no draw follows `verify next draw refused`"),
+            None => Ok(()),
+        }
+    }
+
+    fn execute(&mut self, command: &Command) -> Done {
+        match command {
+            Command::Set(setting) => self.programs.set(setting),
+            Command::State(state) => self.set_state(state)?,
+            Command::Legacy(legacy) => self.set_legacy(legacy),
+            Command::Uniform { ty, name, values } => self.set_uniform(*ty, name, values)?,
+            Command::BlockIndex(index) => self.uniforms.block_index = *index,
+            Command::Immediate { offset, values } => self.write_immediates(*offset, values)?,
+            Command::Buffer(kind, binding, command) => self.buffer_command(*kind, *binding, command)?,
+            Command::Texture(command) => self.texture_command(command)?,
+            Command::Framebuffer(command) => self.framebuffer_command(command)?,
+            Command::Draw(draw) => self.draw(draw)?,
+            Command::Check(Check::Tolerance(tolerance)) => self.tolerance = Some(*tolerance),
+            Command::Check(Check::Probe { region, channels, expected }) => {
+                self.probe(*region, *channels, expected)?
+            }
+            Command::Check(Check::Image { path, tolerance, edges }) => {
+                self.compare(path, *tolerance, *edges)?
+            }
+            Command::Check(Check::Rung(feature, expected)) => self.verify_rung(*feature, expected)?,
+            Command::Check(Check::Links) => drop(self.program()?),
+            Command::Check(Check::RefusedDraw(text)) => self.draws.must_refuse = Some(text.clone()),
+            Command::Check(Check::Refused { kind, text }) => self.verify_refused(*kind, text.as_deref())?,
+        }
+        Ok(())
+    }
+
+    /// A path that the test gives, which starts from the test's folder.
+    fn resolve(&self, path: &str) -> PathBuf {
+        self.job.path.parent().unwrap_or(Path::new("")).join(path)
+    }
+
+    /// GL's next error, if it has one.
+    fn error(&self) -> Option<u32> {
+        // SAFETY: the context is current.
+        Some(unsafe { self.gl.get_error() }).filter(|error| *error != glow::NO_ERROR)
+    }
+
+    fn check_error(&self) -> Done {
+        self.error().map_or(Ok(()), |error| Err(gl_error(error)))
+    }
+
+    /// Skips the test unless the driver has `feature`.
+    fn need(&self, feature: Feature) -> Done {
+        if self.caps.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature).into()) }
+    }
+
+    /// Whether the context is at least that of these GLSL versions, or has one of `extensions`.
+    fn has(&self, desktop: u16, es: u16, extensions: &[&str]) -> bool {
+        self.caps.glsl().at_least(desktop, es)
+            || extensions.iter().any(|name| self.caps.extension_names().contains(*name))
+    }
+
+    /// Skips the test, for lack of `what`.
+    fn lacks<T>(&self, what: impl std::fmt::Display) -> Done<T> {
+        Err(Stop::Skip(format!("this {} context lacks {what}", self.caps.version())))
+    }
+
+    /// A function that glow lacks.
+    ///
+    /// # Safety
+    ///
+    /// The context must have the function, and `F` must be a pointer to a function of its signature.
+    unsafe fn function<F: Copy>(&self, name: &str) -> F {
+        let address = self.context.proc_address(&CString::new(name).expect("no GL name has a null"));
+        assert!(!address.is_null(), "the driver lacks {name}");
+        // SAFETY: the caller's promise.
+        unsafe { std::mem::transmute_copy(&address) }
+    }
+}
+
+fn gl_error(error: u32) -> Stop {
+    Stop::Fail(match error {
+        glow::INVALID_ENUM => "the driver reports GL_INVALID_ENUM".into(),
+        glow::INVALID_VALUE => "the driver reports GL_INVALID_VALUE".into(),
+        glow::INVALID_OPERATION => "the driver reports GL_INVALID_OPERATION".into(),
+        glow::INVALID_FRAMEBUFFER_OPERATION => "the driver reports GL_INVALID_FRAMEBUFFER_OPERATION".into(),
+        glow::OUT_OF_MEMORY => "the driver reports GL_OUT_OF_MEMORY".into(),
+        _ => format!("the driver reports the error {error:#06x}"),
+    })
+}
+
+impl From<DrawError> for Stop {
+    fn from(error: DrawError) -> Self {
+        match error {
+            DrawError::MissingFeature(_) | DrawError::Unsupported { .. } => Self::Skip(error.to_string()),
+            _ => Self::Fail(error.to_string()),
+        }
+    }
+}
+
+/// glow's error when an object can't be made.
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Fail(message)
+    }
+}
+
+/// The most that one buffer or texture of a test may hold, in bytes.
+const SIZE_LIMIT: u64 = 1 << 28;
+
+fn within_size_limit(bytes: u64) -> Done {
+    if bytes <= SIZE_LIMIT {
+        Ok(())
+    } else {
+        fail(format!("that takes more than the limit of {} MiB", SIZE_LIMIT >> 20))
+    }
+}

@@ -1,0 +1,109 @@
+//! Rasteriser and per-fragment state.
+
+use super::{Done, Runner};
+use crate::Feature;
+use crate::caps::{Function, NEVER, Profile};
+use crate::suite::format::command::State;
+use crate::suite::format::names::{CAPABILITIES, name_in};
+use glow::HasContext;
+
+impl Runner<'_> {
+    pub(super) fn set_state(&mut self, state: &State) -> Done {
+        let gl = self.gl;
+        // SAFETY: the context is current, and has each call that isn't in every version as checked.
+        unsafe {
+            match *state {
+                State::Enable(capability) | State::Disable(capability) => {
+                    let is_enabling = matches!(state, State::Enable(_));
+                    if self.is_always_on(capability) {
+                        return if is_enabling { Ok(()) } else { self.lacks_switch(capability) };
+                    }
+                    if is_enabling {
+                        gl.enable(capability)
+                    } else {
+                        gl.disable(capability)
+                    }
+                    // What a context lacks is off already.
+                    if self.error().is_some() && is_enabling {
+                        return self.lacks_switch(capability);
+                    }
+                }
+                State::BlendFunc([source, destination, source_alpha, destination_alpha]) => {
+                    gl.blend_func_separate(source, destination, source_alpha, destination_alpha);
+                }
+                State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
+                State::BlendColour([r, g, b, a]) => gl.blend_color(r, g, b, a),
+                State::ColourMask([r, g, b, a]) => gl.color_mask(r, g, b, a),
+                State::DepthFunc(function) => gl.depth_func(function),
+                State::DepthMask(writes) => gl.depth_mask(writes),
+                State::DepthRange([near, far]) => gl.depth_range(near.into(), far.into()),
+                State::StencilFunc { function, reference, mask } => {
+                    gl.stencil_func(function, reference, mask)
+                }
+                State::StencilOp([stencil_fail, depth_fail, pass]) => {
+                    gl.stencil_op(stencil_fail, depth_fail, pass)
+                }
+                State::StencilMask(mask) => gl.stencil_mask(mask),
+                State::CullFace(face) => gl.cull_face(face),
+                State::FrontFace(winding) => gl.front_face(winding),
+                State::PolygonOffset([factor, units]) => gl.polygon_offset(factor, units),
+                State::Viewport([x, y, width, height]) => gl.viewport(x, y, width, height),
+                State::Scissor([x, y, width, height]) => gl.scissor(x, y, width, height),
+                State::ProvokingVertex(convention) => {
+                    match self.caps.entry_point(Function::ProvokingVertex) {
+                        Some(name) => self
+                            .function::<unsafe extern "system" fn(u32)>(&name.to_string_lossy())(
+                            convention
+                        ),
+                        None if convention == glow::LAST_VERTEX_CONVENTION => {}
+                        None => self.need(Feature::ProvokingVertex)?,
+                    }
+                }
+                State::PatchVertices(count) => {
+                    self.need(Feature::Tessellation)?;
+                    gl.patch_parameter_i32(glow::PATCH_VERTICES, count);
+                }
+                State::DefaultTessellation(name, ref levels) => {
+                    if !self.has(400, NEVER, &["GL_ARB_tessellation_shader"]) {
+                        return self.lacks("default tessellation levels");
+                    }
+                    self.function::<unsafe extern "system" fn(u32, *const f32)>("glPatchParameterfv")(
+                        name,
+                        levels.as_ptr(),
+                    );
+                }
+                State::MemoryBarrier => self.memory_barrier(),
+                State::FetchBarrier => {
+                    if let Some(name) = self.caps.entry_point(Function::FramebufferFetchBarrier) {
+                        self.function::<unsafe extern "system" fn()>(&name.to_string_lossy())();
+                    }
+                }
+                State::NoOverlap => self.draws.no_overlap = true,
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether `capability` has no switch here because it can't be turned off.
+    fn is_always_on(&self, capability: u32) -> bool {
+        let in_es = [
+            glow::PROGRAM_POINT_SIZE,
+            glow::MULTISAMPLE,
+            glow::FRAMEBUFFER_SRGB,
+            glow::TEXTURE_CUBE_MAP_SEAMLESS,
+        ];
+        self.caps.profile() == Profile::Es && in_es.contains(&capability)
+    }
+
+    fn lacks_switch(&self, capability: u32) -> Done {
+        self.lacks(format_args!("a switch for GL_{}", name_in(CAPABILITIES, capability)))
+    }
+
+    /// Makes what shaders have written visible to everything, where they can write at all.
+    pub(super) fn memory_barrier(&self) {
+        if [Feature::Images, Feature::StorageBuffers].iter().any(|feature| self.caps.has(*feature)) {
+            // SAFETY: the context is current, and the call comes with either feature.
+            unsafe { self.gl.memory_barrier(glow::ALL_BARRIER_BITS) }
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Uniforms by the author's names, in blocks or outside them, and WGSL's immediates.
+
+use super::{Done, Runner, fail};
+use crate::Program;
+use crate::reflection::{Block, BlockKind, BlockMember, Scalar, ValueType};
+use crate::suite::format::command::{Binding, BufferKind};
+use crate::suite::format::values::{Values, size_of};
+use glow::HasContext;
+use std::collections::BTreeMap;
+
+/// The most immediate data that a test may write, in bytes.
+const IMMEDIATE_LIMIT: usize = 4096;
+
+#[derive(Default)]
+pub struct Uniforms {
+    /// The element of an array of blocks that `uniform` writes to.
+    pub block_index: u32,
+    /// The binding point of each uniform block, or of its first element.
+    block_bindings: BTreeMap<String, u32>,
+    pub immediates: Vec<u8>,
+}
+
+impl Runner<'_> {
+    pub(super) fn set_uniform(&mut self, ty: ValueType, name: &str, values: &Values) -> Done {
+        let program = self.program()?;
+        let reflection = program.reflection();
+        let (base, index) = split_index(name);
+        let blocks = reflection.blocks.iter().filter(|block| block.kind == BlockKind::Uniform);
+        let mut members = blocks.flat_map(|block| block.members.iter().map(move |member| (block, member)));
+        if let Some((block, member)) = members.find(|(_, member)| member.name == base) {
+            return self.write_member(block, member, index, ty, values);
+        }
+        let (location, is_declared) = match name.parse::<u32>() {
+            Ok(location) => {
+                let covers =
+                    |first: u32, len: Option<u32>| (first..first + len.unwrap_or(1)).contains(&location);
+                let declared = reflection
+                    .uniforms
+                    .iter()
+                    .any(|u| u.location.is_some_and(|first| covers(first, u.array_len)));
+                (self.shim.uniform_at(&program, location), declared)
+            }
+            Err(_) => {
+                let declared =
+                    reflection.uniforms.iter().any(|u| u.name == base && index < u.array_len.unwrap_or(1));
+                (self.shim.uniform_location(&program, name), declared)
+            }
+        };
+        match location {
+            Some(location) => self.upload_uniform(&location, ty, values),
+            // The driver may find it inactive.
+            None if is_declared => Ok(()),
+            None => fail(format!("the program has no uniform `{name}`")),
+        }
+    }
+
+    /// Calls the `glUniform*v` for `ty`, on the program in use.
+    pub(super) fn upload_uniform(
+        &self,
+        location: &glow::UniformLocation,
+        ty: ValueType,
+        values: &Values,
+    ) -> Done {
+        let (scalar, suffix) = match ty.scalar {
+            Scalar::F16 | Scalar::F32 => (Scalar::F32, "fv"),
+            Scalar::Bool | Scalar::I8 | Scalar::I16 | Scalar::I32 => (Scalar::I32, "iv"),
+            Scalar::U8 | Scalar::U16 | Scalar::U32 => (Scalar::U32, "uiv"),
+            Scalar::F64 => (Scalar::F64, "dv"),
+            Scalar::I64 => (Scalar::I64, "i64vARB"),
+            Scalar::U64 => (Scalar::U64, "ui64vARB"),
+        };
+        match scalar {
+            Scalar::U32 => self.need(crate::Feature::Integers)?,
+            Scalar::F64 => self.need(crate::Feature::Doubles)?,
+            Scalar::I64 | Scalar::U64 => self.need(crate::Feature::Int64)?,
+            _ if ty.columns > 1 && ty.columns != ty.rows => self.need(crate::Feature::NonSquareMatrices)?,
+            _ => {}
+        }
+        let bytes = Values { scalar, numbers: values.numbers.clone() }.bytes();
+        // Words of the widest type, for their alignment.
+        let word =
+            |chunk: &[u8]| u64::from_ne_bytes(std::array::from_fn(|i| chunk.get(i).copied().unwrap_or(0)));
+        let words: Vec<u64> = bytes.chunks(8).map(word).collect();
+        let (location, ValueType { columns, rows, .. }) = (location.0 as i32, ty);
+        let count = (values.numbers.len() / usize::from(columns * rows)) as i32;
+        type Vector = unsafe extern "system" fn(i32, i32, *const u64);
+        type Matrix = unsafe extern "system" fn(i32, i32, u8, *const u64);
+        // SAFETY: the context has the function, as checked above, and `words` holds `count` elements.
+        unsafe {
+            if columns == 1 {
+                self.function::<Vector>(&format!("glUniform{rows}{suffix}"))(location, count, words.as_ptr());
+            } else {
+                let shape = if columns == rows { rows.to_string() } else { format!("{columns}x{rows}") };
+                self.function::<Matrix>(&format!("glUniformMatrix{shape}{suffix}"))(
+                    location,
+                    count,
+                    0,
+                    words.as_ptr(),
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn write_member(
+        &self,
+        block: &Block,
+        member: &BlockMember,
+        index: u32,
+        ty: ValueType,
+        values: &Values,
+    ) -> Done {
+        if (ty.columns, ty.rows) != (member.ty.columns, member.ty.rows) {
+            return fail(format!("`{}` has another type in the shader", member.name));
+        }
+        let element = if block.array_len.is_some() { self.uniforms.block_index } else { 0 };
+        if index >= member.array_len.unwrap_or(1) || element >= block.array_len.unwrap_or(1) {
+            return fail(format!("the index is beyond the end of `{}` or of its block", member.name));
+        }
+        let Some(first) = self.uniforms.block_bindings.get(&block.name) else {
+            return fail("a WGSL uniform buffer is filled with `ubo GROUP:BINDING`");
+        };
+        let (scalar, rows) = (member.ty.scalar, usize::from(ty.rows));
+        for (i, number) in values.numbers.iter().enumerate() {
+            let (major, minor) =
+                if member.row_major && ty.columns > 1 { (i % rows, i / rows) } else { (i / rows, i % rows) };
+            let within = major as u32 * member.matrix_stride + (minor * size_of(scalar)) as u32;
+            let mut bytes = Vec::new();
+            number.write(scalar, &mut bytes);
+            let offset = member.offset + index * member.array_stride + within;
+            self.write_buffer(BufferKind::Uniform, Binding::Unit(first + element), offset, &bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Gives each uniform block of a GLSL program a binding point, and a buffer of zeros there.
+    pub(super) fn give_blocks_buffers(&mut self, program: &Program) -> Done {
+        if self.is_webgpu() {
+            return Ok(());
+        }
+        let blocks = program.reflection().blocks.iter().filter(|block| block.kind == BlockKind::Uniform);
+        let len = |block: &Block| block.array_len.unwrap_or(1);
+        let mut free =
+            blocks.clone().filter_map(|block| Some(block.binding? + len(block))).max().unwrap_or(0);
+        for block in blocks {
+            let first = block.binding.unwrap_or(free);
+            if block.binding.is_none() {
+                free += len(block);
+                for (element, index) in self.active_elements(program, block) {
+                    // SAFETY: the context is current, and has uniform blocks since the program does.
+                    unsafe { self.gl.uniform_block_binding(program.raw(), index, first + element) };
+                }
+            }
+            self.uniforms.block_bindings.insert(block.name.clone(), first);
+            for binding in first..first + len(block) {
+                self.ensure_uniform_buffer(binding, block.size)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The driver's index for each active element of `block`.
+    fn active_elements(&self, program: &Program, block: &Block) -> Vec<(u32, u32)> {
+        let index = |name: &str| self.shim.block_index(program, BlockKind::Uniform, name);
+        let Some(len) = block.array_len else {
+            return Vec::from_iter(index(&block.name).map(|index| (0, index)));
+        };
+        // An array of arrays has all its elements active, and their names give its shape away.
+        let mut names = vec![block.name.clone()];
+        for _ in 0..4 {
+            let longer = |name: &String| Vec::from_iter((0..len).map(|i| format!("{name}[{i}]")));
+            names = names.iter().flat_map(longer).collect();
+            let flat = names.len() == len as usize;
+            let active = names.iter().map(|name| index(name)).filter(|index| flat || index.is_some());
+            let found: Vec<_> =
+                (0..).zip(active).filter_map(|(element, index)| Some((element, index?))).collect();
+            if !found.is_empty() || names.len() > 1 << 12 {
+                return found;
+            }
+        }
+        Vec::new()
+    }
+
+    pub(super) fn write_immediates(&mut self, offset: u32, values: &Values) -> Done {
+        let (start, bytes) = (offset as usize, values.bytes());
+        self.uniforms.immediates.resize(IMMEDIATE_LIMIT, 0);
+        match self.uniforms.immediates.get_mut(start..start + bytes.len()) {
+            Some(place) => place.copy_from_slice(&bytes),
+            None => return fail(format!("immediate data ends at {IMMEDIATE_LIMIT} bytes")),
+        }
+        Ok(())
+    }
+}
+
+/// `("a.b", 2)` for `a.b[2]`, and index 0 for a name that doesn't end with one.
+fn split_index(name: &str) -> (&str, u32) {
+    let split = name.strip_suffix(']').and_then(|name| name.rsplit_once('['));
+    split.and_then(|(base, index)| Some((base, index.parse().ok()?))).unwrap_or((name, 0))
+}

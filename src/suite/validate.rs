@@ -1,0 +1,87 @@
+//! Has `glslangValidator` judge translated shaders, since a driver may take what the specification forbids.
+
+use super::SuiteError;
+use crate::TranslatedShader;
+use std::collections::{HashMap, HashSet};
+use std::io;
+use std::process::Command;
+
+/// Extensions whose shaders glslang refuses although they are right.
+const BEYOND_GLSLANG: &[&str] = &["GL_EXT_shader_framebuffer_fetch", "GL_ARM_shader_framebuffer_fetch"];
+
+/// What glslang has said so far.
+pub struct Validator {
+    /// The errors of each shader, by its file extension and text.
+    errors: HashMap<(&'static str, String), String>,
+}
+
+impl Validator {
+    pub fn new() -> Result<Self, SuiteError> {
+        Command::new("glslangValidator").arg("--version").output().map_err(SuiteError::Validator)?;
+        Ok(Self { errors: HashMap::new() })
+    }
+
+    /// Judges `shaders` in one process, since glslang is slow to start, and forgets the earlier ones.
+    pub fn judge<'a>(
+        &mut self,
+        shaders: impl Iterator<Item = &'a TranslatedShader>,
+    ) -> Result<(), SuiteError> {
+        let judgeable =
+            shaders.filter(|shader| !BEYOND_GLSLANG.iter().any(|name| shader.text.contains(name)));
+        let distinct: HashSet<_> = judgeable.map(key).collect();
+        let distinct = Vec::from_iter(distinct);
+        let errors = run(&distinct).map_err(SuiteError::Validator)?;
+        self.errors = distinct.into_iter().zip(errors).collect();
+        Ok(())
+    }
+
+    /// What is wrong with a shader of the last batch. glslang can't judge one that uses an extension
+    /// which the driver lists and glslang doesn't know.
+    pub fn complaint(&self, shader: &TranslatedShader, extensions: &[String]) -> Option<&str> {
+        let errors = self.errors.get(&key(shader)).filter(|errors| !errors.is_empty())?;
+        let mut unknown = errors.lines().filter_map(|line| line.split_once("extension not supported: "));
+        let excused = unknown.any(|(_, name)| extensions.iter().any(|listed| listed == name.trim()));
+        (!excused).then_some(errors)
+    }
+}
+
+fn key(shader: &TranslatedShader) -> (&'static str, String) {
+    (shader.stage.extension(), shader.text.clone())
+}
+
+/// The errors of each shader; empty for a valid one.
+fn run(shaders: &[(&str, String)]) -> io::Result<Vec<String>> {
+    if shaders.is_empty() {
+        return Ok(Vec::new());
+    }
+    let folder = tempfile::tempdir()?;
+    let names: Vec<String> =
+        shaders.iter().enumerate().map(|(i, (stage, _))| format!("{i}.{stage}")).collect();
+    for (name, (_, text)) in names.iter().zip(shaders) {
+        std::fs::write(folder.path().join(name), text)?;
+    }
+    let output = Command::new("glslangValidator").args(&names).current_dir(folder.path()).output()?;
+
+    // Each file's messages follow a line with its name.
+    let mut errors = vec![String::new(); shaders.len()];
+    let mut current = 0;
+    for line in String::from_utf8_lossy(&output.stdout).lines() {
+        match names.iter().position(|name| name == line.trim()) {
+            Some(index) => current = index,
+            None if line.starts_with("ERROR") && !line.contains("No code generated") => {
+                errors[current].extend([line.trim_end(), "\n"]);
+            }
+            None => {}
+        }
+    }
+    let explained = output.status.code().is_some() && errors.iter().any(|errors| !errors.is_empty());
+    if output.status.success() || explained {
+        Ok(errors)
+    } else if let [_] = shaders {
+        Ok(vec![format!("glslangValidator ended with {}", output.status)])
+    } else {
+        // One of them made glslang crash, which mustn't cost the others their verdict.
+        let (first, second) = shaders.split_at(shaders.len() / 2);
+        Ok([run(first)?, run(second)?].concat())
+    }
+}

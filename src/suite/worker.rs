@@ -1,0 +1,65 @@
+//! The worker's side: opens a context for each job and runs the test on it.
+
+use super::protocol::{Device, Job, MARK, Outcome, Reply, Setup, Stop, WORKER_VARIABLE};
+use super::run;
+use crate::Caps;
+use crate::caps::ContextName;
+use crate::context::Headless;
+use std::io::Write;
+use std::process::exit;
+use std::sync::mpsc;
+
+/// If this process was started as a test worker, does that work and exits. Otherwise returns at once.
+pub fn serve_if_worker() {
+    if std::env::var_os(WORKER_VARIABLE).is_none() {
+        return;
+    }
+    // Input is read on a thread of its own, so that a worker stuck in an endless shader still ends
+    // with the run that started it.
+    let (sender, lines) = mpsc::channel();
+    std::thread::spawn(move || {
+        std::io::stdin().lines().map_while(Result::ok).try_for_each(|line| sender.send(line)).ok();
+        exit(0)
+    });
+    let next = || lines.recv().unwrap_or_else(|_| exit(0));
+
+    let setup: Setup = serde_json::from_str(&next()).expect("the first message is the set-up");
+    // This context stays open: a driver that loses its last one unloads its compiler.
+    let first = open(&setup);
+    send(&Reply::Opened(
+        first.as_ref().map_err(String::clone).map(|(context, caps)| describe(context, caps)),
+    ));
+    loop {
+        let job: Job = serde_json::from_str(&next()).expect("every later message is a job");
+        // A new context for each test is what keeps one test's state from the next.
+        send(&Reply::Finished(match open(&setup) {
+            Ok((context, caps)) => {
+                run::run(&context, caps, &job, &|program| send(&Reply::Translated(program)))
+            }
+            Err(message) => Outcome { stop: Some(Stop::Fail(message)), ..Outcome::default() },
+        }));
+    }
+}
+
+fn send(reply: &Reply) {
+    let json = serde_json::to_string(reply).expect("paths that came as JSON can go as JSON");
+    if writeln!(std::io::stdout(), "\n{MARK}{json}").is_err() {
+        exit(0);
+    }
+}
+
+fn open(setup: &Setup) -> Result<(Headless, Caps), String> {
+    let context = Headless::open(&setup.request).map_err(|error| error.to_string())?;
+    let caps = context.caps().clone();
+    Ok((context, caps))
+}
+
+fn describe(context: &Headless, caps: &Caps) -> Device {
+    let name = ContextName::all().find(|name| name.version() == caps.version() && !name.is_bare());
+    Device {
+        name: name.map_or_else(|| caps.version().to_string(), |name| name.to_string()),
+        driver: context.caps().driver().expect("a live context has a driver").clone(),
+        extensions: caps.extension_names().iter().cloned().collect(),
+        environment: context.environment().into_iter().map(|(name, value)| (name.into(), value)).collect(),
+    }
+}
