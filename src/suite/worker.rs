@@ -5,6 +5,7 @@ use super::run;
 use crate::Caps;
 use crate::caps::ContextName;
 use crate::context::Headless;
+use std::error::Error;
 use std::io::Write;
 use std::process::exit;
 use std::sync::mpsc;
@@ -27,7 +28,7 @@ pub fn serve_if_worker() {
     // This context stays open: a driver that loses its last one unloads its compiler.
     let first = open(&setup);
     send(&Reply::Opened(
-        first.as_ref().map_err(String::clone).map(|(context, caps)| describe(context, caps)),
+        first.as_ref().map_err(ToString::to_string).map(|(context, caps)| describe(context, caps)),
     ));
     loop {
         let job: Job = serde_json::from_str(&next()).expect("every later message is a job");
@@ -36,7 +37,7 @@ pub fn serve_if_worker() {
             Ok((context, caps)) => {
                 run::run(&context, caps, &job, &|program| send(&Reply::Translated(program)))
             }
-            Err(message) => Outcome { stop: Some(Stop::Fail(message)), ..Outcome::default() },
+            Err(error) => Outcome { stop: Some(Stop::Fail(error.to_string())), ..Outcome::default() },
         }));
     }
 }
@@ -48,9 +49,14 @@ fn send(reply: &Reply) {
     }
 }
 
-fn open(setup: &Setup) -> Result<(Headless, Caps), String> {
-    let context = Headless::open(&setup.request).map_err(|error| error.to_string())?;
-    let caps = context.caps().clone();
+fn open(setup: &Setup) -> Result<(Headless, Caps), Box<dyn Error>> {
+    let Some(profile) = &setup.profile else {
+        let context = Headless::open(&setup.request)?;
+        let caps = context.caps().clone();
+        return Ok((context, caps));
+    };
+    let context = Headless::open_as(&Caps::from_json(profile)?)?;
+    let caps = context.caps().clone().without(&setup.request.without)?;
     Ok((context, caps))
 }
 

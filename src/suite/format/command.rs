@@ -202,6 +202,12 @@ pub enum Attachments {
         layer: u32,
     },
     Layered(Binding),
+    /// Layers of 2D array textures, one for each view.
+    Views {
+        views: u32,
+        base_layer: u32,
+        bindings: Vec<Binding>,
+    },
     Multisampled {
         format: PixelFormat,
         size: [u32; 2],
@@ -297,6 +303,8 @@ pub enum Check {
         edges: Option<Edges>,
     },
     Rung(Feature, ExpectedRung),
+    /// The last draw took this polyfill for the feature, or none.
+    DrawTook(Feature, Option<crate::Polyfill>),
     Links,
     /// The next draw is refused, with a message that holds this.
     RefusedDraw(String),

@@ -207,6 +207,11 @@ fn check(w: &mut Words) -> Parsed<Option<Check>> {
             let feature = w.take("a feature's name", Feature::from_name)?;
             Check::Rung(feature, rung(w)?.ok_or_else(|| w.expected("native, core, extension or polyfill"))?)
         },
+        "verify last draw" => {
+            let feature = w.take("a feature's name", Feature::from_name)?;
+            let polyfill = |w: &mut Words| w.take("native, or a polyfill's name", Polyfill::from_name);
+            Check::DrawTook(feature, if w.eat("native") { None } else { Some(polyfill(w)?) })
+        },
         "verify next draw refused" => Check::RefusedDraw(w.optional().unwrap_or_default().into()),
         "verify refused" => {
             let kind = w.take("", refusal_kind).ok();

@@ -34,6 +34,14 @@ fn binding(w: &mut Words) -> Parsed<Binding> {
     })
 }
 
+fn bindings(w: &mut Words) -> Parsed<Vec<Binding>> {
+    let mut bindings = vec![binding(w)?];
+    while !w.is_empty() {
+        bindings.push(binding(w)?);
+    }
+    Ok(bindings)
+}
+
 fn format(w: &mut Words) -> Parsed<PixelFormat> {
     w.one_of(PixelFormat::UNSIZED).map(PixelFormat::of).or_else(|_| w.one_of(FORMATS))
 }
@@ -230,7 +238,7 @@ fn framebuffer(w: &mut Words) -> Parsed<Option<FramebufferCommand>> {
             target: w
                 .one_of(&[("draw", glow::DRAW_FRAMEBUFFER), ("read", glow::READ_FRAMEBUFFER)])
                 .unwrap_or(glow::FRAMEBUFFER),
-            attachments: attachments(w)?.ok_or_else(|| w.expected("winsys, tex 2d, tex slice, tex layered or ms"))?,
+            attachments: attachments(w)?.ok_or_else(|| w.expected("winsys, tex 2d, tex slice, tex layered, tex views or ms"))?,
         },
     }
 }
@@ -238,12 +246,11 @@ fn framebuffer(w: &mut Words) -> Parsed<Option<FramebufferCommand>> {
 fn attachments(w: &mut Words) -> Parsed<Option<Attachments>> {
     phrases! { w:
         "winsys" => Attachments::Window,
-        "tex 2d" => {
-            let mut bindings = vec![binding(w)?];
-            while !w.is_empty() {
-                bindings.push(binding(w)?);
-            }
-            Attachments::Textures(bindings)
+        "tex 2d" => Attachments::Textures(bindings(w)?),
+        "tex views" => Attachments::Views {
+            views: w.count("a number of views")?,
+            base_layer: w.count("the first layer")?,
+            bindings: bindings(w)?,
         },
         "tex slice" => {
             // The texture knows its own target.

@@ -7,7 +7,7 @@ use crate::suite::format::command::{Channels, ExpectedRung, Region, Units};
 use crate::suite::format::values::Number;
 use crate::suite::protocol::{Comparison, Difference, driver_label};
 use crate::suite::{Edges, Tolerance, compare_images, picture};
-use crate::{Feature, Rung};
+use crate::{Feature, Polyfill, Rung};
 use image::RgbaImage;
 
 /// piglit's tolerance.
@@ -126,6 +126,16 @@ impl Runner<'_> {
         });
         self.comparisons.push(Comparison { line: self.line, shared, reference, failure });
         Ok(())
+    }
+
+    pub(super) fn verify_draw(&self, feature: Feature, expected: Option<Polyfill>) -> Done {
+        let taken =
+            Vec::from_iter(self.shim.polyfills_used().iter().filter(|it| it.supplies().contains(&feature)));
+        if expected.map_or(taken.is_empty(), |expected| taken.contains(&expected)) {
+            return Ok(());
+        }
+        let taken = taken.first().map_or("no polyfill", |polyfill| polyfill.name());
+        fail(format!("for `{feature}`, the last draw took {taken}"))
     }
 
     pub(super) fn verify_rung(&self, feature: Feature, expected: &ExpectedRung) -> Done {

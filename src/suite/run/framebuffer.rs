@@ -2,12 +2,12 @@
 
 use super::textures::Texture;
 use super::{Done, Runner, fail};
-use crate::Feature;
 use crate::caps::Limit;
 use crate::reflection::Scalar;
-use crate::suite::format::command::{Attachments, FramebufferCommand, Pattern, TextureShape};
+use crate::suite::format::command::{Attachments, Binding, FramebufferCommand, Pattern, TextureShape};
 use crate::suite::format::names::{Class, PixelFormat};
 use crate::suite::format::values::Values;
+use crate::{Feature, ViewAttachment};
 use glow::HasContext;
 
 /// What a framebuffer is to the shaders.
@@ -50,6 +50,15 @@ impl Framebuffers {
 }
 
 const EVERYTHING: u32 = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
+
+/// Where `texture` is attached, after so many colour attachments.
+fn attachment_point(texture: &Texture, colours: usize) -> u32 {
+    match texture.shape.format.class {
+        Class::Depth => glow::DEPTH_ATTACHMENT,
+        Class::DepthStencil => glow::DEPTH_STENCIL_ATTACHMENT,
+        _ => glow::COLOR_ATTACHMENT0 + colours as u32,
+    }
+}
 
 impl Runner<'_> {
     /// Makes the framebuffer that stands for the window, cleared to zeros and a depth of 1.
@@ -185,11 +194,7 @@ impl Runner<'_> {
         framebuffer.texture = (target == glow::TEXTURE_2D && level == 0).then_some(textures[0].raw);
         let mut buffers = Vec::new();
         for texture in textures {
-            let attachment = match texture.shape.format.class {
-                Class::Depth => glow::DEPTH_ATTACHMENT,
-                Class::DepthStencil => glow::DEPTH_STENCIL_ATTACHMENT,
-                _ => glow::COLOR_ATTACHMENT0 + buffers.len() as u32,
-            };
+            let attachment = attachment_point(texture, buffers.len());
             if !texture.shape.format.is_depth() {
                 buffers.push(attachment);
                 framebuffer.formats.push(texture.shape.format);
@@ -212,15 +217,40 @@ impl Runner<'_> {
         self.complete(framebuffer)
     }
 
+    /// A multiview target, and its first view for reading.
+    fn of_views(&self, textures: &[Texture], views: u32, base_layer: u32) -> Done<[Framebuffer; 2]> {
+        let (mut attachments, mut formats) = (Vec::new(), Vec::new());
+        for texture in textures {
+            let TextureShape { target, format, size, .. } = texture.shape;
+            if target != glow::TEXTURE_2D_ARRAY || base_layer + views > size[2] {
+                return fail("views need 2DArray textures with a layer for each of them");
+            }
+            let point = attachment_point(texture, formats.len());
+            attachments.push(ViewAttachment { base_layer, ..ViewAttachment::new(point, texture.raw) });
+            formats.extend((!format.is_depth()).then_some(format));
+        }
+        let target = self.shim.multiview_target(views, &attachments)?;
+        let [width, height, _] = textures[0].shape.size;
+        let (role, size) = (Role::Texture, [width, height]);
+        let framebuffer =
+            |raw| Framebuffer { raw, role, size, samples: 0, formats: formats.clone(), texture: None };
+        Ok([target.framebuffer(), target.views()[0]].map(framebuffer))
+    }
+
     fn bind_framebuffer(&mut self, target: u32, attachments: &Attachments) -> Done {
+        let textures =
+            |bindings: &[Binding]| Done::<Vec<_>>::from_iter(bindings.iter().map(|at| self.texture(*at)));
+        let mut first_view = None;
         let framebuffer = match attachments {
             Attachments::Window => self.framebuffers.window.clone().expect("the window is opened first"),
             Attachments::Multisampled { format, size, samples } => {
                 self.new_window(*format, *size, *samples)?
             }
-            Attachments::Textures(bindings) => {
-                let textures: Done<Vec<_>> = bindings.iter().map(|binding| self.texture(*binding)).collect();
-                self.of_textures(&textures?, 0, Some(0))?
+            Attachments::Textures(bindings) => self.of_textures(&textures(bindings)?, 0, Some(0))?,
+            Attachments::Views { views, base_layer, bindings } => {
+                let [all, first] = self.of_views(&textures(bindings)?, *views, *base_layer)?;
+                first_view = Some(first);
+                all
             }
             Attachments::Slice { binding, level, layer } => {
                 self.of_textures(&[self.texture(*binding)?], *level, Some(*layer))?
@@ -228,7 +258,7 @@ impl Runner<'_> {
             Attachments::Layered(binding) => self.of_textures(&[self.texture(*binding)?], 0, None)?,
         };
         if target != glow::DRAW_FRAMEBUFFER {
-            self.framebuffers.read = Some(framebuffer.clone());
+            self.framebuffers.read = first_view.or(Some(framebuffer.clone()));
         }
         if target != glow::READ_FRAMEBUFFER {
             let [width, height] = framebuffer.size;
@@ -282,8 +312,7 @@ impl Runner<'_> {
     fn clear(&self) -> Done {
         let Framebuffers { clear_mask, clear_colour, .. } = &self.framebuffers;
         let mask = if *clear_mask == 0 { EVERYTHING } else { *clear_mask };
-        // SAFETY: the context is current.
-        unsafe { self.gl.clear(mask) };
+        self.shim.clear(mask);
 
         // `glClear` leaves integer buffers undefined. A float colour gives them its bits, as on Mesa,
         // which piglit's tests count on.
@@ -292,20 +321,22 @@ impl Runner<'_> {
             std::array::from_fn(|c| u32::from_le_bytes(std::array::from_fn(|i| bytes[4 * c + i])));
         let formats = self.framebuffers.draw().formats.iter().filter(|_| mask & glow::COLOR_BUFFER_BIT != 0);
         for (index, format) in (0..).zip(formats) {
-            // SAFETY: the context is current, and has these calls since it has integer buffers.
-            unsafe {
-                match format.class {
-                    Class::Int => {
-                        self.gl.clear_buffer_i32_slice(glow::COLOR, index, &bits.map(|bits| bits as i32))
+            match format.class {
+                // SAFETY: the context is current, and has these calls since it has integer buffers.
+                Class::Int | Class::Uint => self.shim.broadcast(|| unsafe {
+                    match format.class {
+                        Class::Int => {
+                            self.gl.clear_buffer_i32_slice(glow::COLOR, index, &bits.map(|bits| bits as i32))
+                        }
+                        _ => self.gl.clear_buffer_u32_slice(glow::COLOR, index, &bits),
                     }
-                    Class::Uint => self.gl.clear_buffer_u32_slice(glow::COLOR, index, &bits),
-                    _ if clear_colour.as_ref().is_some_and(|colour| colour.scalar != Scalar::F32)
-                        && index == 0 =>
-                    {
-                        return fail(format!("an integer colour can't clear {}", format.name));
-                    }
-                    _ => {}
+                }),
+                _ if index == 0
+                    && clear_colour.as_ref().is_some_and(|colour| colour.scalar != Scalar::F32) =>
+                {
+                    return fail(format!("an integer colour can't clear {}", format.name));
                 }
+                _ => {}
             }
         }
         Ok(())

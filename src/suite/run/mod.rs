@@ -164,6 +164,7 @@ impl Runner<'_> {
                 self.compare(path, *tolerance, *edges)?
             }
             Command::Check(Check::Rung(feature, expected)) => self.verify_rung(*feature, expected)?,
+            Command::Check(Check::DrawTook(feature, expected)) => self.verify_draw(*feature, *expected)?,
             Command::Check(Check::Links) => drop(self.program()?),
             Command::Check(Check::RefusedDraw(text)) => self.draws.must_refuse = Some(text.clone()),
             Command::Check(Check::Refused { kind, text }) => self.verify_refused(*kind, text.as_deref())?,

@@ -1,10 +1,10 @@
 //! Rasteriser and per-fragment state.
 
 use super::{Done, Runner};
-use crate::Feature;
 use crate::caps::{Function, NEVER, Profile};
 use crate::suite::format::command::State;
 use crate::suite::format::names::{CAPABILITIES, name_in};
+use crate::{BlendFactors, Feature};
 use glow::HasContext;
 
 impl Runner<'_> {
@@ -28,8 +28,13 @@ impl Runner<'_> {
                         return self.lacks_switch(capability);
                     }
                 }
-                State::BlendFunc([source, destination, source_alpha, destination_alpha]) => {
-                    gl.blend_func_separate(source, destination, source_alpha, destination_alpha);
+                State::BlendFunc([source_rgb, destination_rgb, source_alpha, destination_alpha]) => {
+                    self.shim.blend_func(BlendFactors {
+                        source_rgb,
+                        destination_rgb,
+                        source_alpha,
+                        destination_alpha,
+                    })?;
                 }
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
                 State::BlendColour([r, g, b, a]) => gl.blend_color(r, g, b, a),
@@ -73,11 +78,7 @@ impl Runner<'_> {
                     );
                 }
                 State::MemoryBarrier => self.memory_barrier(),
-                State::FetchBarrier => {
-                    if let Some(name) = self.caps.entry_point(Function::FramebufferFetchBarrier) {
-                        self.function::<unsafe extern "system" fn()>(&name.to_string_lossy())();
-                    }
-                }
+                State::FetchBarrier => self.shim.fetch_barrier(),
                 State::NoOverlap => self.draws.no_overlap = true,
             }
         }
