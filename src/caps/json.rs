@@ -60,7 +60,7 @@ impl Queries for Report<'_> {
         let mut limits = Limit::ALL.iter().filter(|limit| limit.query() == Some((name, index)));
         let value = limits.find_map(|limit| self.get(limit.name()))?;
         // Reports write negative numbers as strings.
-        value.as_i64().or_else(|| value.as_str()?.trim().parse().ok())
+        value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()).map(|number| number as i64)
     }
 
     fn extensions(&self, _: Version) -> Vec<String> {

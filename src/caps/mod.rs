@@ -2,6 +2,16 @@
 //!
 //! Translation reads a [`Caps`] and never calls GL, so a saved profile stands in for a device,
 //! and any feature can be hidden to force its polyfill.
+//!
+//! ```
+//! use glfit::{Caps, Feature, Polyfill, Rung};
+//!
+//! let caps = Caps::named("gl4.6".parse()?);
+//! assert_eq!(caps.rung(Feature::DrawParameters), Some(Rung::Core));
+//! let caps = caps.without(&["draw-parameters".parse()?])?;
+//! assert_eq!(caps.rung(Feature::DrawParameters), Some(Rung::Polyfill(Polyfill::DrawUniforms)));
+//! # Ok::<(), glfit::caps::NameError>(())
+//! ```
 
 mod availability;
 mod driver;

@@ -177,6 +177,10 @@ impl Caps {
         self.extension_names.remove(name);
         if let Some(extension) = Extension::from_name(name) {
             self.extensions.remove(extension);
+            // The second only adds to the first.
+            if extension == Extension::OvrMultiview {
+                self.hide_extension(Extension::OvrMultiview2.name());
+            }
         }
         self.forget_absent_limits();
     }

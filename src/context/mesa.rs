@@ -44,6 +44,7 @@ const SHARED_SWITCHES: &[(Extension, Feature)] = &[
     (Extension::ExtTessellationPointSize, Feature::Tessellation),
     (Extension::OesTessellationPointSize, Feature::Tessellation),
     (Extension::OesTextureStorageMultisample2dArray, Feature::MultisampleTextures),
+    (Extension::OvrMultiview, Feature::Multiview),
 ];
 
 /// Whether the user has asked Mesa for a software driver, which only its software device gives.
@@ -111,8 +112,9 @@ fn can_lose(extension: Extension, held: &Caps) -> bool {
         |feature: Feature| held.has(feature) || feature.availability().rung(held.glsl(), &none).is_some();
     let shared =
         SHARED_SWITCHES.iter().filter(|(member, _)| *member == extension).map(|(_, feature)| *feature);
+    let mut features = extension.features().chain(shared).peekable();
     !held.extension_names().contains(extension.name())
         && !NO_SWITCH.contains(&extension)
-        && extension.features().next().is_some()
-        && !extension.features().chain(shared).any(needed)
+        && features.peek().is_some()
+        && !features.any(needed)
 }

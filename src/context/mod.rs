@@ -1,4 +1,12 @@
 //! Headless contexts: no window and no display server, on a GPU if there is one.
+//!
+//! ```
+//! use glfit::context::{ContextRequest, Headless};
+//!
+//! let headless = Headless::open(&ContextRequest::named("gles3.0-bare")?)?;
+//! assert_eq!(headless.caps().glsl().to_string(), "GLSL ES 3.00");
+//! # Ok::<(), glfit::context::ContextError>(())
+//! ```
 
 mod egl;
 mod mesa;

@@ -9,7 +9,7 @@ fn report(version: &str, renderer: &str) -> Value {
     json!({
         "Device": { "Device": "Example", "CPU cores": 4 },
         "OpenGL ES renderer": { "GL_VENDOR": "ARM", "GL_RENDERER": renderer, "GL_VERSION": version },
-        "OpenGL ES 2.0 capabilities": { "GL_MAX_VARYING_VECTORS": 12, "GL_MAX_TEXTURE_SIZE": 4096 },
+        "OpenGL ES 2.0 capabilities": { "GL_MAX_VARYING_VECTORS": 12.0, "GL_MAX_TEXTURE_SIZE": 4096 },
         "OpenGL ES 3.0 capabilities": { "GL_MIN_PROGRAM_TEXEL_OFFSET": "-16", "GL_MAX_UNIFORM_BLOCK_SIZE": "-1" },
         "OpenGL ES 3.1 capabilities": { "GL_MAX_COMPUTE_WORK_GROUP_SIZE[2]": 512 },
         "OpenGL ES 3.2 capabilities": { "not supported": "" },

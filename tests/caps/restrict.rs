@@ -57,6 +57,14 @@ fn hiding_leaves_what_has_another_source() {
 }
 
 #[test]
+fn multiviews_two_extensions_go_together() {
+    for name in ["multiview", "GL_OVR_multiview"] {
+        let driver = with_extensions("gl4.6", &["GL_OVR_multiview", "GL_OVR_multiview2"]);
+        assert!(without(driver, &[name]).unwrap().extension_names().is_empty(), "{name}");
+    }
+}
+
+#[test]
 fn an_extension_may_be_named_twice_or_without_its_prefix() {
     let driver = with_extensions("gles3.0", &["GL_OVR_multiview2", "GL_X_unknown"]);
     let caps = without(driver, &["OVR_multiview2", "GL_X_unknown", "GL_X_unknown"]).unwrap();
