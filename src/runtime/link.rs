@@ -9,6 +9,7 @@ use super::helpers::Helpers;
 use super::{Driver, Program, driver_log, uniform};
 use crate::caps::Limit;
 use crate::plan::{Conventions, LinkStep};
+use crate::reflection::{Uniform, UniformType};
 use crate::{Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Source, Stage, Translation};
 use glow::HasContext;
 
@@ -153,6 +154,8 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
             // A program that was deleted while in use has gone for good by now.
             gl.use_program(previous.filter(|previous| gl.is_program(*previous)));
         }
+        let is_cube =
+            |it: &Uniform| matches!(&it.ty, UniformType::Opaque(name) if name.contains("samplerCube"));
         let immediates = translation.reflection.immediates.iter();
         Program {
             raw,
@@ -160,6 +163,8 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
             attribute_locations: attribute_locations(gl, raw),
             has_feedback: driver.at_least(130, 300)
                 && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0,
+            has_seamless_cubes: plan.conventions == Conventions::WebGpu
+                && translation.reflection.uniforms.iter().any(is_cube),
             is_plain: helpers.is_empty()
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat

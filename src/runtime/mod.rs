@@ -20,7 +20,6 @@ mod job;
 mod link;
 mod multiview;
 mod native;
-mod orientation;
 mod passes;
 mod primitives;
 mod program;
@@ -31,6 +30,7 @@ mod stencil_planes;
 mod streams;
 mod submit;
 mod uniform;
+mod webgpu;
 
 pub use attachment::{Attachment, AttachmentFormat};
 pub use blend::BlendFactors;

@@ -6,7 +6,7 @@ use super::fetch::{FETCHES, Fetching};
 use super::job::Job;
 use super::multiview::Views;
 use super::submit::{self, Scratch, Split};
-use super::{DrawError, Shim, orientation};
+use super::{DrawError, Shim, webgpu};
 use crate::Feature;
 
 /// More pieces than this earn the advice to promise no overlap.
@@ -24,7 +24,7 @@ pub(super) struct Workspace {
 pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
     let views = Views::plan(job, &shim.targets)?;
-    let _orientation = orientation::orient(job, shim.window.get())?;
+    let _conventions = (webgpu::orient(job, shim.window.get())?, webgpu::enable_fixed_state(job));
     let factors = shim.polyfilled_factors(job.state);
     let blending = factors.map(|factors| Blending::plan(job, factors)).transpose()?.flatten();
     let mut fetching = Fetching::plan(job, blending.as_ref().is_some_and(Blending::is_in_shader), copies)?;

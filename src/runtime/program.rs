@@ -19,6 +19,8 @@ pub struct Program {
     /// The locations that its active attributes occupy.
     pub(super) attribute_locations: Vec<u32>,
     pub(super) has_feedback: bool,
+    /// Whether it samples a cube map under WebGPU's conventions.
+    pub(super) has_seamless_cubes: bool,
     /// Whether its plan asks nothing of a draw.
     pub(super) is_plain: bool,
 }

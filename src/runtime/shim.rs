@@ -3,8 +3,8 @@
 use super::job::Job;
 use super::link::Linking;
 use super::multiview::Targets;
-use super::orientation::Window;
 use super::passes::{self, Workspace};
+use super::webgpu::Window;
 use super::{AppState, BlendFactors, Draw, DrawError, Driver, Program, Queried, submit};
 use crate::caps::{PolyfillSet, ProbeError, Profile};
 use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};

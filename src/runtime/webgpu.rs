@@ -1,4 +1,4 @@
-//! Gives a WGSL program WebGPU's orientation.
+//! Gives a WGSL program WebGPU's orientation, and the state that WebGPU has no switch for.
 //!
 //! WebGPU's first row is a picture's top; GL shows a window's first row at the bottom. So a picture
 //! for the window is drawn as GL draws it, with `position` measured down from the window's height,
@@ -6,8 +6,11 @@
 
 use super::DrawError;
 use super::job::{Job, Restore};
+use crate::Feature;
+use crate::caps::NEVER;
 use crate::plan::{Conventions, Helper};
 use glow::HasContext;
+use smallvec::SmallVec;
 
 /// The framebuffer that the user sees.
 #[derive(Clone, Copy, Debug, Default)]
@@ -36,4 +39,14 @@ pub(super) fn orient(job: Job<'_>, window: Window) -> Result<Option<Restore<impl
     let set = move |front| unsafe { job.gl().front_face(front) };
     set(if front == glow::CCW { glow::CW } else { glow::CCW });
     Ok(Some(Restore(move || set(front))))
+}
+
+/// Enables the shader's clip distances, and filtering across a cube map's edges, which OpenGL ES
+/// always has, until the result is dropped.
+pub(super) fn enable_fixed_state(job: Job<'_>) -> SmallVec<[Restore<impl FnMut()>; 9]> {
+    let distances = if job.driver.has(Feature::ClipDistance) { job.program.plan().clip_distances } else { 0 };
+    let is_seamless = job.program.has_seamless_cubes && job.driver.at_least(150, NEVER);
+    let seamless = is_seamless.then_some(glow::TEXTURE_CUBE_MAP_SEAMLESS);
+    let capabilities = (glow::CLIP_DISTANCE0..).take(distances as usize).chain(seamless);
+    capabilities.filter_map(move |capability| job.enable(capability)).collect()
 }
