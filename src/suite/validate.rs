@@ -35,14 +35,17 @@ impl Validator {
         Ok(())
     }
 
-    /// What is wrong with a shader of the last batch. glslang can't judge one that uses an extension
-    /// which the driver lists and glslang doesn't know.
+    /// What is wrong with a shader of the last batch, for a driver with `extensions`.
     pub fn complaint(&self, shader: &TranslatedShader, extensions: &[String]) -> Option<&str> {
-        let errors = self.errors.get(&key(shader)).filter(|errors| !errors.is_empty())?;
-        let mut unknown = errors.lines().filter_map(|line| line.split_once("extension not supported: "));
-        let excused = unknown.any(|(_, name)| extensions.iter().any(|listed| listed == name.trim()));
-        (!excused).then_some(errors)
+        let errors = self.errors.get(&key(shader))?;
+        (!errors.is_empty() && !is_excused(errors, extensions)).then_some(errors)
     }
+}
+
+/// glslang can't judge a shader that uses an extension which the driver lists and glslang doesn't know.
+fn is_excused(errors: &str, extensions: &[String]) -> bool {
+    let mut unknown = errors.lines().filter_map(|line| line.split_once("extension not supported: "));
+    unknown.any(|(_, name)| extensions.iter().any(|listed| listed == name.trim()))
 }
 
 fn key(shader: &TranslatedShader) -> (&'static str, String) {
@@ -83,5 +86,28 @@ fn run(shaders: &[(&str, String)]) -> io::Result<Vec<String>> {
         // One of them made glslang crash, which mustn't cost the others their verdict.
         let (first, second) = shaders.split_at(shaders.len() / 2);
         Ok([run(first)?, run(second)?].concat())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Stage;
+
+    #[test]
+    fn each_shader_of_a_batch_gets_its_own_verdict() {
+        let texts = [
+            "#version 300 es\nout highp float f; void main() { f = 1.0; }",
+            "#version 300 es\nout highp float f; void main() { f = 1; }",
+            "#version 330\n#extension GL_VENDOR_own : require\nvoid main() {}",
+            "#version 330\nvoid main() {}",
+        ];
+        let shaders = texts.map(|text| (Stage::Fragment.extension(), text.to_owned()));
+        let errors = run(&shaders).expect("glslangValidator is installed");
+        assert_eq!(Vec::from_iter(errors.iter().map(String::is_empty)), [true, false, false, true]);
+        assert!(errors[1].contains("0:2:"), "{}", errors[1]);
+        assert!(is_excused(&errors[2], &["GL_VENDOR_own".into()]));
+        assert!(!is_excused(&errors[2], &["GL_VENDOR_other".into()]));
+        assert!(!is_excused(&errors[1], &["GL_VENDOR_own".into()]));
     }
 }

@@ -4,6 +4,7 @@
 #[cfg(feature = "wgsl")]
 mod modules;
 mod probe;
+mod test;
 mod translate;
 
 use std::io::Write;
@@ -91,7 +92,7 @@ impl Run {
 
 #[test]
 fn help_has_examples() {
-    for line in ["--help", "probe --help", "translate --help"] {
+    for line in ["--help", "probe --help", "translate --help", "test --help"] {
         assert!(Folder::with(&[]).run(line).success().contains("Examples:\n  glfit "), "{line}");
     }
 }

@@ -82,18 +82,22 @@ impl Script {
     pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         let mut script = Self::default();
         let mut section = Section::Preamble;
-        let mut comment = Comment::Closed;
+        let mut comment = Comment(None);
         for (line, text) in (1..).zip(lines(text)) {
             let result = match heading(text, section) {
                 Some(name) => {
-                    comment = Comment::Closed;
-                    script.open(&name, line).map(|next| section = next)
+                    comment.check_closed().map(|()| script.open(&name, line).map(|next| section = next))?
                 }
-                None if !matches!(section, Section::Shader) && comment.covers(text) => Ok(()),
+                None if !matches!(section, Section::Shader | Section::Preamble)
+                    && comment.covers(text, line) =>
+                {
+                    Ok(())
+                }
                 None => script.read(section, text, line),
             };
             result.map_err(|message| SyntaxError { line, message })?;
         }
+        comment.check_closed()?;
         if script.shaders.is_empty() {
             let message = "the test has no shader: expected a section such as [fragment shader] or [wgsl]";
             return Err(SyntaxError { line: 1, message: message.into() });
@@ -177,25 +181,29 @@ fn heading(line: &str, within: Section) -> Option<String> {
     let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
     // A line of a shader or of the opening prose may start with a bracket too.
     let free_text = matches!(within, Section::Shader | Section::Preamble);
-    let plain = line.starts_with('[') && name.starts_with(char::is_lowercase) && name.len() > 3;
+    let plain = line.starts_with('[')
+        && name.starts_with(char::is_alphabetic)
+        && name.len() > 3
+        && name.chars().all(|c| c.is_alphanumeric() || c == ' ');
     let known = || Script::default().open(&name, 0).is_ok();
     let alone = Words::new(after).is_empty() && !after.contains([';', ',', ')']);
     (!free_text || (plain && alone) || known()).then_some(name)
 }
 
-/// Whether a comment in C's style is open. piglit's tests have them between commands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Comment {
-    Closed,
-    Open,
-}
+/// The line where a comment in C's style was opened. piglit's tests have them between commands.
+struct Comment(Option<u32>);
 
 impl Comment {
-    /// Whether `line`, the next one, starts inside a comment or with one.
-    fn covers(&mut self, line: &str) -> bool {
-        let line = line.trim_start();
-        let inside = *self == Self::Open || line.starts_with("/*");
-        *self = if inside && !line.contains("*/") { Self::Open } else { Self::Closed };
-        inside || line.starts_with("//")
+    /// Whether `text`, the next line, starts inside a comment or with one.
+    fn covers(&mut self, text: &str, line: u32) -> bool {
+        let text = text.trim_start();
+        let opened = self.0.or(text.starts_with("/*").then_some(line));
+        self.0 = opened.filter(|_| !text.contains("*/"));
+        opened.is_some() || text.starts_with("//")
+    }
+
+    /// A comment that ran to the end of its section would hide commands, and the test would pass.
+    fn check_closed(&self) -> Result<(), SyntaxError> {
+        self.0.map_or(Ok(()), |line| Err(SyntaxError { line, message: "the comment is never closed".into() }))
     }
 }

@@ -14,6 +14,7 @@ macro_rules! table {
 // Of the compatibility profile, which glow leaves out.
 pub const QUAD_STRIP: u32 = 0x0008;
 pub const POLYGON: u32 = 0x0009;
+pub const SMOOTH: u32 = 0x1D01;
 pub const INTENSITY: u32 = 0x8049;
 pub const DEPTH_TEXTURE_MODE: u32 = 0x884B;
 
@@ -41,6 +42,8 @@ pub const BLEND_FACTORS: Table = table!(
 pub const BLEND_EQUATIONS: Table = table!(FUNC_ADD FUNC_SUBTRACT FUNC_REVERSE_SUBTRACT MIN MAX);
 pub const STENCIL_OPERATIONS: Table = table!(KEEP ZERO REPLACE INCR INCR_WRAP DECR DECR_WRAP INVERT);
 pub const FACES: Table = table!(FRONT BACK FRONT_AND_BACK);
+pub const POLYGON_MODES: Table = table!(POINT LINE FILL);
+pub const SHADE_MODELS: Table = &[("smooth", SMOOTH), ("flat", 0x1D00)];
 pub const WINDINGS: Table = table!(CW CCW);
 pub const FILTERS: Table = table!(
     NEAREST LINEAR NEAREST_MIPMAP_NEAREST LINEAR_MIPMAP_NEAREST NEAREST_MIPMAP_LINEAR LINEAR_MIPMAP_LINEAR

@@ -3,7 +3,7 @@
 use super::command::*;
 use super::names::*;
 use super::parse_resources;
-use super::values::{Values, type_named};
+use super::values::{Number, Values, type_named};
 use super::words::{Parsed, Words};
 use crate::caps::Extension;
 use crate::reflection::Scalar;
@@ -63,12 +63,8 @@ fn uniform(w: &mut Words) -> Parsed<Option<Command>> {
             let ty = w.take("a type", type_named)?;
             let name = w.word("a uniform's name")?.into();
             let mut values = w.values(ty.scalar)?;
-            let each = usize::from(ty.columns * ty.rows);
-            if values.numbers.len() < each {
-                return Err(format!("expected {each} values, found {}", values.numbers.len()));
-            }
-            // piglit ignores values beyond the first element, and its tests have some.
-            values.numbers.truncate(each);
+            // piglit takes missing values as zeros and ignores extra ones, and its tests have both.
+            values.numbers.resize(usize::from(ty.columns * ty.rows), Number::Int(0));
             Command::Uniform { ty, name, values }
         },
         "ubo array index" | "block array index" => Command::BlockIndex(w.count("an index")?),
@@ -108,6 +104,9 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
         "cull face" => State::CullFace(w.one_of(FACES)?),
         "front face" => State::FrontFace(w.one_of(WINDINGS)?),
         "polygon offset" => State::PolygonOffset(w.floats()?),
+        "polygon mode" => State::PolygonMode(w.one_of(FACES)?, w.one_of(POLYGON_MODES)?),
+        "shade model" => State::ShadeModel(w.one_of(SHADE_MODELS)?),
+        "viewport indexed" => State::IndexedViewport(w.count("an index")?, w.floats()?),
         "viewport" => State::Viewport(w.array(|w| w.int("a number of pixels"))?),
         "scissor" => State::Scissor(w.array(|w| w.int("a number of pixels"))?),
         "provoking vertex first" => State::ProvokingVertex(glow::FIRST_VERTEX_CONVENTION),

@@ -112,7 +112,6 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
     use TextureCommand::Create;
     let flat = |w: &mut Words| shape(w, glow::TEXTURE_2D, PixelFormat::RGBA8, 2);
     let halves = |shape: &TextureShape| [shape.size[0] / 2, shape.size[1] / 2];
-    let fixed = |target, levels, size| TextureShape { target, format: PixelFormat::RGBA8, levels, size };
     phrases! { w:
         "texture rgbw 1DArray" => plain(w, glow::TEXTURE_1D_ARRAY, 2, Pattern::Layers)?,
         "texture rgbw 2DArray" => plain(w, glow::TEXTURE_2D_ARRAY, 3, Pattern::Layers)?,
@@ -138,7 +137,13 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
             let (binding, shape, last) = (binding(w)?, flat(w)?, w.array(|w| w.int("an integer"))?);
             Create(binding, TextureShape { format: format(w)?, ..shape }, Pattern::Coordinates(last))
         },
-        "texture miptree" => Create(binding(w)?, fixed(glow::TEXTURE_2D, 4, [8, 8, 1]), Pattern::Levels),
+        "texture miptree" => {
+            let binding = binding(w)?;
+            // Some of piglit's tests repeat the size, which is fixed.
+            w.eat("8 8");
+            let (target, format) = (glow::TEXTURE_2D, PixelFormat::RGBA8);
+            Create(binding, TextureShape { target, format, levels: 4, size: [8, 8, 1] }, Pattern::Levels)
+        },
         "texture shadow1D" => plain(w, glow::TEXTURE_1D, 1, Pattern::DepthRamp)?,
         "texture shadow2D" => plain(w, glow::TEXTURE_2D, 2, Pattern::DepthRamp)?,
         "texture shadowRect" => plain(w, glow::TEXTURE_RECTANGLE, 2, Pattern::DepthRamp)?,

@@ -3,7 +3,7 @@
 use super::{Done, Runner};
 use crate::caps::{Function, NEVER, Profile};
 use crate::suite::format::command::State;
-use crate::suite::format::names::{CAPABILITIES, name_in};
+use crate::suite::format::names::{CAPABILITIES, SMOOTH, name_in};
 use crate::{BlendFactors, Feature};
 use glow::HasContext;
 
@@ -52,6 +52,19 @@ impl Runner<'_> {
                 State::CullFace(face) => gl.cull_face(face),
                 State::FrontFace(winding) => gl.front_face(winding),
                 State::PolygonOffset([factor, units]) => gl.polygon_offset(factor, units),
+                State::PolygonMode(face, mode) if !self.caps.glsl().es => gl.polygon_mode(face, mode),
+                State::ShadeModel(model) if self.caps.has(Feature::FixedFunction) => {
+                    self.function::<unsafe extern "system" fn(u32)>("glShadeModel")(model)
+                }
+                State::PolygonMode(_, glow::FILL) | State::ShadeModel(SMOOTH) => {}
+                State::PolygonMode(..) => return self.lacks("polygon modes"),
+                State::ShadeModel(_) => return self.lacks("`glShadeModel`"),
+                State::IndexedViewport(index, rect) => {
+                    self.need(Feature::ViewportArray)?;
+                    let name =
+                        if self.caps.glsl().es { "glViewportIndexedfvOES" } else { "glViewportIndexedfv" };
+                    self.function::<unsafe extern "system" fn(u32, *const f32)>(name)(index, rect.as_ptr());
+                }
                 State::Viewport([x, y, width, height]) => gl.viewport(x, y, width, height),
                 State::Scissor([x, y, width, height]) => gl.scissor(x, y, width, height),
                 State::ProvokingVertex(convention) => {

@@ -1,0 +1,115 @@
+//! References: comparing with them, and writing them.
+
+use super::{Folder, column, drawing};
+use glfit::suite::{RgbaImage, Tolerance, assert_frame};
+
+fn comparing(colour: &str) -> String {
+    drawing(colour, "compare image ref.png")
+}
+
+fn pixel(folder: &Folder, name: &str, at: (u32, u32)) -> [u8; 4] {
+    image::open(folder.path(name)).unwrap().into_rgba8()[at].0
+}
+
+#[test]
+fn a_missing_or_wrong_reference_fails_until_it_is_blessed() {
+    let folder = Folder::with(&[("a.shader_test", &comparing("gl_FragCoord.y > 4.0, 0, 1, 0.2"))]);
+    let missing = folder.run("test .");
+    missing.ends(1, "0 passed, 1 failed, 0 skipped");
+    assert!(missing.stdout.contains("ref.png is missing; `glfit test --bless` writes it"));
+    assert!(!folder.path("ref.png").exists());
+
+    folder.run("test . --bless").ends(0, "1 passed, 0 failed, 0 skipped");
+    assert_eq!(
+        [(0, 0), (0, 7)].map(|at| pixel(&folder, "ref.png", at)),
+        [[255, 0, 255, 51], [0, 0, 255, 51]]
+    );
+    assert!(!folder.run("test . --bless").success().contains("wrote"));
+
+    folder.write("a.shader_test", comparing("gl_FragCoord.y > 4.0, 0, 1, 1"));
+    let (run, results) = folder.test(".");
+    run.ends(1, "0 passed, 1 failed, 0 skipped");
+    let saved = |key: &str| pixel(&folder, results[0]["images"][0][key].as_str().unwrap(), (0, 7));
+    assert_eq!(["actual", "difference"].map(saved), [[0, 0, 255, 255], [255, 0, 0, 255]]);
+
+    folder.write("ref.png", "not a picture");
+    assert!(folder.run("test .").stdout.contains("ref.png can't be read"));
+}
+
+#[test]
+fn a_shared_reference_is_blessed_once_and_holds_the_rest() {
+    let folder = Folder::with(&[
+        ("a.shader_test", &drawing("1", "compare image ref.png\nprobe all rgb 0 0 0")),
+        ("b.shader_test", &comparing("0, 1, 0, 1")),
+        ("c.shader_test", &comparing("1, 0, 0, 1")),
+    ]);
+    // The second time, the reference that the first good test agrees with stays.
+    for _ in 0..2 {
+        let (_, results) = folder.test(". --bless");
+        assert_eq!(column(&results, "status"), ["fail", "pass", "fail"]);
+        assert_eq!(pixel(&folder, "ref.png", (0, 0)), [0, 255, 0, 255]);
+    }
+}
+
+#[test]
+fn a_driver_may_have_a_reference_of_its_own() {
+    let folder = Folder::with(&[("a.shader_test", &comparing("0, 1, 0, 1"))]);
+    folder.run("test . --bless").success();
+    folder.write("a.shader_test", comparing("1, 0, 0, 1"));
+    let on =
+        |driver: &str, line: &str| super::Run::of(folder.command(line).env("GALLIUM_DRIVER", driver), "");
+    on("softpipe", "test . --bless-driver").ends(0, "1 passed, 0 failed, 0 skipped");
+    assert_eq!(["ref.png", "ref.softpipe.png"].map(|name| pixel(&folder, name, (0, 0))[0]), [0, 255]);
+    on("llvmpipe", "test .").ends(1, "0 passed, 1 failed, 0 skipped");
+}
+
+#[test]
+fn the_nearest_tolerance_wins() {
+    let off_by_ten = |commands| drawing("0, 245.0 / 255.0, 0, 1", commands);
+    let folder = Folder::with(&[
+        ("a.shader_test", &off_by_ten("compare image ref.png")),
+        ("b.shader_test", &off_by_ten("compare image ref.png")),
+        ("c.shader_test", &off_by_ten("tolerance 0.04\ncompare image ref.png")),
+        ("d.shader_test", &off_by_ten("tolerance 0.04\ncompare image ref.png 9")),
+        (
+            "glfit.toml",
+            "tolerance = 9\n[[rule]]\ntests = ['b.*', 'd.*']\ntolerance = [0, 10, 0, 0]\nreason = 'mediump'",
+        ),
+    ]);
+    RgbaImage::from_pixel(8, 8, [0, 255, 0, 255].into()).save(folder.path("ref.png")).unwrap();
+    assert_eq!(column(&folder.test(".").1, "status"), ["fail", "pass", "pass", "fail"]);
+}
+
+#[test]
+fn a_frame_of_the_callers_own_is_held_to_its_reference() {
+    use glfit::context::{ContextRequest, Headless};
+    use glow::HasContext;
+
+    let context = Headless::open(&ContextRequest::named("gl3.3").unwrap()).unwrap();
+    let gl = context.gl();
+    // SAFETY: the context is current, and its pack parameters are the default ones.
+    let frame = unsafe {
+        gl.bind_framebuffer(glow::FRAMEBUFFER, gl.create_framebuffer().ok());
+        let colour = gl.create_renderbuffer().ok();
+        gl.bind_renderbuffer(glow::RENDERBUFFER, colour);
+        gl.renderbuffer_storage(glow::RENDERBUFFER, glow::RGBA8, 1, 2);
+        gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::RENDERBUFFER, colour);
+        gl.clear(glow::COLOR_BUFFER_BIT);
+        gl.enable(glow::SCISSOR_TEST);
+        gl.scissor(0, 0, 1, 1);
+        gl.clear_color(1.0, 0.0, 0.0, 1.0);
+        gl.clear(glow::COLOR_BUFFER_BIT);
+        glfit::suite::read_frame(gl, 1, 2)
+    };
+    let folder = Folder::with(&[]);
+    let reference = folder.path("red-below.png");
+    RgbaImage::from_raw(1, 2, vec![0, 0, 0, 0, 255, 0, 0, 255]).unwrap().save(&reference).unwrap();
+    assert_frame(&frame, &reference, Tolerance::default());
+    let upside_down = image::imageops::flip_vertical(&frame);
+    let panic = std::panic::catch_unwind(|| assert_frame(&upside_down, &reference, Tolerance::default()));
+    let message = panic.unwrap_err().downcast::<String>().unwrap();
+    for line in message.lines().skip(1) {
+        std::fs::remove_file(line.split_once(": ").unwrap().1).unwrap();
+    }
+    assert_eq!(message.lines().count(), 3, "{message}");
+}

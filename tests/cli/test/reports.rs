@@ -1,0 +1,40 @@
+//! JUnit XML and the web page.
+
+use super::{Folder, drawing, needing_multiview, passing};
+
+#[test]
+fn reports_hold_every_result_and_keep_text_as_text() {
+    let folder = Folder::with(&[
+        ("t/a.shader_test", &passing()),
+        ("t/b.shader_test", &needing_multiview()),
+        ("t/<b>\"&.shader_test", &drawing("1", "<script>\u{1}]]>")),
+        ("t/c.shader_test", &drawing("1", "compare image c.png")),
+    ]);
+    image::RgbaImage::new(8, 8).save(folder.path("t/c.png")).unwrap();
+    folder
+        .run("test t --context gl3.3 --junit out/junit.xml --html out")
+        .ends(1, "1 passed, 2 failed, 1 skipped");
+
+    let xml = folder.read("out/junit.xml");
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    let named = |name| xml.descendants().filter(move |node| node.has_tag_name(name));
+    let suite = named("testsuite").next().unwrap();
+    let counts = ["name", "tests", "failures", "errors", "skipped"].map(|key| suite.attribute(key).unwrap());
+    assert_eq!(counts, ["gl3.3", "4", "2", "0", "1"]);
+    assert_eq!(named("testcase").next().unwrap().attribute("name"), Some("t/<b>\"&.shader_test"));
+    assert!(named("failure").next().unwrap().text().unwrap().contains("<script>\u{fffd}]]>"));
+
+    let page = folder.read("out/index.html");
+    assert_eq!((page.matches("<script>").count(), page.matches("<b>").count()), (1, 0));
+    assert_eq!(page.matches("<section").count(), 2);
+    assert_eq!(page.matches("<img src=\"data:image").count(), 5);
+    assert!(page.contains("Translated fragment shader") && page.contains("--context gl3.3"));
+}
+
+#[test]
+fn a_closed_pipe_changes_neither_the_status_nor_the_reports() {
+    let folder = Folder::with(&[("a.shader_test", &super::failing())]);
+    let (_, writer) = std::io::pipe().unwrap();
+    let run = super::Run::of(folder.command("test . --json results.json").stdout(writer), "");
+    assert_eq!((run.status, &*run.stderr, folder.results().len()), (Some(1), "", 1));
+}
