@@ -62,7 +62,7 @@ impl FromStr for Shard {
 impl Suite {
     /// The cases that the suite selects: context by context, and in order of name within each path.
     pub fn cases(&self) -> Result<Vec<Case>, SuiteError> {
-        let mut projects: BTreeMap<Option<PathBuf>, (Arc<Project>, Vec<Arc<Context>>)> = BTreeMap::new();
+        let mut projects = BTreeMap::new();
         let mut seen = HashSet::new();
         let mut cases = Vec::new();
         for path in &self.paths {

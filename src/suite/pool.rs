@@ -79,7 +79,7 @@ impl Worker {
             let lines = output.split(b'\n').map_while(Result::ok);
             let mut replies =
                 lines.filter_map(|line| serde_json::from_slice(line.strip_prefix(MARK.as_bytes())?).ok());
-            replies.try_for_each(|reply| sender.send(reply))
+            replies.all(|reply| sender.send(reply).is_ok())
         });
         Ok(Self { child, replies, log, log_read: 0, jobs_done: 0 })
     }

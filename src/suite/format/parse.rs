@@ -15,7 +15,8 @@ use serde::de::value::{Error, StrDeserializer};
 /// Reads a line that has at least one word.
 pub fn command(w: &mut Words) -> Parsed<Command> {
     let first = w.peek().unwrap_or_default();
-    let parsers: [fn(&mut Words) -> Parsed<Option<Command>>; 7] = [
+    type Parser = fn(&mut Words) -> Parsed<Option<Command>>;
+    let parsers: [Parser; 7] = [
         uniform,
         |w| Ok(draw(w)?.map(Command::Draw)),
         parse_resources::command,
