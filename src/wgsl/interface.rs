@@ -12,6 +12,8 @@ pub(super) struct Port {
     pub binding: Binding,
     /// Its type, in its own module.
     pub ty: Handle<Type>,
+    /// For an input, the index of the parameter that holds it.
+    pub parameter: u32,
     /// Its index, if it is a member of a structure.
     pub member: Option<u32>,
     /// Whether anything reads it, as far as the program can tell.
@@ -155,11 +157,11 @@ fn inputs(entry: &Entry) -> Vec<Port> {
         }
     }
     let mut all = Vec::new();
-    for (argument, (picked, count)) in function.arguments.iter().zip(uses) {
+    for ((argument, (picked, count)), parameter) in function.arguments.iter().zip(uses).zip(0..) {
         let span = entry.input.declared_name(argument.name.as_deref(), entry.span);
         for mut port in ports(entry, argument.name.clone(), span, argument.ty, &argument.binding) {
             port.is_read = port.member.map_or(count > 0, |i| count > picked.len() || picked.contains(&i));
-            all.push(port);
+            all.push(Port { parameter, ..port });
         }
     }
     all
@@ -179,7 +181,16 @@ fn ports(
             TypeInner::Array { size: ArraySize::Constant(count), .. } => count.get(),
             _ => 0,
         };
-        Some(Port { name, span, binding: binding.clone()?, ty, member, is_read: true, array_len })
+        Some(Port {
+            name,
+            span,
+            binding: binding.clone()?,
+            ty,
+            parameter: 0,
+            member,
+            is_read: true,
+            array_len,
+        })
     };
     let TypeInner::Struct { members, .. } = &types[ty].inner else {
         return port(name, span, ty, binding, None).into_iter().collect();

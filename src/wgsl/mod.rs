@@ -54,7 +54,7 @@ pub(crate) struct Program<'a> {
 /// The stage and name of each entry point of `input` that GL has a stage for.
 pub(crate) fn entry_points(input: &Input) -> Result<Vec<(Stage, String)>, Diagnostic> {
     nesting::with_stack_for(std::slice::from_ref(input), || {
-        let points = read::module(input)?.module.entry_points.into_iter();
+        let points = read::module(input, &Options::default())?.module.entry_points.into_iter();
         Ok(points.filter_map(|point| Some((entry::stage_of(&point)?, point.name))).collect())
     })
 }
@@ -67,7 +67,8 @@ pub(crate) fn write<'a>(
     detail: Detail,
 ) -> Result<Program<'a>, Diagnostic> {
     nesting::with_stack_for(inputs, || {
-        let modules = inputs.iter().map(read::module).collect::<Result<Vec<_>, _>>()?;
+        let modules =
+            inputs.iter().map(|input| read::module(input, options)).collect::<Result<Vec<_>, _>>()?;
         overrides::check(&modules, options)?;
         let entries = entry::choose(&modules, options)?;
         let interface = Interface::link(&entries, options)?;

@@ -63,7 +63,13 @@ pub(super) fn with_stack_for<T: Send>(
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         let names: Vec<_> = inputs.iter().map(|input| format!("`{}`", input.name)).collect();
         let message = format!("naga gave up on {}: {}", names.join(", "), cause.unwrap_or("no reason given"));
-        Err(Diagnostic::error(DiagnosticKind::Internal, message))
+        let error = Diagnostic::error(DiagnosticKind::Internal, message);
+        let is_wgsl = inputs.iter().all(Input::is_wgsl);
+        Err(if is_wgsl {
+            error
+        } else {
+            error.note("naga trusts SPIR-V to be valid: check it with `spirv-val`")
+        })
     })
 }
 

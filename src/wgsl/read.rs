@@ -1,15 +1,17 @@
 //! Parses and validates a module, with naga's errors as our diagnostics.
 
 use super::input::{Content, Input};
-use crate::{Diagnostic, DiagnosticKind};
+use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::valid::{
     Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationError, ValidationFlags, Validator,
 };
-use naga::{Module, Span, TypeInner, WithSpan};
+use naga::{Handle, Module, Span, Type, TypeInner, WithSpan};
 use std::error::Error;
 
 /// The most arrays and structures around any one value. WGSL asks for 15.
 const MAX_TYPE_DEPTH: u32 = 64;
+/// The most members in a structure, with those of its members.
+const MAX_MEMBERS: u32 = 1 << 16;
 
 /// A valid module.
 pub(super) struct Parsed<'a> {
@@ -18,18 +20,19 @@ pub(super) struct Parsed<'a> {
     pub info: ModuleInfo,
 }
 
-pub(super) fn module<'a>(input: &'a Input<'a>) -> Result<Parsed<'a>, Diagnostic> {
+#[cfg_attr(not(feature = "spirv"), expect(unused_variables))]
+pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Parsed<'a>, Diagnostic> {
     let module = match input.content {
         Content::Wgsl(text) => naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?,
         #[cfg(feature = "spirv")]
-        Content::SpirV(bytes) => super::spirv::parse(input, bytes)?,
+        Content::SpirV(bytes) => super::spirv::parse(input, bytes, options)?,
         #[cfg(not(feature = "spirv"))]
         Content::SpirV(_) => {
             let message = "this build of glfit can't read SPIR-V: it lacks the cargo feature `spirv`";
             return Err(input.error(DiagnosticKind::Unsupported, message, Span::UNDEFINED));
         }
     };
-    check_type_depth(input, &module)?;
+    check_types(input, &module)?;
     // A uniform buffer may have any layout, since one that differs from std140 is repaired.
     let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
     let info = validator(checks).validate(&module).map_err(|e| validation_error(input, &e))?;
@@ -43,20 +46,28 @@ pub(super) fn validator(checks: ValidationFlags) -> Validator {
     validator
 }
 
-fn check_type_depth(input: &Input, module: &Module) -> Result<(), Diagnostic> {
-    let mut depths: Vec<u32> = Vec::with_capacity(module.types.len());
+/// Types are walked recursively, and a structure once for each member that it is the type of.
+fn check_types(input: &Input, module: &Module) -> Result<(), Diagnostic> {
+    let mut measures: Vec<(u32, u32)> = Vec::with_capacity(module.types.len());
     for (handle, ty) in module.types.iter() {
-        let around = |inner: naga::Handle<naga::Type>| depths.get(inner.index()).map_or(0, |depth| depth + 1);
-        let depth = match &ty.inner {
-            TypeInner::Array { base, .. } | TypeInner::Pointer { base, .. } => around(*base),
-            TypeInner::Struct { members, .. } => members.iter().map(|m| around(m.ty)).max().unwrap_or(0),
-            _ => 0,
+        let add = |(depth, count): (u32, u32), inner: Handle<Type>| {
+            let (inner_depth, inner_count) = measures.get(inner.index()).copied().unwrap_or_default();
+            (depth.max(inner_depth + 1), count.saturating_add(inner_count + 1))
         };
-        if depth > MAX_TYPE_DEPTH {
-            let message = format!("types nest more than {MAX_TYPE_DEPTH} deep");
-            return Err(input.error(DiagnosticKind::Limit, message, module.types.get_span(handle)));
-        }
-        depths.push(depth);
+        let (depth, count) = match &ty.inner {
+            TypeInner::Array { base, .. } | TypeInner::Pointer { base, .. } => add((0, 0), *base),
+            TypeInner::Struct { members, .. } => members.iter().map(|member| member.ty).fold((0, 0), add),
+            _ => (0, 0),
+        };
+        let message = if depth > MAX_TYPE_DEPTH {
+            format!("types nest more than {MAX_TYPE_DEPTH} deep")
+        } else if count > MAX_MEMBERS {
+            format!("this type has more than {MAX_MEMBERS} members, counting those of its members")
+        } else {
+            measures.push((depth, count));
+            continue;
+        };
+        return Err(input.error(DiagnosticKind::Limit, message, module.types.get_span(handle)));
     }
     Ok(())
 }
@@ -76,7 +87,7 @@ fn parse_error(input: &Input, error: &naga::front::wgsl::ParseError) -> Diagnost
     };
     let span = error.labels().map(|(span, _)| span).find(Span::is_defined).unwrap_or_default();
     let mut diagnostic = input.error(kind, message, span);
-    for (at, label) in error.labels().filter(|(_, label)| !message.contains(label)) {
+    for (at, label) in error.labels().filter(|(_, label)| !message.contains(label) && *label != "see msg") {
         diagnostic = match input.line(at).filter(|&line| Some(line) != input.line(span)) {
             Some(line) => diagnostic.note(format!("line {line}: {label}")),
             None => diagnostic.note(label),

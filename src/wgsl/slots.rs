@@ -10,6 +10,9 @@ use crate::{Caps, Diagnostic, DiagnosticKind, Stage};
 use naga::{AddressSpace, GlobalVariable, Handle, ImageClass, ResourceBinding, TypeInner};
 use std::collections::BTreeMap;
 
+/// Set in the group of a sampler that shares its texture's binding, which naga wouldn't allow.
+pub(super) const TWIN_GROUP: u32 = 1 << 31;
+
 /// What a unit's GLSL sampler does with a depth texture. Colour textures are always `Read`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(super) enum Depth {
@@ -162,7 +165,11 @@ pub(super) fn name(entry: &Entry, global: Global) -> String {
 }
 
 fn binding(entry: &Entry, global: Global) -> Option<ResourceBinding> {
-    entry.module.global_variables[global].binding
+    let mut binding = entry.module.global_variables[global].binding?;
+    if !entry.input.is_wgsl() {
+        binding.group &= !TWIN_GROUP;
+    }
+    Some(binding)
 }
 
 fn inner<'e>(entry: &'e Entry, global: Global) -> &'e TypeInner {

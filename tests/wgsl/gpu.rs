@@ -176,39 +176,36 @@ impl Gpu {
 
     /// Binds every resource, and gives the last storage buffer.
     pub fn bind(&self, program: &Program, job: &Job) -> Option<glow::Buffer> {
-        let gl = self.shim.gl();
         self.shim.set_immediates(program, &bytes(&job.data)).unwrap();
         let mut storage = None;
         for resource in &program.reflection().resources {
-            let given =
-                job.bindings.iter().find(|(name, _)| *name == resource.name).map(|(_, binding)| binding);
+            let mut given =
+                job.bindings.iter().filter(|(name, _)| *name == resource.name).map(|(_, binding)| binding);
+            let texture = given.clone().find(|binding| !matches!(binding, Binding::Sampler(..)));
+            let sampler = given.find(|binding| matches!(binding, Binding::Sampler(..)));
             for &slot in &resource.slots {
-                // SAFETY: the context is current.
-                unsafe {
-                    match (slot, given) {
-                        (Slot::UniformBuffer(index), _) => {
-                            gl.bind_buffer_base(
-                                glow::UNIFORM_BUFFER,
-                                index,
-                                self.buffer(glow::UNIFORM_BUFFER, &job.data),
-                            );
-                        }
-                        (Slot::StorageBuffer(index), _) => {
-                            storage = self.buffer(glow::COPY_READ_BUFFER, &job.data);
-                            gl.bind_buffer_base(glow::SHADER_STORAGE_BUFFER, index, storage);
-                        }
-                        (Slot::Sampler(unit), Some(&Binding::Sampler(filter, wrap, compare))) => {
-                            self.sampler(unit, filter, wrap, compare);
-                        }
-                        (Slot::Texture(unit), Some(texture)) => self.texture(unit, texture),
-                        // A combined sampler keeps its texture's own state.
-                        (Slot::Sampler(_), Some(_)) => {}
-                        _ => panic!("`{}` isn't bound", resource.name),
+                match (slot, sampler) {
+                    (Slot::UniformBuffer(index), _) => _ = self.bind_buffer(glow::UNIFORM_BUFFER, index, job),
+                    (Slot::StorageBuffer(index), _) => {
+                        storage = self.bind_buffer(glow::SHADER_STORAGE_BUFFER, index, job)
                     }
+                    (Slot::Texture(unit), _) => self.texture(unit, texture.expect("the texture is given")),
+                    (Slot::Sampler(unit), Some(&Binding::Sampler(filter, wrap, compare))) => {
+                        self.sampler(unit, filter, wrap, compare)
+                    }
+                    // A texture has sampling state of its own, and a test binds its own images.
+                    (Slot::Sampler(_) | Slot::Image(_), _) => {}
                 }
             }
         }
         storage
+    }
+
+    fn bind_buffer(&self, target: u32, index: u32, job: &Job) -> Option<glow::Buffer> {
+        let buffer = self.buffer(glow::COPY_READ_BUFFER, &job.data);
+        // SAFETY: the context is current.
+        unsafe { self.shim.gl().bind_buffer_base(target, index, buffer) };
+        buffer
     }
 
     fn sampler(&self, unit: u32, filter: u32, wrap: u32, compare: u32) {

@@ -92,7 +92,11 @@ impl Body<'_, '_, '_> {
             }
             E::Access { base, index } => match self.value(base)? {
                 Value::Place(place) => return self.index_place(&place, base, index),
-                Value::Plain(base) => E::Access { base, index: self.get(index)? },
+                // SPIR-V's constant indices are unsigned, which would need GLSL 1.30.
+                Value::Plain(base) => match self.known_components(index).as_deref() {
+                    Some(&[index]) if index >= 0.0 => E::AccessIndex { base, index: index as u32 },
+                    _ => E::Access { base, index: self.get(index)? },
+                },
                 Value::Resource(_) => return self.copier.unsupported("an array of bindings", self.span),
             },
             E::AccessIndex { base, index } => match self.value(base)? {

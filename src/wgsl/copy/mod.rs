@@ -18,7 +18,7 @@ use super::repair::discard::Demotion;
 use super::slots::Slots;
 use crate::{Caps, Diagnostic, DiagnosticKind, Options};
 use naga::back::glsl::BindingMap;
-use naga::{Constant, EntryPoint, Expression, Function, GlobalVariable, Handle, Module, Span, Type};
+use naga::{Constant, EntryPoint, Expression, Function, GlobalVariable, Handle, Module, Scalar, Span, Type};
 use rustc_hash::FxHashMap;
 
 pub(super) type Global = Handle<GlobalVariable>;
@@ -57,6 +57,10 @@ pub(super) struct Copier<'a, 'c> {
     pub demotion: Option<Demotion>,
     /// Textures are here by their unit, since they are copied for each.
     pub globals: FxHashMap<(Global, u8), Global>,
+    /// The type of a word in each buffer that is declared as words.
+    pub word_types: FxHashMap<Global, Scalar>,
+    /// Whether a barrier orders accesses to storage buffers.
+    pub has_storage_barrier: bool,
     /// naga's writer ignores samplers, so one stands for all.
     pub sampler: Option<Global>,
     detail: Detail,
@@ -87,6 +91,8 @@ pub(super) fn entry_point(
         copy: Copy::default(),
         demotion: None,
         globals: FxHashMap::default(),
+        word_types: FxHashMap::default(),
+        has_storage_barrier: false,
         sampler: None,
         detail,
         types: vec![None; original.types.len()],
@@ -98,6 +104,7 @@ pub(super) fn entry_point(
     copier.prepare_demotion();
     let point = entry.point();
     let function = Body::new(&mut copier, &point.function, entry.point_info(), entry.span).entry_point()?;
+    copier.share_storage();
     let mut copy = copier.copy;
     copy.module.entry_points.push(EntryPoint {
         name: point.name.clone(),

@@ -152,7 +152,10 @@ impl Body<'_, '_, '_> {
         use Statement as S;
         let mut copied = statement.clone();
         match &mut copied {
-            S::Break | S::Continue | S::ControlBarrier(_) | S::MemoryBarrier(_) => {}
+            S::Break | S::Continue => {}
+            S::ControlBarrier(memory) | S::MemoryBarrier(memory) => {
+                self.copier.has_storage_barrier |= memory.contains(naga::Barrier::STORAGE);
+            }
             S::Kill => {
                 self.discard();
                 return Ok(());

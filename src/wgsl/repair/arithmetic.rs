@@ -16,11 +16,11 @@ impl Body<'_, '_, '_> {
             return Ok(self.binary(left, op, right));
         };
         match (op, scalar.kind) {
-            (Op::Divide | Op::Modulo, ScalarKind::Sint | ScalarKind::Uint) => {
-                if !self.is_known(original_right, |divisor| divisor != 0.0 && divisor != -1.0) {
-                    let dividend_size = self.shape_of(original_left).and_then(|(size, _)| size);
-                    right = self.safe_divisor((left, dividend_size), (right, size), scalar);
-                }
+            (Op::Divide | Op::Modulo, ScalarKind::Sint | ScalarKind::Uint)
+                if !self.is_known(original_right, |divisor| divisor != 0.0 && divisor != -1.0) =>
+            {
+                let dividend_size = self.shape_of(original_left).and_then(|(size, _)| size);
+                right = self.safe_divisor((left, dividend_size), (right, size), scalar);
             }
             (Op::ShiftLeft | Op::ShiftRight, _) => {
                 let width = self.type_of(original_left).scalar_width().unwrap_or(4) * 8;

@@ -50,11 +50,9 @@ fn unit(space: AddressSpace) -> u32 {
 impl Place {
     /// The start of `global`, whose copy is at `pointer`, if it is declared as words.
     pub fn whole(copier: &Copier, global: Global, pointer: Expr) -> Option<Value> {
-        let variable = &copier.original.global_variables[global];
-        (!layout::agrees(copier.original, variable.ty, variable.space)).then(|| {
-            let (word, unit) = (word_type(copier.original, variable), unit(variable.space));
-            Value::Place(Rc::new(Self { words: pointer, word, unit, offset: 0, indices: Vec::new() }))
-        })
+        let (word, unit) =
+            (*copier.word_types.get(&global)?, unit(copier.original.global_variables[global].space));
+        Some(Value::Place(Rc::new(Self { words: pointer, word, unit, offset: 0, indices: Vec::new() })))
     }
 
     pub(super) fn after(&self, bytes: u32) -> Self {
@@ -78,6 +76,7 @@ impl Copier<'_, '_> {
             return self.unsupported("a 64-bit value or a 16-bit integer in a layout other than GL's", span);
         }
         let (scalar, unit) = (word_type(original, copied), unit(copied.space));
+        self.word_types.insert(global, scalar);
         let element = self.intern(match unit {
             4 => TypeInner::Scalar(scalar),
             _ => TypeInner::Vector { size: VectorSize::Quad, scalar },

@@ -1,14 +1,27 @@
-//! Zeroes workgroup memory with loops that the whole workgroup shares.
+//! The memory that a workgroup shares.
 //!
-//! naga has one invocation assign a constructor that lists every element, which takes drivers
-//! seconds to compile for a large array.
+//! Workgroup variables are zeroed by loops that the invocations divide between them. naga has one
+//! invocation assign a constructor that lists every element, which grows with the array.
 
-use crate::wgsl::copy::{Body, Expr, Result};
+use crate::Stage;
+use crate::wgsl::copy::{Body, Copier, Expr, Result};
 use crate::wgsl::layout;
 use naga::{
-    AddressSpace, Barrier, BinaryOperator, Binding, BuiltIn, Expression, FunctionArgument, Handle, Scalar,
-    Statement, Type, TypeInner,
+    AddressSpace, Barrier, BinaryOperator, Binding, BuiltIn, Expression, FunctionArgument, Handle,
+    MemoryDecorations, Scalar, Statement, StorageAccess, Type, TypeInner,
 };
+
+impl Copier<'_, '_> {
+    /// In GLSL a barrier makes writes to a buffer visible only if the buffer is `coherent`.
+    pub fn share_storage(&mut self) {
+        for (_, global) in self.copy.module.global_variables.iter_mut().filter(|_| self.has_storage_barrier) {
+            if matches!(global.space, AddressSpace::Storage { access } if access.contains(StorageAccess::STORE))
+            {
+                global.memory_decorations |= MemoryDecorations::COHERENT;
+            }
+        }
+    }
+}
 
 impl Body<'_, '_, '_> {
     pub fn zero_workgroup_memory(&mut self) -> Result<()> {
@@ -18,10 +31,7 @@ impl Body<'_, '_, '_> {
         if variables.peek().is_none() || !self.copier.options.zero_initialise {
             return Ok(());
         }
-        let ty = self.shape_type(None, Scalar::U32);
-        let binding = Some(Binding::BuiltIn(BuiltIn::LocalInvocationIndex));
-        self.function.arguments.push(FunctionArgument { name: Some("invocation".to_owned()), ty, binding });
-        let invocation = self.add(Expression::FunctionArgument(self.function.arguments.len() as u32 - 1));
+        let invocation = self.invocation_index();
         let invocation = self.convert(invocation, Scalar::I32);
         for (handle, global) in variables {
             self.mark(entry.module.global_variables.get_span(handle));
@@ -31,6 +41,22 @@ impl Body<'_, '_, '_> {
         }
         self.push(Statement::ControlBarrier(Barrier::WORK_GROUP));
         Ok(())
+    }
+
+    /// `local_invocation_index`, from the parameter that has it or else from a new one.
+    fn invocation_index(&mut self) -> Expr {
+        let binding = Binding::BuiltIn(BuiltIn::LocalInvocationIndex);
+        let inputs = self.copier.interface.inputs(Stage::Compute);
+        let (parameter, member) = match inputs.iter().find(|port| port.binding == binding) {
+            Some(port) => (port.parameter, port.member),
+            None => {
+                let (name, ty) = (Some("invocation".to_owned()), self.shape_type(None, Scalar::U32));
+                self.function.arguments.push(FunctionArgument { name, ty, binding: Some(binding) });
+                (self.function.arguments.len() as u32 - 1, None)
+            }
+        };
+        let parameter = self.add(Expression::FunctionArgument(parameter));
+        member.map_or(parameter, |member| self.part(parameter, member))
     }
 
     /// Zeroes a value of the original's type `ty`. While there is an `invocation`, every
