@@ -4,7 +4,7 @@
 //! contexts share is written once, from the first of them, and the others are then held to it.
 
 use super::protocol::{Outcome, Stop, driver_label};
-use super::{Bless, SuiteError, picture, write_file};
+use super::{Bless, SuiteError, picture};
 use crate::caps::Driver;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -33,7 +33,7 @@ impl Blessings {
                 continue;
             }
             if let Some(failure) = &comparison.failure {
-                write_file(&path, &failure.actual)?;
+                picture::save_reference(&path, &failure.actual)?;
                 self.changed.insert(identity(&path));
                 self.written.push(path.clone());
             }

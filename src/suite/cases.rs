@@ -6,7 +6,7 @@ use super::{Suite, SuiteError, read_text};
 use crate::Caps;
 use std::collections::{BTreeMap, HashSet};
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 use walkdir::WalkDir;

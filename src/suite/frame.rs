@@ -43,7 +43,8 @@ pub fn assert_frame(frame: &RgbaImage, reference: impl AsRef<Path>, tolerance: T
         },
     };
     if blessing() {
-        return write_file(path, picture::encode(frame)).unwrap_or_else(|error| panic!("{error}"));
+        return picture::save_reference(path, &picture::encode(frame))
+            .unwrap_or_else(|error| panic!("{error}"));
     }
     let stem = default_output().join(super::report::file_name(&path.to_string_lossy()));
     for (label, image) in [("actual", Some(frame)), ("difference", difference.as_ref())] {

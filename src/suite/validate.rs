@@ -30,7 +30,19 @@ impl Validator {
             shaders.filter(|shader| !BEYOND_GLSLANG.iter().any(|name| shader.text.contains(name)));
         let distinct: HashSet<_> = judgeable.map(key).collect();
         let distinct = Vec::from_iter(distinct);
-        let errors = run(&distinct).map_err(SuiteError::Validator)?;
+        let mut errors = run(&distinct).map_err(SuiteError::Validator)?;
+
+        // glslang knows much of what extensions bring only from the version in which it became core.
+        // So a shader with extensions is held against the latest version before it counts as wrong.
+        let is_doubtful = |i: &usize| !errors[*i].is_empty() && distinct[*i].1.contains("#extension");
+        let doubtful = Vec::from_iter((0..distinct.len()).filter(is_doubtful));
+        let raised =
+            Vec::from_iter(doubtful.iter().map(|i| (distinct[*i].0, at_latest_version(&distinct[*i].1))));
+        for (index, again) in doubtful.into_iter().zip(run(&raised).map_err(SuiteError::Validator)?) {
+            if again.is_empty() {
+                errors[index].clear();
+            }
+        }
         self.errors = distinct.into_iter().zip(errors).collect();
         Ok(())
     }
@@ -46,6 +58,16 @@ impl Validator {
 fn is_excused(errors: &str, extensions: &[String]) -> bool {
     let mut unknown = errors.lines().filter_map(|line| line.split_once("extension not supported: "));
     unknown.any(|(_, name)| extensions.iter().any(|listed| listed == name.trim()))
+}
+
+/// A translated shader under the last version that takes the same source. GLSL ES 1.00 has no other.
+fn at_latest_version(text: &str) -> String {
+    let (first, rest) = text.split_once('\n').unwrap_or_default();
+    match first {
+        "#version 100" => text.into(),
+        _ if first.ends_with(" es") => format!("#version 320 es\n{rest}"),
+        _ => format!("#version 460 compatibility\n{rest}"),
+    }
 }
 
 fn key(shader: &TranslatedShader) -> (&'static str, String) {

@@ -61,9 +61,8 @@ fn open(setup: &Setup) -> Result<(Headless, Caps), Box<dyn Error>> {
 }
 
 fn describe(context: &Headless, caps: &Caps) -> Device {
-    let name = ContextName::all().find(|name| name.version() == caps.version() && !name.is_bare());
     Device {
-        name: name.map_or_else(|| caps.version().to_string(), |name| name.to_string()),
+        name: ContextName::of(caps).map_or_else(|| caps.version().to_string(), |name| name.to_string()),
         driver: context.caps().driver().expect("a live context has a driver").clone(),
         extensions: caps.extension_names().iter().cloned().collect(),
         environment: context.environment().into_iter().map(|(name, value)| (name.into(), value)).collect(),

@@ -39,6 +39,8 @@ pub enum Setting {
     Override(String, f64),
     Entry(Stage, String),
     Views(u32),
+    /// The outputs that transform feedback captures.
+    Feedback(Vec<String>),
     Strict,
 }
 
@@ -74,6 +76,8 @@ pub enum State {
     DefaultTessellation(u32, Vec<f32>),
     MemoryBarrier,
     FetchBarrier,
+    BlendBarrier,
+    ClipControl([u32; 2]),
     /// Promises that no two primitives of a later draw overlap.
     NoOverlap,
 }
@@ -113,6 +117,7 @@ pub enum BufferKind {
     Uniform,
     Storage,
     AtomicCounter,
+    Feedback,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +145,16 @@ pub struct TextureShape {
     pub target: u32,
     pub format: PixelFormat,
     pub levels: u32,
+    /// 0, unless it is a multisample texture.
+    pub samples: u32,
     pub size: [u32; 3],
+}
+
+impl TextureShape {
+    /// One level of a 2D texture.
+    pub fn flat(format: PixelFormat, [width, height]: [u32; 2]) -> Self {
+        Self { target: glow::TEXTURE_2D, format, levels: 1, samples: 0, size: [width, height, 1] }
+    }
 }
 
 /// What a new texture holds.
@@ -172,6 +186,12 @@ pub enum Parameter {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum TextureCommand {
+    /// A buffer texture with these components.
+    Buffer {
+        binding: Binding,
+        format: PixelFormat,
+        components: Vec<f64>,
+    },
     Create(Binding, TextureShape, Pattern),
     File {
         binding: Binding,
@@ -249,6 +269,8 @@ pub enum Submission {
     Single,
     Multi,
     Indirect,
+    /// One draw, with transform feedback.
+    Captured,
 }
 
 /// The units of a rectangle's corners.

@@ -54,6 +54,7 @@ fn setting(w: &mut Words) -> Parsed<Option<Setting>> {
         },
         "entry" => Setting::Entry(w.one_of(STAGES)?, w.word("an entry point's name")?.into()),
         "views" => Setting::Views(w.count("a number of views")?),
+        "xfb varyings" => Setting::Feedback(std::iter::from_fn(|| w.optional()).map(String::from).collect()),
         "strict" => Setting::Strict,
     }
 }
@@ -87,7 +88,7 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
             State::BlendFunc([colour[0], colour[1], alpha[0], alpha[1]])
         },
         "blend equation" => {
-            let colour = w.one_of(BLEND_EQUATIONS)?;
+            let colour = w.one_of(ADVANCED_BLEND_EQUATIONS).or_else(|_| w.one_of(BLEND_EQUATIONS))?;
             State::BlendEquation([colour, if w.is_empty() { colour } else { w.one_of(BLEND_EQUATIONS)? }])
         },
         "blend color" => State::BlendColour(w.floats()?),
@@ -123,6 +124,8 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
             State::MemoryBarrier
         },
         "fbfetch barrier" => State::FetchBarrier,
+        "blend barrier" => State::BlendBarrier,
+        "clip control" => State::ClipControl([w.one_of(CLIP_ORIGINS)?, w.one_of(CLIP_DEPTHS)?]),
         "no overlap" => State::NoOverlap,
     }
 }
@@ -154,6 +157,7 @@ fn draw(w: &mut Words) -> Parsed<Option<Draw>> {
         "multi draw elements" => vertices(w, true, Submission::Multi)?,
         "indirect draw arrays" => vertices(w, false, Submission::Indirect)?,
         "indirect draw elements" => vertices(w, true, Submission::Indirect)?,
+        "xfb draw arrays" => vertices(w, false, Submission::Captured)?,
         "compute" => Draw::Compute(w.array(|w| w.count("a number of work groups"))?),
     }
 }
@@ -169,7 +173,7 @@ fn rect(w: &mut Words, instances: fn(&mut Words) -> Parsed<u32>) -> Parsed<Draw>
 fn vertices(w: &mut Words, indexed: bool, submission: Submission) -> Parsed<Draw> {
     let mode = w.one_of(MODES)?;
     let mut ranges = vec![range(w, indexed)?];
-    while submission != Submission::Single && !w.is_empty() {
+    while matches!(submission, Submission::Multi | Submission::Indirect) && !w.is_empty() {
         ranges.push(range(w, indexed)?);
     }
     Ok(Draw::Vertices { mode, indexed, submission, ranges })

@@ -3,7 +3,7 @@
 use super::command::*;
 use super::names::*;
 use super::parse::{colour_scalar, phrases};
-use super::values::{Comparison, Values, scalar_named};
+use super::values::{Comparison, Values, scalar_named, size_of};
 use super::words::{Parsed, Words};
 use crate::reflection::Scalar;
 
@@ -57,6 +57,13 @@ fn buffer(w: &mut Words) -> Parsed<Option<Command>> {
             let (scalar, binding, offset) = (scalar(w)?, binding(w)?, offset(w)?);
             Command::Buffer(BufferKind::Storage, binding, buffer_probe(w, offset, scalar)?)
         },
+        "xfb buffer object" => Command::Buffer(BufferKind::Feedback, binding(w)?, buffer_contents(w)?),
+        "probe xfb buffer" => {
+            let (scalar, binding) = (scalar(w)?, binding(w)?);
+            let offset = w.count("an index")?.saturating_mul(size_of(scalar) as u32);
+            let probe = BufferCommand::Probe { offset, comparison: Comparison::Equal, expected: w.values(scalar)? };
+            Command::Buffer(BufferKind::Feedback, binding, probe)
+        },
         "atomic counters" => counters(Binding::Unit(0), BufferCommand::Zeros(counter_bytes(w)?)),
         "atomic counter buffer" => counters(binding(w)?, BufferCommand::Zeros(counter_bytes(w)?)),
         "atomic counter" => counters(binding(w)?, BufferCommand::Write {
@@ -98,7 +105,7 @@ fn shape(w: &mut Words, target: u32, format: PixelFormat, axes: usize) -> Parsed
     for side in &mut size[..axes] {
         *side = w.take("a size of at least 1", |word| word.parse().ok().filter(|n| *n > 0))?;
     }
-    Ok(TextureShape { target, format, levels: 1, size })
+    Ok(TextureShape { target, format, levels: 1, samples: 0, size })
 }
 
 /// A texture whose unit and size come next.
@@ -141,8 +148,7 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
             let binding = binding(w)?;
             // Some of piglit's tests repeat the size, which is fixed.
             w.eat("8 8");
-            let (target, format) = (glow::TEXTURE_2D, PixelFormat::RGBA8);
-            Create(binding, TextureShape { target, format, levels: 4, size: [8, 8, 1] }, Pattern::Levels)
+            Create(binding, TextureShape { levels: 4, ..TextureShape::flat(PixelFormat::RGBA8, [8, 8]) }, Pattern::Levels)
         },
         "texture shadow1D" => plain(w, glow::TEXTURE_1D, 1, Pattern::DepthRamp)?,
         "texture shadow2D" => plain(w, glow::TEXTURE_2D, 2, Pattern::DepthRamp)?,
@@ -151,15 +157,18 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
         "texture shadow2DArray" => plain(w, glow::TEXTURE_2D_ARRAY, 3, Pattern::DepthRamp)?,
         "texture storage" => {
             let (binding, target, format) = (binding(w)?, w.one_of(TEXTURE_TARGETS)?, format(w)?);
-            let levels = w.take("1 to 16 levels", |n| n.parse().ok().filter(|n| (1..=16).contains(n)))?;
+            let levels = w.take("1 to 16 levels or samples", |n| n.parse().ok().filter(|n| (1..=16).contains(n)))?;
             let axes = match target {
                 glow::TEXTURE_1D => 1,
                 glow::TEXTURE_3D | glow::TEXTURE_2D_ARRAY | glow::TEXTURE_CUBE_MAP_ARRAY => 3,
+                glow::TEXTURE_2D_MULTISAMPLE_ARRAY => 3,
                 _ => 2,
             };
-            let mut shape = TextureShape { levels, ..shape(w, target, format, axes)? };
-            if target == glow::TEXTURE_CUBE_MAP {
-                shape.size[2] = 6;
+            let mut shape = shape(w, target, format, axes)?;
+            match target {
+                glow::TEXTURE_2D_MULTISAMPLE | glow::TEXTURE_2D_MULTISAMPLE_ARRAY => shape.samples = levels,
+                glow::TEXTURE_CUBE_MAP => (shape.levels, shape.size[2]) = (levels, 6),
+                _ => shape.levels = levels,
             }
             Create(binding, shape, Pattern::Storage)
         },
@@ -169,16 +178,10 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
             let format = if named { format(w)? } else { PixelFormat::RGBA8 };
             TextureCommand::File { binding, path, format, mipmaps: w.eat("mipmaps") }
         },
-        "texture data" => {
-            let (binding, level) = (binding(w)?, w.count("a level")?);
-            let scale = if w.eat("unorm8") { 255.0 } else { 1.0 };
-            let mut components = Vec::new();
-            while components.is_empty() || !w.is_empty() {
-                let number = w.number(Scalar::I64).or_else(|_| w.number(Scalar::F64))?;
-                components.push(number.to_f64() / scale);
-            }
-            TextureCommand::Data { binding, level, components }
-        },
+        "texture data" =>
+            TextureCommand::Data { binding: binding(w)?, level: w.count("a level")?, components: components(w)? },
+        "texture buffer" =>
+            TextureCommand::Buffer { binding: binding(w)?, format: format(w)?, components: components(w)? },
         "texture alias" => TextureCommand::Alias(binding(w)?, binding(w)?),
         "texparameter" => TextureCommand::Parameter(w.one_of(TEXTURE_TARGETS)?, parameter(w)?),
         "sampler" => {
@@ -190,6 +193,15 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
         },
         "image texture" => TextureCommand::Image(binding(w)?, format(w)?),
     }
+}
+
+fn components(w: &mut Words) -> Parsed<Vec<f64>> {
+    let scale = if w.eat("unorm8") { 255.0 } else { 1.0 };
+    let mut components = Vec::new();
+    while components.is_empty() || !w.is_empty() {
+        components.push(w.number(Scalar::I64).or_else(|_| w.number(Scalar::F64))?.to_f64() / scale);
+    }
+    Ok(components)
 }
 
 fn parameter(w: &mut Words) -> Parsed<Parameter> {
@@ -209,6 +221,7 @@ fn parameter(w: &mut Words) -> Parsed<Parameter> {
         ("compare_mode", (glow::TEXTURE_COMPARE_MODE, Takes::Name(COMPARE_MODES))),
         ("compare_func", (glow::TEXTURE_COMPARE_FUNC, Takes::Name(COMPARE_FUNCTIONS))),
         ("depth_mode", (DEPTH_TEXTURE_MODE, Takes::Name(DEPTH_MODES))),
+        ("depth_stencil_mode", (glow::DEPTH_STENCIL_TEXTURE_MODE, Takes::Name(DEPTH_STENCIL_MODES))),
         ("swizzle_r", (glow::TEXTURE_SWIZZLE_R, Takes::Name(SWIZZLES))),
         ("swizzle_g", (glow::TEXTURE_SWIZZLE_G, Takes::Name(SWIZZLES))),
         ("swizzle_b", (glow::TEXTURE_SWIZZLE_B, Takes::Name(SWIZZLES))),

@@ -12,6 +12,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy)]
 pub struct Buffer {
     raw: glow::Buffer,
+    target: u32,
     len: usize,
 }
 
@@ -19,11 +20,17 @@ pub type Buffers = BTreeMap<(BufferKind, Binding), Buffer>;
 
 impl BufferKind {
     fn target(self) -> u32 {
-        [glow::UNIFORM_BUFFER, glow::SHADER_STORAGE_BUFFER, glow::ATOMIC_COUNTER_BUFFER][self as usize]
+        [
+            glow::UNIFORM_BUFFER,
+            glow::SHADER_STORAGE_BUFFER,
+            glow::ATOMIC_COUNTER_BUFFER,
+            glow::TRANSFORM_FEEDBACK_BUFFER,
+        ][self as usize]
     }
 
     fn feature(self) -> Feature {
-        [Feature::UniformBlocks, Feature::StorageBuffers, Feature::AtomicCounters][self as usize]
+        [Feature::UniformBlocks, Feature::StorageBuffers, Feature::AtomicCounters, Feature::TransformFeedback]
+            [self as usize]
     }
 }
 
@@ -63,7 +70,7 @@ impl Runner<'_> {
             bytes.resize(bytes.len().next_multiple_of(16), 0);
         }
         let raw = self.new_buffer(kind.target(), &bytes)?;
-        self.buffers.insert((kind, binding), Buffer { raw, len: bytes.len() });
+        self.buffers.insert((kind, binding), Buffer { raw, target: kind.target(), len: bytes.len() });
         Ok(())
     }
 
@@ -95,14 +102,14 @@ impl Runner<'_> {
         }
     }
 
-    /// Binds `buffer` for copying, once it is known to have `len` bytes at `offset`.
+    /// Binds `buffer` and returns its target, once it is known to have `len` bytes at `offset`.
     fn bind_range(&self, buffer: Buffer, offset: u32, len: usize) -> Done<u32> {
         if offset as usize + len > buffer.len {
             return fail(format!("{len} bytes at offset {offset} don't fit in the buffer's {}", buffer.len));
         }
-        // SAFETY: the context is current. Any context with buffers of these kinds has this target.
-        unsafe { self.gl.bind_buffer(glow::UNIFORM_BUFFER, Some(buffer.raw)) };
-        Ok(glow::UNIFORM_BUFFER)
+        // SAFETY: the context is current.
+        unsafe { self.gl.bind_buffer(buffer.target, Some(buffer.raw)) };
+        Ok(buffer.target)
     }
 
     pub(super) fn write_buffer(&self, kind: BufferKind, binding: Binding, offset: u32, bytes: &[u8]) -> Done {

@@ -102,8 +102,10 @@ impl Runner<'_> {
         let commands: Vec<DrawCommand> = ranges.iter().map(command).collect();
         let DrawRange { vertices, instances, base_vertex } = ranges[0].clone();
         let draw = match (submission, ty) {
-            (Submission::Single, None) => crate::Draw::arrays(mode, vertices).instances(instances),
-            (Submission::Single, Some(ty)) => {
+            (Submission::Single | Submission::Captured, None) => {
+                crate::Draw::arrays(mode, vertices).instances(instances)
+            }
+            (Submission::Single | Submission::Captured, Some(ty)) => {
                 crate::Draw::indexed(mode, ty, vertices).instances(instances).base_vertex(base_vertex)
             }
             (Submission::Multi, _) => crate::Draw::multi(mode, ty, &commands),
@@ -123,7 +125,18 @@ impl Runner<'_> {
                 crate::Draw::indirect(mode, ty, 0, commands.len() as u32, 0)
             }
         };
-        Ok(self.submit(program, if ty.is_some() { draw.index_copy(&bytes) } else { draw }))
+        let draw = if ty.is_some() { draw.index_copy(&bytes) } else { draw };
+        if submission != Submission::Captured {
+            return Ok(self.submit(program, draw));
+        }
+        self.need(Feature::TransformFeedback)?;
+        // SAFETY: the context is current, and has transform feedback.
+        unsafe {
+            self.gl.begin_transform_feedback(mode);
+            let result = self.submit(program, draw);
+            self.gl.end_transform_feedback();
+            Ok(result)
+        }
     }
 
     /// Refuses a draw that would read beyond a table, which GL leaves undefined.

@@ -104,8 +104,7 @@ impl Runner<'_> {
         };
         if !self.has(0, 300, &[]) {
             // OpenGL ES 2.0 has eight bits to a channel only in textures.
-            let shape =
-                TextureShape { target: glow::TEXTURE_2D, format, levels: 1, size: [size[0], size[1], 1] };
+            let shape = TextureShape::flat(format, size);
             let texture = self.create_texture(shape, |shape, level| shape.paint(&Pattern::Storage, level))?;
             self.attach(glow::COLOR_ATTACHMENT0, &texture, 0, Some(0))?;
             framebuffer.texture = Some(texture.raw);
@@ -159,7 +158,7 @@ impl Runner<'_> {
                         level,
                     );
                 }
-                (target @ (glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE), _) => {
+                (target @ (glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_2D_MULTISAMPLE), _) => {
                     gl.framebuffer_texture_2d(to, attachment, target, raw, level)
                 }
                 (glow::TEXTURE_CUBE_MAP, Some(face)) => {
@@ -191,6 +190,7 @@ impl Runner<'_> {
             return fail(format!("the texture has {levels} levels and {layers} layers"));
         }
         let mut framebuffer = self.new_framebuffer(Role::Texture, [width, height])?;
+        framebuffer.samples = textures[0].shape.samples;
         framebuffer.texture = (target == glow::TEXTURE_2D && level == 0).then_some(textures[0].raw);
         let mut buffers = Vec::new();
         for texture in textures {

@@ -15,6 +15,7 @@ mod requirements;
 mod sampling;
 mod state;
 mod texels;
+mod texture_storage;
 mod textures;
 mod uniforms;
 
@@ -22,7 +23,7 @@ use super::format::command::{Check, Command};
 use super::format::{self, Script};
 use super::protocol::{self, Comparison, Job, Outcome, Stop};
 use super::read_text;
-use crate::caps::Hidden;
+use crate::caps::{Function, Hidden};
 use crate::context::Headless;
 use crate::{Caps, DrawError, Feature, Shim};
 use glow::HasContext;
@@ -201,6 +202,17 @@ impl Runner<'_> {
     /// Skips the test, for lack of `what`.
     fn lacks<T>(&self, what: impl std::fmt::Display) -> Done<T> {
         Err(Stop::Skip(format!("this {} context lacks {what}", self.caps.version())))
+    }
+
+    /// `function` in this context's spelling. Without it the test is skipped, for lack of `feature`.
+    ///
+    /// # Safety
+    ///
+    /// `F` must be a pointer to a function of its signature.
+    unsafe fn optional<F: Copy>(&self, function: Function, feature: Feature) -> Done<F> {
+        let name = self.caps.entry_point(function).ok_or(DrawError::MissingFeature(feature))?;
+        // SAFETY: the caller's promise, and the context has the function.
+        Ok(unsafe { self.function(&name.to_string_lossy()) })
     }
 
     /// A function that glow lacks.

@@ -50,6 +50,7 @@ impl Programs {
                 options.entry_points.push((stage, name));
             }
             Setting::Views(views) => options.views = Some(views),
+            Setting::Feedback(names) => options.feedback_varyings = names,
             Setting::Strict => options.strict = true,
         }
         self.linked = None;

@@ -112,6 +112,9 @@ impl Runner<'_> {
             {
                 (self.has_borders(), "texture borders")
             }
+            Parameter::Int(glow::DEPTH_STENCIL_TEXTURE_MODE, _) => {
+                return self.need(Feature::StencilTexturing);
+            }
             Parameter::Int(glow::TEXTURE_WRAP_R, _) => return self.need(Feature::Texture3d),
             Parameter::Int(glow::TEXTURE_COMPARE_MODE | glow::TEXTURE_COMPARE_FUNC, _) => {
                 return self.need(Feature::ShadowSamplers);

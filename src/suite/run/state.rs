@@ -3,7 +3,7 @@
 use super::{Done, Runner};
 use crate::caps::{Function, NEVER, Profile};
 use crate::suite::format::command::State;
-use crate::suite::format::names::{CAPABILITIES, SMOOTH, name_in};
+use crate::suite::format::names::{ADVANCED_BLEND_EQUATIONS, CAPABILITIES, SMOOTH, name_in};
 use crate::{BlendFactors, Feature};
 use glow::HasContext;
 
@@ -36,6 +36,20 @@ impl Runner<'_> {
                         destination_alpha,
                     })?;
                 }
+                State::BlendEquation([mode, _])
+                    if ADVANCED_BLEND_EQUATIONS.iter().any(|row| row.1 == mode) =>
+                {
+                    self.need(Feature::AdvancedBlending)?;
+                    gl.blend_equation(mode);
+                }
+                State::BlendBarrier => self.optional::<unsafe extern "system" fn()>(
+                    Function::BlendBarrier,
+                    Feature::AdvancedBlending,
+                )?(),
+                State::ClipControl([origin, depth]) => self.optional::<unsafe extern "system" fn(u32, u32)>(
+                    Function::ClipControl,
+                    Feature::ClipControl,
+                )?(origin, depth),
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
                 State::BlendColour([r, g, b, a]) => gl.blend_color(r, g, b, a),
                 State::ColourMask([r, g, b, a]) => gl.color_mask(r, g, b, a),
@@ -67,16 +81,12 @@ impl Runner<'_> {
                 }
                 State::Viewport([x, y, width, height]) => gl.viewport(x, y, width, height),
                 State::Scissor([x, y, width, height]) => gl.scissor(x, y, width, height),
-                State::ProvokingVertex(convention) => {
-                    match self.caps.entry_point(Function::ProvokingVertex) {
-                        Some(name) => self
-                            .function::<unsafe extern "system" fn(u32)>(&name.to_string_lossy())(
-                            convention
-                        ),
-                        None if convention == glow::LAST_VERTEX_CONVENTION => {}
-                        None => self.need(Feature::ProvokingVertex)?,
-                    }
-                }
+                State::ProvokingVertex(glow::LAST_VERTEX_CONVENTION)
+                    if !self.caps.has(Feature::ProvokingVertex) => {}
+                State::ProvokingVertex(convention) => self.optional::<unsafe extern "system" fn(u32)>(
+                    Function::ProvokingVertex,
+                    Feature::ProvokingVertex,
+                )?(convention),
                 State::PatchVertices(count) => {
                     self.need(Feature::Tessellation)?;
                     gl.patch_parameter_i32(glow::PATCH_VERTICES, count);

@@ -12,6 +12,7 @@ impl TextureShape {
         match self.target {
             glow::TEXTURE_1D_ARRAY => Some(1),
             glow::TEXTURE_2D_ARRAY | glow::TEXTURE_CUBE_MAP | glow::TEXTURE_CUBE_MAP_ARRAY => Some(2),
+            glow::TEXTURE_2D_MULTISAMPLE_ARRAY => Some(2),
             _ => None,
         }
     }
@@ -40,6 +41,20 @@ impl TextureShape {
             }
         }
         bytes
+    }
+
+    /// One level, from `components`, which are repeated until it is full.
+    pub fn fill(&self, level: u32, components: &[f64]) -> Result<Vec<u8>, String> {
+        let each = self.format.components;
+        if !components.len().is_multiple_of(each)
+            || (components.len() * size_of(self.format.scalar)) as u64 > self.bytes_at(level)
+        {
+            return Err(format!("expected whole texels of {each} values, and no more than the level has"));
+        }
+        let mut texels = components.chunks(each).cycle();
+        Ok(self.encode(level, |_| {
+            texels.next().map_or([0.0; 4], |texel| std::array::from_fn(|c| texel[c % each]))
+        }))
     }
 
     pub fn paint(&self, pattern: &Pattern, level: u32) -> Vec<u8> {

@@ -1,15 +1,14 @@
 //! Textures, samplers and images.
 
 use super::buffers::slots;
-use super::sampling::{COMPARING, NEAREST_AND_CLAMPED, Sampler, named};
-use super::{Done, Runner, fail, gl_error, within_size_limit};
-use crate::caps::NEVER;
+use super::sampling::{COMPARING, Sampler, named};
+use super::{Done, Runner, fail};
 use crate::reflection::Slot;
 use crate::suite::format::command::{Binding, Parameter, Pattern, TextureCommand, TextureShape};
 use crate::suite::format::names::{Class, PixelFormat};
 use crate::suite::picture;
 use crate::{Feature, Program};
-use glow::{HasContext, PixelUnpackData};
+use glow::HasContext;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy)]
@@ -39,18 +38,15 @@ impl Runner<'_> {
             }
             TextureCommand::Data { binding, level, components } => {
                 let texture = self.texture(*binding)?;
-                let TextureShape { levels, format, .. } = texture.shape;
-                if *level >= levels || !components.len().is_multiple_of(format.components) {
-                    return fail(format!(
-                        "the texture has {levels} levels, and {} values in each texel",
-                        format.components
-                    ));
+                let TextureShape { target, levels, samples, .. } = texture.shape;
+                if *level >= levels || samples > 0 || target == glow::TEXTURE_BUFFER {
+                    return fail(format!("the texture has no level {level} that can be written"));
                 }
-                let mut texels = components.chunks(format.components).cycle();
-                let next = |_| {
-                    texels.next().map_or([0.0; 4], |texel| std::array::from_fn(|c| texel[c % texel.len()]))
-                };
-                self.upload(&texture, *level, &texture.shape.encode(*level, next));
+                self.upload(&texture, *level, &texture.shape.fill(*level, components)?);
+            }
+            TextureCommand::Buffer { binding, format, components } => {
+                let texture = self.create_buffer_texture(*format, components)?;
+                self.keep(*binding, glow::TEXTURE_BUFFER, texture);
             }
             TextureCommand::Parameter(target, parameter) => match self.textures.latest.get(target) {
                 Some(texture) => self.set_parameters(texture, &[*parameter])?,
@@ -114,7 +110,7 @@ impl Runner<'_> {
         }
         let (width, height) = picture.dimensions();
         let levels = if mipmaps { width.max(height).ilog2() + 1 } else { 1 };
-        let shape = TextureShape { target: glow::TEXTURE_2D, format, levels, size: [width, height, 1] };
+        let shape = TextureShape { levels, ..TextureShape::flat(format, [width, height]) };
         let scale = if matches!(format.class, Class::Int | Class::Uint) { 1.0 } else { 255.0 };
         let texture = self.create_texture(shape, |shape, level| {
             // Each level averages the texels under it here, since drivers generate mipmaps differently.
@@ -133,111 +129,6 @@ impl Runner<'_> {
     fn keep(&mut self, binding: Binding, named_target: u32, texture: Texture) {
         self.textures.textures.insert(binding, texture);
         self.textures.latest.insert(named_target, texture);
-    }
-
-    /// The shape that stands for `shape` on this context, as the translated shaders expect it.
-    fn fit(&self, shape: TextureShape) -> Done<TextureShape> {
-        let [width, layers, _] = shape.size;
-        let shape = match shape.target {
-            glow::TEXTURE_1D if !self.caps.has(Feature::Texture1d) => {
-                TextureShape { target: glow::TEXTURE_2D, ..shape }
-            }
-            glow::TEXTURE_RECTANGLE if !self.caps.has(Feature::TextureRectangle) => {
-                TextureShape { target: glow::TEXTURE_2D, ..shape }
-            }
-            glow::TEXTURE_1D_ARRAY if !self.caps.has(Feature::Texture1d) => {
-                TextureShape { target: glow::TEXTURE_2D_ARRAY, size: [width, 1, layers], ..shape }
-            }
-            _ => shape,
-        };
-        match shape.target {
-            glow::TEXTURE_3D => self.need(Feature::Texture3d)?,
-            glow::TEXTURE_1D_ARRAY | glow::TEXTURE_2D_ARRAY => self.need(Feature::TextureArrays)?,
-            glow::TEXTURE_CUBE_MAP_ARRAY => self.need(Feature::CubeMapArrays)?,
-            _ => {}
-        }
-        let in_es2 = match shape.format.internal {
-            glow::RGBA8 | glow::RGB8 => true,
-            glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 => self.has(0, 300, &["GL_OES_depth_texture"]),
-            _ => false,
-        };
-        if !in_es2 && !self.has(0, 300, &[]) {
-            return self.lacks(format_args!("{} textures", shape.format.name));
-        }
-        within_size_limit(shape.bytes_at(0)).map(|()| shape)
-    }
-
-    /// A texture that is sampled at the nearest texel and clamped, with `texels` in each level.
-    pub(super) fn create_texture(
-        &self,
-        shape: TextureShape,
-        texels: impl Fn(&TextureShape, u32) -> Vec<u8>,
-    ) -> Done<Texture> {
-        let shape = self.fit(shape)?;
-        let TextureShape { target, format, levels, size } = shape;
-        let (levels, [width, height, depth]) = (levels as i32, size.map(|side| side as i32));
-        // SAFETY: the context is current, and OpenGL ES 3.0 has immutable storage.
-        let texture = unsafe {
-            let raw = self.gl.create_texture()?;
-            self.gl.bind_texture(target, Some(raw));
-            match target {
-                _ if !self.is_immutable() => {}
-                glow::TEXTURE_2D | glow::TEXTURE_CUBE_MAP => {
-                    self.gl.tex_storage_2d(target, levels, format.internal, width, height)
-                }
-                _ => self.gl.tex_storage_3d(target, levels, format.internal, width, height, depth),
-            }
-            Texture { raw, shape }
-        };
-        (0..shape.levels).for_each(|level| self.upload(&texture, level, &texels(&shape, level)));
-        match self.error() {
-            Some(glow::INVALID_ENUM) => return self.lacks(format_args!("{} textures", format.name)),
-            Some(error) => return Err(gl_error(error)),
-            None => {}
-        }
-        self.set_parameters(&texture, &NEAREST_AND_CLAMPED)?;
-        if self.has(0, 300, &[]) && target != glow::TEXTURE_RECTANGLE {
-            self.set_parameters(&texture, &[Parameter::Int(glow::TEXTURE_MAX_LEVEL, levels - 1)])?;
-        }
-        Ok(texture)
-    }
-
-    /// Whether textures get immutable storage, which OpenGL ES needs for images.
-    fn is_immutable(&self) -> bool {
-        self.has(NEVER, 300, &[])
-    }
-
-    fn upload(&self, texture: &Texture, level: u32, bytes: &[u8]) {
-        let TextureShape { target, format: pixel_format, .. } = texture.shape;
-        assert_eq!(bytes.len() as u64, texture.shape.bytes_at(level));
-        let (format, ty) = pixel_format.transfer();
-        // OpenGL ES 2.0 has no sized formats.
-        let internal = if self.caps.glsl().es { format } else { pixel_format.internal } as i32;
-        let ([w, h, d], level) = (texture.shape.size_at(level).map(|side| side as i32), level as i32);
-        let data = |bytes| PixelUnpackData::Slice(Some(bytes));
-        let gl = self.gl;
-        // SAFETY: the context is current, and `bytes` has the whole level, with its rows packed.
-        unsafe {
-            let flat = |target, bytes| match self.is_immutable() {
-                true => gl.tex_sub_image_2d(target, level, 0, 0, w, h, format, ty, data(bytes)),
-                false => gl.tex_image_2d(target, level, internal, w, h, 0, format, ty, data(bytes)),
-            };
-            gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
-            gl.bind_texture(target, Some(texture.raw));
-            match target {
-                glow::TEXTURE_1D => gl.tex_image_1d(target, level, internal, w, 0, format, ty, data(bytes)),
-                glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_1D_ARRAY => flat(target, bytes),
-                glow::TEXTURE_CUBE_MAP => {
-                    let faces = (glow::TEXTURE_CUBE_MAP_POSITIVE_X..).zip(bytes.chunks(bytes.len() / 6));
-                    faces.for_each(|(face, bytes)| flat(face, bytes));
-                }
-                _ if self.is_immutable() => {
-                    gl.tex_sub_image_3d(target, level, 0, 0, 0, w, h, d, format, ty, data(bytes))
-                }
-                _ => gl.tex_image_3d(target, level, internal, w, h, d, 0, format, ty, data(bytes)),
-            }
-            gl.bind_texture(target, None);
-        }
     }
 
     /// Binds textures, samplers and images where `program` looks for them.
