@@ -36,12 +36,15 @@ fn config(text: &str) -> Option<Config> {
 /// Whether the shader compiles, with the first error if it doesn't; or how glfit itself went wrong.
 fn verdict(path: &str, text: &str, config: &Config) -> Result<Result<(), String>, String> {
     let stage = Stage::ALL.into_iter().find(|stage| path.ends_with(stage.extension())).ok_or("no stage")?;
-    let default_version = Some(if config.version.es { GlslVersion::es(100) } else { GlslVersion::desktop(110) });
+    let default_version =
+        Some(if config.version.es { GlslVersion::es(100) } else { GlslVersion::desktop(110) });
     let check = || {
         let options = Options { strict: true, default_version, ..Options::default() };
         glfit::check(&Source::glsl(stage, text).named(path), &options)
     };
-    let Err(diagnostics) = std::panic::catch_unwind(check).map_err(|_| "panicked")? else { return Ok(Ok(())) };
+    let Err(diagnostics) = std::panic::catch_unwind(check).map_err(|_| "panicked")? else {
+        return Ok(Ok(()));
+    };
     let error = diagnostics.errors().next().ok_or("refused without an error")?;
     let message = format!("line {}: {}", error.location.as_ref().map_or(0, |at| at.line), error.message);
     if error.kind == DiagnosticKind::Internal { Err(message) } else { Ok(Err(message)) }
@@ -58,7 +61,9 @@ fn main() -> std::io::Result<ExitCode> {
         };
         total[usize::from(config.must_compile)] += 1;
         match verdict(&path, &text, &config) {
-            Ok(compiled) if compiled.is_ok() == config.must_compile => right[usize::from(config.must_compile)] += 1,
+            Ok(compiled) if compiled.is_ok() == config.must_compile => {
+                right[usize::from(config.must_compile)] += 1
+            }
             Ok(Ok(())) => {
                 of_linking += u32::from(config.links);
                 println!("accepted {path}{}", if config.links { " (may fail only when linked)" } else { "" });
@@ -70,9 +75,16 @@ fn main() -> std::io::Result<ExitCode> {
             }
         }
     }
-    let rate = |kind: usize| if total[kind] == 0 { 100.0 } else { 100.0 * f64::from(right[kind]) / f64::from(total[kind]) };
+    let rate = |kind: usize| {
+        if total[kind] == 0 { 100.0 } else { 100.0 * f64::from(right[kind]) / f64::from(total[kind]) }
+    };
     println!("must compile: {} of {} accepted ({:.2}%)", right[1], total[1], rate(1));
-    println!("must fail: {} of {} refused ({:.2}%); {of_linking} of the rest may fail only when linked", right[0], total[0], rate(0));
+    println!(
+        "must fail: {} of {} refused ({:.2}%); {of_linking} of the rest may fail only when linked",
+        right[0],
+        total[0],
+        rate(0)
+    );
     println!("panics and internal errors: {faults}");
     let is_met = faults == 0 && (0..2).all(|kind| rate(kind) >= TARGETS[kind]);
     Ok(if is_met { ExitCode::SUCCESS } else { ExitCode::FAILURE })

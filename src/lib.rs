@@ -19,6 +19,8 @@ pub mod caps;
 pub mod context;
 mod diagnostic;
 mod enum_set;
+mod glsl;
+mod lower;
 mod options;
 pub mod plan;
 pub mod reflection;
@@ -39,4 +41,4 @@ pub use runtime::{
     BlendFactors, Draw, DrawCommand, DrawError, IndexType, MultiviewTarget, Program, Shim, ViewAttachment,
 };
 pub use source::{Code, Source, Stage};
-pub use translate::{TranslatedShader, Translation, entry_points, translate};
+pub use translate::{TranslatedShader, Translation, check, entry_points, translate};

@@ -52,7 +52,8 @@ pub struct Reflection {
     /// A compute shader's work-group size.
     pub work_group_size: Option<[u32; 3]>,
     /// The author's identifiers that the target forbids, each with its replacement. The
-    /// fixed-function names are here when they became ordinary variables.
+    /// fixed-function names are here when they became ordinary variables, and so are the parts,
+    /// such as `weights[1]`, of an input or output that had to be taken apart.
     pub renames: BTreeMap<String, String>,
 }
 
@@ -61,6 +62,9 @@ impl Reflection {
     pub fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
         if self.renames.is_empty() {
             return name.into();
+        }
+        if let Some(whole) = self.renames.get(name) {
+            return whole.clone().into();
         }
         let separator = |c: char| matches!(c, '.' | '[' | ']');
         let parts = name.split_inclusive(separator).flat_map(|part| {

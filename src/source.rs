@@ -34,6 +34,16 @@ impl Stage {
         Self::Compute,
     ];
 
+    /// The feature that the stage is, for those that not every context has.
+    pub(crate) fn feature(self) -> Option<crate::Feature> {
+        match self {
+            Self::Vertex | Self::Fragment => None,
+            Self::TessControl | Self::TessEvaluation => Some(crate::Feature::Tessellation),
+            Self::Geometry => Some(crate::Feature::Geometry),
+            Self::Compute => Some(crate::Feature::Compute),
+        }
+    }
+
     /// The usual file extension, without its dot.
     pub fn extension(self) -> &'static str {
         ["vert", "tesc", "tese", "geom", "frag", "comp"][self as usize]

@@ -174,6 +174,8 @@ features! {
             120, 300, [];
         ArraysOfArrays "arrays-of-arrays" "arrays of arrays" 430, 310, [ArbArraysOfArrays];
         Switch "switch" "`switch`" 130, 300, [];
+        GeneralLoops "general-loops" "loops other than a counter between constants" 110, 300, [];
+        GeneralIndexing "general-indexing" "indices other than constants and loop counters" 110, 300, [];
         Precise "precise" "`precise`" 400, 320, [ArbGpuShader5 ExtGpuShader5 OesGpuShader5];
         UniformInitialisers "uniform-initialisers" "uniform initialisers" 120, NEVER, [];
         AttributeLocations "attribute-locations" "`layout(location)` on attributes and colour outputs"
@@ -215,6 +217,7 @@ features! {
             NEVER, NEVER, [OesEglImageExternalEssl3 OesEglImageExternal];
         ShadowSamplers "shadow-samplers" "shadow samplers" 110, 300, [ExtShadowSamplers];
         Images "images" "image load and store, and early fragment tests" 420, 310, [ArbShaderImageLoadStore];
+        MultisampleImages "multisample-images" "multisample images" 420, NEVER, [ArbShaderImageLoadStore];
         ImageFormats "image-formats" "the full set of image formats"
             420, NEVER, [ArbShaderImageLoadStore NvImageFormats];
         ImageAtomics "image-atomics" "atomic operations on images"

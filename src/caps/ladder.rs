@@ -115,4 +115,12 @@ polyfills! {
     // Rewrites of the shader alone.
     FixedFunctionVariables "fixed-function-variables" for [FixedFunction] needs []
         "Ordinary attributes, varyings and uniforms, which the app feeds.";
+    SeparateVaryings "separate-varyings" for [IoBlocks] needs []
+        "One varying for each member.";
+    IfChain "if-chain" for [Switch] needs []
+        "A test for each label.";
+    EndlessFor "endless-for" for [GeneralLoops] needs []
+        "A `for` loop whose counter stands still, left by `break`.";
+    IndexBranches "index-branches" for [GeneralIndexing DynamicResourceIndexing] needs []
+        "A branch for each value of the index.";
 }

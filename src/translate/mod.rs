@@ -28,13 +28,17 @@ pub struct TranslatedShader {
     pub stage: Stage,
     /// The text for `glShaderSource`.
     pub text: String,
+    /// The names of the author's files.
+    files: Vec<String>,
+    /// For each line of the text, an index into `files` and a line there.
+    lines: Vec<Option<(usize, u32)>>,
 }
 
 impl TranslatedShader {
     /// The file and line of the author's that `line` of the text, counted from 1, came from.
     pub fn origin(&self, line: u32) -> Option<(&str, u32)> {
-        let _ = line;
-        None
+        let (file, line) = (*self.lines.get((line as usize).checked_sub(1)?)?)?;
+        Some((self.files.get(file)?, line))
     }
 }
 
@@ -53,6 +57,16 @@ pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<T
     return wgsl::translate(sources, caps, options);
     #[cfg(not(feature = "wgsl"))]
     Err(needs_naga(module))
+}
+
+/// Checks one GLSL shader alone, as `glCompileShader` does, and returns the warnings.
+///
+/// There is no target, so every extension that glfit knows is there. The shader needs no `main`.
+pub fn check(source: &Source, options: &Options) -> Result<Vec<Diagnostic>, Diagnostics> {
+    match source.code {
+        Code::Glsl(stage, _) => pipeline::check(stage, source, options),
+        _ => entry_points(source).map(|_| Vec::new()),
+    }
 }
 
 /// The stage and name of each entry point of a WGSL or SPIR-V module. GLSL has none to choose from.

@@ -1,8 +1,11 @@
 //! The one way down: parse, check, link, lower and print.
 
 use super::{TranslatedShader, Translation};
+use crate::caps::GlslVersion;
+use crate::glsl::{self, Authorship, Files, Job, Program, Shader};
+use crate::lower::{Lowering, lower};
 use crate::plan::Conventions;
-use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Plan, Reflection, Source};
+use crate::{Caps, Diagnostic, Diagnostics, Options, Source, Stage};
 
 /// Fits GLSL sources to `caps`. With [`Conventions::WebGpu`], they are naga's output.
 pub(super) fn fit(
@@ -11,15 +14,57 @@ pub(super) fn fit(
     options: &Options,
     conventions: Conventions,
 ) -> Result<Translation, Diagnostics> {
-    let _ = (caps, options);
-    let shaders = sources.iter().map(|source| match &source.code {
-        Code::Glsl(stage, text) => Ok(TranslatedShader { stage: *stage, text: text.to_string() }),
-        _ => Err(Diagnostic::error(DiagnosticKind::Unsupported, "only GLSL is read")),
+    let authorship = match conventions {
+        Conventions::Gl => Authorship::Author,
+        Conventions::WebGpu => Authorship::Generated,
+    };
+    let mut job = Job::new(caps, options, authorship);
+    let lowered = glsl::compile(sources, &mut job).map(|mut program| {
+        let mut lowering = Lowering::new(caps, options, conventions, &mut job.report);
+        lower(&mut program, &mut lowering);
+        (program, lowering.plan, lowering.reflection)
     });
-    Ok(Translation {
-        shaders: shaders.collect::<Result<_, _>>()?,
-        reflection: Reflection::default(),
-        plan: Plan { conventions, ..Plan::default() },
-        warnings: Vec::new(),
-    })
+    let lowered = lowered.filter(|_| job.report.errors() == 0);
+    let diagnostics = job.report.finish(&job.files);
+    let Some((program, plan, reflection)) = lowered else { return Err(Diagnostics(diagnostics)) };
+    let shaders = program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps, options));
+    Ok(Translation { shaders: shaders.collect(), reflection, plan, warnings: diagnostics })
+}
+
+fn print(
+    shader: &Shader,
+    program: &Program,
+    files: &Files,
+    caps: &Caps,
+    options: &Options,
+) -> TranslatedShader {
+    let printed = glsl::print(shader, program, caps, options.separable);
+    let mut names: Vec<String> = Vec::new();
+    let mut number = |name: &str| {
+        names.iter().position(|known| known == name).unwrap_or_else(|| {
+            names.push(name.to_owned());
+            names.len() - 1
+        })
+    };
+    let lines = printed
+        .origins
+        .iter()
+        .map(|span| files.origin(*span).map(|(name, line)| (number(name), line)))
+        .collect();
+    TranslatedShader { stage: shader.stage, text: printed.text, files: names, lines }
+}
+
+/// Checks one GLSL shader alone.
+pub(super) fn check(
+    stage: Stage,
+    source: &Source,
+    options: &Options,
+) -> Result<Vec<Diagnostic>, Diagnostics> {
+    // Only the values of constants such as `gl_MaxDrawBuffers` come from this.
+    let caps = Caps::minimum(GlslVersion::desktop(460));
+    let mut job = Job::new(&caps, options, Authorship::Author);
+    glsl::check(stage, source, &mut job);
+    let has_failed = job.report.errors() > 0;
+    let diagnostics = job.report.finish(&job.files);
+    if has_failed { Err(Diagnostics(diagnostics)) } else { Ok(diagnostics) }
 }

@@ -1,0 +1,162 @@
+//! Matches each stage's inputs with the outputs before them.
+//!
+//! Afterwards both ends of a varying have one name and the same qualifiers, and no location, so
+//! that they match under the rules of every version. Inputs that nothing reads are gone, and
+//! outputs that nothing reads or captures are ordinary globals.
+
+use super::*;
+use rustc_hash::FxHashMap;
+
+/// The qualifiers that the reading stage decides.
+const SAMPLING: Flags = Flags::INTERPOLATION.union(Flags::CENTROID).union(Flags::SAMPLE);
+
+fn varyings(program: &Program, shader: usize, storage: Storage) -> Vec<Global> {
+    let ids = program.shaders[shader]
+        .globals_where(|variable| variable.storage == storage && variable.builtin().is_none());
+    ids.into_iter().map(|id| Global { shader, id }).collect()
+}
+
+/// Whether a varying shares its location with others, which only locations can express.
+fn is_packed(variable: &Variable, types: &Types) -> bool {
+    let members = types.members(types.base(variable.ty));
+    variable.qualifiers.layout.has(Key::Component)
+        || members.iter().any(|member| member.qualifiers.layout.has(Key::Location))
+}
+
+pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &mut Report) {
+    let producer = consumer - 1;
+    let (outputs, inputs) =
+        (varyings(program, producer, Storage::Out), varyings(program, consumer, Storage::In));
+    if outputs.iter().chain(&inputs).any(|global| is_packed(&program[*global], &program.types)) {
+        return;
+    }
+    let place = |variable: &Variable| {
+        Some((
+            variable.qualifiers.layout.get(Key::Location)?,
+            variable.qualifiers.flags.contains(Flags::PATCH),
+        ))
+    };
+    let by_name: FxHashMap<_, _> =
+        outputs.iter().map(|output| (link_name(&program[*output], &program.types), *output)).collect();
+    let mut by_place = FxHashMap::default();
+    for output in &outputs {
+        if place(&program[*output]).is_some_and(|place| by_place.insert(place, *output).is_some()) {
+            error(report, program[*output].span, "another output has this location");
+        }
+    }
+    let usage = program.shaders[consumer].usage();
+    let mut is_read = vec![false; program.shaders[producer].variable_ids().len()];
+    let mut pairs = Vec::new();
+    for &input in &inputs {
+        let (name, own_place) = (link_name(&program[input], &program.types), place(&program[input]));
+        let named =
+            by_name.get(&name).filter(|output| own_place.is_none() || place(&program[**output]).is_none());
+        match own_place.and_then(|place| by_place.get(&place)).or(named) {
+            Some(&output) => pairs.push((output, input)),
+            None if usage.is_used(input.id) => {
+                let message = format!(
+                    "the {} shader has no output for `{}`",
+                    program.shaders[producer].stage, &program.names[name]
+                );
+                error(report, program[input].span, message);
+            }
+            None => {}
+        }
+    }
+    for (output, input) in pairs {
+        if check(program, output, input, report) && usage.is_used(input.id) {
+            is_read[output.id.index()] = true;
+            join(program, output, input);
+        }
+    }
+    let reader = &mut program.shaders[consumer];
+    reader.retain_globals(|id, variable| variable.storage != Storage::In || usage.is_used(id));
+
+    let is_last = program.shaders[consumer].stage == Stage::Fragment;
+    for output in outputs {
+        program[output].qualifiers.layout.take(Key::Location);
+        let variable = &program[output];
+        let name = &program.names[link_name(variable, &program.types)];
+        let is_named = |captured: &String| captured.split(['.', '[']).next() == Some(name);
+        let members = program.types.members(program.types.base(variable.ty));
+        let is_captured = (is_last && options.feedback_varyings.iter().any(is_named))
+            || (is_last
+                && variable.origin == Origin::AnonymousBlock
+                && !options.feedback_varyings.is_empty())
+            || members
+                .iter()
+                .map(|member| &member.qualifiers)
+                .chain([&variable.qualifiers])
+                .any(|q| q.layout.has(Key::XfbOffset));
+        // The invocations of a tessellation control shader read each other's outputs.
+        if !is_read[output.id.index()]
+            && !is_captured
+            && program.shaders[producer].stage != Stage::TessControl
+        {
+            program.builder(producer).make_private(output.id);
+        }
+    }
+}
+
+/// The type that a varying has for one vertex.
+fn vertex_type(program: &Program, global: Global) -> Type {
+    let variable = &program[global];
+    let array = program
+        .types
+        .as_array(variable.ty)
+        .filter(|_| variable.is_per_vertex(program.shaders[global.shader].stage));
+    array.map_or(variable.ty, |array| array.element)
+}
+
+fn check(program: &mut Program, output: Global, input: Global, report: &mut Report) -> bool {
+    if [output, input].iter().all(|global| vertex_type(program, *global) == program[*global].ty) {
+        match_sizes(program, output, input);
+    }
+    let (from, to) = (program[output].qualifiers.flags, program[input].qualifiers.flags);
+    if !same_type(vertex_type(program, output), vertex_type(program, input), &program.types, &mut Vec::new())
+        || (from ^ to).contains(Flags::PATCH)
+    {
+        type_mismatch(program, output, input, report);
+        return false;
+    }
+    let dialect = program.shaders[input.shader].dialect;
+    let mut must_match = Flags::empty();
+    must_match.set(Flags::FLAT | Flags::NOPERSPECTIVE, !dialect.at_least(440, u16::MAX));
+    must_match
+        .set(Flags::INVARIANT, !dialect.at_least(420, 300) && !program.shaders[output.shader].invariant_all);
+    for keyword in ((from ^ to) & must_match).keywords() {
+        let message =
+            format!("`{}` is `{keyword}` in only one of the two stages", &program.names[program[input].name]);
+        report.sloppy(DiagnosticKind::Link, program[input].span, message);
+    }
+    true
+}
+
+fn join(program: &mut Program, output: Global, input: Global) {
+    let share =
+        |from: &mut Flags, to: Flags| *from = (*from - SAMPLING) | (to & (SAMPLING | Flags::INVARIANT));
+    let flags = program[input].qualifiers.flags;
+    share(&mut program[output].qualifiers.flags, flags);
+    let invariance = program[output].qualifiers.flags & Flags::INVARIANT;
+    program[input].qualifiers.flags |= invariance;
+    program[input].qualifiers.layout.take(Key::Location);
+    if let (Some(from), Some(to)) =
+        (program.types.block(program[output].ty), program.types.block(program[input].ty))
+    {
+        for position in 0..program.types[from].members.len() {
+            let flags = program.types[to].members[position].qualifiers.flags;
+            share(&mut program.types[from].members[position].qualifiers.flags, flags);
+            let invariance = program.types[from].members[position].qualifiers.flags & Flags::INVARIANT;
+            program.types[to].members[position].qualifiers.flags |= invariance;
+        }
+    } else if program[output].name != program[input].name {
+        // The output keeps its name where it can, since transform feedback knows it by that.
+        let (reader, name) = (&program.shaders[input.shader], program[output].name);
+        let is_taken =
+            reader.globals.iter().any(|id| reader[*id].name == name && reader[*id].storage.is_interface());
+        let name =
+            if is_taken { program.names.fresh(&format!("glfit_{}", &program.names[name])) } else { name };
+        program.renamed_outputs.extend(is_taken.then_some((program[output].name, name)));
+        (program[output].name, program[input].name) = (name, name);
+    }
+}

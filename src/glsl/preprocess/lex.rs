@@ -1,0 +1,174 @@
+//! Splits one file into tokens.
+
+use crate::glsl::token::{Punct, Tok, Token};
+use crate::glsl::{Names, Span};
+
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
+
+/// The place reached in one file. The file's text is passed to each call, since more files are
+/// added while this one is open.
+pub struct Lexer {
+    /// The text without its line continuations, if it has any.
+    spliced: Option<String>,
+    /// For each continuation: where it was in `spliced`, and the bytes removed up to there.
+    splices: Vec<(u32, u32)>,
+    base: u32,
+    position: usize,
+    /// Whether a continuation extends a `//` comment, as it does from GLSL 4.20 and ES 3.00.
+    pub comments_continue: bool,
+    /// The first byte-order mark passed over.
+    pub byte_order_mark: Option<Span>,
+}
+
+impl Lexer {
+    pub fn new(text: &str, base: u32) -> Self {
+        let (mut spliced, mut splices, mut copied) = (String::new(), Vec::new(), 0);
+        for at in memchr::memchr_iter(b'\\', text.as_bytes()) {
+            // An editor that pads lines leaves blanks after the backslash, where they can't be seen.
+            let rest = text[at + 1..].trim_start_matches([' ', '\t']);
+            if let Some(next) = rest.strip_prefix("\r\n").or_else(|| rest.strip_prefix(['\n', '\r'])) {
+                spliced.push_str(&text[copied..at]);
+                copied = text.len() - next.len();
+                splices.push((spliced.len() as u32, (copied - spliced.len()) as u32));
+            }
+        }
+        let spliced = (copied > 0).then(|| spliced + &text[copied..]);
+        Self { spliced, splices, base, position: 0, comments_continue: false, byte_order_mark: None }
+    }
+
+    fn span(&self, start: usize, end: usize) -> Span {
+        let original = |at: usize| {
+            let before = &self.splices[..self.splices.partition_point(|splice| splice.0 <= at as u32)];
+            self.base + at as u32 + before.last().map_or(0, |splice| splice.1)
+        };
+        Span { start: original(start), end: original(end) }
+    }
+
+    /// The rest of the line as written, for `#error`, `#include` and the like.
+    pub fn rest_of_line<'t>(&'t self, text: &'t str) -> &'t str {
+        let rest = &self.spliced.as_deref().unwrap_or(text)[self.position..];
+        rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim()
+    }
+
+    pub fn next(&mut self, text: &str, names: &mut Names) -> Token {
+        let text = self.spliced.as_deref().unwrap_or(text);
+        let bytes = text.as_bytes();
+        let mut start = self.position;
+        let (kind, length) = loop {
+            let rest = &bytes[start..];
+            match rest {
+                [b' ' | b'\t' | 0x0b | 0x0c, ..] => start += 1,
+                [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+                    let length = word_length(rest);
+                    break (Tok::Name(names.intern(&text[start..start + length])), length);
+                }
+                [b'0'..=b'9', ..] | [b'.', b'0'..=b'9', ..] => {
+                    let length = number_length(rest);
+                    break (Tok::Number(names.intern(&text[start..start + length])), length);
+                }
+                [b'\r', b'\n', ..] => break (Tok::Newline, 2),
+                [b'\n' | b'\r', ..] => break (Tok::Newline, 1),
+                [b'/', b'/', ..] => {
+                    let next_splice =
+                        self.splices.get(self.splices.partition_point(|s| s.0 as usize <= start + 1));
+                    let limit = next_splice.filter(|_| !self.comments_continue).map(|s| s.0 as usize - start);
+                    match (memchr::memchr2(b'\n', b'\r', &rest[..limit.unwrap_or(rest.len())]), limit) {
+                        (None, Some(limit)) => {
+                            start += limit;
+                            break (Tok::Newline, 0);
+                        }
+                        (length, _) => start += length.unwrap_or(rest.len()),
+                    }
+                }
+                [b'/', b'*', body @ ..] => match memchr::memmem::find(body, b"*/") {
+                    Some(length) => start += length + 4,
+                    None => break (Tok::OpenComment, rest.len()),
+                },
+                // A C string's terminator is often counted into its length.
+                [] | [0] => break (Tok::End, 0),
+                _ if rest.starts_with(BYTE_ORDER_MARK) => {
+                    self.byte_order_mark = self.byte_order_mark.or(Some(self.span(start, start + 3)));
+                    start += BYTE_ORDER_MARK.len();
+                }
+                _ => match punctuation(rest) {
+                    Some(punct) => break (Tok::Punct(punct), punct.text().len()),
+                    None => {
+                        let stray = text[start..].chars().next().expect("the end is handled above");
+                        break (Tok::Stray(stray), stray.len_utf8());
+                    }
+                },
+            }
+        };
+        let spaced = start > self.position;
+        self.position = start + length;
+        Token { kind, span: self.span(start, self.position), spaced, spent: false }
+    }
+}
+
+fn word_length(bytes: &[u8]) -> usize {
+    bytes.iter().position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').unwrap_or(bytes.len())
+}
+
+/// The length of a number with whatever letters follow it; the parser judges those.
+fn number_length(bytes: &[u8]) -> usize {
+    let digits = |from: usize| from + bytes[from..].iter().take_while(|byte| byte.is_ascii_digit()).count();
+    let mut end = digits(0);
+    if bytes.get(end) == Some(&b'.') {
+        end = digits(end + 1);
+    }
+    if let [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] = bytes[end..] {
+        end += 2;
+    }
+    end + word_length(&bytes[end..])
+}
+
+fn punctuation(bytes: &[u8]) -> Option<Punct> {
+    use Punct::*;
+    let or_equal =
+        |at: usize, plain, with_equal| if bytes.get(at) == Some(&b'=') { with_equal } else { plain };
+    Some(match bytes {
+        [b'(', ..] => LeftParen,
+        [b')', ..] => RightParen,
+        [b'[', ..] => LeftBracket,
+        [b']', ..] => RightBracket,
+        [b'{', ..] => LeftBrace,
+        [b'}', ..] => RightBrace,
+        [b'.', ..] => Dot,
+        [b',', ..] => Comma,
+        [b':', ..] => Colon,
+        [b';', ..] => Semicolon,
+        [b'?', ..] => Question,
+        [b'~', ..] => Tilde,
+        [b'#', b'#', ..] => HashHash,
+        [b'#', ..] => Hash,
+        [b'+', b'+', ..] => PlusPlus,
+        [b'-', b'-', ..] => MinusMinus,
+        [b'&', b'&', ..] => AndAnd,
+        [b'|', b'|', ..] => OrOr,
+        [b'^', b'^', ..] => CaretCaret,
+        [b'<', b'<', ..] => or_equal(2, ShiftLeft, ShiftLeftEqual),
+        [b'>', b'>', ..] => or_equal(2, ShiftRight, ShiftRightEqual),
+        [b'+', ..] => or_equal(1, Plus, PlusEqual),
+        [b'-', ..] => or_equal(1, Minus, MinusEqual),
+        [b'*', ..] => or_equal(1, Star, StarEqual),
+        [b'/', ..] => or_equal(1, Slash, SlashEqual),
+        [b'%', ..] => or_equal(1, Percent, PercentEqual),
+        [b'&', ..] => or_equal(1, And, AndEqual),
+        [b'|', ..] => or_equal(1, Or, OrEqual),
+        [b'^', ..] => or_equal(1, Caret, CaretEqual),
+        [b'<', ..] => or_equal(1, Less, LessEqual),
+        [b'>', ..] => or_equal(1, Greater, GreaterEqual),
+        [b'!', ..] => or_equal(1, Bang, NotEqual),
+        [b'=', ..] => or_equal(1, Equal, EqualEqual),
+        _ => return None,
+    })
+}
+
+/// The tokens of a text that is in no file, all given the place `span`.
+pub fn tokens(text: &str, span: Span, names: &mut Names) -> Vec<Token> {
+    let mut lexer = Lexer::new(text, 0);
+    std::iter::repeat_with(|| Token { span, ..lexer.next(text, names) })
+        .take_while(|token| token.kind != Tok::End)
+        .filter(|token| token.kind != Tok::Newline)
+        .collect()
+}

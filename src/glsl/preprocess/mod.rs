@@ -1,0 +1,204 @@
+//! The preprocessor: from a file to the tokens that the parser reads, and the file's dialect.
+
+mod condition;
+mod directive;
+mod lex;
+mod macros;
+mod version;
+
+use super::token::{Punct, Tok, Token};
+use super::{Dialect, Files, NameMap, Names, Problem, Report, Span, limits};
+use crate::caps::{Availability, Extension};
+use crate::{Caps, DiagnosticKind, IncludeResolver};
+use condition::Conditional;
+use lex::Lexer;
+use macros::{Macro, Pending};
+
+/// What one shader is preprocessed with.
+#[derive(Clone, Copy)]
+pub struct Settings<'s> {
+    pub defines: &'s [(String, String)],
+    pub includes: Option<&'s dyn IncludeResolver>,
+    /// The dialect until a `#version` line says otherwise.
+    pub dialect: Dialect,
+    /// Whether the text is a program's output, whose `#version` and `#extension` lines are ignored.
+    pub generated: bool,
+    /// The target, which decides the extensions' macros. Without one, all are defined.
+    pub caps: Option<&'s Caps>,
+}
+
+/// A shader after preprocessing.
+pub struct Preprocessed {
+    /// Ends with [`Tok::End`].
+    pub tokens: Vec<Token>,
+    /// An extension that is enabled anywhere in the shader is enabled in all of it.
+    pub dialect: Dialect,
+    /// Whether there was a `#version` line.
+    pub has_version: bool,
+    /// The place of `#pragma STDGL invariant(all)`.
+    pub invariant_all: Option<Span>,
+    /// Enabled extensions that the target lists but glfit doesn't know.
+    pub foreign_extensions: Vec<String>,
+}
+
+struct OpenFile {
+    index: usize,
+    lexer: Lexer,
+    /// The number of conditionals that were open when the file began.
+    outer_conditionals: usize,
+    /// The value of `__FILE__`.
+    number: u32,
+}
+
+struct Preprocessor<'s, 'a> {
+    settings: Settings<'s>,
+    files: &'s mut Files<'a>,
+    names: &'s mut Names,
+    report: &'s mut Report,
+    /// The innermost file is last.
+    open: Vec<OpenFile>,
+    at_line_start: bool,
+    /// Whether any directive or token has been seen.
+    started: bool,
+    /// The files that said `#pragma once`.
+    included_once: Vec<String>,
+    conditionals: Vec<Conditional>,
+    macros: Vec<Macro>,
+    /// One more than each defined name's index in `macros`.
+    definitions: NameMap<u32>,
+    /// What to read before going on in the file, the next item last.
+    pending: Vec<Pending>,
+    expanded_tokens: usize,
+    depth: usize,
+    output: Preprocessed,
+}
+
+/// An error after which nothing more can be read.
+type Fatal<T> = Result<T, Problem>;
+
+/// Preprocesses the file `index`. Errors go to `report`; `None` means that there is no point in parsing.
+pub fn preprocess<'a>(
+    index: usize,
+    settings: Settings,
+    files: &mut Files<'a>,
+    names: &mut Names,
+    report: &mut Report,
+) -> Option<Preprocessed> {
+    let output = Preprocessed {
+        tokens: Vec::with_capacity(files.0[index].text.len() / 4),
+        dialect: settings.dialect,
+        has_version: false,
+        invariant_all: None,
+        foreign_extensions: Vec::new(),
+    };
+    let errors = report.errors();
+    let mut preprocessor = Preprocessor {
+        settings,
+        files,
+        names,
+        report,
+        open: Vec::new(),
+        at_line_start: true,
+        started: false,
+        included_once: Vec::new(),
+        conditionals: Vec::new(),
+        macros: Vec::new(),
+        definitions: NameMap::default(),
+        pending: Vec::new(),
+        expanded_tokens: 0,
+        depth: 0,
+        output,
+    };
+    if let Err(problem) = preprocessor.run(index) {
+        preprocessor.report.add(problem);
+    }
+    (preprocessor.report.errors() == errors).then_some(preprocessor.output)
+}
+
+impl Preprocessor<'_, '_> {
+    fn run(&mut self, index: usize) -> Fatal<()> {
+        for (name, replacement) in self.settings.defines {
+            let tokens = lex::tokens(&format!("{name} {replacement}"), Span::NONE, self.names);
+            self.define(&tokens, Span::NONE);
+        }
+        self.enter(index);
+        loop {
+            let token = self.next_expanded()?;
+            self.output.tokens.push(token);
+            self.started = true;
+            if self.output.tokens.len() > limits::TOKENS {
+                return Err(Problem::limit(token.span, "the number of tokens", limits::TOKENS));
+            }
+            if token.kind == Tok::End {
+                return Ok(());
+            }
+        }
+    }
+
+    fn error(&mut self, span: Span, message: impl Into<String>) {
+        self.report.error(DiagnosticKind::Preprocessor, span, message);
+    }
+
+    fn sloppy(&mut self, span: Span, message: impl Into<String>) {
+        self.report.sloppy(DiagnosticKind::Preprocessor, span, message);
+    }
+
+    fn current(&mut self) -> &mut OpenFile {
+        self.open.last_mut().expect("the outermost file is never closed")
+    }
+
+    fn enter(&mut self, index: usize) {
+        let file = &self.files.0[index];
+        let lexer = Lexer::new(&file.text, file.base);
+        self.open.push(OpenFile { index, lexer, outer_conditionals: self.conditionals.len(), number: 0 });
+        self.at_line_start = true;
+        self.dialect_changed();
+    }
+
+    fn dialect_changed(&mut self) {
+        const CONTINUATION: Availability =
+            Availability::new(420, 300, &[Extension::ArbShadingLanguage420pack]);
+        self.current().lexer.comments_continue = self.output.dialect.has(&CONTINUATION);
+    }
+
+    fn lex(&mut self) -> Fatal<Token> {
+        let file = self.open.last_mut().expect("the outermost file is never closed");
+        let token = file.lexer.next(&self.files.0[file.index].text, self.names);
+        if token.kind == Tok::OpenComment {
+            return Err(Problem::error(DiagnosticKind::Syntax, token.span, "this comment never ends"));
+        }
+        Ok(token)
+    }
+
+    /// The next token of the files that isn't skipped, with the directives before it carried out.
+    fn next_in_file(&mut self) -> Fatal<Token> {
+        loop {
+            let token = self.lex()?;
+            let at_line_start = std::mem::replace(&mut self.at_line_start, token.kind == Tok::Newline);
+            match token.kind {
+                Tok::Newline => {}
+                Tok::Punct(Punct::Hash) if at_line_start => self.directive(token.span)?,
+                Tok::End => {
+                    self.finish_file();
+                    if self.open.len() == 1 {
+                        return Ok(token);
+                    }
+                    self.open.pop();
+                    self.at_line_start = true;
+                }
+                _ if self.is_skipping() => {}
+                _ => return Ok(token),
+            }
+        }
+    }
+
+    fn finish_file(&mut self) {
+        let outer = self.current().outer_conditionals;
+        for conditional in self.conditionals.split_off(outer) {
+            self.error(conditional.span, "this conditional has no `#endif`");
+        }
+        if let Some(span) = self.current().lexer.byte_order_mark.take() {
+            self.sloppy(span, "a byte-order mark is not part of GLSL");
+        }
+    }
+}

@@ -1,0 +1,317 @@
+//! Ways to go over a stage, and the questions that they answer.
+
+use super::{Block, Direction, Expr, ExprId, ExprKind, FunctionId, Shader, Stmt, Storage, VarId};
+use crate::glsl::{Builtin, StructId, Type, Types};
+use smallvec::SmallVec;
+use std::collections::BTreeSet;
+
+impl Stmt {
+    /// The expressions that the statement holds itself, without those of inner statements.
+    pub fn for_each_expression(&self, visit: &mut impl FnMut(ExprId)) {
+        match self {
+            Self::Declare(_, Some(id)) | Self::Expr(id) | Self::Switch(id, _) | Self::Return(Some(id)) => {
+                visit(*id)
+            }
+            Self::If(branches, _) => branches.iter().for_each(|branch| visit(branch.0)),
+            Self::Loop(repeat) => repeat.condition.into_iter().chain(repeat.step).for_each(visit),
+            _ => {}
+        }
+    }
+
+    /// The blocks directly inside the statement.
+    pub fn for_each_block<'s>(&'s self, mut visit: impl FnMut(&'s Block)) {
+        match self {
+            Self::Block(block) => visit(block),
+            Self::If(branches, otherwise) => {
+                branches.iter().map(|branch| &branch.1).chain([otherwise]).for_each(visit)
+            }
+            Self::Loop(repeat) => [&repeat.init, &repeat.body].into_iter().for_each(visit),
+            Self::Switch(_, cases) => cases.iter().for_each(|case| visit(&case.body)),
+            _ => {}
+        }
+    }
+
+    pub fn for_each_block_mut(&mut self, mut visit: impl FnMut(&mut Block)) {
+        match self {
+            Self::Block(block) => visit(block),
+            Self::If(branches, otherwise) => {
+                branches.iter_mut().map(|branch| &mut branch.1).chain([otherwise]).for_each(visit);
+            }
+            Self::Loop(repeat) => [&mut repeat.init, &mut repeat.body].into_iter().for_each(visit),
+            Self::Switch(_, cases) => cases.iter_mut().for_each(|case| visit(&mut case.body)),
+            _ => {}
+        }
+    }
+}
+
+/// Every statement in `block`, at any depth, outer ones first.
+pub fn for_each_statement<'s>(block: &'s Block, visit: &mut impl FnMut(&'s Stmt)) {
+    for statement in block {
+        visit(statement);
+        statement.for_each_block(|inner| for_each_statement(inner, visit));
+    }
+}
+
+/// Which variables a stage's code names, and which it may change.
+pub struct Usage {
+    used: Vec<bool>,
+    written: Vec<bool>,
+}
+
+impl Usage {
+    pub fn is_used(&self, variable: VarId) -> bool {
+        self.used.get(variable.index()) == Some(&true)
+    }
+
+    pub fn is_written(&self, variable: VarId) -> bool {
+        self.written.get(variable.index()) == Some(&true)
+    }
+}
+
+impl Shader {
+    /// The operands of an expression, in the order in which they are written.
+    #[inline]
+    pub fn for_each_operand(&self, kind: ExprKind, mut visit: impl FnMut(ExprId)) {
+        use ExprKind::*;
+        match kind {
+            Literal(_) | Variable(_) => {}
+            Unary(_, a) | Member(a, _) | Swizzle(a, _) | Length(a) => visit(a),
+            Binary(_, a, b) | Assign(_, a, b) | Index(a, b) => [a, b].into_iter().for_each(visit),
+            Select(a, b, c) => [a, b, c].into_iter().for_each(visit),
+            Construct(args) | Call(_, args) | Builtin(_, args) => self[args].iter().copied().for_each(visit),
+        }
+    }
+
+    /// Extends `nodes` with every operand, at any depth, of the expressions that it holds.
+    fn close_over_operands(&self, mut nodes: Vec<ExprId>) -> Vec<ExprId> {
+        let mut next = 0;
+        while let Some(&id) = nodes.get(next) {
+            self.for_each_operand(self[id].kind, |operand| nodes.push(operand));
+            next += 1;
+        }
+        nodes.reverse();
+        nodes
+    }
+
+    /// `root` and everything in it, each operand before its parent.
+    pub fn subtree(&self, root: ExprId) -> Vec<ExprId> {
+        self.close_over_operands(vec![root])
+    }
+
+    /// The expressions in `block` at any depth, each operand before its parent.
+    pub fn expressions_in(&self, block: &Block) -> Vec<ExprId> {
+        let mut roots = Vec::with_capacity(128);
+        for_each_statement(block, &mut |statement| statement.for_each_expression(&mut |id| roots.push(id)));
+        self.close_over_operands(roots)
+    }
+
+    pub fn bodies(&self) -> impl Iterator<Item = &Block> {
+        self.functions.iter().filter_map(|function| function.body.as_ref())
+    }
+
+    /// Every expression of the stage, each operand before its parent.
+    pub fn all_expressions(&self) -> Vec<ExprId> {
+        let mut roots = Vec::with_capacity(self.expressions.len());
+        roots.extend(self.globals.iter().filter_map(|global| self[*global].init));
+        for body in self.bodies() {
+            for_each_statement(body, &mut |statement| {
+                statement.for_each_expression(&mut |id| roots.push(id))
+            });
+        }
+        self.close_over_operands(roots)
+    }
+
+    /// The expressions for which `test` holds, each operand before its parent. Finding none is
+    /// quick. `test` may also be shown nodes that have been left behind.
+    pub fn find(&self, test: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
+        if !self.expressions.iter().any(&test) {
+            return Vec::new();
+        }
+        let mut found = self.all_expressions();
+        found.retain(|id| test(&self[*id]));
+        found
+    }
+
+    /// The expressions that name `variable`.
+    pub fn uses(&self, variable: VarId) -> Vec<ExprId> {
+        self.find(|expression| expression.kind == ExprKind::Variable(variable))
+    }
+
+    /// Whether any expression built so far names `variable`.
+    pub fn has_named(&self, variable: VarId) -> bool {
+        self.expressions.iter().any(|expression| expression.kind == ExprKind::Variable(variable))
+    }
+
+    /// The built-in function of each call built so far.
+    pub fn builtins_named(&self) -> impl Iterator<Item = Builtin> {
+        self.expressions
+            .iter()
+            .filter_map(|e| if let ExprKind::Builtin(builtin, _) = e.kind { Some(builtin) } else { None })
+    }
+
+    /// For each expression, by its index, the one whose operand it is.
+    pub fn parents(&self) -> Vec<Option<ExprId>> {
+        let mut parents = vec![None; self.expressions.len()];
+        for id in self.all_expressions() {
+            self.for_each_operand(self[id].kind, |operand| parents[operand.index()] = Some(id));
+        }
+        parents
+    }
+
+    /// `id`, and then what it is a member, element or swizzle of, and so on inwards.
+    pub fn path(&self, id: ExprId) -> impl Iterator<Item = ExprId> {
+        std::iter::successors(Some(id), |id| match self[*id].kind {
+            ExprKind::Index(base, _) | ExprKind::Member(base, _) | ExprKind::Swizzle(base, _) => Some(base),
+            _ => None,
+        })
+    }
+
+    /// The variable that `id` is, or is a part of.
+    pub fn root(&self, id: ExprId) -> Option<VarId> {
+        match self[self.path(id).last()?].kind {
+            ExprKind::Variable(variable) => Some(variable),
+            _ => None,
+        }
+    }
+
+    /// The operands that the expression `kind` itself writes to.
+    pub fn written_operands(&self, kind: ExprKind) -> SmallVec<[ExprId; 2]> {
+        match kind {
+            ExprKind::Assign(_, target, _) => [target].into_iter().collect(),
+            ExprKind::Unary(op, target) if op.writes() => [target].into_iter().collect(),
+            ExprKind::Call(function, args) => std::iter::zip(&self[function].parameters, &self[args])
+                .filter(|(parameter, _)| self[**parameter].storage != Storage::Parameter(Direction::In))
+                .map(|(_, operand)| *operand)
+                .collect(),
+            ExprKind::Builtin(builtin, args) => self[args]
+                .iter()
+                .enumerate()
+                .filter(|(at, _)| builtin.writes(*at))
+                .map(|(_, id)| *id)
+                .collect(),
+            _ => SmallVec::new(),
+        }
+    }
+
+    /// Whether evaluating `root` may change anything. Any call of the author's functions may.
+    pub fn has_effects(&self, root: ExprId) -> bool {
+        self.subtree(root).into_iter().any(|id| match self[id].kind {
+            ExprKind::Call(..) => true,
+            ExprKind::Builtin(builtin, _) if builtin.has_effects() => true,
+            kind => !self.written_operands(kind).is_empty(),
+        })
+    }
+
+    pub fn usage(&self) -> Usage {
+        let mut usage =
+            Usage { used: vec![false; self.variables.len()], written: vec![false; self.variables.len()] };
+        for id in self.all_expressions() {
+            match self[id].kind {
+                ExprKind::Variable(variable) => usage.used[variable.index()] = true,
+                kind @ (ExprKind::Assign(..)
+                | ExprKind::Unary(..)
+                | ExprKind::Call(..)
+                | ExprKind::Builtin(..)) => {
+                    for variable in
+                        self.written_operands(kind).into_iter().filter_map(|target| self.root(target))
+                    {
+                        usage.written[variable.index()] = true;
+                    }
+                }
+                _ => {}
+            }
+        }
+        usage
+    }
+
+    pub fn types_of(&self, operands: &[ExprId]) -> SmallVec<[Type; 4]> {
+        operands.iter().map(|operand| self[*operand].ty).collect()
+    }
+
+    /// The globals, and then the parameters and locals of each function that has a body.
+    pub fn declared_variables(&self) -> Vec<VarId> {
+        let mut declared = self.globals.clone();
+        for (function, body) in
+            self.functions.iter().filter_map(|function| Some((function, function.body.as_ref()?)))
+        {
+            declared.extend(&function.parameters);
+            for_each_statement(body, &mut |statement| {
+                if let Stmt::Declare(variable, _) = statement {
+                    declared.push(*variable);
+                }
+            });
+        }
+        declared
+    }
+
+    /// The structs and blocks that the stage uses, each after those that it contains.
+    pub fn structs(&self, types: &Types) -> Vec<StructId> {
+        if types.struct_ids().next().is_none() {
+            return Vec::new();
+        }
+        let constructors = self.find(|e| matches!(e.kind, ExprKind::Construct(_)) && e.ty.value().is_none());
+        let mut pending: Vec<Type> = self.declared_variables().into_iter().map(|id| self[id].ty).collect();
+        pending.extend(constructors.into_iter().map(|id| self[id].ty));
+        pending.extend(
+            self.functions.iter().filter(|function| function.body.is_some()).map(|function| function.result),
+        );
+        let mut found = BTreeSet::new();
+        while let Some(ty) = pending.pop() {
+            if let Type::Struct(id) = types.base(ty)
+                && found.insert(id)
+            {
+                pending.extend(types[id].members.iter().map(|member| member.ty));
+            }
+        }
+        found.into_iter().collect()
+    }
+
+    /// The functions that `starts` reach, themselves included, each before its callers; or a call
+    /// that closes a cycle.
+    pub fn call_order(
+        &self,
+        starts: impl IntoIterator<Item = FunctionId>,
+    ) -> Result<Vec<FunctionId>, ExprId> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            Unseen,
+            Open,
+            Done,
+        }
+        let has_calls =
+            self.expressions.iter().any(|expression| matches!(expression.kind, ExprKind::Call(..)));
+        let calls_in = |function: FunctionId| {
+            let body = self[function].body.as_ref().filter(|_| has_calls);
+            let mut calls = body.map_or(Vec::new(), |body| self.expressions_in(body));
+            calls.retain(|id| matches!(self[*id].kind, ExprKind::Call(..)));
+            calls
+        };
+        let mut states = vec![State::Unseen; self.functions.len()];
+        let mut order = Vec::new();
+        for start in starts {
+            if std::mem::replace(&mut states[start.index()], State::Open) == State::Done {
+                states[start.index()] = State::Done;
+                continue;
+            }
+            let mut stack = vec![(start, calls_in(start))];
+            while let Some((function, calls)) = stack.last_mut() {
+                match calls.pop().map(|call| (call, self[call].kind)) {
+                    Some((call, ExprKind::Call(callee, _))) => match states[callee.index()] {
+                        State::Open => return Err(call),
+                        State::Done => {}
+                        State::Unseen => {
+                            states[callee.index()] = State::Open;
+                            stack.push((callee, calls_in(callee)));
+                        }
+                    },
+                    _ => {
+                        states[function.index()] = State::Done;
+                        order.push(*function);
+                        stack.pop();
+                    }
+                }
+            }
+        }
+        Ok(order)
+    }
+}

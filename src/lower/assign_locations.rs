@@ -1,0 +1,83 @@
+//! Gives attributes and colour outputs the locations that the options ask for, and checks them.
+//!
+//! A colour output with no location gets the first free one, in the order of declaration, so that
+//! it goes to the same draw buffer on every driver.
+
+use super::{Lowered, Lowering};
+use crate::caps::Limit;
+use crate::glsl::*;
+use crate::{DiagnosticKind, Stage};
+use std::ops::Range;
+
+/// The number of locations that an attribute or a colour output takes.
+fn width(b: &Builder, ty: Type) -> u32 {
+    let base = b.types.base(ty);
+    let elements = b.types.contents(ty).components / b.types.contents(base).components;
+    elements as u32 * base.value().map_or(1, |value| value.columns.into())
+}
+
+pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    let is_attribute = b.stage == Stage::Vertex;
+    let ids = b.globals_where(|variable| match b.stage {
+        _ if variable.builtin().is_some() => false,
+        Stage::Vertex => variable.storage == Storage::In,
+        Stage::Fragment => variable.storage.is_output(),
+        _ => false,
+    });
+    for &id in &ids {
+        let name = &b.names[b[id].name];
+        let asked = match is_attribute {
+            true => cx.options.attribute_locations.get(name).map(|location| (*location, 0)),
+            false => cx.options.output_locations.get(name).map(|place| (place.location, place.index)),
+        };
+        let layout = &mut b[id].qualifiers.layout;
+        if let (false, Some((location, index))) = (layout.has(Key::Location), asked) {
+            layout.set(Key::Location, location);
+            layout.set(Key::Index, index);
+        }
+        if layout.get(Key::Index) == Some(0) {
+            layout.take(Key::Index);
+        }
+    }
+    let (placed, unplaced): (Vec<_>, Vec<_>) =
+        ids.into_iter().partition(|id| b[*id].qualifiers.layout.has(Key::Location));
+    let usage = std::cell::OnceCell::new();
+    let mut taken: Vec<(Range<u32>, u32)> = Vec::new();
+    // An array of attributes may have to be taken apart, and its parts must still be in a row.
+    for id in placed
+        .into_iter()
+        .chain(unplaced.into_iter().filter(|id| !is_attribute || b[*id].ty.is_array()).collect::<Vec<_>>())
+    {
+        let (layout, width) = (&b[id].qualifiers.layout, width(b, b[id].ty));
+        let index = layout.get(Key::Index).unwrap_or(0);
+        let overlaps = |start: u32| {
+            taken.iter().any(|(range, own)| {
+                *own == index && range.start < start.saturating_add(width) && start < range.end
+            })
+        };
+        let start = layout
+            .get(Key::Location)
+            .or_else(|| (0..).find(|start| !overlaps(*start)))
+            .expect("some location is free");
+        let is_used = || usage.get_or_init(|| b.usage()).is_used(id);
+        // Attributes may share a location as long as no path through the shader reads both.
+        if !is_attribute && overlaps(start) && !layout.has(Key::Component) {
+            return Err(Problem::error(DiagnosticKind::Link, b[id].span, "another output has this location"));
+        }
+        let limit = if is_attribute { Limit::MaxVertexAttribs } else { Limit::MaxDrawBuffers };
+        let (end, most) = (start.saturating_add(width), cx.caps.limit(limit));
+        if i64::from(end) > most && is_used() {
+            if !is_attribute && !cx.caps.has(crate::Feature::DrawBuffers) {
+                return Err(cx.missing(crate::Feature::DrawBuffers, b[id].span));
+            }
+            let message = format!("this needs location {}, but the target's {limit} is {most}", end - 1);
+            return Err(Problem::error(DiagnosticKind::Limit, b[id].span, message));
+        }
+        taken.push((start..end, index));
+        if i64::from(end) > most {
+            b.retain_globals(|other, _| other != id);
+        }
+        b[id].qualifiers.layout.set(Key::Location, start);
+    }
+    Ok(())
+}

@@ -1,0 +1,70 @@
+//! Clamps each variable index to the bounds of its array, vector or matrix.
+//!
+//! Outside them, one driver reads a neighbour, another gives zero and a third crashes. The
+//! counter of a loop that plainly stays within them is left alone.
+
+use super::counted_loops::Counted;
+use super::{Lowered, Lowering};
+use crate::Feature;
+use crate::glsl::*;
+
+pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    let indices = b.find(|e| {
+        cx.options.clamp_indices
+            && matches!(e.kind, ExprKind::Index(_, index) if b.as_integer(index).is_none())
+    });
+    if indices.is_empty() {
+        return Ok(());
+    }
+    let counters = Counted::all(b);
+    for id in indices {
+        let ExprKind::Index(base, index) = b[id].kind else { continue };
+        let length = i64::from(b.part_count(b[base].ty));
+        let is_vertex = matches!(b[base].kind, ExprKind::Variable(array) if b[array].is_per_vertex(b.stage));
+        let is_safe = match b[index].kind {
+            // A control shader may write its outputs only at exactly this index.
+            ExprKind::Variable(variable)
+                if is_vertex && b[variable].builtin() == Some(BuiltinVar::InvocationId) =>
+            {
+                b.stage == crate::Stage::TessControl
+            }
+            ExprKind::Variable(variable) => {
+                let values = counters.get(&variable).and_then(|counted| counted.values.as_ref());
+                values.is_some_and(|values| *values.start() >= 0 && *values.end() < length)
+            }
+            _ => false,
+        };
+        if !is_safe {
+            clamp(b, cx, base, index, length);
+        }
+    }
+    Ok(())
+}
+
+/// A `length` of 0 is known only at run time.
+fn clamp(b: &mut Builder, cx: &Lowering, base: ExprId, index: ExprId, length: i64) {
+    let own = b[index].ty.scalar().expect("an index is an integer");
+    let scalar = if cx.caps.has(Feature::CommonFunctions) { own } else { Scalar::F32 };
+    // The path is evaluated again for its length. Only an array of buffers has an index in it.
+    if length == 0 && b.has_effects(base) {
+        return;
+    }
+    b.rewrite(index, |b, old| {
+        let last = if length > 0 {
+            b.number(length - 1, scalar)
+        } else {
+            let array = b.copy(base);
+            let (length, one, zero) = (b.add(ExprKind::Length(array), Type::INT), b.int(1), b.int(0));
+            let last = b.binary(length, BinaryOp::Subtract, one);
+            let last = b.builtin(Builtin::Max, &[last, zero]);
+            b.cast(last, scalar)
+        };
+        let (value, zero) = (b.cast(old, scalar), b.number(0, scalar));
+        let clamped = if scalar == Scalar::U32 {
+            b.builtin(Builtin::Min, &[value, last])
+        } else {
+            b.builtin(Builtin::Clamp, &[value, zero, last])
+        };
+        b.cast(clamped, own)
+    });
+}

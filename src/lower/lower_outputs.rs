@@ -1,0 +1,52 @@
+//! Writes declared colour outputs to `gl_FragData`, for targets that can't declare any.
+
+use super::{Lowered, Lowering};
+use crate::glsl::*;
+use crate::{Feature, Stage};
+
+pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    if b.stage != Stage::Fragment || !cx.is_legacy() {
+        return Ok(());
+    }
+    let (mut loads, mut stores) = (Block::new(), Block::new());
+    for id in b.globals_where(|variable| variable.storage.is_output() && variable.builtin().is_none()) {
+        let Variable { ty, storage, span, .. } = b[id];
+        let (layout, element) = (b[id].qualifiers.layout.clone(), b.types.base(ty));
+        let Some(ValueType { scalar: Scalar::F32, rows, .. }) = element.value() else {
+            return Err(cx.missing(Feature::Integers, span));
+        };
+        b.span = span;
+        b.make_private(id);
+        for position in 0..b.part_count_or_one(id) {
+            let location = layout.get(Key::Location).unwrap_or(0) + position;
+            if storage == Storage::InOut {
+                let (last, destination) = draw_buffer(b, cx, "gl_LastFragData", location);
+                if layout.has(Key::NonCoherent) {
+                    b[last].qualifiers.layout.set(Key::NonCoherent, 0);
+                }
+                let (target, value) = (b.element_or_whole(id, position), b.convert(destination, element));
+                loads.push(Stmt::Expr(b.assign(target, value)));
+            }
+            let name = if layout.has(Key::Index) { "gl_SecondaryFragDataEXT" } else { "gl_FragData" };
+            let mut operands = vec![b.element_or_whole(id, position)];
+            operands.extend((rows..4).map(|component| b.float(f32::from(component / 3))));
+            let value = if rows == 4 { operands[0] } else { b.construct(Type::VEC4, &operands) };
+            let (_, target) = draw_buffer(b, cx, name, location);
+            stores.push(Stmt::Expr(b.assign(target, value)));
+        }
+    }
+    if !stores.is_empty() {
+        b.prepend_to_main(loads);
+        b.append_to_main(stores);
+        b.propagate_types();
+    }
+    Ok(())
+}
+
+/// The built-in array `name`, grown to hold `location`, and its element there.
+fn draw_buffer(b: &mut Builder, cx: &Lowering, name: &str, location: u32) -> (VarId, ExprId) {
+    let array = b.builtin_variable(name, cx.caps);
+    let length = b.part_count_or_one(array).max(location + 1);
+    b[array].ty = b.types.array(Type::VEC4, length);
+    (array, b.part_of(array, location))
+}

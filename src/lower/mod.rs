@@ -1,0 +1,110 @@
+//! The passes that fit a linked program to a target, and their order.
+//!
+//! Each pass is one rewrite of the typed tree, and does nothing where the target needs none. A
+//! pass may write any GLSL that the passes after it can lower. Whatever is left that the target
+//! lacks, [`require_features`] refuses.
+
+mod adapt_webgpu_conventions;
+mod assign_locations;
+mod bound_loops;
+mod branch_on_indices;
+mod clamp_indices;
+mod context;
+mod counted_loops;
+mod declare_outputs;
+mod emulate_draw_parameters;
+mod emulate_multiview;
+mod flatten_interface;
+mod lower_fixed_function;
+mod lower_legacy_functions;
+mod lower_outputs;
+mod lower_switch;
+mod move_to_link_steps;
+mod reflect;
+mod remove_unused;
+mod rename;
+mod require_features;
+mod settle_qualifiers;
+mod zero_initialise;
+
+pub use context::Lowering;
+
+use crate::glsl::{Builder, Problem, Program, limits, validate};
+use crate::{DiagnosticKind, glsl::Span};
+
+type Lowered = Result<(), Problem>;
+
+enum Pass {
+    /// Runs on each stage in turn.
+    Stage(fn(&mut Builder, &mut Lowering) -> Lowered),
+    /// Needs all the stages at once.
+    Program(fn(&mut Program, &mut Lowering) -> Lowered),
+}
+
+macro_rules! passes {
+    ($($kind:ident($($path:ident)::+),)*) => { &[$((stringify!($($path)::+), Pass::$kind($($path)::+))),*] };
+}
+
+const PASSES: &[(&str, Pass)] = passes![
+    // The interface as the app sees it is settled first, and recorded before anything disturbs it.
+    Stage(lower_legacy_functions::run),
+    Program(lower_fixed_function::run),
+    Stage(assign_locations::run),
+    Program(reflect::run),
+    // What the author left unused must not get the shader refused.
+    Stage(remove_unused::run),
+    // Before any pass adds variables of its own, which need no zeros.
+    Stage(zero_initialise::run),
+    // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
+    Stage(declare_outputs::run),
+    // The polyfills that the runtime takes part in.
+    Stage(adapt_webgpu_conventions::run),
+    Stage(emulate_draw_parameters::run),
+    Stage(emulate_multiview::run),
+    // The interface, as the target can express it.
+    Stage(settle_qualifiers::run),
+    Stage(flatten_interface::run),
+    Stage(lower_outputs::run),
+    Program(move_to_link_steps::run),
+    // Control flow and indexing come last, since most passes write some. A `switch` becomes a
+    // loop; and which indices may stay depends on which loops do.
+    Stage(lower_switch::run),
+    Stage(bound_loops::run),
+    Stage(branch_on_indices::run),
+    Stage(clamp_indices::run),
+    // Nothing is added after this.
+    Stage(remove_unused::finish),
+    Stage(require_features::run),
+    // Which names are free depends on the spellings that `require_features` chose.
+    Program(rename::run),
+];
+
+/// Fits `program` to the target. It has failed if the report has errors.
+pub fn lower(program: &mut Program, cx: &mut Lowering) {
+    cx.stages = program.shaders.iter().map(|shader| shader.stage).collect();
+    for (name, pass) in PASSES {
+        match pass {
+            Pass::Stage(run) => {
+                for shader in 0..program.shaders.len() {
+                    run(&mut program.builder(shader), cx).unwrap_or_else(|problem| cx.report.add(problem));
+                }
+            }
+            Pass::Program(run) => run(program, cx).unwrap_or_else(|problem| cx.report.add(problem)),
+        }
+        if let Some(shader) = program.shaders.iter().find(|shader| shader.size() > limits::EXPRESSIONS) {
+            cx.report.add(Problem::limit(
+                shader.span,
+                "the number of expressions after translation",
+                limits::EXPRESSIONS,
+            ));
+        }
+        if cfg!(debug_assertions) && cx.report.errors() == 0 {
+            for fault in program.shaders.iter().filter_map(|shader| validate(shader, &program.types).err()) {
+                cx.report.error(DiagnosticKind::Internal, Span::NONE, format!("after `{name}`: {fault}"));
+            }
+        }
+        if cx.report.errors() > 0 {
+            return;
+        }
+    }
+}
