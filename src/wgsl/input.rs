@@ -29,9 +29,10 @@ impl<'a> Input<'a> {
         };
         let mut input =
             Self { name: &source.name, content, first_line: source.first_line, line_starts: vec![] };
-        let text = input.text().as_bytes();
-        let ends_line = |&i: &usize| text[i] == b'\n' || text[i] == b'\r' && text.get(i + 1) != Some(&b'\n');
-        input.line_starts = (0..text.len()).filter(ends_line).map(|i| i as u32 + 1).collect();
+        let text = input.text();
+        let lone_returns = text.match_indices('\r').filter(|(i, _)| !text[i + 1..].starts_with('\n'));
+        input.line_starts = text.match_indices('\n').chain(lone_returns).map(|(i, _)| i as u32 + 1).collect();
+        input.line_starts.sort_unstable();
         Some(input)
     }
 

@@ -119,12 +119,12 @@ fn scan(text: &[u8]) -> (Nesting, Span) {
     let (mut outer, mut current) = (Vec::new(), Bracket::default());
     let mut after_block = false;
     let mut at = 0;
-    while let Some(&byte) = text.get(at) {
-        let rest = &text[at..];
-        if byte <= b' ' || byte >= 0x80 {
-            at += 1;
-            continue;
-        }
+    // Only the word after a block matters.
+    let matters =
+        |byte: &u8, after_block| byte.is_ascii_punctuation() || after_block && byte.is_ascii_graphic();
+    while let Some(skipped) = text[at..].iter().position(|byte| matters(byte, after_block)) {
+        at += skipped;
+        let (byte, rest) = (text[at], &text[at..]);
         if let Some(length) = comment_length(rest) {
             at += length;
             continue;
@@ -165,8 +165,10 @@ fn scan(text: &[u8]) -> (Nesting, Span) {
 
 /// The length of the comment that `text` starts with. Block comments nest.
 fn comment_length(text: &[u8]) -> Option<usize> {
-    let breaks_line = |at: &usize| {
-        matches!(text[*at..], [b'\n'..=b'\r', ..] | [0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..])
+    let breaks_line = |at: &usize| match text[*at] {
+        b'\n'..=b'\r' => true,
+        ..0x80 => false,
+        _ => matches!(text[*at..], [0xc2, 0x85, ..] | [0xe2, 0x80, 0xa8 | 0xa9, ..]),
     };
     match text {
         [b'/', b'/', ..] => Some((2..text.len()).find(breaks_line).unwrap_or(text.len())),
