@@ -38,11 +38,12 @@ pub use function::Function;
 #[cfg(feature = "json")]
 pub use json::LoadError;
 pub use ladder::{Polyfill, PolyfillSet, Rung};
-pub use limits::{Limit, LimitConstant, Limits};
+pub use limits::{Limit, LimitConstant};
 pub use name::{ContextName, Hidden, NameError};
 pub use probe::ProbeError;
 pub use version::{Api, GlslVersion, Profile, Version};
 
+use limits::Limits;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 

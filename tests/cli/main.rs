@@ -107,7 +107,7 @@ fn a_wrong_call_is_status_2() {
 
 #[test]
 fn a_closed_pipe_ends_the_command_quietly() {
-    let folder = Folder::with(&[("a.vert", "void main() { gl_Position = vec4(0.0); }")]);
+    let folder = Folder::with(&[("a.vert", "#version 330\nvoid main() { gl_Position = vec4(0.0); }")]);
     for line in ["probe --target gl3.3", "probe --target gl3.3 --json", "translate a.vert --target gl3.3"] {
         let (_, writer) = std::io::pipe().unwrap();
         let run = Run::of(folder.command(line).stdout(writer), "");

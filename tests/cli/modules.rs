@@ -18,7 +18,7 @@ fn a_module_gives_each_of_its_stages() {
     let fragment =
         folder.run("translate m.WGSL --target gles3.0 --stage frag --override level=0.75").success();
     assert_eq!(fragment, folder.read("out/m.frag"));
-    assert!(fragment.contains("0.75"), "{fragment}");
+    assert!(fragment.starts_with("#version 300 es") && fragment.contains("0.75"), "{fragment}");
     folder.run("translate m.WGSL --target gles3.0 --stage comp").fails(2, "m.WGSL has no compute shader");
 }
 

@@ -83,3 +83,67 @@ fn unreadable_input_and_wrong_values_are_status_2() {
     folder.run("translate in/a.frag --override x=nan").fails(2, "a number, true or false");
     folder.run("translate in/a.frag --target gl3.3 -o in/a.frag").fails(2, "can't make the folder");
 }
+
+#[test]
+fn the_output_is_in_the_targets_language() {
+    let folder = Folder::with(&[("a.frag", FRAGMENT)]);
+    folder.write("device.json", folder.run("probe --json --context gles3.0").success());
+    for (target, version) in
+        [("gl2.1", "120"), ("webgl1", "100"), ("gles3.2", "320 es"), ("device.json", "300 es")]
+    {
+        let printed = folder.run(&format!("translate a.frag --target {target}")).success();
+        assert_eq!(printed.lines().next(), Some(&*format!("#version {version}")));
+    }
+}
+
+#[test]
+fn macros_and_includes_reach_the_shader() {
+    let main = "#version 330\n#include \"lib/a.glsl\"\n#include \"b.glsl\"\nout vec4 colour;\n\
+                #if ON\nvoid main() { colour = vec4(near(), far(), LEVEL, 1.0); }\n#endif\n";
+    let folder = Folder::with(&[
+        ("in/main.frag", main),
+        ("in/lib/a.glsl", "#include \"../../far/b.glsl\"\nfloat near() { return 0.125; }\n"),
+        ("far/lib/a.glsl", "#error the includer's own folder comes first\n"),
+        ("far/b.glsl", "#pragma once\nfloat far() { return 0.375; }\n"),
+    ]);
+    let line = "translate in/main.frag --target gles3.0 -DON -D LEVEL=0.625";
+    let printed = folder.run(&format!("{line} -I far")).success();
+    assert!(["0.125", "0.375", "0.625"].iter().all(|value| printed.contains(value)), "{printed}");
+    folder.run(line).fails(1, "add its folder with -I");
+}
+
+#[test]
+fn an_included_file_is_never_overwritten() {
+    let folder = Folder::with(&[
+        ("a.frag", "#version 330\n#include \"out/a.frag\"\n"),
+        ("out/a.frag", "void main() {}\n"),
+    ]);
+    folder.run("translate a.frag --target gl3.3 -o out").fails(2, "is a source");
+    assert_eq!(folder.read("out/a.frag"), "void main() {}\n");
+}
+
+#[test]
+fn strict_turns_a_warning_into_a_refusal() {
+    let shader =
+        "#version 100\nprecision mediump float;\nvoid main() { float x = 1; gl_FragColor = vec4(x); }\n";
+    let folder = Folder::with(&[("a.frag", shader)]);
+    let run = folder.run("translate a.frag --target gles2.0");
+    assert!(run.stderr.starts_with("warning") && run.stderr.contains("a.frag:3:"), "{}", run.stderr);
+    assert!(run.success().starts_with("#version 100"));
+    folder.run("translate a.frag --target gles2.0 --strict").fails(1, "a.frag:3:");
+}
+
+#[test]
+fn a_refusal_says_what_would_provide_the_feature() {
+    let folder = Folder::with(&[("a.comp", "#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}\n")]);
+    folder.run("translate a.comp --target gles3.0").fails(1, "OpenGL ES 3.1");
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_result() {
+    let folder = Folder::with(&[("clean.frag", FRAGMENT)]);
+    let text = FRAGMENT.replace('\n', " \r\n");
+    folder.write("d\u{e9}j\u{e0}.FRAG", [b"\xef\xbb\xbf", text.as_bytes(), b"// caf\xe9"].concat());
+    let translate = |name| folder.run(&format!("translate {name} --target gles3.0")).success();
+    assert_eq!(translate("d\u{e9}j\u{e0}.FRAG"), translate("clean.frag"));
+}

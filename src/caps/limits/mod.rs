@@ -81,20 +81,9 @@ impl Limit {
 
 /// The limits that a driver has stated. The rest are at the specification's minimums.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Limits(BTreeMap<Limit, i64>);
+pub(super) struct Limits(BTreeMap<Limit, i64>);
 
 impl Limits {
-    /// The least that the specification lets `version` have.
-    pub fn minimum(version: GlslVersion) -> Self {
-        let caps = Caps::minimum(version);
-        Self(Limit::ALL.iter().map(|limit| (*limit, caps.limit(*limit))).collect())
-    }
-
-    /// The limit's value, or 0 where the context has no such thing.
-    pub fn get(&self, limit: Limit) -> i64 {
-        self.0.get(&limit).copied().unwrap_or(0)
-    }
-
     pub(super) fn query(gl: &impl Queries, caps: &Caps) -> Self {
         let mut limits = BTreeMap::new();
         for &limit in Limit::ALL {
