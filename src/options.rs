@@ -1,7 +1,7 @@
 //! What a caller can say about a translation.
 
 use crate::Stage;
-use crate::caps::GlslVersion;
+use crate::caps::{Caps, GlslVersion, Workaround};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
@@ -71,6 +71,15 @@ pub struct Options {
     pub zero_initialise: bool,
     /// Clamp indices that aren't constant to their array's bounds.
     pub clamp_indices: bool,
+    /// Workarounds to force on (`true`) or off, whatever the driver.
+    pub workarounds: BTreeMap<Workaround, bool>,
+}
+
+impl Options {
+    /// Whether `workaround` is on for `caps`: as forced, or else as its driver needs.
+    pub fn enables(&self, workaround: Workaround, caps: &Caps) -> bool {
+        self.workarounds.get(&workaround).copied().unwrap_or_else(|| caps.needs(workaround))
+    }
 }
 
 impl Default for Options {
@@ -89,6 +98,7 @@ impl Default for Options {
             views: None,
             zero_initialise: true,
             clamp_indices: true,
+            workarounds: BTreeMap::new(),
         }
     }
 }

@@ -1,8 +1,8 @@
 //! How a program gets each feature that it uses, and what that asks of the runtime.
 
-use crate::caps::{Feature, Polyfill, Rung};
+use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 /// The decisions of one translation. Names in it are those of the translated GLSL.
@@ -12,6 +12,8 @@ pub struct Plan {
     pub rungs: BTreeMap<Feature, Rung>,
     /// The lower rungs that the shaders support as well, for the draws that the chosen ones can't get right.
     pub fallbacks: Vec<Polyfill>,
+    /// The driver workarounds that changed the program, or how it is linked.
+    pub workarounds: BTreeSet<Workaround>,
     /// The calls that stand in for syntax that the target lacks.
     pub link_steps: Vec<LinkStep>,
     /// The uniforms that glfit added, which the runtime keeps current.
@@ -44,10 +46,11 @@ impl Plan {
     }
 }
 
-/// One line for each feature.
+/// One line for each feature and each workaround.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.rungs.iter().try_for_each(|(feature, rung)| writeln!(f, "{feature}: {rung}"))
+        self.rungs.iter().try_for_each(|(feature, rung)| writeln!(f, "{feature}: {rung}"))?;
+        self.workarounds.iter().try_for_each(|workaround| writeln!(f, "{workaround}: workaround"))
     }
 }
 

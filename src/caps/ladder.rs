@@ -115,6 +115,12 @@ polyfills! {
     // Rewrites of the shader alone.
     FixedFunctionVariables "fixed-function-variables" for [FixedFunction] needs []
         "Ordinary attributes, varyings and uniforms, which the app feeds.";
+    FloatRoutines "float-routines"
+        for [CommonFunctions IntegerMix MatrixFunctions Inverse Determinant Frexp Fma TrinaryMinMax] needs []
+        "GLSL routines that need no true integers.";
+    IntegerRoutines "integer-routines"
+        for [BitCasts IntegerFunctions PackUnorm2x16 Pack2x16 Pack4x8] needs [Integers]
+        "GLSL routines of shifts and masks.";
     SeparateVaryings "separate-varyings" for [IoBlocks] needs []
         "One varying for each member.";
     IfChain "if-chain" for [Switch] needs []

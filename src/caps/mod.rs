@@ -28,6 +28,7 @@ mod probe;
 mod restrict;
 mod saved;
 mod version;
+mod workaround;
 
 pub use crate::enum_set::EnumSet;
 pub use availability::{Availability, NEVER};
@@ -42,6 +43,7 @@ pub use limits::{Limit, LimitConstant};
 pub use name::{ContextName, Hidden, NameError};
 pub use probe::ProbeError;
 pub use version::{Api, GlslVersion, Profile, Version};
+pub use workaround::Workaround;
 
 use limits::Limits;
 use serde::{Deserialize, Serialize};

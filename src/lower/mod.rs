@@ -13,6 +13,7 @@ mod context;
 mod counted_loops;
 mod declare_outputs;
 mod emulate_draw_parameters;
+mod emulate_functions;
 mod emulate_multiview;
 mod flatten_interface;
 mod lower_fixed_function;
@@ -25,6 +26,7 @@ mod remove_unused;
 mod rename;
 mod require_features;
 mod settle_qualifiers;
+mod work_around_drivers;
 mod zero_initialise;
 
 pub use context::Lowering;
@@ -61,6 +63,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(adapt_webgpu_conventions::run),
     Stage(emulate_draw_parameters::run),
     Stage(emulate_multiview::run),
+    // After every pass that may call a function which the target lacks.
+    Stage(emulate_functions::run),
     // The interface, as the target can express it.
     Stage(settle_qualifiers::run),
     Stage(flatten_interface::run),
@@ -72,6 +76,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(bound_loops::run),
     Stage(branch_on_indices::run),
     Stage(clamp_indices::run),
+    // Any pass may write what a driver gets wrong.
+    Stage(work_around_drivers::run),
     // Nothing is added after this.
     Stage(remove_unused::finish),
     Stage(require_features::run),
