@@ -61,11 +61,12 @@ impl Runner<'_> {
             unsafe {
                 self.gl.bind_texture(target, Some(texture.raw));
                 match parameter {
-                    Parameter::Int(names::DEPTH_TEXTURE_MODE, mode)
-                        if self.caps.profile() != Profile::Compatibility =>
-                    {
-                        let compares = self.gl.get_tex_parameter_i32(target, glow::TEXTURE_COMPARE_MODE) != 0;
-                        self.set_parameters(texture, &self.depth_mode_swizzle(mode as u32, compares)?)?;
+                    Parameter::Int(names::DEPTH_TEXTURE_MODE, mode) => {
+                        let compares = self.caps.has(Feature::ShadowSamplers)
+                            && self.gl.get_tex_parameter_i32(target, glow::TEXTURE_COMPARE_MODE) != 0;
+                        for (name, value) in self.depth_mode(mode as u32, compares)? {
+                            self.gl.tex_parameter_i32(target, name, value as i32);
+                        }
                     }
                     Parameter::Int(name, value) => self.gl.tex_parameter_i32(target, name, value),
                     Parameter::Float(name, value) => self.gl.tex_parameter_f32(target, name, value),
@@ -79,25 +80,32 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// The swizzle that stands for `GL_DEPTH_TEXTURE_MODE`.
+    /// The parameters that give `GL_DEPTH_TEXTURE_MODE` the effect that it has in the test's dialect.
     ///
     /// A comparison gives one float, which no swizzle can spread. From GLSL 1.30 on that is all that
     /// shaders get; for `shadow2D`, the translation spreads it as the default mode, luminance, does.
-    fn depth_mode_swizzle(&self, mode: u32, compares: bool) -> Done<Vec<Parameter>> {
+    fn depth_mode(&self, mode: u32, compares: bool) -> Done<Vec<(u32, u32)>> {
         use glow::{ONE, RED, ZERO};
-        let gives_vectors = self.programs.dialect().is_none_or(|dialect| !dialect.at_least(130, 0));
+        let gives_floats = self.programs.dialect().is_some_and(|dialect| dialect.at_least(130, 0));
         let swizzle = match mode {
-            _ if compares && gives_vectors && mode != glow::LUMINANCE => {
+            _ if compares && gives_floats => return Ok(Vec::new()),
+            _ if self.caps.profile() == Profile::Compatibility
+                && !(compares && self.has(130, NEVER, &[])) =>
+            {
+                return Ok(vec![(names::DEPTH_TEXTURE_MODE, mode)]);
+            }
+            glow::LUMINANCE if compares => return Ok(Vec::new()),
+            _ if compares => {
                 let mode = names::name_in(names::DEPTH_MODES, mode);
                 return self.lacks(format_args!("the depth texture mode {mode} for `shadow2D` and its kin"));
             }
-            _ if compares => return Ok(Vec::new()),
             glow::LUMINANCE => [RED, RED, RED, ONE],
             glow::ALPHA => [ZERO, ZERO, ZERO, RED],
             names::INTENSITY => [RED; 4],
             _ => [RED, ZERO, ZERO, ONE],
         };
-        Ok((glow::TEXTURE_SWIZZLE_R..).zip(swizzle).map(|(name, source)| named(name, source)).collect())
+        self.need_parameter(named(glow::TEXTURE_SWIZZLE_R, RED))?;
+        Ok((glow::TEXTURE_SWIZZLE_R..).zip(swizzle).collect())
     }
 
     pub(super) fn has_borders(&self) -> bool {

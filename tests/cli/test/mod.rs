@@ -195,3 +195,49 @@ fn a_profile_holds_the_local_driver_to_its_device() {
     let (_, results) = folder.test(". --context gl4.2 --context old.json");
     assert_eq!(column(&results, "status"), ["pass", "skip"]);
 }
+
+#[test]
+fn shaders_come_from_files_beside_the_test() {
+    let from_files = "[require]\nGLSL >= 1.30\n[vertex shader passthrough]\n[fragment shader file]\n../my shaders/a.frag\n\
+        [test]\ndefine RED 0.2\ndraw rect -1 -1 2 2\nprobe all rgb 0.2 0.6 0";
+    let folder = Folder::with(&[
+        ("t/a.shader_test", from_files),
+        (
+            "my shaders/a.frag",
+            "#include \"green.glsl\"\nvoid main() { gl_FragColor = vec4(RED, green, 0, 1); }",
+        ),
+        ("my shaders/green.glsl", "const float green = 0.6;"),
+    ]);
+    folder.run("test t").ends(0, "1 passed, 0 failed, 0 skipped");
+}
+
+#[test]
+fn a_wrong_shader_is_shown_at_its_line_of_the_test() {
+    let folder = Folder::with(&[("a.shader_test", &drawing("nonsense", ""))]);
+    let run = folder.run("test a.shader_test");
+    run.ends(1, "0 passed, 1 failed, 0 skipped");
+    assert!(run.stdout.contains("--> a.shader_test:6:35"), "{}", run.stdout);
+    folder
+        .write("a.shader_test", drawing("nonsense", "verify refused semantic nonsense").replace("draw", "#"));
+    folder.run("test .").ends(0, "1 passed, 0 failed, 0 skipped");
+    folder.write("a.shader_test", drawing("nonsense", "verify refused syntax").replace("draw", "#"));
+    assert!(folder.run("test .").stdout.contains("refused for another reason"));
+}
+
+#[test]
+#[cfg(feature = "spirv")]
+fn a_spirv_module_comes_from_a_file() {
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
+    let wgsl = "@vertex fn v(@location(0) p: vec4f) -> @builtin(position) vec4f { return p; }
+        @group(1) @binding(2) var<uniform> tint: vec4f;
+        @fragment fn f() -> @location(0) vec4f { return tint; }";
+    let module = naga::front::wgsl::parse_str(wgsl).unwrap();
+    let info = Validator::new(ValidationFlags::all(), Capabilities::empty()).validate(&module).unwrap();
+    let words = naga::back::spv::write_vec(&module, &info, &Default::default(), None).unwrap();
+    let test = "[spirv file]\na.spv\n[test]\nubo 1:2 data float 0.2 0.4 0.6 0.8\ndraw rect -1 -1 2 2\nprobe all rgba 0.2 0.4 0.6 0.8";
+    let folder = Folder::with(&[("a.shader_test", test), ("b.shader_test", &test.replace("1:2", "0:2"))]);
+    folder.write("a.spv", Vec::from_iter(words.iter().flat_map(|word| word.to_le_bytes())));
+    let (_, results) = folder.test(".");
+    assert_eq!(column(&results, "status"), ["pass", "fail"]);
+    assert!(column(&results, "message")[1].contains("needs a `ubo` command for 1:2"));
+}
