@@ -19,6 +19,13 @@ pub(super) fn translate(
         let kind = |diagnostics: &Diagnostics| diagnostics.errors().next().map(|error| error.kind);
         finer.filter(|finer| kind(finer) == kind(&refusal)).unwrap_or(refusal)
     })?;
+    for (shader, written) in translation.shaders.iter_mut().zip(&program.shaders) {
+        shader.files = vec![written.origins.file().to_owned()];
+        for origin in &mut shader.lines {
+            // A polyfill's own lines have no origin.
+            *origin = origin.and_then(|(_, line)| Some((0, written.origins.line(line)?)));
+        }
+    }
     // Warnings about naga's text aren't the author's to heed.
     translation.warnings.clear();
     translation.plan.first_vertex_flat = program.first_vertex_flat;

@@ -32,8 +32,7 @@ pub(super) fn write(entry: &Entry, copy: &mut Copy, caps: &Caps) -> Result<Writt
     // The original was checked. The writer needs only the types and uses of the copy's expressions.
     // A fragment result is hidden meanwhile, because naga would refuse a signed sample mask.
     let result = copy.module.entry_points[0].function.result.take_if(|_| entry.stage() == Stage::Fragment);
-    let info = read::validator(ValidationFlags::empty())
-        .validate(&copy.module)
+    let info = read::validate_with_any_immediates(&mut copy.module, ValidationFlags::empty())
         .map_err(|error| internal(read::validation_error(entry.input, &error).message))?;
     if result.is_some() {
         copy.module.entry_points[0].function.result = result;
@@ -50,7 +49,7 @@ pub(super) fn write(entry: &Entry, copy: &mut Copy, caps: &Caps) -> Result<Writt
     // WebGPU's points are one pixel wide. On ES, their size is undefined unless it is written.
     writer_flags.set(WriterFlags::FORCE_POINT_SIZE, caps.glsl().es);
     let options = glsl::Options {
-        version: glsl::Version::Desktop(450),
+        version: glsl::Version::Desktop(460),
         writer_flags,
         binding_map: std::mem::take(&mut copy.bindings),
         zero_initialize_workgroup_memory: false,

@@ -123,8 +123,8 @@ impl Interface {
     }
 
     /// Whether a flat varying that must come from the first vertex is read.
-    pub fn first_vertex_flat(&self) -> bool {
-        let varyings = self.outputs(Stage::Vertex).iter().filter(|_| self.inputs(Stage::Fragment).is_empty());
+    pub fn first_vertex_flat(&self, options: &Options) -> bool {
+        let varyings = self.outputs(Stage::Vertex).iter().filter(|_| options.separable);
         self.inputs(Stage::Fragment).iter().chain(varyings).any(|port| {
             let either = matches!(port.binding, Binding::Location { sampling: Some(Sampling::Either), .. });
             port.is_read && port.interpolation() == Some(Interpolation::Flat) && !either

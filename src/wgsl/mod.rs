@@ -86,7 +86,7 @@ pub(crate) fn write<'a>(
         Ok(Program {
             shaders,
             names,
-            first_vertex_flat: interface.first_vertex_flat(),
+            first_vertex_flat: interface.first_vertex_flat(options),
             clip_distances: interface.clip_distances(),
             has_sample_mask: interface.has_sample_mask(),
             captured: interface.captured,

@@ -75,9 +75,13 @@ impl<'a> Origins<'a> {
         span.copied().filter(Span::is_defined).unwrap_or(self.entry_point)
     }
 
-    /// The author's file and line for `line` of naga's text, counted from 1.
-    pub fn line(&self, line: u32) -> Option<(&'a str, u32)> {
-        Some((self.input.name, self.input.line(self.span(line))?))
+    pub fn file(&self) -> &str {
+        self.input.name
+    }
+
+    /// The author's line for `line` of naga's text, counted from 1.
+    pub fn line(&self, line: u32) -> Option<u32> {
+        self.input.line(self.span(line))
     }
 
     /// Moves a diagnostic from naga's text to the author's.
@@ -85,7 +89,12 @@ impl<'a> Origins<'a> {
         let at = diagnostic.location.as_ref();
         // The members of a structure share lines, so a built-in is found by what it needs.
         let built_in = match diagnostic.kind {
-            DiagnosticKind::MissingFeature(feature) if at.is_none_or(|at| at.snippet.contains("gl_")) => {
+            DiagnosticKind::MissingFeature(Feature::Subgroups)
+                if at.is_some_and(|at| !at.snippet.contains("gl_")) =>
+            {
+                None
+            }
+            DiagnosticKind::MissingFeature(feature) => {
                 self.built_ins.iter().find(|(built_in, _)| needs(*built_in).contains(&feature))
             }
             _ => None,

@@ -69,6 +69,10 @@ pub(super) fn apply<'a>(
         }
         values.extend(naga_key(declared).map(|key| (key, value)));
     }
+    // SPIR-V got its values as it was read.
+    if !input.is_wgsl() {
+        return Ok((Cow::Borrowed(module), Cow::Borrowed(info)));
+    }
     process_overrides(module, info, Some((entry.stage, &entry.name)), &values).map_err(|error| {
         let missing = |key| module.overrides.fetch_if(|declared| naga_key(declared).as_ref() == Some(key));
         let at_entry = |span: Span| {

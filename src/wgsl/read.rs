@@ -5,7 +5,7 @@ use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::valid::{
     Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationError, ValidationFlags, Validator,
 };
-use naga::{Handle, Module, Span, Type, TypeInner, WithSpan};
+use naga::{AddressSpace, Handle, Module, Span, Type, TypeInner, WithSpan};
 use std::error::Error;
 
 /// The most arrays and structures around any one value. WGSL asks for 15.
@@ -22,7 +22,7 @@ pub(super) struct Parsed<'a> {
 
 #[cfg_attr(not(feature = "spirv"), expect(unused_variables))]
 pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Parsed<'a>, Diagnostic> {
-    let module = match input.content {
+    let mut module = match input.content {
         Content::Wgsl(text) => naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?,
         #[cfg(feature = "spirv")]
         Content::SpirV(bytes) => super::spirv::parse(input, bytes, options)?,
@@ -35,15 +35,34 @@ pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Pars
     check_types(input, &module)?;
     // A uniform buffer may have any layout, since one that differs from std140 is repaired.
     let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
-    let info = validator(checks).validate(&module).map_err(|e| validation_error(input, &e))?;
+    let info = match input.is_wgsl() {
+        true => validator(checks).validate(&module),
+        false => validate_with_any_immediates(&mut module, checks),
+    };
+    let info = info.map_err(|error| validation_error(input, &error))?;
     Ok(Parsed { input, module, info })
 }
 
 /// Accepts every capability: what GL lacks is refused only where a chosen entry point uses it.
-pub(super) fn validator(checks: ValidationFlags) -> Validator {
+fn validator(checks: ValidationFlags) -> Validator {
     let mut validator = Validator::new(checks, Capabilities::all());
     validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
     validator
+}
+
+/// Validates a module whose immediate data may hold arrays. WGSL forbids them, but naga can write
+/// them, so the data passes for private meanwhile.
+pub(super) fn validate_with_any_immediates(
+    module: &mut Module,
+    checks: ValidationFlags,
+) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
+    let immediates =
+        module.global_variables.iter().filter(|(_, global)| global.space == AddressSpace::Immediate);
+    let immediates: Vec<_> = immediates.map(|(handle, _)| handle).collect();
+    immediates.iter().for_each(|&global| module.global_variables[global].space = AddressSpace::Private);
+    let info = validator(checks).validate(module);
+    immediates.iter().for_each(|&global| module.global_variables[global].space = AddressSpace::Immediate);
+    info
 }
 
 /// Types are walked recursively, and a structure once for each member that it is the type of.

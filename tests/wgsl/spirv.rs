@@ -25,11 +25,11 @@ const VERTEX: &str = "layout(location = 3) out float first;
 
 const FRAGMENT: &str = "layout(set = 1, binding = 2) uniform sampler2D picture;
     layout(set = 0, binding = 0) uniform Numbers { float scale; float steps[2]; layout(offset = 80) mat3 turn; };
-    layout(push_constant) uniform Push { layout(offset = 16) float pushed; };
+    layout(push_constant) uniform Push { layout(offset = 12) float pushed[2]; };
     layout(constant_id = 4) const int extra = 1;
     layout(location = 0) out uvec4 result;
     float red(sampler2D from) { return texture(from, vec2(0.75)).r + texelFetch(from, ivec2(0), 0).r; }
-    void main() { result = uvec4(round(255.0 * red(picture)), scale + steps[1] + turn[1].z, pushed, extra); }";
+    void main() { result = uvec4(round(255.0 * red(picture)), scale + steps[1] + turn[1].z, pushed[1], extra); }";
 
 fn program<'a>(fragment: Vec<u8>) -> Job<'a> {
     Job::of(vec![Source::spirv(compile("vert", VERTEX)), Source::spirv(fragment)])

@@ -78,7 +78,9 @@ impl Body<'_, '_, '_> {
         use Expression as E;
         let expression = &self.original.expressions[original];
         let copied = match *expression {
-            E::Literal(_) | E::Constant(_) | E::ZeroValue(_) => self.copier.leaf(expression, self.span)?,
+            E::Literal(_) | E::Constant(_) | E::Override(_) | E::ZeroValue(_) => {
+                self.copier.leaf(expression, self.span)?
+            }
             E::GlobalVariable(global) => {
                 let variable = &self.copier.original.global_variables[global];
                 if let TypeInner::BindingArray { .. } = self.copier.original.types[variable.ty].inner {
