@@ -55,11 +55,42 @@ pub struct Reflection {
     /// fixed-function names are here when they became ordinary variables, and so are the parts,
     /// such as `weights[1]`, of an input or output that had to be taken apart.
     pub renames: BTreeMap<String, String>,
+    /// The uniforms and blocks inside arrays of arrays that the target lacks, each with its path in
+    /// what stands for the array. [`renames`](Self::renames) apply to that path.
+    pub reshaped: BTreeMap<String, String>,
 }
 
 impl Reflection {
     /// The driver's name for what the author calls `name`, such as `patch[2].sample`.
     pub fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        self.reshaped_name(name)
+            .map_or_else(|| self.renamed(name), |path| self.renamed(&path).into_owned().into())
+    }
+
+    /// The uniform that the author's `name` is, or is an element of, and that element's index.
+    pub fn uniform(&self, name: &str) -> Option<(&Uniform, u32)> {
+        self.uniforms.iter().find_map(|uniform| {
+            let index = match name.strip_prefix(&uniform.name)? {
+                "" => return Some((uniform, 0)),
+                rest => rest.strip_prefix('[')?.strip_suffix(']')?.parse().ok()?,
+            };
+            (index < uniform.array_len?).then_some((uniform, index))
+        })
+    }
+
+    /// A name may lack the index of the innermost array, or of its first element.
+    fn reshaped_name(&self, name: &str) -> Option<String> {
+        if self.reshaped.is_empty() {
+            return None;
+        }
+        let whole = self.reshaped.get(name).or_else(|| self.reshaped.get(&format!("{name}[0]")));
+        whole.cloned().or_else(|| {
+            let (array, index) = name.split_at(name.rfind('[')?);
+            Some(format!("{}{index}", self.reshaped.get(array)?))
+        })
+    }
+
+    fn renamed<'a>(&self, name: &'a str) -> Cow<'a, str> {
         if self.renames.is_empty() {
             return name.into();
         }

@@ -123,6 +123,12 @@ polyfills! {
         "GLSL routines of shifts and masks.";
     SeparateVaryings "separate-varyings" for [IoBlocks] needs []
         "One varying for each member.";
+    ColumnArrays "column-arrays" for [NonSquareMatrices] needs []
+        "An array of columns. `Shim::set_matrices` sets a uniform on any rung.";
+    ElementCopies "element-copies" for [ArrayValues] needs []
+        "Arrays are filled, copied and compared element by element.";
+    ArrayStructs "array-structs" for [ArraysOfArrays] needs []
+        "An array of structs, each of which holds an inner array.";
     IfChain "if-chain" for [Switch] needs []
         "A test for each label.";
     EndlessFor "endless-for" for [GeneralLoops] needs []

@@ -44,9 +44,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let usage = std::cell::OnceCell::new();
     let mut taken: Vec<(Range<u32>, u32)> = Vec::new();
     // An array of attributes may have to be taken apart, and its parts must still be in a row.
+    let has_parts = |ty: Type| ty.is_array() || ty.features().any(|feature| !cx.caps.has(feature));
     for id in placed
         .into_iter()
-        .chain(unplaced.into_iter().filter(|id| !is_attribute || b[*id].ty.is_array()).collect::<Vec<_>>())
+        .chain(unplaced.into_iter().filter(|id| !is_attribute || has_parts(b[*id].ty)).collect::<Vec<_>>())
     {
         let (layout, width) = (&b[id].qualifiers.layout, width(b, b[id].ty));
         let index = layout.get(Key::Index).unwrap_or(0);

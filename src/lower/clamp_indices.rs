@@ -9,12 +9,15 @@ use crate::Feature;
 use crate::glsl::*;
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    let indices = b.find(|e| {
-        cx.options.clamp_indices
-            && matches!(e.kind, ExprKind::Index(_, index) if b.as_integer(index).is_none())
-    });
-    if indices.is_empty() {
-        return Ok(());
+    let indices = b.find(|e| matches!(e.kind, ExprKind::Index(_, index) if b.as_integer(index).is_none()));
+    clamp_each(b, cx, indices);
+    Ok(())
+}
+
+/// Clamps the indices of these indexing expressions, if the options ask for that.
+pub fn clamp_each(b: &mut Builder, cx: &Lowering, indices: Vec<ExprId>) {
+    if indices.is_empty() || !cx.options.clamp_indices {
+        return;
     }
     let counters = Counted::all(b);
     for id in indices {
@@ -32,13 +35,12 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
                 let values = counters.get(&variable).and_then(|counted| counted.values.as_ref());
                 values.is_some_and(|values| *values.start() >= 0 && *values.end() < length)
             }
-            _ => false,
+            _ => b.as_integer(index).is_some(),
         };
         if !is_safe {
             clamp(b, cx, base, index, length);
         }
     }
-    Ok(())
 }
 
 /// A `length` of 0 is known only at run time.

@@ -20,7 +20,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }) {
         let (ty, span, block) = (b[id].ty, b[id].span, b.types.block(b[id].ty));
         let must_flatten = match block {
-            _ if !b[id].is_varying(stage) => stage == Stage::Vertex && !glsl.at_least(150, u16::MAX),
+            _ if !b[id].is_varying(stage) => {
+                let is_nested = b.types.contents(ty).depth > 1 && !cx.caps.has(Feature::ArraysOfArrays);
+                stage == Stage::Vertex && (is_nested || !glsl.at_least(150, u16::MAX))
+            }
             _ if !is_direct => false,
             Some(_) if !cx.caps.has(Feature::IoBlocks) => cx.choose(Feature::IoBlocks, span).map(|_| true)?,
             Some(_) => {

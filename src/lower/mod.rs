@@ -16,8 +16,11 @@ mod emulate_draw_parameters;
 mod emulate_functions;
 mod emulate_multiview;
 mod flatten_interface;
+mod lower_array_values;
+mod lower_arrays_of_arrays;
 mod lower_fixed_function;
 mod lower_legacy_functions;
+mod lower_non_square_matrices;
 mod lower_outputs;
 mod lower_switch;
 mod move_to_link_steps;
@@ -25,6 +28,7 @@ mod reflect;
 mod remove_unused;
 mod rename;
 mod require_features;
+mod retype;
 mod settle_qualifiers;
 mod work_around_drivers;
 mod zero_initialise;
@@ -65,11 +69,16 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(emulate_multiview::run),
     // After every pass that may call a function which the target lacks.
     Stage(emulate_functions::run),
+    // The types that the target lacks.
+    Stage(lower_non_square_matrices::run),
     // The interface, as the target can express it.
     Stage(settle_qualifiers::run),
     Stage(flatten_interface::run),
     Stage(lower_outputs::run),
     Program(move_to_link_steps::run),
+    // Arrays, which the passes above make freely. Link steps keep the author's names for their parts.
+    Stage(lower_arrays_of_arrays::run),
+    Stage(lower_array_values::run),
     // Control flow and indexing come last, since most passes write some. A `switch` becomes a
     // loop; and which indices may stay depends on which loops do.
     Stage(lower_switch::run),

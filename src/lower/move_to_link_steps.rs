@@ -115,7 +115,7 @@ fn uniform(b: &mut Builder, cx: &mut Lowering, id: VarId) -> Result<Vec<LinkStep
 }
 
 /// `name` with each combination of the indices that `ty` has.
-fn element_names(name: String, ty: Type, types: &Types) -> Vec<String> {
+pub fn element_names(name: String, ty: Type, types: &Types) -> Vec<String> {
     match types.as_array(ty) {
         Some(array) => (0..array.length.unwrap_or(1))
             .flat_map(|at| element_names(format!("{name}[{at}]"), array.element, types))

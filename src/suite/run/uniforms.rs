@@ -2,7 +2,7 @@
 
 use super::{Done, Runner, fail};
 use crate::Program;
-use crate::reflection::{Block, BlockKind, BlockMember, Scalar, ValueType};
+use crate::reflection::{Block, BlockKind, BlockMember, Scalar, UniformType, ValueType};
 use crate::suite::format::command::{Binding, BufferKind};
 use crate::suite::format::values::{Values, size_of};
 use glow::HasContext;
@@ -29,6 +29,13 @@ impl Runner<'_> {
         let mut members = blocks.flat_map(|block| block.members.iter().map(move |member| (block, member)));
         if let Some((block, member)) = members.find(|(_, member)| member.name == base) {
             return self.write_member(block, member, index, ty, values);
+        }
+        if ty.columns != ty.rows
+            && let Some(matrices) = self.shim.matrix_uniform(&program, name)
+            && reflection.uniform(name).is_some_and(|(uniform, _)| uniform.ty == UniformType::Value(ty))
+        {
+            let values: Vec<f32> = values.numbers.iter().map(|number| number.to_f64() as f32).collect();
+            return Ok(self.shim.set_matrices(&matrices, &values)?);
         }
         let (location, is_declared) = match name.parse::<u32>() {
             Ok(location) => {
