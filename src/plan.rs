@@ -165,3 +165,10 @@ pub enum Helper {
     /// a `sampler2D` of 255ths.
     DestinationStencil,
 }
+
+impl Helper {
+    /// Whether it is a sampler, which the runtime gives one of the highest texture units.
+    pub fn is_sampler(&self) -> bool {
+        matches!(self, Self::DestinationColour(_) | Self::DestinationDepth | Self::DestinationStencil)
+    }
+}

@@ -80,6 +80,8 @@ polyfills! {
         "The per-instance attribute pointers are offset around the draw.";
     DrawLoop "draw-loop" for [MultiDraw] needs []
         "One call for each draw.";
+    InstanceLoop "instance-loop" for [InstanceId] needs []
+        "One call for each instance, whose number is in a uniform.";
     RotatedIndices "rotated-indices" for [ProvokingVertex] needs []
         "The indices are rewritten as a list, with each primitive's first vertex last.";
     LayerInstancing "layer-instancing" for [Multiview] needs [VertexLayer Instancing InstanceId Geometry]

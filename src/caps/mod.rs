@@ -148,6 +148,8 @@ impl Caps {
         match feature {
             _ if self.withholds(feature) => None,
             Feature::FixedFunction => (self.profile == Profile::Compatibility).then_some(Rung::Core),
+            // GLSL 1.20 has no way to declare the second source.
+            Feature::DualSource if !self.glsl.at_least(130, 100) => None,
             Feature::DrawParameters if !DRAW_CALLS.iter().all(|call| self.has(*call)) => None,
             _ => feature.availability().rung(self.glsl, &self.extensions),
         }

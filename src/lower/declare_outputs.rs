@@ -35,6 +35,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         .globals
         .iter()
         .any(|id| b[*id].storage.is_output() && b[*id].builtin().is_none() && Some(*id) != secondary);
+    // A shader may read the destination only to discard, or to work out a depth.
+    let primary = primary.or_else(|| {
+        last.filter(|_| !has_declared).map(|_| b.new_global("glfit_FragColor", Type::VEC4, Storage::Out))
+    });
     let Some(primary) = primary.filter(|primary| !has_declared || b.usage().is_written(*primary)) else {
         primary.into_iter().chain(last).for_each(|unused| b.make_private(unused));
         return Ok(());

@@ -12,9 +12,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     for id in b.globals_where(|variable| variable.storage.is_output() && variable.builtin().is_none()) {
         let Variable { ty, storage, span, .. } = b[id];
         let (layout, element) = (b[id].qualifiers.layout.clone(), b.types.base(ty));
-        let Some(ValueType { scalar: Scalar::F32, rows, .. }) = element.value() else {
+        if element.scalar() != Some(Scalar::F32) {
             return Err(cx.missing(Feature::Integers, span));
-        };
+        }
         b.span = span;
         b.make_private(id);
         for position in 0..b.part_count_or_one(id) {
@@ -28,9 +28,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
                 loads.push(Stmt::Expr(b.assign(target, value)));
             }
             let name = if layout.has(Key::Index) { "gl_SecondaryFragDataEXT" } else { "gl_FragData" };
-            let mut operands = vec![b.element_or_whole(id, position)];
-            operands.extend((rows..4).map(|component| b.float(f32::from(component / 3))));
-            let value = if rows == 4 { operands[0] } else { b.construct(Type::VEC4, &operands) };
+            let value = b.element_or_whole(id, position);
+            let value = b.padded_colour(value);
             let (_, target) = draw_buffer(b, cx, name, location);
             stores.push(Stmt::Expr(b.assign(target, value)));
         }

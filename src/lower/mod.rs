@@ -8,11 +8,14 @@ mod adapt_webgpu_conventions;
 mod assign_locations;
 mod bound_loops;
 mod branch_on_indices;
+mod choose_fetch_rungs;
 mod clamp_indices;
 mod context;
 mod counted_loops;
 mod declare_outputs;
 mod emulate_draw_parameters;
+mod emulate_dual_source;
+mod emulate_fetch;
 mod emulate_functions;
 mod emulate_multiview;
 mod flatten_interface;
@@ -65,8 +68,13 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(declare_outputs::run),
     // The polyfills that the runtime takes part in.
     Stage(adapt_webgpu_conventions::run),
+    // Blending adds a fetch; a fetch from textures limits multiview's rungs; and all three decide
+    // whether a draw reaches the driver whole, which its own draw parameters need.
+    Stage(choose_fetch_rungs::run),
+    Stage(emulate_dual_source::run),
+    Stage(emulate_fetch::run),
+    Program(emulate_multiview::run),
     Stage(emulate_draw_parameters::run),
-    Stage(emulate_multiview::run),
     // After every pass that may call a function which the target lacks.
     Stage(emulate_functions::run),
     // The types that the target lacks.

@@ -52,18 +52,19 @@ impl<'a> Submitter<'a> {
     ) -> Result<(), DrawError> {
         let (job, driver) = (self.job, self.job.driver);
         let mut call = Call { mode: job.draw.mode, indices: job.draw.indices, command: *command };
-        let has_instancing = driver.has(Feature::Instancing);
-        let rounds = if has_instancing && split.is_none() {
-            1
-        } else {
-            std::mem::replace(&mut call.command.instances, 1)
-        };
+        let lacks_instance_id = job.program.plan().polyfills(Feature::InstanceId);
+        let loops = command.instances != 1 && (lacks_instance_id || !driver.has_instanced_draws);
+        if loops {
+            job.take(Polyfill::InstanceLoop, Feature::Instancing)?;
+        }
+        let rounds =
+            if loops || split.is_some() { std::mem::replace(&mut call.command.instances, 1) } else { 1 };
         call.command.instances *= self.views;
 
         let mut shift = Shift::default();
-        if command.first_instance != 0 && !(has_instancing && driver.has(Feature::BaseInstance)) {
-            // Without instancing there is no instanced array to move.
-            if has_instancing {
+        if command.first_instance != 0 && !(driver.has_instanced_draws && driver.has(Feature::BaseInstance)) {
+            // Without divisors there is no instanced array to move.
+            if driver.has(Feature::Instancing) {
                 job.take(Polyfill::BaseInstancePointers, Feature::BaseInstance)?;
             }
             shift.first_instance = std::mem::take(&mut call.command.first_instance);

@@ -16,6 +16,8 @@ pub struct Driver {
     pub(super) caps: Caps,
     /// What `caps` has natively, in a form that costs a draw nothing to ask.
     native: FeatureSet,
+    /// Whether one call can draw several instances, which a context without divisors may allow too.
+    pub(super) has_instanced_draws: bool,
     pub(super) allowed: PolyfillSet,
     /// The polyfills that the latest draw took.
     pub(super) used: Cell<PolyfillSet>,
@@ -37,7 +39,8 @@ impl Driver {
         };
         let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
         let allowed = Polyfill::ALL.iter().copied().filter(|polyfill| caps.allows(*polyfill)).collect();
-        Self { gl: Arc::new(gl), calls, caps, native, allowed, used: Cell::default() }
+        let has_instanced_draws = caps.entry_point(Function::DrawArraysInstanced).is_some();
+        Self { gl: Arc::new(gl), calls, caps, native, has_instanced_draws, allowed, used: Cell::default() }
     }
 
     #[inline]

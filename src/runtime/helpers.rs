@@ -107,12 +107,9 @@ impl Helpers {
 
     /// The samplers, each with its texture unit.
     pub fn samplers(&self) -> impl Iterator<Item = (&Helper, u32)> {
-        let is_sampler = |slot: &&Slot| {
-            matches!(
-                slot.holds,
-                Helper::DestinationColour(_) | Helper::DestinationDepth | Helper::DestinationStencil
-            )
-        };
-        self.0.iter().filter(is_sampler).map(|slot| (&slot.holds, slot.bits[0].load(Relaxed)))
+        self.0
+            .iter()
+            .filter(|slot| slot.holds.is_sampler())
+            .map(|slot| (&slot.holds, slot.bits[0].load(Relaxed)))
     }
 }

@@ -114,7 +114,14 @@ impl Shim {
     #[inline]
     pub fn use_program(&self, program: &Program) {
         // SAFETY: a shim's context is current.
-        unsafe { self.gl().use_program(Some(program.raw)) }
+        unsafe {
+            // While transform feedback is active, the call is an error even for the program in use.
+            if !program.has_feedback
+                || self.gl().get_parameter_program(glow::CURRENT_PROGRAM) != Some(program.raw)
+            {
+                self.gl().use_program(Some(program.raw));
+            }
+        }
     }
 
     /// Gives the window's height in pixels, which GL can't tell and a WGSL shader's `position` needs.

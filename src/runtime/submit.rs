@@ -74,7 +74,7 @@ pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
     let has_call = |command: &DrawCommand| {
         driver.takes_base_vertex(command)
             && (command.first_instance == 0 || driver.has(Feature::BaseInstance))
-            && (!command.is_instanced() || driver.has(Feature::Instancing))
+            && (!command.is_instanced() || driver.has_instanced_draws)
     };
     let fits_multi_draw = |command: &DrawCommand| {
         has_call(command)
@@ -151,8 +151,13 @@ pub(super) fn submit(
         job.uses(Polyfill::DrawUniforms);
     }
     let has = |helper| program.helpers.has(helper);
-    let reads_commands =
-        rotates || split.is_some() || views != 1 || has(Helper::BaseVertex) || has(Helper::BaseInstance);
+    let loops = program.plan().polyfills(Feature::InstanceId);
+    let reads_commands = loops
+        || rotates
+        || split.is_some()
+        || views != 1
+        || has(Helper::BaseVertex)
+        || has(Helper::BaseInstance);
     if !reads_commands && !has(Helper::DrawId) {
         reset_parameters(job);
         if whole(driver, draw) {
