@@ -17,6 +17,9 @@ const WITHOUT_A_TEST: &[(Feature, &str)] = &[
     (Feature::ParallelCompile, "it changes no pixel"),
 ];
 
+/// The polyfills that need what no software driver has.
+const UNREACHABLE: &[Polyfill] = &[Polyfill::ArmFetch];
+
 /// The words of the tests' lines that start with one of `starts`.
 fn words_after(starts: &[&str]) -> BTreeSet<String> {
     let mut words = BTreeSet::new();
@@ -43,7 +46,7 @@ fn each_feature_has_a_test() {
 #[test]
 fn each_polyfill_is_asserted_by_a_test() {
     let named = words_after(&ASSERTIONS);
-    let missing =
-        Vec::from_iter(Polyfill::ALL.iter().map(|it| it.name()).filter(|name| !named.contains(*name)));
+    let reachable = Polyfill::ALL.iter().filter(|polyfill| !UNREACHABLE.contains(polyfill));
+    let missing = Vec::from_iter(reachable.map(|it| it.name()).filter(|name| !named.contains(*name)));
     assert!(missing.is_empty(), "no test has `verify rung` or `verify last draw` for {missing:?}");
 }

@@ -77,6 +77,9 @@ pub enum State {
     MemoryBarrier,
     FetchBarrier,
     BlendBarrier,
+    TextureBarrier,
+    /// The factors of one draw buffer.
+    IndexedBlendFunc(u32, [u32; 4]),
     ClipControl([u32; 2]),
     /// Promises that no two primitives of a later draw overlap.
     NoOverlap,

@@ -82,11 +82,8 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
     phrases! { w:
         "enable" => State::Enable(w.one_of(CAPABILITIES)?),
         "disable" => State::Disable(w.one_of(CAPABILITIES)?),
-        "blend func" => {
-            let colour: [u32; 2] = w.array(|w| w.one_of(BLEND_FACTORS))?;
-            let alpha = if w.is_empty() { colour } else { w.array(|w| w.one_of(BLEND_FACTORS))? };
-            State::BlendFunc([colour[0], colour[1], alpha[0], alpha[1]])
-        },
+        "blend func indexed" => State::IndexedBlendFunc(w.count("a draw buffer")?, blend_factors(w)?),
+        "blend func" => State::BlendFunc(blend_factors(w)?),
         "blend equation" => {
             let colour = w.one_of(ADVANCED_BLEND_EQUATIONS).or_else(|_| w.one_of(BLEND_EQUATIONS))?;
             State::BlendEquation([colour, if w.is_empty() { colour } else { w.one_of(BLEND_EQUATIONS)? }])
@@ -124,10 +121,17 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
             State::MemoryBarrier
         },
         "fbfetch barrier" => State::FetchBarrier,
+        "texture barrier" => State::TextureBarrier,
         "blend barrier" => State::BlendBarrier,
         "clip control" => State::ClipControl([w.one_of(CLIP_ORIGINS)?, w.one_of(CLIP_DEPTHS)?]),
         "no overlap" => State::NoOverlap,
     }
+}
+
+fn blend_factors(w: &mut Words) -> Parsed<[u32; 4]> {
+    let colour: [u32; 2] = w.array(|w| w.one_of(BLEND_FACTORS))?;
+    let alpha = if w.is_empty() { colour } else { w.array(|w| w.one_of(BLEND_FACTORS))? };
+    Ok([colour[0], colour[1], alpha[0], alpha[1]])
 }
 
 fn legacy(w: &mut Words) -> Parsed<Option<Legacy>> {

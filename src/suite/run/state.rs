@@ -51,6 +51,14 @@ impl Runner<'_> {
                     Feature::ClipControl,
                 )?(origin, depth),
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
+                State::IndexedBlendFunc(buffer, [a, b, c, d]) => {
+                    self.need(Feature::IndexedBlending)?;
+                    gl.blend_func_separate_draw_buffer(buffer, a, b, c, d);
+                }
+                State::TextureBarrier => self.optional::<unsafe extern "system" fn()>(
+                    Function::TextureBarrier,
+                    Feature::TextureBarrier,
+                )?(),
                 State::BlendColour([r, g, b, a]) => gl.blend_color(r, g, b, a),
                 State::ColourMask([r, g, b, a]) => gl.color_mask(r, g, b, a),
                 State::DepthFunc(function) => gl.depth_func(function),
