@@ -165,6 +165,7 @@ features! {
     Language {
         Integers "integers" "32-bit integers: `uint`, `%`, shifts and bit operators" 130, 300, [];
         Doubles "doubles" "double-precision floats" 400, NEVER, [ArbGpuShaderFp64];
+        DoubleAttributes "double-attributes" "double-precision attributes" 410, NEVER, [ArbVertexAttrib64bit];
         Int64 "int64" "64-bit integers" NEVER, NEVER, [ArbGpuShaderInt64];
         Float16 "float16" "16-bit floats" NEVER, NEVER, [AmdGpuShaderHalfFloat];
         Int16 "int16" "16-bit integers" NEVER, NEVER, [AmdGpuShaderInt16];

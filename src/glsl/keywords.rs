@@ -161,6 +161,7 @@ fn reserved_since(text: &str) -> Option<(u16, u16)> {
         | "isamplerBuffer" | "usamplerBuffer" => (130, 300),
         "resource" | "patch" | "sample" | "subroutine" | "coherent" | "restrict" | "readonly"
         | "writeonly" | "atomic_uint" => (420, 300),
+        "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => (130, 300),
         "precise" => (400, 310),
         _ => return None,
     })

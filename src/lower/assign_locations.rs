@@ -18,6 +18,7 @@ fn width(b: &Builder, ty: Type) -> u32 {
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let is_attribute = b.stage == Stage::Vertex;
+    drop_idle_outputs(b);
     let ids = b.globals_where(|variable| match b.stage {
         _ if variable.builtin().is_some() => false,
         Stage::Vertex => variable.storage == Storage::In,
@@ -81,4 +82,15 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         b[id].qualifiers.layout.set(Key::Location, start);
     }
     Ok(())
+}
+
+/// A shader that writes a built-in colour may declare outputs too, as long as it leaves them alone.
+fn drop_idle_outputs(b: &mut Builder) {
+    let Some(colour) = b.find_builtin(BuiltinVar::FragColor).or(b.find_builtin(BuiltinVar::FragData)) else {
+        return;
+    };
+    let declared = b.globals_where(|variable| variable.storage.is_output() && variable.builtin().is_none());
+    if !declared.is_empty() && b.usage().is_written(colour) {
+        declared.into_iter().for_each(|id| b.make_private(id));
+    }
 }

@@ -9,6 +9,9 @@ use crate::caps::Api;
 use crate::glsl::*;
 use crate::plan::LinkStep;
 
+/// WebGL 1 allows no longer name, and the other targets none much longer.
+const LONGEST_NAME: usize = 256;
+
 struct Renamer<'r, 'a> {
     cx: &'r mut Lowering<'a>,
     /// The target's language, with every extension that it has.
@@ -71,7 +74,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
 fn replacement(text: &str) -> String {
     let words: Vec<_> =
         text.strip_prefix("gl_").unwrap_or(text).split('_').filter(|word| !word.is_empty()).collect();
-    format!("glfit_{}", words.join("_"))
+    let stem: String = words.join("_").chars().take(LONGEST_NAME / 2).collect();
+    format!("glfit_{}", stem.trim_end_matches('_'))
 }
 
 impl Renamer<'_, '_> {
@@ -86,6 +90,7 @@ impl Renamer<'_, '_> {
                 || (is_kept && builtin.gates().any(|gate| gate.admits(&self.dialect)))
         };
         has_prefix(["gl_", "GL_"])
+            || text.len() > LONGEST_NAME
             || (is_in_webgl && has_prefix(["webgl_", "_webgl_"]))
             || text.as_bytes().windows(2).any(|pair| pair == b"__")
             || names.word(name).is_some_and(|word| {

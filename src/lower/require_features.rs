@@ -167,6 +167,10 @@ impl Checker<'_, '_, '_> {
             (is_block && is_varying, Feature::IoBlocks),
             (storage == Storage::InOut && !layout.has(Key::NonCoherent), Feature::FramebufferFetch),
             (layout.has(Key::Index), Feature::DualSource),
+            (
+                storage == Storage::In && !is_varying && base.scalar() == Some(Scalar::F64),
+                Feature::DoubleAttributes,
+            ),
             (layout.has(Key::Binding) && base != Type::AtomicCounter, Feature::Bindings),
             (layout.has(Key::Location) && is_varying, Feature::VaryingLocations),
             (layout.has(Key::Location) && storage == Storage::Uniform, Feature::UniformLocations),

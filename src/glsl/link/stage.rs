@@ -76,7 +76,12 @@ pub fn finish_stage(b: &mut Builder, linkage: &Linkage, report: &mut Report) {
     }
     linkage.settle_sizes(b);
     move_initialisers(b);
-    let reached = b.call_order([main]).unwrap_or_default();
+    let mut reached = b.call_order([main]).unwrap_or_default();
+    // Drivers ask for a definition only of what is still called once the constants are folded.
+    if reached.iter().any(|function| b[*function].body.is_none()) {
+        drop_dead_branches(b);
+        reached = b.call_order([main]).unwrap_or_default();
+    }
     for function in reached.iter().filter(|function| b[**function].body.is_none()) {
         error(
             report,
@@ -115,4 +120,21 @@ fn move_initialisers(b: &mut Builder) {
         }
     }
     b.prepend_to_main(statements);
+}
+
+fn drop_dead_branches(b: &mut Builder) {
+    b.edit_blocks(|b, block| {
+        for statement in block {
+            if let Stmt::If(branches, otherwise) = statement {
+                let value = |condition: ExprId| b.fold(condition).map(|value| value[0].as_bool());
+                branches.retain(|branch| value(branch.0) != Some(false));
+                if let Some(taken) = branches.iter().position(|branch| value(branch.0) == Some(true)) {
+                    *otherwise = branches.drain(taken..).next().expect("it was just found").1;
+                }
+                if branches.is_empty() {
+                    *statement = Stmt::Block(std::mem::take(otherwise));
+                }
+            }
+        }
+    });
 }

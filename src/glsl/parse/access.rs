@@ -85,6 +85,12 @@ impl Parser<'_, '_> {
         is_last && self.b.root(array).is_some_and(|root| self.b[root].storage == Storage::Buffer)
     }
 
+    /// Whether `.length()` of the array with no size may wait until the stage is linked.
+    fn is_sized_at_link(&self, array: ExprId) -> bool {
+        let is_of_vertices = self.b.root(array).is_some_and(|root| self.b[root].is_per_vertex(self.b.stage));
+        !self.dialect.es() && self.dialect.has_feature(Feature::StorageBuffers) && !is_of_vertices
+    }
+
     /// Notes that an array with no size is indexed, which is what gives it one.
     fn reach(&mut self, array: ExprId, index: Option<u32>, span: Span) {
         let Some(root) = self.b.root(array).filter(|_| !self.has_runtime_length(array)) else { return };
@@ -196,7 +202,9 @@ impl Parser<'_, '_> {
                 self.b.after([base], length)
             }
             Some(length) => self.b.int(length),
-            None if self.has_runtime_length(base) => self.b.add(ExprKind::Length(base), Type::INT),
+            None if self.has_runtime_length(base) || self.is_sized_at_link(base) => {
+                self.b.add(ExprKind::Length(base), Type::INT)
+            }
             None => self.wrong(span, "this array has no size yet"),
         }
     }

@@ -206,7 +206,7 @@ impl Parser<'_, '_> {
                 .map_or("no instance name".to_owned(), |name| format!("the instance name `{name}[]`"));
             return self.error(span, format!("this `gl_PerVertex` takes {wanted}"));
         }
-        if self.used_builtins.iter().any(|id| {
+        if self.used_builtins.iter().chain(&self.redeclared).any(|id| {
             self.b[*id].storage == storage && self.b[*id].builtin().is_some_and(BuiltinVar::is_per_vertex)
         }) {
             self.sloppy(span, "`gl_PerVertex` must be redeclared before its members are used");
@@ -219,7 +219,10 @@ impl Parser<'_, '_> {
                 Some(_) => self.per_vertex_variable(storage, member.name, member.span),
                 None => self.builtin_variable(member.name, member.span),
             };
-            match variable.filter(|id| self.b[*id].builtin().is_some_and(BuiltinVar::is_per_vertex)) {
+            let is_member = |v: BuiltinVar| {
+                v.is_per_vertex() || matches!(v, BuiltinVar::Layer | BuiltinVar::ViewportIndex)
+            };
+            match variable.filter(|id| self.b[*id].builtin().is_some_and(is_member)) {
                 None => {
                     self.error(member.span, format!("`gl_PerVertex` has no `{}`", self.name(member.name)))
                 }

@@ -174,7 +174,14 @@ impl Parser<'_, '_> {
             _ => Availability::new(NEVER, NEVER, &[]),
         };
         self.tolerate(span, &format!("redeclarations of `{}`", self.name(name)), &allowed);
-        let is_first = self.b[id].qualifiers.layout.is_empty();
+        if written.storage.is_none() && !is_fetch {
+            self.sloppy(span, format!("`{}` must be redeclared with its storage qualifier", self.name(name)));
+        }
+        if meaning.is_per_vertex() && self.per_vertex_members.iter().any(|kept| kept.0 == storage) {
+            self.sloppy(span, format!("`{}` belongs in this shader's `gl_PerVertex`", self.name(name)));
+        }
+        let is_first = !self.redeclared.contains(&id);
+        self.redeclared.push(id);
         if matches!(meaning, FragCoord | FragDepth) && is_first && self.used_builtins.contains(&id) {
             self.sloppy(span, format!("`{}` must be redeclared before it is used", self.name(name)));
         }

@@ -45,7 +45,8 @@ impl Parser<'_, '_> {
 
     fn make_call(&mut self, name: Name, operands: Operands, span: Span) -> ExprId {
         let builtin = Builtin::from_name(&self.b.names[name]);
-        let functions = match self.scopes.get(name) {
+        let key = self.function_key(name);
+        let functions = match self.scopes.get(key) {
             Some(Symbol::Functions(index)) => self.scopes.overloads[index].clone(),
             None => Vec::new(),
             Some(Symbol::Variable(variable)) if self.b[variable].ty == Type::Error => {
@@ -60,6 +61,12 @@ impl Parser<'_, '_> {
         match self.choose(&functions, builtin, &operands, span) {
             Ok(Some(Callee::Function(function))) => self.call_function(function, operands, span),
             Ok(Some(Callee::Builtin(builtin, signature))) => {
+                if !functions.is_empty() && !self.dialect.at_least(130, 100) {
+                    self.sloppy(
+                        span,
+                        format!("the shader's own `{}` hides the built-in one", builtin.name()),
+                    );
+                }
                 self.call_builtin(builtin, &signature, operands, span)
             }
             Ok(None) => self.no_overload(name, &functions, builtin, &operands, span),

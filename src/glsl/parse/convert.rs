@@ -143,7 +143,7 @@ impl Parser<'_, '_> {
             self.error(span, format!("`{}` can't be {used}", self.describe(self.ty(value))));
         } else if contents.unsized_array {
             self.error(span, format!("an array with no size can't be {used}"));
-        } else if contents.array {
+        } else if contents.array && (self.dialect.es() || self.ty(value).is_array()) {
             self.require_feature(span, &format!("arrays that are {used}"), Feature::ArrayValues);
         }
     }

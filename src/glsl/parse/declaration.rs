@@ -106,6 +106,11 @@ impl Parser<'_, '_> {
             let variable = match self.scopes.get(name) {
                 Some(Symbol::Variable(variable)) => Some(variable),
                 None => self.builtin_variable(name, span),
+                Some(Symbol::BlockMember(block, position)) => {
+                    let id = self.b.types.block(self.b[block].ty).expect("it is a block");
+                    self.b.types[id].members[position as usize].qualifiers.flags |= flags;
+                    Some(block)
+                }
                 Some(_) => None,
             };
             match variable {
@@ -120,7 +125,9 @@ impl Parser<'_, '_> {
                             format!("`{}` must be qualified before it is used", self.name(name)),
                         );
                     }
-                    self.b[variable].qualifiers.flags |= flags;
+                    if self.b[variable].origin != Origin::AnonymousBlock {
+                        self.b[variable].qualifiers.flags |= flags;
+                    }
                 }
             }
             if !self.eat(Punct::Comma) {
@@ -161,7 +168,12 @@ impl Parser<'_, '_> {
         variable.qualifiers = Qualifiers { precision, ..written.qualifiers.clone() };
         self.check_variable(&mut variable, written);
         let init = self.initialise(&mut variable, init);
-        if self.resize_array(&variable, init.is_some()) {
+        if let Some(array) = self.resize_array(&variable) {
+            if is_global {
+                self.b[array].init = init;
+            } else {
+                block.extend(init.map(|init| Stmt::Expr(self.b.store(array, init))));
+            }
             return Ok(());
         }
         let id = if is_global {
@@ -179,24 +191,21 @@ impl Parser<'_, '_> {
     }
 
     /// Takes a second declaration of an array with no size as giving it one.
-    fn resize_array(&mut self, variable: &Variable, has_initialiser: bool) -> bool {
-        let Some(Symbol::Variable(old)) = self.scopes.get_here(variable.name) else { return false };
+    fn resize_array(&mut self, variable: &Variable) -> Option<VarId> {
+        let Some(Symbol::Variable(old)) = self.scopes.get_here(variable.name) else { return None };
         let (Some(before), Some(Array { element, length: Some(length) })) =
             (self.b.types.as_array(self.b[old].ty), self.b.types.as_array(variable.ty))
         else {
-            return false;
+            return None;
         };
-        if before != (Array { element, length: None })
-            || self.b[old].storage != variable.storage
-            || has_initialiser
-        {
-            return false;
+        if before != (Array { element, length: None }) || self.b[old].storage != variable.storage {
+            return None;
         }
         if self.linkage.reached(linkage::Unsized::Variable(old)) > length {
             self.error(variable.span, "the array has already been indexed past this size");
         }
         self.b.retype(old, variable.ty);
-        true
+        Some(old)
     }
 
     /// Checks a variable's initialiser, and folds it where it must be or may be a constant.

@@ -133,6 +133,15 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// The name under which the scopes hold the functions called `name`. In GLSL 1.10, functions
+    /// and variables don't hide each other.
+    pub(super) fn function_key(&mut self, name: Name) -> Name {
+        if self.dialect.at_least(120, 100) || matches!(self.scopes.get(name), Some(Symbol::Struct(_))) {
+            return name;
+        }
+        self.b.names.intern(&format!("{}()", &self.b.names[name]))
+    }
+
     fn declare_function(&mut self, function: Function, is_definition: bool) -> FunctionId {
         let Function { name, span, .. } = function;
         let is_main = &self.b.names[name] == "main";
@@ -143,6 +152,7 @@ impl Parser<'_, '_> {
         if is_main {
             self.b.main = Some(id);
         }
+        let name = self.function_key(name);
         match self.scopes.get_here(name) {
             Some(Symbol::Functions(index)) if self.scopes.overloads[index].contains(&id) => {
                 if !is_definition

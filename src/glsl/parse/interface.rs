@@ -132,6 +132,9 @@ impl Parser<'_, '_> {
             } else if contents.flat {
                 self.require_feature(span, "integer attributes", Feature::Integers);
             }
+            if base.scalar() == Some(Scalar::F64) {
+                self.require_feature(span, "double attributes", Feature::DoubleAttributes);
+            }
             if contents.array {
                 self.tolerate(span, "arrays as vertex inputs", &Availability::new(150, NEVER, &[]));
             }
@@ -188,7 +191,7 @@ impl Parser<'_, '_> {
         }
         if contents.flat && self.require_feature(span, "integer varyings", Feature::FlatInterpolation) {
             let is_interpolated =
-                stage == Stage::Fragment || (stage == Stage::Vertex && !self.dialect.at_least(150, 310));
+                stage == Stage::Fragment || (stage == Stage::Vertex && !self.dialect.at_least(0, 310));
             if is_interpolated && !written.qualifiers.flags.contains(Flags::FLAT) {
                 self.sloppy(span, "an integer or double varying must be `flat`");
             }

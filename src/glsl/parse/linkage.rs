@@ -76,6 +76,13 @@ impl Linkage {
         {
             b.propagate_types();
         }
+        for id in b.find(|expression| changed && matches!(expression.kind, ExprKind::Length(_))) {
+            if let ExprKind::Length(array) = b[id].kind
+                && let length @ 1.. = b.part_count(b[array].ty)
+            {
+                b.rewrite(id, |b, _| b.int(length));
+            }
+        }
     }
 }
 

@@ -59,6 +59,8 @@ struct Parser<'r, 'p> {
     blocks: Vec<(Name, Storage)>,
     /// The built-in variables that this shader has used so far.
     used_builtins: Vec<VarId>,
+    /// Those that it has redeclared.
+    redeclared: Vec<VarId>,
     /// The members that each redeclared `gl_PerVertex` keeps.
     per_vertex_members: Vec<(Storage, Vec<Name>)>,
 }
@@ -92,6 +94,7 @@ pub fn parse(
         output_defaults: Layout::default(),
         blocks: Vec::new(),
         used_builtins: Vec::new(),
+        redeclared: Vec::new(),
         per_vertex_members: Vec::new(),
     };
     if let Some(span) = source.invariant_all {

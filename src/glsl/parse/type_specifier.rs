@@ -40,6 +40,7 @@ impl Parser<'_, '_> {
         let text = &self.b.names[name];
         let row = VariableRow::all()
             .find(|row| row.type_name() == Some(text) && self.dialect.has(&row.gate.since))?;
+        self.check_gate(&row.gate, &self.name(name), self.peek().span);
         let ty = row.variable(self.b, self.caps).ty;
         Some(self.b.types.base(ty))
     }

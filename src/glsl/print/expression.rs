@@ -1,7 +1,6 @@
 //! Prints expressions, with the parentheses that they need and no others.
 
 use super::*;
-use crate::Rung;
 
 // How tightly the forms other than binary operators bind; see [`BinaryOp::precedence`].
 const ASSIGNMENT: u8 = 1;
@@ -165,11 +164,7 @@ impl<'p> Printer<'p> {
             (Value::Int(value), I64) => self.format(format_args!("{value}L")),
             (Value::Int(value), U64) => self.format(format_args!("{}UL", value as u64)),
             (Value::Int(value), _) => self.format(format_args!("{}({value})", ty.keyword())),
-            (Value::Float(value), F32)
-                if !value.is_finite() && self.caps.native(Feature::BitCasts) == Some(Rung::Core) =>
-            {
-                self.format(format_args!("uintBitsToFloat({:#x}u)", (value as f32).to_bits()));
-            }
+            // Unlike a bit cast, a division is a constant expression to every compiler.
             (Value::Float(value), _) if !value.is_finite() => {
                 self.format(format_args!(
                     "{}({:?} / 0.0)",
