@@ -206,6 +206,16 @@ impl Word {
         }
     }
 
+    /// Whether some compiler of `dialect` refuses it as an identifier. The reference compiler
+    /// keeps a few words in more versions than the specifications do.
+    pub fn is_kept_by_compilers(self, text: &str, dialect: &Dialect) -> bool {
+        self.missing(text, dialect).is_none()
+            || self.is_reserved(text, dialect)
+            || matches!(self, Self::Type(ty) if !ty.is_scalar())
+            || matches!(text, "active" | "partition")
+            || (text == "shared" && dialect.at_least(140, 300))
+    }
+
     /// Whether `dialect`, in which the word has no meaning, still forbids it as an identifier.
     pub fn is_reserved(self, text: &str, dialect: &Dialect) -> bool {
         let (desktop, es) = match (self, reserved_since(text)) {

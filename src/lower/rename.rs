@@ -93,9 +93,7 @@ impl Renamer<'_, '_> {
             || text.len() > LONGEST_NAME
             || (is_in_webgl && has_prefix(["webgl_", "_webgl_"]))
             || text.as_bytes().windows(2).any(|pair| pair == b"__")
-            || names.word(name).is_some_and(|word| {
-                word.missing(text, &self.dialect).is_none() || word.is_reserved(text, &self.dialect)
-            })
+            || names.word(name).is_some_and(|word| word.is_kept_by_compilers(text, &self.dialect))
             || Builtin::from_name(text).is_some_and(is_function)
     }
 

@@ -241,6 +241,9 @@ impl Checker<'_, '_, '_> {
         let whole = match kind {
             ExprKind::Literal(_) => return self.ty(ty, span),
             ExprKind::Builtin(builtin, args) => return self.call(id, builtin, args),
+            ExprKind::Index(_, index) if self.b.as_integer(index).is_none() && self.is_resource(id) => {
+                return self.need(Feature::DynamicResourceIndexing, span);
+            }
             ExprKind::Unary(UnaryOp::BitNot, _) => return self.need(Feature::Integers, span),
             ExprKind::Binary(op, ..) | ExprKind::Assign(Some(op), ..) if op.needs_integers() => {
                 return self.need(Feature::Integers, span);
@@ -256,6 +259,13 @@ impl Checker<'_, '_, '_> {
         if whole.value().is_none() && self.b.types.contents(whole).array {
             self.need(Feature::ArrayValues, span);
         }
+    }
+
+    /// Whether `id` is a sampler or a uniform block, or holds them.
+    fn is_resource(&self, id: ExprId) -> bool {
+        let (b, ty) = (&*self.b, self.b[id].ty);
+        let is_uniform = b.root(id).is_some_and(|root| b[root].storage == Storage::Uniform);
+        (is_uniform && b.types.block(ty).is_some()) || b.types.holds(ty, &|ty| matches!(ty, Type::Sampler(_)))
     }
 
     fn call(&mut self, id: ExprId, builtin: Builtin, args: Args) {

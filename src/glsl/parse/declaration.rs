@@ -193,7 +193,7 @@ impl Parser<'_, '_> {
     /// Takes a second declaration of an array with no size as giving it one.
     fn resize_array(&mut self, variable: &Variable) -> Option<VarId> {
         let Some(Symbol::Variable(old)) = self.scopes.get_here(variable.name) else { return None };
-        let (Some(before), Some(Array { element, length: Some(length) })) =
+        let (Some(before), Some(Array { element, length })) =
             (self.b.types.as_array(self.b[old].ty), self.b.types.as_array(variable.ty))
         else {
             return None;
@@ -201,7 +201,7 @@ impl Parser<'_, '_> {
         if before != (Array { element, length: None }) || self.b[old].storage != variable.storage {
             return None;
         }
-        if self.linkage.reached(linkage::Unsized::Variable(old)) > length {
+        if length.is_some_and(|length| self.linkage.reached(linkage::Unsized::Variable(old)) > length) {
             self.error(variable.span, "the array has already been indexed past this size");
         }
         self.b.retype(old, variable.ty);

@@ -111,6 +111,7 @@ pub fn parse(
 impl Parser<'_, '_> {
     /// Turns the names that mean something in this dialect into keywords and types.
     fn classify_words(&mut self) {
+        let mut first_precision = None;
         for at in 0..self.tokens.len() {
             let Token { kind: Tok::Name(name), span, .. } = self.tokens[at] else { continue };
             let Some(word) = self.b.names.word(name) else { continue };
@@ -119,11 +120,7 @@ impl Parser<'_, '_> {
                 let is_precision =
                     matches!(word, Word::Keyword(keyword) if *keyword.availability() == keywords::PRECISION);
                 if is_precision && matches!(self.tokens[at + 1].kind, Tok::Name(_)) {
-                    self.report.sloppy(
-                        DiagnosticKind::Dialect,
-                        span,
-                        format!("{} has no precision qualifiers", self.dialect.version),
-                    );
+                    first_precision = first_precision.or(Some(span));
                 } else {
                     continue;
                 }
@@ -134,6 +131,7 @@ impl Parser<'_, '_> {
                 Word::Reserved => continue,
             };
         }
+        first_precision.inspect(|span| self.tolerate(*span, "precision qualifiers", &keywords::PRECISION));
     }
 
     fn translation_unit(&mut self) {

@@ -1,0 +1,134 @@
+//! Random blocks, whose reflection must say what the driver says.
+
+use crate::*;
+use glfit::Shim;
+use glfit::context::{ContextRequest, Headless};
+use glfit::reflection::BlockKind;
+use glow::HasContext;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+#[derive(Clone, Debug)]
+enum Shape {
+    Basic(&'static str),
+    Array(Box<Shape>, u32),
+    Struct(Vec<Shape>),
+}
+
+fn shapes() -> impl Strategy<Value = Shape> {
+    const BASIC: &[&str] = &[
+        "float", "bool", "uint", "vec2", "ivec3", "vec3", "vec4", "double", "dvec2", "dvec3", "mat2", "mat3",
+        "mat4", "mat2x3", "mat3x2", "mat4x2", "mat2x4", "dmat2", "dmat3x2", "dmat2x3",
+    ];
+    prop::sample::select(BASIC).prop_map(Shape::Basic).prop_recursive(3, 10, 3, |inner| {
+        prop_oneof![
+            (inner.clone(), 1..4_u32).prop_map(|(element, length)| Shape::Array(Box::new(element), length)),
+            prop::collection::vec(inner, 1..4).prop_map(Shape::Struct),
+        ]
+    })
+}
+
+/// The declaration of `name`, with the structs that it needs added to `structs`.
+fn declare(shape: &Shape, name: &str, structs: &mut Vec<String>) -> String {
+    match shape {
+        Shape::Basic(ty) => format!("{ty} {name};"),
+        Shape::Array(element, length) => declare(element, &format!("{name}[{length}]"), structs),
+        Shape::Struct(members) => {
+            let members: String = members
+                .iter()
+                .enumerate()
+                .map(|(at, member)| declare(member, &format!("m{at}"), structs))
+                .collect();
+            structs.push(format!("struct S{} {{ {members} }};\n", structs.len()));
+            format!("S{} {name};", structs.len() - 1)
+        }
+    }
+}
+
+#[test]
+fn offsets_and_strides_are_the_drivers() {
+    let context = Headless::open(&ContextRequest::named("gl4.5").unwrap()).unwrap();
+    // SAFETY: the context is current, and outlives the shim.
+    let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), context.caps().clone()) };
+    let orders =
+        prop::sample::select(&["", "layout(row_major) ", "layout(column_major) ", "layout(align = 64) "][..]);
+    let members = prop::collection::vec((orders.clone(), shapes(), any::<bool>()), 1..6);
+    let kinds = prop::sample::select(
+        &["layout(std140) uniform", "layout(std140) buffer", "layout(std430) buffer"][..],
+    );
+    let mut runner = TestRunner::new(Config {
+        cases: 150,
+        rng_seed: RngSeed::Fixed(140),
+        failure_persistence: None,
+        ..Config::default()
+    });
+    let outcome = runner.run(&(kinds, orders, members), |(kind, order, members)| {
+        let (mut structs, mut body) = (Vec::new(), String::new());
+        for (at, (order, shape, is_placed)) in members.iter().enumerate() {
+            let offset = if *is_placed && at == 0 { "layout(offset = 96) " } else { "" };
+            body += &format!("{offset}{order}{}\n", declare(shape, &format!("m{at}"), &mut structs));
+        }
+        let text = format!("#version 450\n{}{order}{kind} B {{\n{body}float last; }} b;\nvoid main() {{ gl_Position = vec4(b.last); }}", structs.concat());
+        let block = translate(&[Source::vertex(&*text)], "gl4.5").reflection.blocks.remove(0);
+        let interface = if block.kind == BlockKind::Uniform { glow::UNIFORM } else { glow::BUFFER_VARIABLE };
+        // The driver gets the source itself, so that it is an independent judge.
+        let program = link_directly(&shim, &text);
+        let mut compared = 0;
+        for member in &block.members {
+            let Some(said) = properties(&context, program, interface, &member.name) else { continue };
+            let ours = [member.offset, member.array_stride, member.matrix_stride, member.row_major.into()];
+            prop_assert_eq!(ours.map(|value| value as i32), said, "{} in\n{}", member.name, text);
+            compared += 1;
+        }
+        // GL lists only the first element of a storage buffer's outermost arrays.
+        prop_assert!(compared > members.len() && (interface != glow::UNIFORM || compared == block.members.len()));
+        // SAFETY: the context is current.
+        unsafe { shim.gl().delete_program(program) };
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+fn link_directly(shim: &Shim, text: &str) -> glow::Program {
+    let gl = shim.gl();
+    // SAFETY: the context is current.
+    unsafe {
+        let (program, shader) =
+            (gl.create_program().unwrap(), gl.create_shader(glow::VERTEX_SHADER).unwrap());
+        gl.shader_source(shader, text);
+        gl.compile_shader(shader);
+        gl.attach_shader(program, shader);
+        gl.link_program(program);
+        assert!(gl.get_program_link_status(program), "{}\n{text}", gl.get_shader_info_log(shader));
+        gl.delete_shader(shader);
+        program
+    }
+}
+
+/// A member's offset, array stride, matrix stride and order, if the driver lists it.
+fn properties(context: &Headless, program: glow::Program, interface: u32, name: &str) -> Option<[i32; 4]> {
+    type IndexOf = unsafe extern "system" fn(u32, u32, *const std::ffi::c_char) -> u32;
+    type Get = unsafe extern "system" fn(u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
+    let name = std::ffi::CString::new(name).unwrap();
+    let wanted = [glow::OFFSET, glow::ARRAY_STRIDE, glow::MATRIX_STRIDE, glow::IS_ROW_MAJOR];
+    // SAFETY: OpenGL 4.5 has the functions, with these signatures, and the context is current.
+    unsafe {
+        let index_of: IndexOf = std::mem::transmute(context.proc_address(c"glGetProgramResourceIndex"));
+        let index = Some(index_of(program.0.get(), interface, name.as_ptr()))
+            .filter(|index| *index != glow::INVALID_INDEX)?;
+        // glow's own wrapper asks for no values, and so gets none.
+        let get: Get = std::mem::transmute(context.proc_address(c"glGetProgramResourceiv"));
+        let mut values = [0; 4];
+        get(
+            program.0.get(),
+            interface,
+            index,
+            4,
+            wanted.as_ptr(),
+            4,
+            std::ptr::null_mut(),
+            values.as_mut_ptr(),
+        );
+        Some(values)
+    }
+}

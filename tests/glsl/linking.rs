@@ -1,0 +1,118 @@
+use crate::*;
+use glfit::{DiagnosticKind, OutputLocation, Stage};
+
+fn pair(vertex: &str, fragment: &str) -> [Source<'static>; 2] {
+    [
+        Source::vertex(format!("#version 450\n{vertex}")),
+        Source::fragment(format!("#version 450\nout vec4 o;\n{fragment}")),
+    ]
+}
+
+#[test]
+fn stages_that_disagree_are_refused() {
+    for (vertex, fragment, message) in [
+        ("void main() {}", "in vec4 v; void main() { o = v; }", "no output for `v`"),
+        (
+            "out vec3 v; void main() {}",
+            "in vec4 v; void main() { o = v; }",
+            "a `vec4` here, but a `vec3` in the vertex",
+        ),
+        ("out B { vec4 a; }; void main() {}", "in B { vec4 b; }; void main() { o = b; }", "other members"),
+        ("uniform int u; void main() {}", "uniform float u; void main() {}", "a `float` here, but a `int`"),
+        ("uniform int u = 1; void main() {}", "uniform int u = 2; void main() {}", "another initialiser"),
+        (
+            "layout(binding = 1) uniform B { int a; }; void main() {}",
+            "layout(binding = 2) uniform B { int a; }; void main() {}",
+            "another layout",
+        ),
+        (
+            "struct A { int x; }; uniform A u; void main() {}",
+            "struct B { int x; }; uniform B u; void main() {}",
+            "a `B` here",
+        ),
+        ("void f(); void main() { f(); }", "void main() {}", "never defined"),
+        ("", "void main() {}", "has no `main`"),
+    ] {
+        let error = refusal(glfit::translate(&pair(vertex, fragment), &target("gl4.5"), &Options::default()));
+        assert!(error.kind == DiagnosticKind::Link && error.message.contains(message), "{error}");
+    }
+}
+
+#[test]
+fn a_varying_that_nothing_reads_takes_no_room_unless_it_is_captured() {
+    let sources = pair(
+        "out vec4 spare; void main() { spare = vec4(1.0); }",
+        "in vec4 spare; in vec4 absent; void main() {}",
+    );
+    let shaders = translate(&sources, "gl3.3").shaders;
+    assert!(!shaders[0].text.contains("out vec4") && !shaders[1].text.contains("in vec4"), "{shaders:?}");
+    let options = Options { feedback_varyings: vec!["spare".into()], ..Options::default() };
+    assert!(
+        glfit::translate(&sources, &target("gl3.3"), &options).unwrap().shaders[0]
+            .text
+            .contains("out vec4 spare;")
+    );
+}
+
+#[test]
+fn the_reading_stage_decides_the_interpolation() {
+    let sources =
+        pair("out float v; void main() { v = 1.0; }", "flat in float v; void main() { o = vec4(v); }");
+    assert!(translate(&sources, "gles3.0").shaders[0].text.contains("flat out float v;"));
+}
+
+#[test]
+fn stages_translated_apart_still_match_by_location() {
+    let [vertex, fragment] = pair(
+        "layout(location = 2) out vec4 sent; void main() { sent = vec4(1.0); }",
+        "layout(location = 2) in vec4 got; void main() { o = got; }",
+    );
+    let declared = |source: Source, keyword: &str| {
+        let text = translate(&[source], "gles3.0").shaders.remove(0).text;
+        text.lines().find_map(|line| line.strip_prefix(keyword)).unwrap().to_owned()
+    };
+    assert_eq!(declared(vertex, "out vec4 "), declared(fragment, "in vec4 "));
+}
+
+#[test]
+fn locations_come_from_the_shader_then_the_options_then_the_order() {
+    let sources = pair(
+        "layout(location = 4) in vec4 a; in vec4 b; in vec4 c; void main() { gl_Position = a + b + c; }",
+        "out vec4 asked; layout(location = 0) out vec4 own; void main() {}",
+    );
+    let options = Options {
+        attribute_locations: [("a".into(), 1), ("b".into(), 2)].into(),
+        output_locations: [("asked".into(), OutputLocation { location: 1, index: 0 })].into(),
+        ..Options::default()
+    };
+    let reflection = glfit::translate(&sources, &target("gl3.3"), &options).unwrap().reflection;
+    assert_eq!(
+        reflection.attributes.iter().map(|a| a.location).collect::<Vec<_>>(),
+        [Some(4), Some(2), None]
+    );
+    assert_eq!(
+        reflection.outputs.iter().map(|o| (&*o.name, o.location)).collect::<Vec<_>>(),
+        [("o", 2), ("asked", 1), ("own", 0)]
+    );
+}
+
+#[test]
+fn a_stage_states_its_layout() {
+    let error = |stage, text: &str| {
+        refusal(glfit::translate(
+            &[Source::glsl(stage, format!("#version 450\n{text}"))],
+            &target("gl4.5"),
+            &strict(),
+        ))
+    };
+    assert!(error(Stage::Compute, "void main() {}").message.contains("work-group size"));
+    assert!(error(Stage::Geometry, "layout(points) in; void main() {}").message.contains("output primitive"));
+    assert!(error(Stage::Geometry, "layout(lines) in; in vec4 v[3];").message.contains("2 vertices, not 3"));
+    let compute = Source::glsl(
+        Stage::Compute,
+        "#version 430\nlayout(local_size_x = 8, local_size_y = 4) in;\nshared float s[gl_WorkGroupSize.y];\nvoid main() { s[3] = 1.0; }",
+    );
+    let translation = translate(&[compute], "gles3.1");
+    assert_eq!(translation.reflection.work_group_size, Some([8, 4, 1]));
+    assert!(translation.shaders[0].text.contains("shared float s[4];"));
+}

@@ -1,0 +1,12 @@
+use std::process::Command;
+
+/// `gpu-tests` as a whole needs OpenGL 3.3 or ES 3.0, but the dialects' tests go all the way down.
+#[test]
+fn the_dialect_tests_pass_on_the_oldest_contexts() {
+    let arguments =
+        ["test", "gpu-tests/dialects", "--validate", "--context", "gl2.1-bare,gl3.0-bare,gles2.0-bare"];
+    let output = Command::new(env!("CARGO_BIN_EXE_glfit")).args(arguments).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    // OpenGL ES 2.0 has one draw buffer, so there is nothing to broadcast to.
+    assert!(text.trim_end().ends_with(" passed, 0 failed, 1 skipped"), "{text}");
+}
