@@ -69,9 +69,14 @@ fn offsets_and_strides_are_the_drivers() {
             body += &format!("{offset}{order}{}\n", declare(shape, &format!("m{at}"), &mut structs));
         }
         let text = format!("#version 450\n{}{order}{kind} B {{\n{body}float last; }} b;\nvoid main() {{ gl_Position = vec4(b.last); }}", structs.concat());
-        let block = translate(&[Source::vertex(&*text)], "gl4.5").reflection.blocks.remove(0);
+        let mut translation = translate(&[Source::vertex(&*text)], "gl4.5");
+        let block = translation.reflection.blocks.remove(0);
         let interface = if block.kind == BlockKind::Uniform { glow::UNIFORM } else { glow::BUFFER_VARIABLE };
-        // The driver gets the source itself, so that it is an independent judge.
+        // The driver gets the source itself, so that it is an independent judge. But to place a member
+        // with `align`, Mesa sizes a struct before it by the block's matrix order rather than the
+        // member's own, and lets the two overlap. The translation states the order on members alone.
+        let trips_mesa = order.contains("row_major") && body.contains("align");
+        let text = if trips_mesa { translation.shaders.remove(0).text } else { text };
         let program = link_directly(&shim, &text);
         let mut compared = 0;
         for member in &block.members {
