@@ -34,7 +34,7 @@ mod wgsl;
 
 pub use caps::{Caps, Feature, Polyfill, Rung};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Location, Severity};
-pub use options::{IncludeResolver, Included, Options, OutputLocation};
+pub use options::{IncludeResolver, Included, Options, OutputLocation, SmallFloats};
 pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{

@@ -42,6 +42,17 @@ pub struct OutputLocation {
     pub index: u32,
 }
 
+/// How `mediump` and `lowp` floats are computed. Rounding them shows a phone's precision bugs on any GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum SmallFloats {
+    /// As the driver likes, which on a desktop is with 32 bits.
+    Native,
+    /// Both are rounded to 16-bit floats, as on today's phones.
+    Half,
+    /// `mediump` is rounded to 16-bit floats, and `lowp` to 256ths from -2 to 2, the least that GLSL ES allows.
+    Least,
+}
+
 /// Options for one program. Set the fields that matter and take the rest from `Default`.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -71,6 +82,8 @@ pub struct Options {
     pub zero_initialise: bool,
     /// Clamp indices that aren't constant to their array's bounds.
     pub clamp_indices: bool,
+    /// How the `mediump` and `lowp` floats of a GLSL ES source are computed.
+    pub small_floats: SmallFloats,
     /// Workarounds to force on (`true`) or off, whatever the driver.
     pub workarounds: BTreeMap<Workaround, bool>,
 }
@@ -98,6 +111,7 @@ impl Default for Options {
             views: None,
             zero_initialise: true,
             clamp_indices: true,
+            small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
         }
     }

@@ -18,6 +18,8 @@ pub struct Plan {
     pub link_steps: Vec<LinkStep>,
     /// The uniforms that glfit added, which the runtime keeps current.
     pub helpers: Vec<HelperUniform>,
+    /// What the polyfills of texture functions must know of the textures at each draw.
+    pub textures: Vec<TextureUse>,
     /// Whose conventions the program expects of the rasteriser.
     pub conventions: Conventions,
     /// Whether flat varyings must come from each primitive's first vertex, as WGSL's do.
@@ -108,6 +110,55 @@ pub enum LinkStep {
         /// Every component of every element; matrices by columns.
         values: Vec<f64>,
     },
+}
+
+/// Something that a polyfill must know of the texture behind one sampler or image.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TextureUse {
+    /// The sampler or the image, such as `lights[1].map`.
+    pub sampler: String,
+    /// The kind of unit that its value names.
+    pub kind: UnitKind,
+    /// The texture's target, such as `GL_TEXTURE_2D`.
+    pub target: u32,
+    /// What must be known.
+    pub fact: TextureFact,
+    /// The feature whose polyfill asks.
+    pub feature: Feature,
+    /// The `vec4` that takes a value, with 0 in `w`. A condition has none.
+    pub uniform: Option<String>,
+}
+
+/// A kind of unit to which a texture is bound.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[allow(missing_docs)]
+pub enum UnitKind {
+    Texture,
+    Image,
+}
+
+/// A value that a shader is told, or a condition without which a draw is refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum TextureFact {
+    /// The width, height and depth of the base level, or of an image's level. Layers count as a side.
+    Size,
+    /// The number of levels, or any greater number if the chain is whole.
+    Levels,
+    /// The number of samples.
+    Samples,
+    /// 1 in `x` and `y` where a cube map repeats along s and t, or in `z` if it is seamless.
+    CubeEdges,
+    /// The condition that a low enough LOD samples the base level.
+    ReachesBaseLevel,
+    /// The condition that a whole LOD samples that very level.
+    ReachesEveryLevel,
+    /// The condition that only the base level is ever sampled.
+    OneLevel,
+    /// As `OneLevel`, and the minification filter is the magnification filter.
+    OneFilter,
 }
 
 /// A uniform that glfit added to a program.

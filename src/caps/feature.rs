@@ -226,7 +226,8 @@ features! {
     }
     Functions {
         Derivatives "derivatives" "`dFdx`, `dFdy` and `fwidth`" 110, 300, [OesStandardDerivatives];
-        DerivativeControl "derivative-control" "fine and coarse derivatives" 450, NEVER, [ArbDerivativeControl];
+        DerivativeControl "derivative-control" "fine derivatives" 450, NEVER, [ArbDerivativeControl];
+        CoarseDerivatives "coarse-derivatives" "coarse derivatives" 450, NEVER, [ArbDerivativeControl];
         TextureLod "texture-lod" "explicit LOD in fragment shaders, and gradients"
             130, 300, [ArbShaderTextureLod ExtShaderTextureLod];
         TexelAccess "texel-access" "`textureSize`, `texelFetch` and texel offsets" 130, 300, [];

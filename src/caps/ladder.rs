@@ -109,6 +109,15 @@ polyfills! {
     DepthStencilCopy "depth-stencil-copy" for [DepthStencilFetch] needs [FramebufferBlit]
         "The shader samples a copy of the attachment, made again for each primitive that may write it.";
 
+    TextureUniforms "texture-uniforms" for [TexelAccess ImageSize TextureSamples] needs []
+        "Sizes and sample counts are uniforms, set at each draw. A fetch is a sample at the texel's centre.";
+    LevelUniforms "level-uniforms" for [TextureLevels] needs [TexelAccess]
+        "The number of levels is a uniform, set at each draw.";
+    FourSamples "four-samples" for [TextureGather GatherComponents GatherOffsets] needs []
+        "Four samples at the centres of texels.";
+    ShadowGradients "shadow-gradients" for [ShadowLod] needs [TexelAccess TextureLod]
+        "The level or the bias becomes gradients.";
+
     // Carried out once, when the program is linked.
     LinkTimeCalls "link-time-calls"
         for [AttributeLocations UniformLocations Bindings UniformInitialisers] needs []
@@ -123,6 +132,8 @@ polyfills! {
     IntegerRoutines "integer-routines"
         for [BitCasts IntegerFunctions PackUnorm2x16 Pack2x16 Pack4x8] needs [Integers]
         "GLSL routines of shifts and masks.";
+    PlainDerivatives "plain-derivatives" for [CoarseDerivatives] needs [Derivatives]
+        "`dFdx`, `dFdy` and `fwidth`, which are at least as fine.";
     SeparateVaryings "separate-varyings" for [IoBlocks] needs []
         "One varying for each member.";
     ColumnArrays "column-arrays" for [NonSquareMatrices] needs []

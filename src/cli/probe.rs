@@ -3,7 +3,7 @@
 use super::Outcome;
 use super::target::Target;
 use anstyle::{AnsiColor, Style};
-use glfit::caps::{Limit, Profile};
+use glfit::caps::{Limit, Profile, Workaround};
 use glfit::{Caps, Feature, Rung};
 use std::collections::BTreeMap;
 use std::io::{self, Write};
@@ -59,6 +59,7 @@ struct Report<'a> {
     #[serde(flatten)]
     caps: &'a Caps,
     features: BTreeMap<Feature, Option<Rung>>,
+    workarounds: Vec<Workaround>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
@@ -66,7 +67,8 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let mut out = anstream::stdout().lock();
     if args.json {
         let features = Feature::ALL.iter().map(|feature| (*feature, caps.rung(*feature))).collect();
-        writeln!(out, "{}", serde_json::to_string_pretty(&Report { caps, features })?)?;
+        let workarounds = Workaround::ALL.iter().copied().filter(|it| caps.needs(*it)).collect();
+        writeln!(out, "{}", serde_json::to_string_pretty(&Report { caps, features, workarounds })?)?;
         return Ok(Outcome::Success);
     }
     let terminal = terminal_size::terminal_size_of(io::stdout());
@@ -78,6 +80,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     } else {
         screen.headlines()?;
     }
+    screen.workarounds(|workaround| args.all || caps.needs(workaround))?;
     if args.extensions {
         screen.extensions()?;
     }
@@ -211,6 +214,17 @@ impl Screen<'_> {
             group.iter().try_for_each(|feature| self.feature(*feature, width))?;
         }
         Ok(())
+    }
+
+    fn workarounds(&mut self, is_shown: impl Fn(Workaround) -> bool) -> io::Result<()> {
+        let shown: Vec<_> = Workaround::ALL.iter().copied().filter(|it| is_shown(*it)).collect();
+        let Some(width) = shown.iter().map(|it| it.name().len() + 2).max() else { return Ok(()) };
+        self.heading("Driver workarounds")?;
+        shown.into_iter().try_for_each(|workaround| {
+            let switch = if self.caps.needs(workaround) { "on" } else { "off" };
+            let text = format!("{} {}", workaround.symptom(), workaround.remedy());
+            self.row(&format!("{workaround:width$}{switch:5}"), width + 5, &text)
+        })
     }
 
     fn extensions(&mut self) -> io::Result<()> {

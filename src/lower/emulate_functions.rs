@@ -37,6 +37,7 @@ fn routines(builtin: Builtin) -> Option<Routines> {
         Trunc | Round | RoundEven | Modf | IsNan | IsInf | Fma => routines!("common.glsl", Components),
         Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => routines!("hyperbolic.glsl", Components),
         Mix | Abs | Sign | Min | Max | Clamp | Min3 | Max3 | Mid3 => routines!("choice.glsl", Components),
+        DFdxCoarse | DFdyCoarse | FwidthCoarse => routines!("derivatives.glsl", Components),
         Frexp | Ldexp => routines!("exponent.glsl", Components),
         FloatBitsToInt | FloatBitsToUint | IntBitsToFloat | UintBitsToFloat => {
             routines!("bit_casts.glsl", Components)

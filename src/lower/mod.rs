@@ -18,6 +18,9 @@ mod emulate_dual_source;
 mod emulate_fetch;
 mod emulate_functions;
 mod emulate_multiview;
+mod emulate_precision;
+mod emulate_sampling;
+mod emulate_texture_queries;
 mod flatten_interface;
 mod lower_array_values;
 mod lower_arrays_of_arrays;
@@ -33,6 +36,8 @@ mod rename;
 mod require_features;
 mod retype;
 mod settle_qualifiers;
+mod texture_call;
+mod texture_facts;
 mod work_around_drivers;
 mod zero_initialise;
 
@@ -62,6 +67,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Program(reflect::run),
     // What the author left unused must not get the shader refused.
     Stage(remove_unused::run),
+    Stage(emulate_precision::run),
     // Before any pass adds variables of its own, which need no zeros.
     Stage(zero_initialise::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
@@ -76,6 +82,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Program(emulate_multiview::run),
     Stage(emulate_draw_parameters::run),
     // After every pass that may call a function which the target lacks.
+    Stage(emulate_sampling::run),
+    Stage(emulate_texture_queries::run),
     Stage(emulate_functions::run),
     // The types that the target lacks.
     Stage(lower_non_square_matrices::run),

@@ -57,6 +57,9 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         let replacement = replacement(&name);
         cx.reflection.renames.entry(name).or_insert(replacement);
     }
+    for texture in &mut cx.plan.textures {
+        texture.sampler = cx.reflection.driver_name(&texture.sampler).into_owned();
+    }
     for step in &mut cx.plan.link_steps {
         let names = match step {
             LinkStep::CaptureVaryings { names } => &mut names[..],

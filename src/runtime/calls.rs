@@ -46,6 +46,9 @@ pub(super) trait ExtraCalls {
     /// The texture at `point` of the draw framebuffer.
     unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture>;
 
+    /// The texture on an image unit.
+    unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture>;
+
     /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
     unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32);
 

@@ -21,6 +21,7 @@ pub struct Driver {
     pub(super) allowed: PolyfillSet,
     /// The polyfills that the latest draw took.
     pub(super) used: Cell<PolyfillSet>,
+    pub(super) texture_sizes: super::texture_facts::Sizes,
 }
 
 impl Driver {
@@ -40,7 +41,16 @@ impl Driver {
         let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
         let allowed = Polyfill::ALL.iter().copied().filter(|polyfill| caps.allows(*polyfill)).collect();
         let has_instanced_draws = caps.entry_point(Function::DrawArraysInstanced).is_some();
-        Self { gl: Arc::new(gl), calls, caps, native, has_instanced_draws, allowed, used: Cell::default() }
+        Self {
+            gl: Arc::new(gl),
+            calls,
+            caps,
+            native,
+            has_instanced_draws,
+            allowed,
+            used: Cell::default(),
+            texture_sizes: Default::default(),
+        }
     }
 
     #[inline]

@@ -160,12 +160,14 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
         Program {
             raw,
             immediates: immediates.map(|it| gl.get_uniform_location(raw, &it.uniform)).collect(),
+            texture_locations: super::texture_facts::Locations::find(gl, raw, plan),
             attribute_locations: attribute_locations(gl, raw),
             has_feedback: driver.at_least(130, 300)
                 && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0,
             has_seamless_cubes: plan.conventions == Conventions::WebGpu
                 && translation.reflection.uniforms.iter().any(is_cube),
             is_plain: helpers.is_empty()
+                && plan.textures.is_empty()
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat
                 && plan.views.is_none()

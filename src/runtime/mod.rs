@@ -30,6 +30,7 @@ mod state;
 mod stencil_planes;
 mod streams;
 mod submit;
+mod texture_facts;
 mod uniform;
 mod webgpu;
 

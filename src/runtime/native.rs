@@ -311,6 +311,12 @@ impl ExtraCalls for NativeCalls {
         NonZeroU32::new(texture as u32).map(glow::NativeTexture)
     }
 
+    unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture> {
+        // SAFETY: the trait's contract.
+        let name = unsafe { gl.get_parameter_indexed_i32(glow::IMAGE_BINDING_NAME, unit) };
+        NonZeroU32::new(name as u32).map(glow::NativeTexture)
+    }
+
     unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32) {
         let ViewAttachment { point, texture, level, base_layer } = *attachment;
         let (texture, level, first, views) = (texture.0.get(), level as i32, base_layer as i32, views as i32);

@@ -23,6 +23,7 @@ pub(super) struct Workspace {
 /// Makes a draw that needs more than one plain call.
 pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
+    super::texture_facts::refresh(job.driver, job.state, job.program)?;
     let views = Views::plan(job, &shim.targets)?;
     let _conventions = (webgpu::orient(job, shim.window.get())?, webgpu::enable_fixed_state(job));
     let factors = shim.polyfilled_factors(job.state);

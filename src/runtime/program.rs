@@ -14,6 +14,7 @@ pub struct Program {
     pub(super) raw: glow::Program,
     pub(super) translation: Translation,
     pub(super) helpers: Helpers,
+    pub(super) texture_locations: super::texture_facts::Locations,
     /// The uniform of each of the reflection's immediates, where that is active.
     pub(super) immediates: Vec<Option<glow::UniformLocation>>,
     /// The locations that its active attributes occupy.

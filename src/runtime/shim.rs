@@ -197,7 +197,7 @@ impl Shim {
             return Err(DrawError::Invalid("the program has no compute shader"));
         }
         self.use_program(program);
-        Ok(())
+        super::texture_facts::refresh(&self.driver, &Queried, program)
     }
 
     /// Deletes the GL objects that the shim made for itself. Dropping a shim makes no GL call, since

@@ -96,6 +96,25 @@ pub trait AppState {
         unsafe { driver.calls.texture_parameter(texture, name) }
     }
 
+    /// The value of the sampler or image uniform at `location` in `program`.
+    fn sampler_unit(&self, driver: &Driver, program: glow::Program, location: &glow::UniformLocation) -> u32 {
+        let mut unit = [0];
+        // SAFETY: a driver's context is current. It is lent only during a draw, to ask about a sampler,
+        // which has one value.
+        unsafe { driver.gl.get_uniform_i32(program, location, &mut unit) };
+        unit[0] as u32
+    }
+
+    /// The value of the fact in `used` for the texture on `unit`; or, for a condition, an error unless it holds.
+    fn texture_fact(
+        &self,
+        driver: &Driver,
+        unit: u32,
+        used: &crate::plan::TextureUse,
+    ) -> Result<[f32; 3], super::DrawError> {
+        super::texture_facts::query(driver, unit, used)
+    }
+
     /// Whether a query is active on `target`.
     fn is_querying(&self, driver: &Driver, target: u32) -> bool {
         // SAFETY: a driver's context is current.

@@ -6,7 +6,8 @@ mod outputs;
 use super::Outcome;
 use super::target::Target;
 use anyhow::{Result, bail};
-use glfit::{Diagnostic, Options, Source, Stage};
+use glfit::caps::Workaround;
+use glfit::{Diagnostic, Options, SmallFloats, Source, Stage};
 use inputs::Files;
 use std::io::Write;
 use std::num::NonZeroU32;
@@ -42,6 +43,12 @@ pub struct Args {
     /// The number of views, for a shader that reads its view index but declares no count
     #[arg(long, value_name = "N")]
     views: Option<NonZeroU32>,
+    /// Force a driver workaround on, or off; glfit probe --all lists them
+    #[arg(long = "workaround", value_name = "NAME[=on|off]", value_parser = parse_workaround, value_delimiter = ',')]
+    workarounds: Vec<(Workaround, bool)>,
+    /// Round mediump and lowp floats as a phone does: to 16 bits (half), or lowp to 256ths (least)
+    #[arg(long, value_name = "native|half|least", default_value = "native", value_parser = parse_small_floats)]
+    small_floats: SmallFloats,
     /// Write NAME.vert, NAME.frag and so on into this folder
     #[arg(short = 'o', long = "output", value_name = "DIR")]
     output: Option<PathBuf>,
@@ -68,6 +75,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         entry_points: entry_points(&sources, &args.entry)?,
         overrides: args.overrides.into_iter().collect(),
         views: args.views.map(NonZeroU32::get),
+        workarounds: args.workarounds.into_iter().collect(),
+        small_floats: args.small_floats,
         ..Options::default()
     };
 
@@ -140,6 +149,25 @@ fn entry_points(sources: &[Source], named: &[(Option<Stage>, String)]) -> Result
 
 fn parse_stage(text: &str) -> Result<Stage, &'static str> {
     Stage::from_name(text).ok_or("the stages are vert, tesc, tese, geom, frag and comp")
+}
+
+fn parse_workaround(text: &str) -> Result<(Workaround, bool), String> {
+    let (name, switch) = text.split_once('=').unwrap_or((text, "on"));
+    let names = || Vec::from_iter(Workaround::ALL.iter().map(|workaround| workaround.name())).join(", ");
+    let workaround = Workaround::from_name(name).ok_or_else(|| format!("the workarounds are {}", names()))?;
+    match switch {
+        "on" | "off" => Ok((workaround, switch == "on")),
+        _ => Err("a workaround is on or off".to_owned()),
+    }
+}
+
+fn parse_small_floats(text: &str) -> Result<SmallFloats, &'static str> {
+    match text {
+        "native" => Ok(SmallFloats::Native),
+        "half" => Ok(SmallFloats::Half),
+        "least" => Ok(SmallFloats::Least),
+        _ => Err("the choices are native, half and least"),
+    }
 }
 
 fn parse_define(text: &str) -> Result<(String, String), &'static str> {

@@ -331,8 +331,10 @@ functions! {
         Noise4 "noise4" => { [NONE] vec4 (genF) since(110, NEVER, &[]); }
 
         DFdx "dFdx", DFdy "dFdy", Fwidth "fwidth" => { [SINGLE] genT (genT) DERIVATIVE; }
-        DFdxFine "dFdxFine", DFdyFine "dFdyFine", FwidthFine "fwidthFine", DFdxCoarse "dFdxCoarse",
-        DFdyCoarse "dFdyCoarse", FwidthCoarse "fwidthCoarse" => { [SINGLE] genT (genT) CONTROL; }
+        DFdxFine "dFdxFine", DFdyFine "dFdyFine", FwidthFine "fwidthFine" => { [SINGLE] genT (genT) CONTROL; }
+        DFdxCoarse "dFdxCoarse", DFdyCoarse "dFdyCoarse", FwidthCoarse "fwidthCoarse" => {
+            [SINGLE] genT (genT) with(F::CoarseDerivatives).only(FRAG);
+        }
         InterpolateAtCentroid "interpolateAtCentroid" => { [SINGLE] genT (input) INTERPOLATE; }
         InterpolateAtSample "interpolateAtSample" => { [SINGLE] genT (input, int) INTERPOLATE; }
         InterpolateAtOffset "interpolateAtOffset" => { [SINGLE] genT (input, vec2) INTERPOLATE; }
