@@ -20,6 +20,8 @@ pub struct Plan {
     pub helpers: Vec<HelperUniform>,
     /// What the polyfills of texture functions must know of the textures at each draw.
     pub textures: Vec<TextureUse>,
+    /// The blocks that the target lacks, which the runtime feeds from their bytes.
+    pub blocks: Vec<BlockFeed>,
     /// Whose conventions the program expects of the rasteriser.
     pub conventions: Conventions,
     /// Whether flat varyings must come from each primitive's first vertex, as WGSL's do.
@@ -161,6 +163,23 @@ pub enum TextureFact {
     OneFilter,
 }
 
+/// The most texels in a row of the 2D texture that stands for a storage buffer. Each has four words.
+pub const STORAGE_TEXTURE_WIDTH: u32 = 1024;
+
+/// A block, or one element of an array of blocks, that has become something else.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct BlockFeed {
+    /// What its buffer would be bound as.
+    pub kind: crate::reflection::BlockKind,
+    /// The block's name, with any index.
+    pub name: String,
+    /// Its binding point, until the app gives it another.
+    pub binding: u32,
+    /// The plain uniforms that a uniform block has become, each with its place in the bytes. A storage
+    /// block has a [`Helper::StorageTexture`] instead.
+    pub uniforms: Vec<crate::reflection::BlockMember>,
+}
+
 /// A uniform that glfit added to a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct HelperUniform {
@@ -192,6 +211,12 @@ pub enum Helper {
     FlipY,
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
+    /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
+    ClipEnables(u32),
+    /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in [`Plan::blocks`].
+    StorageTexture(u32),
+    /// `int`: the number of those bytes.
+    StorageSize(u32),
     /// `int`: the first view that the call draws.
     FirstView,
     /// `int`: how many more views the call draws, as further instances.
@@ -220,6 +245,12 @@ pub enum Helper {
 impl Helper {
     /// Whether it is a sampler, which the runtime gives one of the highest texture units.
     pub fn is_sampler(&self) -> bool {
-        matches!(self, Self::DestinationColour(_) | Self::DestinationDepth | Self::DestinationStencil)
+        matches!(
+            self,
+            Self::StorageTexture(_)
+                | Self::DestinationColour(_)
+                | Self::DestinationDepth
+                | Self::DestinationStencil
+        )
     }
 }

@@ -161,7 +161,7 @@ pub struct Uniform {
 }
 
 /// What a block's buffer is bound as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum BlockKind {
     /// A uniform buffer.
@@ -181,12 +181,27 @@ pub struct Block {
     pub kind: BlockKind,
     /// The binding point that the author gave it.
     pub binding: Option<u32>,
-    /// Its length, if it is an array of blocks.
+    /// The number of its elements, if it is an array of blocks.
     pub array_len: Option<u32>,
+    /// The length at each level of that array, outermost first.
+    pub dimensions: Vec<u32>,
     /// Its size in bytes, with one element in an array of run-time length.
     pub size: u32,
     /// Its members, taken apart down to basic types and arrays of them.
     pub members: Vec<BlockMember>,
+}
+
+impl Block {
+    /// GL's name for each element, such as `Lights[1]`, in the order of their binding points.
+    pub fn element_names(&self) -> impl Iterator<Item = String> {
+        (0..self.array_len.unwrap_or(1)).map(|element| {
+            let mut stride = self.array_len.unwrap_or(1);
+            self.dimensions.iter().fold(self.name.clone(), |name, length| {
+                stride /= length;
+                format!("{name}[{}]", element / stride % length)
+            })
+        })
+    }
 }
 
 /// A member of a block.

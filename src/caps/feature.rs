@@ -164,6 +164,7 @@ features! {
     }
     Language {
         Integers "integers" "32-bit integers: `uint`, `%`, shifts and bit operators" 130, 300, [];
+        SmallIntegers "small-integers" "`%`, and `uint` counters and indices" 130, 300, [];
         Doubles "doubles" "double-precision floats" 400, NEVER, [ArbGpuShaderFp64];
         DoubleAttributes "double-attributes" "double-precision attributes" 410, NEVER, [ArbVertexAttrib64bit];
         Int64 "int64" "64-bit integers" NEVER, NEVER, [ArbGpuShaderInt64];
@@ -186,7 +187,9 @@ features! {
         UniformLocations "uniform-locations" "`layout(location)` on uniforms"
             430, 310, [ArbExplicitUniformLocation];
         Bindings "bindings" "`layout(binding)`" 420, 310, [ArbShadingLanguage420pack];
-        EnhancedLayouts "enhanced-layouts" "`offset`, `align`, `component` and the `xfb_` layouts"
+        BlockOffsets "block-offsets" "`offset` and `align` on a block's members"
+            440, NEVER, [ArbEnhancedLayouts];
+        EnhancedLayouts "enhanced-layouts" "`component` and the `xfb_` layouts"
             440, NEVER, [ArbEnhancedLayouts];
     }
     Resources {
@@ -194,6 +197,8 @@ features! {
         BufferMapping "buffer-mapping" "mapping a range of a buffer"
             130, 300, [ArbMapBufferRange ExtMapBufferRange];
         StorageBuffers "storage-buffers" "storage buffers, with run-time lengths"
+            430, 310, [ArbShaderStorageBufferObject];
+        ReadOnlyStorage "read-only-storage" "storage buffers that are only read"
             430, 310, [ArbShaderStorageBufferObject];
         AtomicCounters "atomic-counters" "atomic counters" 420, 310, [ArbShaderAtomicCounters];
         DynamicResourceIndexing "dynamic-resource-indexing"

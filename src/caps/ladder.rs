@@ -108,6 +108,16 @@ polyfills! {
         "The shader samples a copy of the destination, made again for each primitive.";
     DepthStencilCopy "depth-stencil-copy" for [DepthStencilFetch] needs [FramebufferBlit]
         "The shader samples a copy of the attachment, made again for each primitive that may write it.";
+    PlainUniforms "plain-uniforms" for [UniformBlocks] needs []
+        "Plain uniforms, set from the bytes of `Shim::set_block_data` when those change.";
+    StorageBufferTexture "storage-buffer-texture" for [ReadOnlyStorage] needs [TextureBuffers Integers TexelAccess]
+        "A buffer texture with the bytes of `Shim::set_block_data`: one fetch for each vector.";
+    StorageTexture2d "storage-texture-2d" for [ReadOnlyStorage] needs [Integers TexelAccess]
+        "A 2D texture with the bytes of `Shim::set_block_data`: one fetch for each vector.";
+    ClipDiscard "clip-discard" for [ClipDistance] needs []
+        "Varyings and `discard`, switched by `Shim::set_clip_distance`. Multisampling doesn't smooth the edge.";
+    FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []
+        "Arithmetic on `gl_FragCoord`. Counting from the top takes the height from `Shim::set_window`.";
 
     TextureUniforms "texture-uniforms" for [TexelAccess ImageSize TextureSamples] needs []
         "Sizes and sample counts are uniforms, set at each draw. A fetch is a sample at the texel's centre.";
@@ -142,6 +152,20 @@ polyfills! {
         "Arrays are filled, copied and compared element by element.";
     ArrayStructs "array-structs" for [ArraysOfArrays] needs []
         "An array of structs, each of which holds an inner array.";
+    SignedArithmetic "signed-arithmetic" for [SmallIntegers] needs []
+        "`%` by division, and `int` for a `uint` that provably stays below 2^16.";
+    MultiplyByW "multiply-by-w" for [NoPerspective] needs []
+        "The varying is multiplied by w before the rasteriser, and divided after it.";
+    Texture2d "texture-2d" for [Texture1d TextureRectangle] needs []
+        "The app binds a 2D texture: of height 1 for a 1D one, and of one level for a rectangle.";
+    DroppedHint "dropped-hint" for [ConservativeDepth] needs []
+        "The hint is dropped, and with it any early depth test.";
+    InvariantOutputs "invariant-outputs" for [Precise] needs []
+        "`invariant`, on the outputs of vertex and geometry shaders only.";
+    WideFloats "wide-floats" for [Float16] needs []
+        "Computed as `float`. Buffers keep their 16-bit layout.";
+    Padding "padding" for [BlockOffsets] needs []
+        "Unused members fill the gaps.";
     IfChain "if-chain" for [Switch] needs []
         "A test for each label.";
     EndlessFor "endless-for" for [GeneralLoops] needs []

@@ -161,6 +161,9 @@ impl Caps {
         self.is_hidden(feature)
             || match feature {
                 Feature::BufferMapping => in_webgl,
+                Feature::ReadOnlyStorage => self.is_hidden(Feature::StorageBuffers),
+                Feature::SmallIntegers => self.is_hidden(Feature::Integers),
+                Feature::BlockOffsets => self.is_hidden(Feature::EnhancedLayouts),
                 Feature::ProgramBinaries => {
                     in_webgl || self.limits.states_zero(Limit::NumProgramBinaryFormats)
                 }

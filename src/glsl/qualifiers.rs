@@ -139,7 +139,8 @@ keys! {
     Number, IN_CONTEXT => Location "location" Binding "binding" Offset "offset" MaxVertices "max_vertices"
         Vertices "vertices" LocalSizeX "local_size_x" LocalSizeY "local_size_y" LocalSizeZ "local_size_z";
     Number, INDEX => Index "index";
-    Number, of(EnhancedLayouts) => Component "component" Align "align" XfbBuffer "xfb_buffer"
+    Number, of(BlockOffsets) => Align "align";
+    Number, of(EnhancedLayouts) => Component "component" XfbBuffer "xfb_buffer"
         XfbOffset "xfb_offset" XfbStride "xfb_stride";
     Number, of(GeometryInvocations) => Invocations "invocations";
     Number, of(GeometryStreams) => Stream "stream";

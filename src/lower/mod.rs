@@ -8,28 +8,38 @@ mod adapt_webgpu_conventions;
 mod assign_locations;
 mod bound_loops;
 mod branch_on_indices;
+mod buffer_places;
 mod choose_fetch_rungs;
 mod clamp_indices;
 mod context;
 mod counted_loops;
 mod declare_outputs;
+mod emulate_clip_distances;
 mod emulate_draw_parameters;
 mod emulate_dual_source;
 mod emulate_fetch;
 mod emulate_functions;
 mod emulate_multiview;
+mod emulate_noperspective;
 mod emulate_precision;
 mod emulate_sampling;
+mod emulate_storage_buffers;
 mod emulate_texture_queries;
+mod emulate_uniform_blocks;
 mod flatten_interface;
 mod lower_array_values;
 mod lower_arrays_of_arrays;
 mod lower_fixed_function;
+mod lower_fragment_layouts;
 mod lower_legacy_functions;
 mod lower_non_square_matrices;
 mod lower_outputs;
+mod lower_precise;
 mod lower_switch;
+mod lower_texture_shapes;
 mod move_to_link_steps;
+mod narrow_integers;
+mod pad_blocks;
 mod reflect;
 mod remove_unused;
 mod rename;
@@ -38,6 +48,8 @@ mod retype;
 mod settle_qualifiers;
 mod texture_call;
 mod texture_facts;
+mod value_ranges;
+mod widen_halves;
 mod work_around_drivers;
 mod zero_initialise;
 
@@ -70,6 +82,14 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(emulate_precision::run),
     // Before any pass adds variables of its own, which need no zeros.
     Stage(zero_initialise::run),
+    // Before any pass reads `gl_FragCoord` for its own ends.
+    Stage(lower_fragment_layouts::run),
+    // Resources, while blocks still have the author's types. These call functions that may need polyfills.
+    Program(emulate_storage_buffers::run),
+    Stage(widen_halves::run),
+    Stage(emulate_uniform_blocks::run),
+    Stage(pad_blocks::run),
+    Stage(lower_texture_shapes::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(declare_outputs::run),
     // The polyfills that the runtime takes part in.
@@ -81,10 +101,15 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(emulate_fetch::run),
     Program(emulate_multiview::run),
     Stage(emulate_draw_parameters::run),
+    Stage(narrow_integers::run),
     // After every pass that may call a function which the target lacks.
     Stage(emulate_sampling::run),
     Stage(emulate_texture_queries::run),
     Stage(emulate_functions::run),
+    // The rasteriser's work, once `gl_Position` is final.
+    Program(lower_precise::run),
+    Program(emulate_noperspective::run),
+    Program(emulate_clip_distances::run),
     // The types that the target lacks.
     Stage(lower_non_square_matrices::run),
     // The interface, as the target can express it.

@@ -100,7 +100,7 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
     Ok(())
 }
 
-fn block(
+pub fn block(
     variable: &Variable,
     id: StructId,
     types: &Types,
@@ -115,11 +115,14 @@ fn block(
         let path = format!("{prefix}{}", &names[member.name]);
         walk.add(path, member.ty, offset, Packing::of_member(layout, member));
     }
+    let levels = std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.element));
+    let dimensions: Vec<_> = levels.map(|array| array.length.unwrap_or(1)).collect();
     Ok(reflection::Block {
         name,
         kind: if variable.storage == Storage::Uniform { BlockKind::Uniform } else { BlockKind::Storage },
         binding: layout.get(Key::Binding),
-        array_len: length(variable.ty, types),
+        array_len: dimensions.iter().copied().reduce(u32::saturating_mul),
+        dimensions,
         size: places.size,
         members: walk.found,
     })

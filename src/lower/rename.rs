@@ -60,6 +60,9 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     for texture in &mut cx.plan.textures {
         texture.sampler = cx.reflection.driver_name(&texture.sampler).into_owned();
     }
+    for uniform in cx.plan.blocks.iter_mut().flat_map(|block| &mut block.uniforms) {
+        uniform.name = cx.reflection.driver_name(&uniform.name).into_owned();
+    }
     for step in &mut cx.plan.link_steps {
         let names = match step {
             LinkStep::CaptureVaryings { names } => &mut names[..],

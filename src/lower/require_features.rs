@@ -122,9 +122,11 @@ impl Checker<'_, '_, '_> {
         for member in self.b.types[id].members.clone() {
             self.ty(member.ty, member.span);
             self.qualifiers(&member.qualifiers, member.ty, member.span);
-            if member.qualifiers.layout.has(Key::Offset) || member.qualifiers.layout.has(Key::Location) {
-                let has_member_locations =
-                    self.cx.caps.glsl().es && !member.qualifiers.layout.has(Key::Offset);
+            if member.qualifiers.layout.has(Key::Offset) {
+                self.need(Feature::BlockOffsets, member.span);
+            }
+            if member.qualifiers.layout.has(Key::Location) {
+                let has_member_locations = self.cx.caps.glsl().es;
                 self.need(
                     if has_member_locations { Feature::IoBlocks } else { Feature::EnhancedLayouts },
                     member.span,

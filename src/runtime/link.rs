@@ -3,6 +3,7 @@
 //! Linking has two halves. [`Linking::start`] hands everything to the driver and asks nothing back,
 //! so that a driver which compiles in the background can; [`Linking::finish`] waits for the verdict.
 
+use super::blocks::Feed;
 use super::calls::ExtraCalls;
 use super::fetch::FETCHES;
 use super::helpers::Helpers;
@@ -166,8 +167,10 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
                 && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0,
             has_seamless_cubes: plan.conventions == Conventions::WebGpu
                 && translation.reflection.uniforms.iter().any(is_cube),
+            feeds: Feed::find_all(gl, raw, plan),
             is_plain: helpers.is_empty()
                 && plan.textures.is_empty()
+                && plan.blocks.is_empty()
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat
                 && plan.views.is_none()

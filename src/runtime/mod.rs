@@ -6,6 +6,7 @@
 
 mod attachment;
 mod blend;
+mod blocks;
 mod calls;
 mod command;
 mod copy;
@@ -24,10 +25,12 @@ mod native;
 mod passes;
 mod primitives;
 mod program;
+mod rasteriser;
 mod shim;
 mod split;
 mod state;
 mod stencil_planes;
+mod storage_texture;
 mod streams;
 mod submit;
 mod texture_facts;

@@ -6,7 +6,7 @@ use super::fetch::{FETCHES, Fetching};
 use super::job::Job;
 use super::multiview::Views;
 use super::submit::{self, Scratch, Split};
-use super::{DrawError, Shim, webgpu};
+use super::{DrawError, Shim, blocks, rasteriser, webgpu};
 use crate::Feature;
 
 /// More pieces than this earn the advice to promise no overlap.
@@ -24,6 +24,8 @@ pub(super) struct Workspace {
 pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
     super::texture_facts::refresh(job.driver, job.state, job.program)?;
+    rasteriser::describe(shim, job)?;
+    let _blocks = blocks::feed(job, &mut shim.blocks.borrow_mut())?;
     let views = Views::plan(job, &shim.targets)?;
     let _conventions = (webgpu::orient(job, shim.window.get())?, webgpu::enable_fixed_state(job));
     let factors = shim.polyfilled_factors(job.state);

@@ -1,5 +1,6 @@
 //! A linked program, and the lookups that take the author's names.
 
+use super::blocks::Feed;
 use super::helpers::Helpers;
 use super::{DrawError, Shim, uniform};
 use crate::reflection::{BlockKind, Scalar};
@@ -15,6 +16,8 @@ pub struct Program {
     pub(super) translation: Translation,
     pub(super) helpers: Helpers,
     pub(super) texture_locations: super::texture_facts::Locations,
+    /// One for each of the plan's blocks.
+    pub(super) feeds: Vec<Feed>,
     /// The uniform of each of the reflection's immediates, where that is active.
     pub(super) immediates: Vec<Option<glow::UniformLocation>>,
     /// The locations that its active attributes occupy.

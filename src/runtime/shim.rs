@@ -1,5 +1,6 @@
 //! The Rust door to the runtime.
 
+use super::blocks::BlockData;
 use super::job::Job;
 use super::link::Linking;
 use super::multiview::Targets;
@@ -22,6 +23,9 @@ pub struct Shim {
     pub(super) window: Cell<Window>,
     /// The blend factors, while they are ones that the driver lacks.
     pub(super) second_source: Cell<Option<BlendFactors>>,
+    /// A bit for each clip distance that is enabled.
+    pub(super) clip_enables: Cell<u32>,
+    pub(super) blocks: RefCell<BlockData>,
     pub(super) targets: Targets,
     pub(super) workspace: RefCell<Workspace>,
     /// What stands in for the default vertex array, which a core profile lacks.
@@ -66,6 +70,8 @@ impl Shim {
                 driver,
                 window: Cell::default(),
                 second_source: Cell::default(),
+                clip_enables: Cell::default(),
+                blocks: RefCell::default(),
                 targets: Targets::default(),
                 workspace: RefCell::default(),
                 vertex_array,
@@ -208,6 +214,7 @@ impl Shim {
             let Workspace { scratch, copies, .. } = &mut *self.workspace.borrow_mut();
             scratch.delete(self.gl());
             copies.delete(self.gl());
+            self.blocks.borrow_mut().delete(self.gl());
             self.targets.delete(self.gl());
             if let Some(vertex_array) = self.vertex_array {
                 self.gl().delete_vertex_array(vertex_array);

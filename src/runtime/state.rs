@@ -90,6 +90,13 @@ pub trait AppState {
         }
     }
 
+    /// The buffer texture on `unit`, which is the driver's active unit.
+    fn buffer_texture(&self, driver: &Driver, unit: u32) -> Option<glow::Texture> {
+        let _ = unit;
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_texture(glow::TEXTURE_BINDING_BUFFER) }
+    }
+
     /// As `glGetTextureParameteriv`, for a name with one value.
     fn texture_parameter(&self, driver: &Driver, texture: glow::Texture, name: u32) -> i32 {
         // SAFETY: a driver's context is current.

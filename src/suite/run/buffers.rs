@@ -28,6 +28,16 @@ impl BufferKind {
         ][self as usize]
     }
 
+    /// The binding point that `slot` is for this kind of buffer.
+    pub(super) fn point(self, slot: Slot) -> Option<u32> {
+        match (self, slot) {
+            (Self::Uniform, Slot::UniformBuffer(point)) | (Self::Storage, Slot::StorageBuffer(point)) => {
+                Some(point)
+            }
+            _ => None,
+        }
+    }
+
     fn feature(self) -> Feature {
         [Feature::UniformBlocks, Feature::StorageBuffers, Feature::AtomicCounters, Feature::TransformFeedback]
             [self as usize]
@@ -41,12 +51,12 @@ impl Runner<'_> {
         binding: Binding,
         command: &BufferCommand,
     ) -> Done {
-        self.need(kind.feature())?;
         let bytes = match command {
             BufferCommand::Write { offset, bytes } => {
                 return self.write_buffer(kind, binding, *offset, bytes);
             }
             BufferCommand::Probe { offset, comparison, expected } => {
+                self.need(kind.feature())?;
                 return self.probe_buffer(self.buffer(kind, binding)?, *offset, *comparison, expected);
             }
             BufferCommand::Zeros(len) => within_size_limit((*len).into()).map(|()| vec![0; *len as usize])?,
@@ -69,6 +79,13 @@ impl Runner<'_> {
         if kind == BufferKind::Uniform {
             bytes.resize(bytes.len().next_multiple_of(16), 0);
         }
+        if self.polyfills_blocks(kind) {
+            self.block_bytes.insert((kind, binding), bytes.clone());
+            if !self.caps.has(kind.feature()) {
+                return Ok(());
+            }
+        }
+        self.need(kind.feature())?;
         let raw = self.new_buffer(kind.target(), &bytes)?;
         self.buffers.insert((kind, binding), Buffer { raw, target: kind.target(), len: bytes.len() });
         Ok(())
@@ -76,12 +93,15 @@ impl Runner<'_> {
 
     pub(super) fn ensure_uniform_buffer(&mut self, binding: u32, len: u32) -> Done {
         let (kind, binding) = (BufferKind::Uniform, Binding::Unit(binding));
-        match self.buffer(kind, binding) {
-            Ok(buffer) if buffer.len >= len as usize => Ok(()),
-            _ => {
-                self.need(kind.feature()).and_then(|()| self.put_buffer(kind, binding, vec![0; len as usize]))
-            }
+        match self.buffer_len(kind, binding) {
+            Some(present) if present >= len as usize => Ok(()),
+            _ => self.put_buffer(kind, binding, vec![0; len as usize]),
         }
+    }
+
+    fn buffer_len(&self, kind: BufferKind, binding: Binding) -> Option<usize> {
+        let key = (kind, binding);
+        self.buffers.get(&key).map(|buffer| buffer.len).or(self.block_bytes.get(&key).map(Vec::len))
     }
 
     /// A buffer with `bytes`, which is left bound to `target`.
@@ -112,7 +132,19 @@ impl Runner<'_> {
         Ok(buffer.target)
     }
 
-    pub(super) fn write_buffer(&self, kind: BufferKind, binding: Binding, offset: u32, bytes: &[u8]) -> Done {
+    pub(super) fn write_buffer(
+        &mut self,
+        kind: BufferKind,
+        binding: Binding,
+        offset: u32,
+        bytes: &[u8],
+    ) -> Done {
+        if self.polyfills_blocks(kind) {
+            self.write_block_bytes(kind, binding, offset, bytes)?;
+            if !self.caps.has(kind.feature()) {
+                return Ok(());
+            }
+        }
         let target = self.bind_range(self.buffer(kind, binding)?, offset, bytes.len())?;
         // SAFETY: the context is current.
         unsafe { self.gl.buffer_sub_data_u8_slice(target, offset as i32, bytes) };
@@ -149,12 +181,9 @@ impl Runner<'_> {
 
     /// Binds each buffer where `program` looks for it.
     pub(super) fn bind_buffers(&self, program: &Program) -> Done {
+        self.feed_blocks(program)?;
         for (&(kind, binding), buffer) in &self.buffers {
-            for point in slots(program, binding, |slot| match (kind, slot) {
-                (BufferKind::Uniform, Slot::UniformBuffer(point))
-                | (BufferKind::Storage, Slot::StorageBuffer(point)) => Some(point),
-                _ => None,
-            }) {
+            for point in slots(program, binding, |slot| kind.point(slot)) {
                 // SAFETY: the context is current, and has this kind of buffer since one was made.
                 unsafe { self.gl.bind_buffer_base(kind.target(), point, Some(buffer.raw)) };
             }
@@ -162,8 +191,12 @@ impl Runner<'_> {
         for resource in &program.reflection().resources {
             let binding = Binding::Resource { group: resource.group, binding: resource.binding };
             let (is_bound, command) = match resource.slots.first() {
-                Some(Slot::UniformBuffer(_)) => (self.buffer(BufferKind::Uniform, binding).is_ok(), "ubo"),
-                Some(Slot::StorageBuffer(_)) => (self.buffer(BufferKind::Storage, binding).is_ok(), "ssbo"),
+                Some(Slot::UniformBuffer(_)) => {
+                    (self.buffer_len(BufferKind::Uniform, binding).is_some(), "ubo")
+                }
+                Some(Slot::StorageBuffer(_)) => {
+                    (self.buffer_len(BufferKind::Storage, binding).is_some(), "ssbo")
+                }
                 Some(Slot::Texture(_) | Slot::Image(_)) => (self.texture(binding).is_ok(), "texture"),
                 _ => continue,
             };

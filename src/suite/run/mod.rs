@@ -9,6 +9,7 @@ mod checks;
 mod draw;
 mod fixed_function;
 mod framebuffer;
+mod polyfilled_blocks;
 mod program;
 mod readback;
 mod requirements;
@@ -51,6 +52,7 @@ struct Runner<'a> {
     programs: program::Programs,
     uniforms: uniforms::Uniforms,
     buffers: buffers::Buffers,
+    block_bytes: polyfilled_blocks::BlockBytes,
     textures: textures::Textures,
     framebuffers: framebuffer::Framebuffers,
     attributes: attributes::Attributes,
@@ -102,6 +104,7 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         programs: Default::default(),
         uniforms: Default::default(),
         buffers: Default::default(),
+        block_bytes: Default::default(),
         textures: Default::default(),
         framebuffers: Default::default(),
         attributes: Default::default(),

@@ -15,6 +15,9 @@ impl Runner<'_> {
             match *state {
                 State::Enable(capability) | State::Disable(capability) => {
                     let is_enabling = matches!(state, State::Enable(_));
+                    if let index @ 0..8 = capability.wrapping_sub(glow::CLIP_DISTANCE0) {
+                        return Ok(self.shim.set_clip_distance(index, is_enabling)?);
+                    }
                     if self.is_always_on(capability) {
                         return if is_enabling { Ok(()) } else { self.lacks_switch(capability) };
                     }

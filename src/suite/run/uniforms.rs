@@ -5,7 +5,6 @@ use crate::Program;
 use crate::reflection::{Block, BlockKind, BlockMember, Scalar, UniformType, ValueType};
 use crate::suite::format::command::{Binding, BufferKind};
 use crate::suite::format::values::{Values, size_of};
-use glow::HasContext;
 use std::collections::BTreeMap;
 
 /// The most immediate data that a test may write, in bytes.
@@ -110,7 +109,7 @@ impl Runner<'_> {
     }
 
     fn write_member(
-        &self,
+        &mut self,
         block: &Block,
         member: &BlockMember,
         index: u32,
@@ -124,7 +123,7 @@ impl Runner<'_> {
         if index >= member.array_len.unwrap_or(1) || element >= block.array_len.unwrap_or(1) {
             return fail(format!("the index is beyond the end of `{}` or of its block", member.name));
         }
-        let Some(first) = self.uniforms.block_bindings.get(&block.name) else {
+        let Some(&first) = self.uniforms.block_bindings.get(&block.name) else {
             return fail("a WGSL uniform buffer is filled with `ubo GROUP:BINDING`");
         };
         let (scalar, rows) = (member.ty.scalar, usize::from(ty.rows));
@@ -153,9 +152,8 @@ impl Runner<'_> {
             let first = block.binding.unwrap_or(free);
             if block.binding.is_none() {
                 free += len(block);
-                for (element, index) in self.active_elements(program, block) {
-                    // SAFETY: the context is current, and has uniform blocks since the program does.
-                    unsafe { self.gl.uniform_block_binding(program.raw(), index, first + element) };
+                for (name, binding) in block.element_names().zip(first..) {
+                    self.shim.set_block_binding(program, &name, binding);
                 }
             }
             self.uniforms.block_bindings.insert(block.name.clone(), first);
@@ -164,28 +162,6 @@ impl Runner<'_> {
             }
         }
         Ok(())
-    }
-
-    /// The driver's index for each active element of `block`.
-    fn active_elements(&self, program: &Program, block: &Block) -> Vec<(u32, u32)> {
-        let index = |name: &str| self.shim.block_index(program, BlockKind::Uniform, name);
-        let Some(len) = block.array_len else {
-            return Vec::from_iter(index(&block.name).map(|index| (0, index)));
-        };
-        // An array of arrays has all its elements active, and their names give its shape away.
-        let mut names = vec![block.name.clone()];
-        for _ in 0..4 {
-            let longer = |name: &String| Vec::from_iter((0..len).map(|i| format!("{name}[{i}]")));
-            names = names.iter().flat_map(longer).collect();
-            let flat = names.len() == len as usize;
-            let active = names.iter().map(|name| index(name)).filter(|index| flat || index.is_some());
-            let found: Vec<_> =
-                (0..).zip(active).filter_map(|(element, index)| Some((element, index?))).collect();
-            if !found.is_empty() || names.len() > 1 << 12 {
-                return found;
-            }
-        }
-        Vec::new()
     }
 
     pub(super) fn write_immediates(&mut self, offset: u32, values: &Values) -> Done {
