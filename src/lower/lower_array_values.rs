@@ -6,7 +6,7 @@
 //! inside out, each such expression becomes `(steps, core)`, where the core names a variable's part
 //! or is a constructor, and its parent moves the steps in front of itself.
 
-use super::retype::{fold_constants, operands_of, parameter, part_of_copy};
+use super::retype::{first_use, fold_constants, operands_of, parameter, part_of_copy};
 use super::{Lowered, Lowering};
 use crate::Feature;
 use crate::glsl::*;
@@ -27,7 +27,7 @@ struct Lowerer {
 }
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    if cx.caps.has(Feature::ArrayValues) {
+    if cx.caps.has(Feature::ArrayValues) || first_use(b, Type::is_array).is_none() {
         return Ok(());
     }
     fold_constants(b, |b, ty| holds_array(b, ty));

@@ -5,7 +5,7 @@ use super::job::Job;
 use super::storage_texture::{self, StorageTexture};
 use super::{DrawError, Program, Shim, uniform};
 use crate::plan::{Helper, Plan};
-use crate::reflection::{BlockKind, BlockMember, Scalar, ValueType};
+use crate::reflection::{BlockKind, BlockMember, Scalar};
 use crate::{Feature, Polyfill};
 use glow::HasContext;
 use smallvec::SmallVec;
@@ -190,8 +190,7 @@ fn set_uniforms(job: Job, members: &[BlockMember], feed: &Feed, bytes: &[u8]) ->
         // A uniform starts at zero, as the bytes beyond those held do.
         let has_changed = || offsets(member).any(|at| word(bytes, at) != word(&held, at));
         let Some(location) = location.as_ref().filter(|_| has_changed()) else { continue };
-        let is_columns = member.ty.columns != member.ty.rows && !job.driver.has(Feature::NonSquareMatrices);
-        let ty = if is_columns { ValueType { columns: 1, ..member.ty } } else { member.ty };
+        let ty = job.program.stored_type(member.ty);
         let bits = offsets(member).map(|at| word(bytes, at));
         let bits: SmallVec<[u32; 16]> =
             bits.map(|it| if ty.scalar == Scalar::Bool { it.min(1) } else { it }).collect();

@@ -11,7 +11,15 @@ pub struct MatrixUniform {
     ty: ValueType,
     /// One for each element where the matrices are arrays of columns, and otherwise the first alone.
     locations: Vec<Option<glow::UniformLocation>>,
-    are_columns: bool,
+    stored: ValueType,
+}
+
+impl Program {
+    /// The type in which a uniform of the author's type `ty` is set, an element at a time.
+    pub(super) fn stored_type(&self, ty: ValueType) -> ValueType {
+        let is_columns = ty.columns != ty.rows && self.plan().polyfills(Feature::NonSquareMatrices);
+        if is_columns { ValueType { columns: 1, ..ty } } else { ty }
+    }
 }
 
 impl Shim {
@@ -22,14 +30,14 @@ impl Shim {
         let UniformType::Value(ty @ ValueType { scalar: Scalar::F32, columns: 2.., .. }) = uniform.ty else {
             return None;
         };
-        let are_columns = ty.columns != ty.rows && program.plan().polyfills(Feature::NonSquareMatrices);
-        let locations: Vec<_> = match uniform.array_len.filter(|_| are_columns) {
+        let stored = program.stored_type(ty);
+        let locations: Vec<_> = match uniform.array_len.filter(|_| stored != ty) {
             Some(len) => (first..len)
                 .map(|at| self.uniform_location(program, &format!("{}[{at}]", uniform.name)))
                 .collect(),
             None => vec![self.uniform_location(program, name)],
         };
-        locations.iter().any(Option::is_some).then_some(MatrixUniform { ty, locations, are_columns })
+        locations.iter().any(Option::is_some).then_some(MatrixUniform { ty, locations, stored })
     }
 
     /// As `glUniformMatrix*fv` without transposition, for the program in use.
@@ -38,10 +46,7 @@ impl Shim {
         if !values.len().is_multiple_of(size) {
             return Err(DrawError::Invalid("the values must make whole matrices"));
         }
-        let (ty, size) = match uniform.are_columns {
-            true => (ValueType { columns: 1, ..uniform.ty }, size),
-            false => (uniform.ty, usize::MAX),
-        };
+        let (ty, size) = (uniform.stored, if uniform.stored == uniform.ty { usize::MAX } else { size });
         for (location, values) in uniform.locations.iter().zip(values.chunks(size)) {
             let Some(location) = location else { continue };
             // SAFETY: a shim's context is current; GL checks the location against the program in use.

@@ -134,7 +134,7 @@ impl Shim {
             let Some(location) = location else { continue };
             let bits = offsets(immediate).map(|at| u32::from_ne_bytes(std::array::from_fn(|i| data[at + i])));
             // SAFETY: a shim's context is current, and the program is in use.
-            unsafe { uniform::set(self.gl(), location, immediate.ty, bits) };
+            unsafe { uniform::set(self.gl(), location, program.stored_type(immediate.ty), bits) };
         }
         Ok(())
     }
