@@ -26,8 +26,8 @@ impl Drivers {
     }
 }
 
-const OLD_LLVMPIPE: Drivers =
-    Drivers { renderer: "llvmpipe", mended_in: &[26], ..Drivers::of(DriverFamily::Mesa, None) };
+const LLVMPIPE: Drivers = Drivers { renderer: "llvmpipe", ..Drivers::of(DriverFamily::Mesa, None) };
+const OLD_LLVMPIPE: Drivers = Drivers { mended_in: &[26], ..LLVMPIPE };
 const APPLE: Drivers = Drivers::of(DriverFamily::Apple, None);
 const APPLE_AMD: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Amd));
 const APPLE_INTEL: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Intel));
@@ -77,6 +77,9 @@ workarounds! {
     VertexIdBase "vertex-id-base" on [APPLE_AMD]
         "`gl_VertexID` lacks the base vertex."
         "A uniform adds it.";
+    DepthFetchTest "depth-fetch-test" on [LLVMPIPE]
+        "`gl_LastFragDepthARM` and `gl_LastFragStencilARM` are 0 while the depth and stencil tests are off."
+        "The draw gets a depth test that always passes and writes nothing.";
     NoProgramBinaries "no-program-binaries" on [ROGUE]
         "A program that is loaded from a binary may not work."
         "Programs are always compiled from source.";

@@ -6,6 +6,7 @@
 
 use super::choose_fetch_rungs::{Route, is_upside_down, upside_down};
 use super::{Lowered, Lowering};
+use crate::caps::Workaround;
 use crate::glsl::*;
 use crate::plan::Helper;
 use crate::{Feature, Stage};
@@ -155,6 +156,7 @@ fn depth_and_stencil(b: &mut Builder, cx: &mut Lowering, loads: &mut Block) -> L
         let Some(last) = b.find_builtin(builtin) else { continue };
         b.span = b[last].span;
         if cx.choose(Feature::DepthStencilFetch, b.span)?.is_native() {
+            cx.works_around(Workaround::DepthFetchTest);
             continue;
         }
         if is_upside_down(b) {

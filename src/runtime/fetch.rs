@@ -4,9 +4,9 @@
 use super::attachment::ColourBuffer;
 use super::calls::ExtraCalls;
 use super::copy::{Copies, Extent, Source};
-use super::job::Job;
+use super::job::{Job, Restore};
 use super::{AttachmentFormat, DrawError, Shim};
-use crate::caps::NEVER;
+use crate::caps::{NEVER, Workaround};
 use crate::plan::Helper;
 use crate::{Feature, Polyfill};
 use glow::HasContext;
@@ -348,4 +348,18 @@ fn writes_stencil(job: Job) -> bool {
         job.integer(mask) != 0 && operations.iter().any(|name| job.integer(*name) != glow::KEEP)
     };
     job.enabled(glow::STENCIL_TEST) && faces.into_iter().any(writes)
+}
+
+/// Carries out [`Workaround::DepthFetchTest`], if the plan has it, until the result is dropped.
+pub(super) fn force_depth_test(job: Job<'_>) -> Option<impl Sized> {
+    let is_planned = job.program.plan().workarounds.contains(&Workaround::DepthFetchTest);
+    let test = is_planned.then(|| job.enable(glow::DEPTH_TEST)).flatten()?;
+    let (function, mask) = (job.integer(glow::DEPTH_FUNC), job.integer(glow::DEPTH_WRITEMASK) != 0);
+    // SAFETY: a job's context is current.
+    let set = move |function, mask| unsafe {
+        job.gl().depth_func(function);
+        job.gl().depth_mask(mask);
+    };
+    set(glow::ALWAYS, false);
+    Some((test, Restore(move || set(function, mask))))
 }

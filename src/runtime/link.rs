@@ -8,7 +8,7 @@ use super::calls::ExtraCalls;
 use super::fetch::FETCHES;
 use super::helpers::Helpers;
 use super::{Driver, Program, driver_log, uniform};
-use crate::caps::Limit;
+use crate::caps::{Limit, Workaround};
 use crate::plan::{Conventions, LinkStep};
 use crate::reflection::{Uniform, UniformType};
 use crate::{Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Source, Stage, Translation};
@@ -21,25 +21,55 @@ pub(super) struct Linking {
     translation: Translation,
 }
 
+/// Links `translation` into a new program. `sources` supply the text that errors quote.
+pub(super) fn link(
+    driver: &Driver,
+    translation: Translation,
+    sources: &[Source],
+    options: &Options,
+) -> Result<Program, Diagnostics> {
+    // SAFETY: a driver's context is current.
+    let raw = unsafe { driver.gl.create_program() }.map_err(not_created)?;
+    let linked = Linking::start(driver, raw, translation, options).and_then(|it| it.finish(driver, sources));
+    // SAFETY: as above, and nothing else has the program.
+    linked.inspect_err(|_| unsafe { driver.gl.delete_program(raw) })
+}
+
+fn not_created(cause: String) -> Diagnostic {
+    Diagnostic::error(DiagnosticKind::Driver, cause).note("is the context lost?")
+}
+
+/// The fragment shader that OpenGL ES demands of a program that only writes depth or captures vertices.
+fn empty_fragment_shader(driver: &Driver, translation: &Translation, options: &Options) -> Option<String> {
+    let glsl = driver.caps.glsl();
+    let has = |stage| translation.shaders.iter().any(|shader| shader.stage == stage);
+    let needs_none =
+        translation.plan.conventions == Conventions::WebGpu || !options.feedback_varyings.is_empty();
+    let profile = if glsl.number > 100 { " es" } else { "" };
+    (glsl.es && needs_none && has(Stage::Vertex) && !has(Stage::Fragment) && !options.separable)
+        .then(|| format!("#version {}{profile}\nvoid main() {{}}\n", glsl.number))
+}
+
 impl Linking {
-    pub fn start(driver: &Driver, translation: Translation, options: &Options) -> Result<Self, Diagnostics> {
+    /// `raw` must have no shaders attached. It is never deleted.
+    pub fn start(
+        driver: &Driver,
+        raw: glow::Program,
+        translation: Translation,
+        options: &Options,
+    ) -> Result<Self, Diagnostics> {
         let gl = &driver.gl;
-        let failed =
-            |cause: String| Diagnostic::error(DiagnosticKind::Driver, cause).note("is the context lost?");
+        let empty = empty_fragment_shader(driver, &translation, options);
+        let mut linking = Self { raw, shaders: Vec::new(), translation };
+        let texts = linking.translation.shaders.iter().map(|shader| (shader.stage, &shader.text));
         // SAFETY: a driver's context is current, and a plan names only calls that its target has.
         unsafe {
-            let raw = gl.create_program().map_err(failed)?;
-            let mut linking = Self { raw, shaders: Vec::new(), translation };
-            for source in &linking.translation.shaders {
-                let shader = match gl.create_shader(shader_type(source.stage)) {
-                    Ok(shader) => shader,
-                    Err(cause) => {
-                        linking.delete_shaders(gl);
-                        gl.delete_program(raw);
-                        return Err(failed(format!("{cause} for the {} stage", source.stage)).into());
-                    }
-                };
-                gl.shader_source(shader, &source.text);
+            for (stage, text) in texts.chain(empty.iter().map(|text| (Stage::Fragment, text))) {
+                let shader = gl.create_shader(shader_type(stage)).map_err(|cause| {
+                    linking.delete_shaders(gl);
+                    not_created(format!("{cause} for the {stage} stage"))
+                })?;
+                gl.shader_source(shader, text);
                 gl.compile_shader(shader);
                 gl.attach_shader(raw, shader);
                 linking.shaders.push(shader);
@@ -75,7 +105,6 @@ impl Linking {
             let errors = (!gl.get_program_link_status(self.raw)).then(|| self.errors(gl, sources));
             self.delete_shaders(gl);
             if let Some(errors) = errors {
-                gl.delete_program(self.raw);
                 return Err(errors);
             }
         }
@@ -120,7 +149,7 @@ impl Linking {
 }
 
 /// Does all that follows a successful link, or the loading of a binary.
-fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Program {
+pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Program {
     let (gl, plan) = (&*driver.gl, &translation.plan);
     // SAFETY: a driver's context is current, `raw` is linked, and a plan names only calls that its
     // target has.
@@ -174,6 +203,7 @@ fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Progr
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat
                 && plan.views.is_none()
+                && !plan.workarounds.contains(&Workaround::DepthFetchTest)
                 && !FETCHES.iter().any(|feature| plan.polyfills(*feature)),
             helpers,
             translation,

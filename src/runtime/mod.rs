@@ -33,7 +33,11 @@ mod stencil_planes;
 mod storage_texture;
 mod streams;
 mod submit;
+<<<<<<< HEAD
 mod texture_facts;
+=======
+mod target;
+>>>>>>> 70f0da6 (Test the runtime against the native features, and mend what that found)
 mod uniform;
 mod webgpu;
 
@@ -43,7 +47,7 @@ pub use draw::{Draw, DrawCommand, IndexType};
 pub use driver::Driver;
 pub use error::DrawError;
 pub use matrices::MatrixUniform;
-pub use multiview::{MultiviewTarget, ViewAttachment};
 pub use program::Program;
 pub use shim::Shim;
 pub use state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};
+pub use target::{MultiviewTarget, ViewAttachment};

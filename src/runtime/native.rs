@@ -212,7 +212,12 @@ impl ExtraCalls for NativeCalls {
         }
         let buffer = NonZeroU32::new(get(glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING)).map(glow::NativeBuffer);
         let divisor = if self.has_divisors { get(glow::VERTEX_ATTRIB_ARRAY_DIVISOR) } else { 0 };
-        if let Some(buffer) = buffer.filter(|_| self.has_vertex_bindings) {
+        // SAFETY: the trait's contract.
+        let is_default_array = || unsafe { gl.get_parameter_i32(glow::VERTEX_ARRAY_BINDING) == 0 };
+        // OpenGL ES keeps the calls for bindings from the default vertex array.
+        if let Some(buffer) =
+            buffer.filter(|_| self.has_vertex_bindings && !(self.glsl.es && is_default_array()))
+        {
             let binding = get(glow::VERTEX_ATTRIB_BINDING);
             // SAFETY: the trait's contract; the context has vertex buffer bindings.
             let (offset, stride) = unsafe {

@@ -2,7 +2,7 @@
 
 use super::copy::Copies;
 use super::dual_source::Blending;
-use super::fetch::{FETCHES, Fetching};
+use super::fetch::{self, FETCHES, Fetching};
 use super::job::Job;
 use super::multiview::Views;
 use super::submit::{self, Scratch, Split};
@@ -46,6 +46,11 @@ pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
                 fetching.refresh(framebuffer, pieces == 0)?;
             }
             pieces += 1;
+            // Innermost, where it can't be taken for the app's state.
+            let draw = &mut || {
+                let _test = fetch::force_depth_test(job);
+                draw()
+            };
             match &blending {
                 Some(blending) => blending.run(draw),
                 None => draw(),

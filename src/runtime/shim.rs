@@ -2,9 +2,9 @@
 
 use super::blocks::BlockData;
 use super::job::Job;
-use super::link::Linking;
-use super::multiview::Targets;
+use super::link;
 use super::passes::{self, Workspace};
+use super::target::Targets;
 use super::webgpu::Window;
 use super::{AppState, BlendFactors, Draw, DrawError, Driver, Program, Queried, submit};
 use crate::caps::{PolyfillSet, ProbeError, Profile};
@@ -107,7 +107,7 @@ impl Shim {
         sources: &[Source],
         options: &Options,
     ) -> Result<Program, Diagnostics> {
-        Linking::start(&self.driver, translation, options)?.finish(&self.driver, sources)
+        link::link(&self.driver, translation, sources, options)
     }
 
     /// As `glDeleteProgram`.

@@ -81,15 +81,19 @@ pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
             && !command.is_instanced()
             && (command.base_vertex == 0 || driver.calls.has_multi_draw_base_vertex())
     };
+    // Mesa draws nothing at all when the first command of a direct multi-draw is empty.
+    let has_multi_draw = |commands: &[DrawCommand]| {
+        driver.has(Feature::MultiDraw)
+            && commands.first().is_none_or(|first| first.count != 0)
+            && commands.iter().all(fits_multi_draw)
+    };
     // SAFETY: a driver's context is current and has the call, and `Shim::new` demands valid state.
     unsafe {
         match draw.commands {
             Commands::One if has_call(&draw.command) => {
                 driver.calls.draw(draw.mode, draw.indices, &draw.command)
             }
-            Commands::Many(commands)
-                if driver.has(Feature::MultiDraw) && commands.iter().all(fits_multi_draw) =>
-            {
+            Commands::Many(commands) if has_multi_draw(commands) => {
                 driver.calls.multi_draw(draw.mode, draw.indices, commands);
             }
             Commands::Indirect(commands)
