@@ -33,11 +33,8 @@ mod stencil_planes;
 mod storage_texture;
 mod streams;
 mod submit;
-<<<<<<< HEAD
-mod texture_facts;
-=======
 mod target;
->>>>>>> 70f0da6 (Test the runtime against the native features, and mend what that found)
+mod texture_facts;
 mod uniform;
 mod webgpu;
 
