@@ -47,7 +47,6 @@ fn a_missing_feature_points_at_what_needs_it() {
         ),
         (fragment(inputs, "i: In", "f32(i.which)"), Feature::SampleVariables, 2, "which"),
         (fragment("enable wgpu_f64;", "@location(0) a: f32", "f32(f64(a) * 3)"), Feature::Doubles, 6, "f64"),
-        (fragment("", "@location(0) a: f32", "f32(i64(a))"), Feature::Int64, 6, "i64"),
         (fragment("", "@location(0) a: f32", "subgroupAdd(a)"), Feature::Subgroups, 6, "subgroupAdd"),
         ("\n@compute @workgroup_size(1)\nfn work() {}".to_owned(), Feature::Compute, 3, "work"),
     ] {

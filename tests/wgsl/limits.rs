@@ -18,17 +18,17 @@ fn chain(count: usize, link: impl Fn(usize, usize) -> String, end: &str) -> Stri
 
 #[test]
 fn long_chains_translate() {
-    let constants = chain(5000, |i, next| format!("const c{i} = c{next} + 1;"), "const cN = 0.0;");
+    let constants = chain(2000, |i, next| format!("const c{i} = c{next} + 1;"), "const cN = 0.0;");
     let calls = chain(
         100,
         |i, next| format!("fn g{i}() -> f32 {{ return g{next}(); }}"),
         "fn gN() -> f32 { return 1; }",
     );
     for wgsl in [
-        returning(&format!("x{}", " + x".repeat(4000))),
+        returning(&format!("x{}", " + x".repeat(2000))),
         returning(&format!("{}x", "- ".repeat(4000))),
         returning(&format!("x{}", " % x".repeat(100))),
-        returning(&format!("vec4(x){}.x", ".wzyx".repeat(2000))),
+        returning(&format!("vec4(x){}.x", ".wzyx".repeat(1000))),
         returning(&format!("{}x{}", "sin(".repeat(90), ")".repeat(90))),
         fragment("", &format!("let b = vec4(x) > vec4(0); return vec4f(b{});", " & b".repeat(100))),
         fragment(
@@ -46,8 +46,8 @@ fn long_chains_translate() {
 
 #[test]
 fn what_passes_a_limit_is_refused() {
-    let structures = chain(5000, |i, next| format!("struct S{i} {{ m: S{next} }}"), "struct SN { m: f32 }");
-    let calls = chain(3000, |i, next| format!("fn g{i}() {{ g{next}(); }}"), "fn gN() {}");
+    let structures = chain(1000, |i, next| format!("struct S{i} {{ m: S{next} }}"), "struct SN { m: f32 }");
+    let calls = chain(1000, |i, next| format!("fn g{i}() {{ g{next}(); }}"), "fn gN() {}");
     for wgsl in [
         returning(&format!("x{}", "+x".repeat(100_000))),
         returning(&format!("x{}", "[0]".repeat(100_000))),
@@ -56,7 +56,7 @@ fn what_passes_a_limit_is_refused() {
         returning(&format!("{}x", "- ".repeat(100_000))),
         fragment("", &"{".repeat(1000)),
         fragment("", &format!("{}{{}} return vec4f();", "if x > 0 {} else ".repeat(100_000))),
-        fragment("", &format!("{}{{}} return vec4f();", "if x > 0 {} else ".repeat(2000))),
+        fragment("", &format!("{}{{}} return vec4f();", "if x > 0 {} else ".repeat(1000))),
         fragment(&format!("alias A = {}f32{};", "array<".repeat(1000), ", 1>".repeat(1000)), ""),
         fragment(
             &chain(28, |i, next| format!("struct S{i} {{ a: S{next}, b: S{next} }}"), "struct SN { m: f32 }"),

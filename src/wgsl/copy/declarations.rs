@@ -3,7 +3,7 @@
 use super::{Copier, Global, Result};
 use crate::wgsl::layout;
 use crate::wgsl::repair::{half, stages};
-use crate::{Diagnostic, Feature};
+
 use naga::{
     AddressSpace, Arena, ArraySize, Constant, Expression, GlobalVariable, Handle, Literal, MemoryDecorations,
     PredeclaredType, Scalar, ScalarKind, Span, StructMember, Type, TypeInner,
@@ -76,10 +76,6 @@ impl Copier<'_, '_> {
 
     pub fn scalar(&self, scalar: Scalar, at: Span) -> Result<Scalar> {
         match (scalar.kind, scalar.width) {
-            (ScalarKind::Sint | ScalarKind::Uint, 8) if !self.caps.has(Feature::Int64) => {
-                let span = if at.is_defined() { at } else { self.entry.span };
-                Err(self.entry.input.place(Diagnostic::missing_feature(Feature::Int64, self.caps), span))
-            }
             (ScalarKind::Sint | ScalarKind::Uint, 8) => self.unsupported("a 64-bit integer", at),
             _ => Ok(half::widen(scalar)),
         }
