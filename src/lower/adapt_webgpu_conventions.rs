@@ -4,13 +4,14 @@
 //! bottom. A window shows GL's last row at the top, so there the picture is right and the
 //! coordinates are corrected. A texture is sampled with its first row at the top, so there the
 //! picture is turned over, after which GL's coordinates are WebGPU's.
+//!
+//! Every WGSL program takes this pass, so it builds its few expressions itself rather than pay for
+//! compiling a routine.
 
 use super::{Lowered, Lowering};
 use crate::Stage;
 use crate::glsl::*;
 use crate::plan::{Conventions, Helper};
-
-const ROUTINES: &str = include_str!("../../shaders/webgpu.glsl");
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.plan.conventions != Conventions::WebGpu {
@@ -18,37 +19,52 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
     if let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| b.stage == Stage::Vertex) {
         b.span = b[position].span;
-        let operands = [b.var(position), flip(b, cx)];
-        let adapted = cx.call_routine(b, ROUTINES, "glfit_clip_position", &[], &operands);
+        let [x, y, z, w, same_w] = [0, 1, 2, 3, 3].map(|component| b.part_of(position, component));
+        let negated = b.part_of(position, 1);
+        let negated = b.unary(UnaryOp::Negate, negated);
+        let y = by_target(b, cx, negated, y);
+        let two = b.float(2.0);
+        let z = b.binary(two, BinaryOp::Multiply, z);
+        let z = b.binary(z, BinaryOp::Subtract, same_w);
+        let adapted = b.construct(b[position].ty, &[x, y, z, w]);
         let store = b.store(position, adapted);
         b.append_to_main(vec![Stmt::Expr(store)]);
     }
     if let Some(coord) = b.find_builtin(BuiltinVar::FragCoord) {
-        b.redirect(coord, |b, coord| {
+        b.redirect(coord, |b, whole| {
             let height = cx.helper(b, Helper::TargetHeight, "glfit_target_height", Type::FLOAT);
-            let operands = [coord, flip(b, cx), b.var(height)];
-            cx.call_routine(b, ROUTINES, "glfit_frag_coord", &[], &operands)
+            let [x, y, same_y] = [0, 1, 1].map(|component| b.part_of(coord, component));
+            let height = b.var(height);
+            let from_top = b.binary(height, BinaryOp::Subtract, same_y);
+            let parts = [x, by_target(b, cx, y, from_top), b.swizzle(whole, "zw")];
+            b.construct(b[coord].ty, &parts)
         });
     }
     if let Some(coord) = b.find_builtin(BuiltinVar::PointCoord) {
-        b.redirect(coord, |b, coord| {
-            let operands = [coord, flip(b, cx)];
-            cx.call_routine(b, ROUTINES, "glfit_point_coord", &[], &operands)
+        b.redirect(coord, |b, whole| {
+            let [y, same_y] = [1, 1].map(|component| b.part_of(coord, component));
+            let one = b.float(1.0);
+            let turned = b.binary(one, BinaryOp::Subtract, same_y);
+            let parts = [b.part(whole, 0), by_target(b, cx, turned, y)];
+            b.construct(b[coord].ty, &parts)
         });
     }
     for id in b.find(|e| {
         matches!(e.kind, ExprKind::Builtin(Builtin::DFdy | Builtin::DFdyFine | Builtin::DFdyCoarse, _))
     }) {
         b.rewrite(id, |b, slope| {
-            let operands = [flip(b, cx)];
-            let sign = cx.call_routine(b, ROUTINES, "glfit_down", &[], &operands);
+            let (same, opposite) = (b.float(1.0), b.float(-1.0));
+            let sign = by_target(b, cx, same, opposite);
             b.binary(slope, BinaryOp::Multiply, sign)
         });
     }
     Ok(())
 }
 
-fn flip(b: &mut Builder, cx: &mut Lowering) -> ExprId {
+/// Chooses by what is being drawn to.
+fn by_target(b: &mut Builder, cx: &mut Lowering, in_texture: ExprId, in_window: ExprId) -> ExprId {
     let flip = cx.helper(b, Helper::FlipY, "glfit_flip_y", Type::FLOAT);
-    b.var(flip)
+    let (flip, half) = (b.var(flip), b.float(0.5));
+    let is_texture = b.binary(flip, BinaryOp::Greater, half);
+    b.select(is_texture, in_texture, in_window)
 }

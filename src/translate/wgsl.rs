@@ -3,7 +3,7 @@
 use super::{Translation, pipeline};
 use crate::plan::Conventions;
 use crate::wgsl::{self, Detail, Input, Program};
-use crate::{Caps, Diagnostic, Diagnostics, Options, Source};
+use crate::{Caps, Diagnostic, Diagnostics, Feature, Options, Polyfill, Rung, Source};
 
 pub(super) fn translate(
     sources: &[Source],
@@ -30,6 +30,9 @@ pub(super) fn translate(
     translation.warnings.clear();
     translation.plan.first_vertex_flat = program.first_vertex_flat;
     translation.plan.clip_distances = program.clip_distances;
+    if program.shaders.iter().any(|shader| shader.uses_half) {
+        translation.plan.rungs.insert(Feature::Float16, Rung::Polyfill(Polyfill::WideFloats));
+    }
     program.names.restore(&mut translation.reflection);
     Ok(translation)
 }

@@ -34,6 +34,8 @@ pub(crate) struct Shader<'a> {
     pub stage: Stage,
     pub text: String,
     pub origins: Origins<'a>,
+    /// Whether it computes `f16`, as `f32`.
+    pub uses_half: bool,
 }
 
 /// A program as naga wrote it.
@@ -80,7 +82,12 @@ pub(crate) fn write<'a>(
             let written = emit::write(entry, &mut copy, caps)?;
             names.add_stage(entry, &copy, &written.reflection);
             let origins = Origins::trace(entry, &copy.module, &interface, &written);
-            shaders.push(Shader { stage: entry.stage(), text: written.text, origins });
+            shaders.push(Shader {
+                stage: entry.stage(),
+                text: written.text,
+                origins,
+                uses_half: copy.uses_half,
+            });
         }
         names.resources = slots.into_resources();
         Ok(Program {

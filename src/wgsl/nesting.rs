@@ -13,6 +13,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 const MAX_SIZE: usize = 16 << 20;
 /// The most brackets, operators and `else` branches on the way to any one operand.
 const MAX_DEPTH: usize = 4096;
+/// The most operators and brackets in one declaration. naga's time grows with their square.
+const MAX_OPERATORS: usize = 1 << 17;
 /// The most declarations at module scope.
 const MAX_DECLARATIONS: usize = 65536;
 /// The most blocks and calls around any one statement.
@@ -29,9 +31,23 @@ pub(super) struct Nesting {
     pub depth: usize,
     pub blocks: usize,
     pub declarations: usize,
+    /// The most in any one declaration.
+    pub operators: usize,
 }
 
 impl Nesting {
+    /// The limit that is passed, if any.
+    fn excess(&self) -> Option<String> {
+        if self.depth > MAX_DEPTH {
+            Some(format!("brackets, operators and branches nest more than {MAX_DEPTH} deep"))
+        } else if self.operators > MAX_OPERATORS {
+            Some(format!("a declaration has more than {MAX_OPERATORS} operators and brackets"))
+        } else {
+            (self.declarations > MAX_DECLARATIONS)
+                .then(|| format!("the module has more than {MAX_DECLARATIONS} declarations"))
+        }
+    }
+
     fn levels(&self) -> usize {
         self.depth + self.blocks.min(MAX_BLOCK_DEPTH) + self.declarations / 16
     }
@@ -83,13 +99,7 @@ fn measure(input: &Input) -> Result<Nesting, Diagnostic> {
         Content::SpirV(bytes) if bytes.len() <= MAX_SIZE => Default::default(),
         _ => return refuse(format!("the module is larger than {} MiB", MAX_SIZE >> 20), Span::UNDEFINED),
     };
-    if nesting.depth > MAX_DEPTH {
-        refuse(format!("brackets, operators and branches nest more than {MAX_DEPTH} deep"), stop)
-    } else if nesting.declarations > MAX_DECLARATIONS {
-        refuse(format!("the module has more than {MAX_DECLARATIONS} declarations"), stop)
-    } else {
-        Ok(nesting)
-    }
+    nesting.excess().map_or(Ok(nesting), |excess| refuse(excess, stop))
 }
 
 /// An open bracket. An item is what lies between its commas or semicolons.
@@ -117,7 +127,7 @@ impl Bracket {
 fn scan(text: &[u8]) -> (Nesting, Span) {
     let mut nesting = Nesting::default();
     let (mut outer, mut current) = (Vec::new(), Bracket::default());
-    let mut after_block = false;
+    let (mut after_block, mut operators) = (false, 0);
     let mut at = 0;
     // Only the word after a block matters.
     let matters =
@@ -153,9 +163,13 @@ fn scan(text: &[u8]) -> (Nesting, Span) {
                 continue;
             }
         }
-        nesting.declarations += usize::from(outer.is_empty() && matches!(byte, b';' | b'}'));
+        operators += usize::from(!matches!(byte, b',' | b';' | b')' | b']' | b'}'));
+        nesting.operators = nesting.operators.max(operators);
+        if outer.is_empty() && matches!(byte, b';' | b'}') {
+            (nesting.declarations, operators) = (nesting.declarations + 1, 0);
+        }
         nesting.depth = nesting.depth.max(outer.len() + current.depth());
-        if nesting.depth > MAX_DEPTH || nesting.declarations > MAX_DECLARATIONS {
+        if nesting.excess().is_some() {
             return (nesting, Span::from(at..at + 1));
         }
         at += 1;

@@ -1,6 +1,7 @@
 //! Operators and built-in functions against references written from the WGSL specification.
 
 use crate::gpu::{CONTEXTS, Gpu, Job};
+use glfit::{Feature, Polyfill, Rung};
 use std::array::from_fn;
 
 const EDGES: [u32; 14] =
@@ -191,6 +192,8 @@ fn a_conversion_to_f16_rounds_and_bitcasts_pair_halves() {
             return vec4u(u32(halves.x), bitcast<u32>(halves.yz), u32(back.y * 2h), u32(modf(halves.w).fract * 4));
         }";
     Job::new(wgsl).data([2049.25f32, 1.0, -2.0, 6.5].map(f32::to_bits)).draws(&[[2050, 0xc000_3c00, 13, 2]]);
+    let plan = crate::translate(wgsl, "gl4.5").unwrap().plan;
+    assert_eq!(plan.rung(Feature::Float16), Some(Rung::Polyfill(Polyfill::WideFloats)));
 }
 
 #[test]

@@ -64,6 +64,7 @@ fn what_passes_a_limit_is_refused() {
         ),
         fragment(&structures, "var s: S0; return vec4f();"),
         fragment(&calls, "g0(); return vec4f();"),
+        fragment("", &"_ = -x;".repeat(140_000)),
         fragment("", "var all: array<f32, 400000000>; return vec4f(all[1]);"),
         fragment(&"const_assert true;".repeat(70_000), ""),
     ] {

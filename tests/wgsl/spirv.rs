@@ -182,3 +182,14 @@ fn a_damaged_module_is_refused_by_name() {
         }
     }
 }
+
+#[test]
+fn a_points_coordinates_start_at_its_top_left() {
+    let vertex = "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 2.0; }";
+    let fragment = "layout(location = 0) out uvec4 result; void main() { result = uvec4(round(gl_PointCoord * 4.0), 0, 0); }";
+    let job = Job::of(vec![Source::spirv(compile("vert", vertex)), Source::spirv(compile("frag", fragment))]);
+    let job = Job { draw: Draw::arrays(glow::POINTS, 0..1), ..job.size(2, 2) };
+    // On ES a point always takes its size from the shader.
+    let pixels = Gpu::open("gles3.0-bare").draw(&job).unwrap().pixels;
+    assert_eq!(pixels, [[1, 1, 0, 0], [3, 1, 0, 0], [1, 3, 0, 0], [3, 3, 0, 0]]);
+}

@@ -54,6 +54,7 @@ impl Body<'_, '_, '_> {
         let by_operation = self.copier.detail == Detail::Operations;
         self.mark(self.original.expressions.get_span(original));
         self.copier.count_operation(self.span)?;
+        self.copier.copy.uses_half |= self.type_of(original).scalar() == Some(naga::Scalar::F16);
         self.deepest = 0;
         let value = self.evaluate(original)?;
         let mut depth = self.deepest.saturating_add(1);

@@ -35,6 +35,8 @@ pub(super) struct Copy {
     /// Each buffer and the immediates, in the original and in the copy.
     pub buffers: Vec<(Global, Global)>,
     pub disguises: Vec<Disguise>,
+    /// Whether anything of type `f16` is computed.
+    pub uses_half: bool,
 }
 
 /// An expression that becomes `global` once naga has settled its type, which differs.
