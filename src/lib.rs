@@ -20,6 +20,8 @@ pub mod context;
 mod diagnostic;
 mod enum_set;
 mod glsl;
+#[cfg(feature = "intercept")]
+pub mod intercept;
 mod lower;
 mod options;
 pub mod plan;

@@ -56,6 +56,11 @@ impl Function {
     pub fn core_name(self) -> &'static CStr {
         ROWS[self as usize].core.0
     }
+
+    /// Every name that some context has for it.
+    pub fn spellings(self) -> impl Iterator<Item = &'static CStr> {
+        ROWS[self as usize].spellings.iter().map(|(_, name)| *name).chain([self.core_name()])
+    }
 }
 
 impl Caps {

@@ -84,6 +84,17 @@ impl Caps {
         Some(held)
     }
 
+    /// As [`Self::held_to`], for a context whose profile an app has chosen and relies on.
+    pub fn held_in_profile(&self, name: ContextName) -> Option<Self> {
+        let held = Self { profile: self.profile, ..self.held_to(name)? };
+        let compatibility = Extension::ArbCompatibility.name();
+        Some(if self.extension_names.contains(compatibility) {
+            held.with_extension(compatibility)
+        } else {
+            held
+        })
+    }
+
     /// This context held to another device, such as a saved profile: what both have. `None` if this
     /// context lacks the device's version.
     pub fn held_to_device(&self, device: &Self) -> Option<Self> {

@@ -1,6 +1,7 @@
 //! The command line: one file for each subcommand.
 
 mod probe;
+mod run;
 mod target;
 mod test;
 mod translate;
@@ -23,6 +24,7 @@ Examples:
   glfit probe
   glfit translate water.frag --target gles3.0
   glfit test gpu-tests --context gl4.5 --context gles3.0-bare
+  glfit run -- ./game
 
 Exit status: 0 for success, 1 for a failed test or a refused shader, 2 for a wrong call or no usable context.";
 
@@ -34,6 +36,8 @@ enum Command {
     Translate(translate::Args),
     /// Run .shader_test files, and compare their pictures with references
     Test(test::Args),
+    /// Run a program with its shaders translated and the missing features polyfilled
+    Run(run::Args),
 }
 
 /// How a command that could do its work ended. One that couldn't returns an error, for status 2.
@@ -50,6 +54,7 @@ pub fn main() -> ExitCode {
         Command::Probe(args) => probe::run(args),
         Command::Translate(args) => translate::run(args),
         Command::Test(args) => test::run(args),
+        Command::Run(args) => run::run(args),
     };
     match result {
         Ok(Outcome::Success) => ExitCode::SUCCESS,

@@ -29,17 +29,17 @@ impl BlendFactors {
         Self::from_array([source, destination, source, destination])
     }
 
-    pub(super) const fn from_array(
+    pub(crate) const fn from_array(
         [source_rgb, destination_rgb, source_alpha, destination_alpha]: [u32; 4],
     ) -> Self {
         Self { source_rgb, destination_rgb, source_alpha, destination_alpha }
     }
 
-    pub(super) const fn to_array(self) -> [u32; 4] {
+    pub(crate) const fn to_array(self) -> [u32; 4] {
         [self.source_rgb, self.destination_rgb, self.source_alpha, self.destination_alpha]
     }
 
-    pub(super) fn has_second_source(self) -> bool {
+    pub(crate) fn has_second_source(self) -> bool {
         let second = [SRC1_COLOR, SRC1_ALPHA, ONE_MINUS_SRC1_COLOR, ONE_MINUS_SRC1_ALPHA];
         self.to_array().iter().any(|factor| second.contains(factor))
     }

@@ -17,6 +17,8 @@ mod dual_source;
 mod error;
 mod fetch;
 mod helpers;
+#[cfg(feature = "intercept")]
+mod hosted;
 mod job;
 mod link;
 mod matrices;

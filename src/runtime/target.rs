@@ -245,8 +245,12 @@ impl Shim {
 
     /// Makes the plain GL calls in `commands`, such as `glClearBuffer*`, reach every view of the
     /// bound framebuffer, by repeating them where that is needed.
-    pub fn broadcast(&self, mut commands: impl FnMut()) {
-        match self.targets.bound(&self.driver, &Queried).filter(|_| !self.driver.has(Feature::Multiview)) {
+    pub fn broadcast(&self, commands: impl FnMut()) {
+        self.broadcast_with(&Queried, commands);
+    }
+
+    pub(crate) fn broadcast_with(&self, state: &dyn AppState, mut commands: impl FnMut()) {
+        match self.targets.bound(&self.driver, state).filter(|_| !self.driver.has(Feature::Multiview)) {
             None => commands(),
             Some(Bound { target, framebuffer, views }) => {
                 for view in &target.views[views] {

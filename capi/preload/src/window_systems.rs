@@ -1,0 +1,159 @@
+//! The functions of EGL and GLX that hand out GL functions, and that make and destroy contexts.
+
+use crate::{start, system, wrapped};
+use glfit::caps::Api;
+use std::ffi::{CStr, c_char, c_int, c_void};
+use std::ptr;
+
+type Handle = *mut c_void;
+
+/// The function that this library has in place of the system's `name`.
+pub fn hook(name: &CStr) -> Option<*mut c_void> {
+    Some(match name.to_bytes() {
+        b"eglGetProcAddress" => egl_proc_address as _,
+        b"glXGetProcAddress" | b"glXGetProcAddressARB" => glx_proc_address as _,
+        b"eglCreateContext" => egl_create_context as _,
+        b"glXCreateContextAttribsARB" => glx_create_context as _,
+        b"eglDestroyContext" => egl_destroy_context as _,
+        b"glXDestroyContext" => glx_destroy_context as _,
+        _ => return None,
+    })
+}
+
+/// The system's function `name`, or else what the program would have been linked to.
+fn real(name: &CStr) -> *mut c_void {
+    Some(system::exported(name)).filter(|address| !address.is_null()).unwrap_or_else(|| system::next(name))
+}
+
+/// Calls a function that may be null.
+macro_rules! call {
+    ($address:expr, ($($argument:expr),*) as $ty:ty) => {
+        std::mem::transmute::<*mut c_void, Option<$ty>>($address).map(|it| it($($argument),*)).unwrap_or_default()
+    };
+}
+
+/// # Safety
+///
+/// `name` must be null or a C string.
+unsafe fn proc_address(loader: &CStr, name: *const c_char) -> *mut c_void {
+    if name.is_null() {
+        return ptr::null_mut();
+    }
+    // SAFETY: the caller's promise.
+    let name = unsafe { CStr::from_ptr(name) };
+    let own = system::ask(real(loader), name);
+    let ours = match hook(name) {
+        _ if system::exported(loader).is_null() => None,
+        Some(hook) => (!own.is_null()).then_some(hook),
+        None => glfit::intercept::wraps(name).then(|| wrapped(name)),
+    };
+    ours.unwrap_or(own)
+}
+
+#[unsafe(export_name = "eglGetProcAddress")]
+unsafe extern "C" fn egl_proc_address(name: *const c_char) -> *mut c_void {
+    // SAFETY: EGL takes a C string.
+    unsafe { proc_address(c"eglGetProcAddress", name) }
+}
+
+#[unsafe(export_name = "glXGetProcAddressARB")]
+unsafe extern "C" fn glx_proc_address(name: *const c_char) -> *mut c_void {
+    // SAFETY: GLX takes a C string.
+    unsafe { proc_address(c"glXGetProcAddressARB", name) }
+}
+
+#[unsafe(export_name = "glXGetProcAddress")]
+unsafe extern "C" fn glx_core_proc_address(name: *const c_char) -> *mut c_void {
+    // SAFETY: GLX takes a C string.
+    unsafe { proc_address(c"glXGetProcAddress", name) }
+}
+
+/// How a window system's attribute lists ask for a version.
+struct Keys {
+    end: c_int,
+    major: c_int,
+    minor: c_int,
+}
+
+/// If `attributes` ask for more than `--context` allows, a copy that asks for a version which doesn't
+/// exist, so that the driver refuses it in its own way.
+///
+/// # Safety
+///
+/// `attributes` must be null, or pairs up to the key that ends them.
+unsafe fn beyond_reach(
+    attributes: *const c_int,
+    keys: Keys,
+    api: impl Fn(&[[c_int; 2]]) -> Api,
+) -> Option<Vec<c_int>> {
+    let most = start::settings().context.filter(|_| !attributes.is_null())?.version();
+    // SAFETY: the caller's promise.
+    let mut pairs: Vec<[c_int; 2]> = unsafe {
+        let keys_at = (0..).map(|pair| attributes.add(2 * pair)).take_while(|key| **key != keys.end);
+        keys_at.map(|key| [*key, *key.add(1)]).collect()
+    };
+    let value = |key| pairs.iter().rfind(|pair| pair[0] == key).map_or(0, |pair| pair[1]);
+    let (major, minor) = (value(keys.major), value(keys.minor));
+    if api(&pairs) != most.api || (major, minor) <= (most.major.into(), most.minor.into()) {
+        return None;
+    }
+    log::info!("a context of version {major}.{minor} is refused, as the device has {most}");
+    pairs.iter_mut().filter(|pair| pair[0] == keys.major).for_each(|pair| pair[1] = 9);
+    Some([pairs.as_flattened(), &[keys.end]].concat())
+}
+
+#[unsafe(export_name = "eglCreateContext")]
+unsafe extern "C" fn egl_create_context(
+    display: Handle,
+    config: Handle,
+    share: Handle,
+    list: *const c_int,
+) -> Handle {
+    const OPENGL_API: u32 = 0x30A2;
+    type Create = unsafe extern "C" fn(Handle, Handle, Handle, *const c_int) -> Handle;
+    // SAFETY: the types are EGL's, and the arguments are the program's or a valid copy.
+    unsafe {
+        let is_desktop = || call!(real(c"eglQueryAPI"), () as unsafe extern "C" fn() -> u32) == OPENGL_API;
+        let keys = Keys { end: 0x3038, major: 0x3098, minor: 0x30FB };
+        let refused = beyond_reach(list, keys, |_| if is_desktop() { Api::Gl } else { Api::Gles });
+        let list = refused.as_ref().map_or(list, Vec::as_ptr);
+        call!(real(c"eglCreateContext"), (display, config, share, list) as Create)
+    }
+}
+
+/// An extension's function, which programs get from `glXGetProcAddress`.
+unsafe extern "C" fn glx_create_context(
+    display: Handle,
+    config: Handle,
+    share: Handle,
+    is_direct: c_int,
+    list: *const c_int,
+) -> Handle {
+    const ES_PROFILE: [c_int; 2] = [0x9126, 4];
+    type Create = unsafe extern "C" fn(Handle, Handle, Handle, c_int, *const c_int) -> Handle;
+    // SAFETY: the types are GLX's, and the arguments are the program's or a valid copy.
+    unsafe {
+        let keys = Keys { end: 0, major: 0x2091, minor: 0x2092 };
+        let refused =
+            beyond_reach(list, keys, |pairs| if pairs.contains(&ES_PROFILE) { Api::Gles } else { Api::Gl });
+        let list = refused.as_ref().map_or(list, Vec::as_ptr);
+        let create = system::ask(real(c"glXGetProcAddressARB"), c"glXCreateContextAttribsARB");
+        call!(create, (display, config, share, is_direct, list) as Create)
+    }
+}
+
+#[unsafe(export_name = "eglDestroyContext")]
+unsafe extern "C" fn egl_destroy_context(display: Handle, context: Handle) -> u32 {
+    glfit::intercept::forget_context(context);
+    // SAFETY: the type is EGL's, and the arguments are the program's.
+    unsafe {
+        call!(real(c"eglDestroyContext"), (display, context) as unsafe extern "C" fn(Handle, Handle) -> u32)
+    }
+}
+
+#[unsafe(export_name = "glXDestroyContext")]
+unsafe extern "C" fn glx_destroy_context(display: Handle, context: Handle) {
+    glfit::intercept::forget_context(context);
+    // SAFETY: the type is GLX's, and the arguments are the program's.
+    unsafe { call!(real(c"glXDestroyContext"), (display, context) as unsafe extern "C" fn(Handle, Handle)) }
+}

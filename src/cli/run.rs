@@ -1,0 +1,121 @@
+//! `glfit run`: starts a program with the preload library in it.
+
+use super::Outcome;
+use super::target::Without;
+use anyhow::{Context, Result, bail};
+use glfit::caps::{Api, ContextName};
+use glfit::intercept::Settings;
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+
+const LIBRARY: &str = "libglfit_preload.so";
+
+const AFTER_HELP: &str = "\
+Examples:
+  glfit run -- ./game
+  glfit run --log --without dual-source -- glmark2
+  glfit run --context gles3.0-bare --dump shaders -- mpv --vo=gpu film.mkv
+
+The exit status and the signals are the app's own. If it can't be started, the status is 2.";
+
+#[derive(clap::Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct Args {
+    /// Hold the app's contexts to a version, such as gl3.3 or gles3.0-bare
+    #[arg(long, value_name = "NAME")]
+    context: Option<ContextName>,
+    #[command(flatten)]
+    hidden: Without,
+    /// Say on standard error what is translated or polyfilled, and why
+    #[arg(long)]
+    log: bool,
+    /// Write each program's shaders, as written and as translated, to a folder
+    #[arg(long, value_name = "DIR")]
+    dump: Option<PathBuf>,
+    /// Promise that no draw's primitives overlap, which makes polyfilled blending and fetch much faster
+    #[arg(long)]
+    no_overlap: bool,
+    /// Translate even the programs that the driver takes as written
+    #[arg(long)]
+    translate_all: bool,
+    /// The program and its arguments
+    #[arg(value_name = "APP", required = true, trailing_var_arg = true)]
+    app: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    if !cfg!(target_os = "linux") {
+        bail!("`glfit run` needs Linux; elsewhere, an app can use the wrapped loader");
+    }
+    if let Some(name) = args.context.filter(|name| name.version().api == Api::WebGl) {
+        bail!("no native app has a {name} context; name an OpenGL or OpenGL ES one");
+    }
+    let settings = Settings {
+        context: args.context,
+        without: args.hidden.without,
+        no_overlap: args.no_overlap,
+        translate_all: args.translate_all,
+        dump: args.dump.as_deref().map(dump_folder).transpose()?,
+        ..Settings::default()
+    };
+    let mut command = Command::new(&args.app[0]);
+    command.args(&args.app[1..]).env(Settings::VARIABLE, serde_json::to_string(&settings)?);
+    if args.log {
+        command.env("GLFIT_LOG", "info");
+    }
+    preload(&mut command, &find_library()?)?;
+    Err(replace_process(command)).with_context(|| format!("can't run {}", args.app[0].display()))
+}
+
+/// Makes the folder, and names it so that the app may change its own.
+fn dump_folder(folder: &Path) -> Result<PathBuf> {
+    std::fs::create_dir_all(folder).with_context(|| format!("can't make the folder {}", folder.display()))?;
+    Ok(path::absolute(folder)?)
+}
+
+fn find_library() -> Result<PathBuf> {
+    let binary = env::current_exe().context("can't tell where glfit is")?;
+    let beside = binary.with_file_name(LIBRARY);
+    let installed = binary.with_file_name("..").join("lib").join(LIBRARY);
+    let found = [&beside, &installed].into_iter().find_map(|path| path.canonicalize().ok());
+    found.with_context(|| {
+        format!(
+            "{LIBRARY} is neither beside {} nor in ../lib. `cargo install` installs no libraries; to install \
+             both, run this in glfit's source folder:\n    scripts/install",
+            binary.display()
+        )
+    })
+}
+
+fn preload(command: &mut Command, library: &Path) -> Result<()> {
+    let mut prepend = |variable, first: &OsStr| {
+        let mut list = first.to_owned();
+        if let Some(rest) = env::var_os(variable).filter(|rest| !rest.is_empty()) {
+            list.extend([":".as_ref(), &*rest]);
+        }
+        command.env(variable, list);
+    };
+    let has = |characters: &[char]| library.to_string_lossy().contains(characters);
+    match library.parent() {
+        _ if has(&[':', ';', '$']) => {
+            bail!("the dynamic linker can't take {}, whose path has `:`, `;` or `$`", library.display())
+        }
+        // Spaces part the names in `LD_PRELOAD`, but not the folders in which they are looked for.
+        Some(folder) if has(&[' ']) => {
+            prepend("LD_LIBRARY_PATH", folder.as_os_str());
+            prepend("LD_PRELOAD", library.file_name().unwrap_or_default());
+        }
+        _ => prepend("LD_PRELOAD", library.as_os_str()),
+    }
+    Ok(())
+}
+
+/// Becomes the app, so that its status and its signals need no passing on. Returns only why it couldn't.
+fn replace_process(mut command: Command) -> std::io::Error {
+    #[cfg(unix)]
+    return std::os::unix::process::CommandExt::exec(&mut command);
+    #[cfg(not(unix))]
+    std::io::ErrorKind::Unsupported.into()
+}

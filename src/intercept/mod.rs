@@ -1,0 +1,41 @@
+//! The wrapped loader: everything that a [`Shim`](crate::Shim) does, through the GL API itself.
+//!
+//! ```no_run
+//! # fn demo(get_proc_address: fn(&std::ffi::CStr) -> *const std::ffi::c_void) {
+//! let gl = unsafe { glow::Context::from_loader_function_cstr(glfit::intercept::wrap(get_proc_address)) };
+//! # }
+//! ```
+//!
+//! Shaders may then be in any GLSL dialect, and each context lists the extensions that glfit
+//! polyfills for it. A function that needs no help is the driver's own. The others find the current
+//! context when they are called, and hand the work to that context's shim.
+//!
+//! Decisions and refusals go to the [`log`] crate, at the levels `info` and `warn`.
+
+#[macro_use]
+mod dispatch;
+
+mod arguments;
+mod binary;
+mod blend;
+mod context;
+mod copies;
+mod current;
+mod draw;
+mod group;
+mod in_use;
+mod interface;
+mod legacy;
+mod link;
+mod loader;
+mod multiview;
+mod raw;
+mod settings;
+mod shader;
+mod shadow;
+mod story;
+mod table;
+
+pub use current::forget_context;
+pub use loader::{wrap, wrap_str, wraps};
+pub use settings::{CurrentContext, Settings, configure};

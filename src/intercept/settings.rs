@@ -1,0 +1,47 @@
+//! What an app, or whoever runs it, can choose.
+
+use crate::caps::{ContextName, Hidden};
+use serde::{Deserialize, Serialize};
+use std::ffi::c_void;
+use std::path::PathBuf;
+use std::sync::{PoisonError, RwLock};
+
+/// Gives the address that stands for the calling thread's current context, or null.
+pub type CurrentContext = unsafe extern "C" fn() -> *const c_void;
+
+/// How the wrapped loader treats contexts. Set the fields that matter and take the rest from `Default`.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Settings {
+    /// The version to hold contexts to. Each keeps its profile.
+    pub context: Option<ContextName>,
+    /// What to hide. The polyfills fill in for it, unless they are hidden too.
+    pub without: Vec<Hidden>,
+    /// Promises of every draw what [`Draw::no_overlap`](crate::Draw::no_overlap) promises of one.
+    pub no_overlap: bool,
+    /// Translates the programs that the driver would take as written, too.
+    pub translate_all: bool,
+    /// A folder for each program's shaders, as written and as translated.
+    pub dump: Option<PathBuf>,
+    /// Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
+    #[serde(skip)]
+    pub current_context: Option<CurrentContext>,
+}
+
+impl Settings {
+    /// The environment variable in which `glfit run` gives the preload library its settings, as JSON.
+    pub const VARIABLE: &str = "GLFIT_SETTINGS";
+}
+
+static SETTINGS: RwLock<Option<Settings>> = RwLock::new(None);
+
+/// Sets how contexts are treated. Those that have already been used through the wrapped loader keep
+/// their settings.
+pub fn configure(settings: Settings) {
+    super::current::ask_with(settings.current_context);
+    *SETTINGS.write().unwrap_or_else(PoisonError::into_inner) = Some(settings);
+}
+
+pub(super) fn current() -> Settings {
+    SETTINGS.read().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
+}
