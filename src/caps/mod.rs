@@ -161,7 +161,11 @@ impl Caps {
         self.is_hidden(feature)
             || match feature {
                 Feature::BufferMapping => in_webgl,
-                Feature::ReadOnlyStorage => self.is_hidden(Feature::StorageBuffers),
+                // OpenGL ES 3.1 lets a driver have none in vertex shaders.
+                Feature::ReadOnlyStorage => {
+                    self.is_hidden(Feature::StorageBuffers)
+                        || self.limits.states_zero(Limit::MaxVertexShaderStorageBlocks)
+                }
                 Feature::SmallIntegers => self.is_hidden(Feature::Integers),
                 Feature::BlockOffsets => self.is_hidden(Feature::EnhancedLayouts),
                 Feature::ProgramBinaries => {

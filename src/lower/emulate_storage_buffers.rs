@@ -19,6 +19,12 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     {
         return Ok(());
     }
+    // The driver may lack them in the vertex stage alone.
+    let is_in_vertex =
+        program.shaders.iter().any(|shader| shader.stage == Stage::Vertex && !blocks(shader).is_empty());
+    if cx.caps.has(Feature::StorageBuffers) && !cx.caps.is_hidden(Feature::ReadOnlyStorage) && !is_in_vertex {
+        return Ok(());
+    }
     // What one block writes, another that is bound to the same buffer may read.
     for shader in &program.shaders {
         let usage = shader.usage();

@@ -17,6 +17,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     for shader in 0..program.shaders.len() {
         let b = &mut program.builder(shader);
         let (stage, before) = (b.stage, std::mem::take(&mut changed));
+        forget_unread(b);
         for id in b.globals_where(|variable| variable.is_varying(stage)) {
             let Variable { name, storage, span, .. } = b[id];
             let mut settle = |name: Name, flags: &mut Flags| {
@@ -40,4 +41,18 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         }
     }
     Ok(())
+}
+
+/// Linking makes an output that the next stage ignores an ordinary global. No result depends on it.
+fn forget_unread(b: &mut Builder) {
+    for id in
+        b.globals_where(|v| v.storage == Storage::Private && v.qualifiers.flags.contains(Flags::PRECISE))
+    {
+        let parents = b.parents();
+        let stores =
+            b.find(|e| matches!(e.kind, ExprKind::Assign(_, target, _) if b.root(target) == Some(id)));
+        if stores.len() == b.uses(id).len() && stores.iter().all(|store| parents[store.index()].is_none()) {
+            b[id].qualifiers.flags -= Flags::PRECISE;
+        }
+    }
 }

@@ -27,6 +27,7 @@ mod emulate_storage_buffers;
 mod emulate_texture_queries;
 mod emulate_uniform_blocks;
 mod flatten_interface;
+mod lower_aggregate_selections;
 mod lower_array_values;
 mod lower_arrays_of_arrays;
 mod lower_fixed_function;
@@ -125,6 +126,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(lower_switch::run),
     Stage(bound_loops::run),
     Stage(branch_on_indices::run),
+    Stage(lower_aggregate_selections::run),
     Stage(clamp_indices::run),
     // Any pass may write what a driver gets wrong.
     Stage(work_around_drivers::run),

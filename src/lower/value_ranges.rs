@@ -137,10 +137,29 @@ impl Follower<'_, '_> {
         // Inside another loop's first pass, it is enough to know what this one writes.
         if !std::mem::replace(&mut self.is_first_pass, true) {
             let again = self.round(repeat, unknown.clone());
+            let mut start = Facts::join(Some(entry.clone()), again)?;
+            if let Some(narrower) = self.counting_down(repeat, &entry, &start) {
+                start = narrower;
+            }
             self.is_first_pass = false;
-            self.round(repeat, Facts::join(Some(entry), again)?);
+            self.round(repeat, start);
         }
         Some(unknown)
+    }
+
+    /// `start`, with the integers that no test limits taken to stay below their values at `entry`, if a
+    /// round bears that out.
+    fn counting_down(&mut self, repeat: &Loop, entry: &Facts, start: &Facts) -> Option<Facts> {
+        let (mut guess, mut lowered) = (start.clone(), Vec::new());
+        for (id, bounds) in &mut guess.bounds {
+            if self.b[*id].ty.scalar().is_some_and(Scalar::is_integer) && bounds.1 > f64::from(1 << 30) {
+                bounds.1 = entry.bounds[id].1;
+                lowered.push(*id);
+            }
+        }
+        let again = self.round(repeat, guess.clone())?;
+        let holds = |id: &VarId| again.bounds.get(id).is_some_and(|bounds| bounds.1 <= guess.bounds[id].1);
+        lowered.iter().all(holds).then_some(guess)
     }
 
     /// What holds when the next round starts.
@@ -165,10 +184,14 @@ impl Follower<'_, '_> {
         targets.filter_map(|target| self.b.root(target)).for_each(|variable| facts.forget(variable));
     }
 
-    /// The variable that `id` is, if only this function can change it.
+    /// The variable that `id` is, if nothing but this function can change it.
     fn local(&self, id: ExprId) -> Option<VarId> {
         let ExprKind::Variable(variable) = self.b[id].kind else { return None };
-        matches!(self.b[variable].storage, Storage::Local | Storage::Parameter(_)).then_some(variable)
+        matches!(
+            self.b[variable].storage,
+            Storage::Local | Storage::Parameter(_) | Storage::Uniform | Storage::In
+        )
+        .then_some(variable)
     }
 
     /// Returns what holds where `condition` is true, and leaves in `facts` what holds where it is false.
