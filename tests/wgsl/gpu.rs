@@ -1,7 +1,7 @@
 //! Runs a module on a headless context, with its resources bound where the reflection says.
 
 use glfit::context::{ContextRequest, Headless};
-use glfit::reflection::Slot;
+use glfit::reflection::{BlockKind, Slot};
 use glfit::{Diagnostics, Draw, Options, Program, Shim, Source};
 use glow::HasContext;
 
@@ -160,7 +160,7 @@ impl Gpu {
 
     fn read(&self, storage: Option<glow::Buffer>, job: &Job) -> Vec<u32> {
         let (gl, target, size) = (self.shim.gl(), glow::COPY_READ_BUFFER, job.data.len() * 4);
-        if storage.is_none() || !self.shim.caps().has(glfit::Feature::StorageBuffers) {
+        if storage.is_none() {
             return Vec::new();
         }
         // SAFETY: the context is current, and the buffer holds `size` bytes while it is mapped.
@@ -176,7 +176,8 @@ impl Gpu {
 
     /// Binds every resource, and gives the last storage buffer.
     pub fn bind(&self, program: &Program, job: &Job) -> Option<glow::Buffer> {
-        self.shim.set_immediates(program, &bytes(&job.data)).unwrap();
+        let data = bytes(&job.data);
+        self.shim.set_immediates(program, &data).unwrap();
         let mut storage = None;
         for resource in &program.reflection().resources {
             let mut given =
@@ -185,10 +186,10 @@ impl Gpu {
             let sampler = given.find(|binding| matches!(binding, Binding::Sampler(..)));
             for &slot in &resource.slots {
                 match (slot, sampler) {
-                    (Slot::UniformBuffer(index), _) => _ = self.bind_buffer(glow::UNIFORM_BUFFER, index, job),
-                    (Slot::StorageBuffer(index), _) => {
-                        storage = self.bind_buffer(glow::SHADER_STORAGE_BUFFER, index, job)
+                    (Slot::UniformBuffer(index), _) => {
+                        self.shim.set_block_data(BlockKind::Uniform, index, &data).unwrap()
                     }
+                    (Slot::StorageBuffer(index), _) => storage = self.storage(index, job),
                     (Slot::Texture(unit), _) => self.texture(unit, texture.expect("the texture is given")),
                     (Slot::Sampler(unit), Some(&Binding::Sampler(filter, wrap, compare))) => {
                         self.sampler(unit, filter, wrap, compare)
@@ -201,10 +202,15 @@ impl Gpu {
         storage
     }
 
-    fn bind_buffer(&self, target: u32, index: u32, job: &Job) -> Option<glow::Buffer> {
+    /// Binds a storage buffer that can be read back, where the context has them.
+    fn storage(&self, index: u32, job: &Job) -> Option<glow::Buffer> {
+        if !self.shim.caps().has(glfit::Feature::StorageBuffers) {
+            self.shim.set_block_data(BlockKind::Storage, index, &bytes(&job.data)).unwrap();
+            return None;
+        }
         let buffer = self.buffer(glow::COPY_READ_BUFFER, &job.data);
         // SAFETY: the context is current.
-        unsafe { self.shim.gl().bind_buffer_base(target, index, buffer) };
+        unsafe { self.shim.gl().bind_buffer_base(glow::SHADER_STORAGE_BUFFER, index, buffer) };
         buffer
     }
 

@@ -150,7 +150,7 @@ fn uniform_buffers() {
 
 #[test]
 fn storage_buffers() {
-    reads_right(&COMPUTE_CONTEXTS, "@group(0) @binding(0) var<storage>", 12..24);
+    reads_right(&CONTEXTS, "@group(0) @binding(0) var<storage>", 12..24);
 }
 
 #[test]
@@ -220,7 +220,7 @@ fn a_padded_run_time_array_knows_its_length_and_its_bounds() {
             return vec4u(arrayLength(&list.items), list.items[1].value, list.items[list.far].value, list.items[99].value);
         }";
     let job = Job::new(wgsl).data([1000].into_iter().chain(1..20));
-    assert_eq!(Gpu::open("gl4.5").draw(&job).unwrap().pixels, [[5, 7, 16, 16]]);
+    job.draws(&[[5, 7, 16, 16]]);
 }
 
 #[test]

@@ -77,10 +77,8 @@ fn a_depth_texture_is_compared_sampled_and_loaded_in_one_shader() {
 fn gathers_from_depth_textures() {
     let compared = module("textureGatherCompare(depth_layers, less, vec2f(0.5), 1, 0.5)");
     let read = module("round(10 * textureGather(depths, clamping, vec2f(0.5)))");
-    for context in COMPUTE_CONTEXTS {
-        assert_eq!(Gpu::open(context).draw(&job(&compared)).unwrap().pixels, [[1, 1, 0, 0]]);
-        assert_eq!(Gpu::open(context).draw(&job(&read)).unwrap().pixels, [[6, 8, 4, 2]]);
-    }
+    job(&compared).draws(&[[1, 1, 0, 0]]);
+    job(&read).draws(&[[6, 8, 4, 2]]);
 }
 
 #[test]
@@ -94,7 +92,7 @@ fn a_load_stays_in_bounds() {
     job(&module(&loads.map(|load| format!("byte(textureLoad({load}).r)")).join(", ")))
         .draws(&[[40, 60, 80, 200]]);
     let wgsl = module("byte(textureLoad(colours, vec2i(), numbers.y).r)");
-    assert_eq!(Gpu::open("gl4.5").draw(&job(&wgsl)).unwrap().pixels, [[200; 4]]);
+    job(&wgsl).draws(&[[200; 4]]);
 }
 
 #[test]
