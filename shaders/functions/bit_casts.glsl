@@ -1,12 +1,12 @@
-// The bit casts, for one component, by arithmetic. A NaN's payload is lost, and so is a subnormal
-// where the GPU flushes those: GLSL promises neither.
+// The bit casts, for one component, by arithmetic. A NaN's payload is lost, and a subnormal becomes
+// zero: GLSL promises to keep neither.
 
 uint glfit_floatBitsToUint(float x) {
     if (isnan(x)) return 0x7fc00000u;
     // Only a division tells the zeros apart.
     uint minus = (x == 0.0 ? 1.0 / x : x) < 0.0 ? 0x80000000u : 0u;
     if (isinf(x)) return minus | 0x7f800000u;
-    if (abs(x) < 1.17549435e-38) return minus | uint(ldexp(abs(x), 149));
+    if (abs(x) < 1.17549435e-38) return minus;
     int exponent;
     float fraction = frexp(abs(x), exponent);
     return minus | uint(exponent + 126) << 23 | uint(fraction * 16777216.0) & 0x7fffffu;

@@ -23,9 +23,9 @@ float glfit_modf(float x, out float whole) {
     return x == truncated ? 0.0 : x - truncated;
 }
 
-// Compilers fold `x != x` away.
+// Compilers fold `x != x` away, and so they do any pair of comparisons with the same bound.
 bool glfit_isnan(float x) {
-    return (x > 0.0 || x < 0.0) ? false : x != 0.0;
+    return (x < 1.0 || x > 0.0) ? false : true;
 }
 
 // This holds whatever the largest float is.

@@ -18,12 +18,15 @@ float glfit_power_of_two(int exponent) {
 #endif
 }
 
-// No one float spans the whole range, from the least value to the greatest. Three factors do.
+// No one float spans the whole range, from the least value to the greatest. Three factors do, and the
+// branches keep a compiler from multiplying those together first.
 float glfit_ldexp(float x, int exponent) {
-    int bounded = clamp(exponent, -360, 360);
-    int third = bounded / 3;
-    float factor = glfit_power_of_two(third);
-    return x * factor * glfit_power_of_two(bounded - 2 * third) * factor;
+    for (int factor = 0; factor < 3; factor++) {
+        int part = clamp(exponent, -126, 127);
+        if (part != 0) x *= glfit_power_of_two(part);
+        exponent -= part;
+    }
+    return x;
 }
 
 // A subnormal counts as zero, as GLSL allows.

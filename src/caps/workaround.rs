@@ -64,7 +64,7 @@ workarounds! {
         "It becomes `texelFetch`, with the offset added.";
     IsNan "isnan" on []
         "`isnan` is optimised away."
-        "It becomes comparisons with zero.";
+        "It becomes two comparisons, one of which holds for any number.";
     FloatNegation "float-negation" on []
         "The unary minus of a float is wrong."
         "It becomes `0.0 - x`.";

@@ -213,8 +213,9 @@ impl Bound<'_> {
     /// The levels from `base` that can be sampled. Where the size isn't known, this is an upper bound.
     fn levels(&self, base: i32) -> i32 {
         let last = self.own(glow::TEXTURE_MAX_LEVEL);
-        let has_storage = self.driver.at_least(430, 300) && self.own(glow::TEXTURE_IMMUTABLE_FORMAT) != 0;
-        if has_storage {
+        let has_storage = self.driver.at_least(420, 300) || self.driver.lists("GL_ARB_texture_storage");
+        let is_immutable = has_storage && self.own(glow::TEXTURE_IMMUTABLE_FORMAT) != 0;
+        if is_immutable && self.driver.at_least(430, 300) {
             let stored = self.own(glow::TEXTURE_IMMUTABLE_LEVELS);
             let base = base.min(stored - 1);
             return last.min(stored - 1).max(base) - base + 1;
@@ -236,7 +237,8 @@ impl Bound<'_> {
         let chain = base..=last.min(base + halvings as i32);
         let present =
             chain.clone().take_while(|level| self.at_level(*level, glow::TEXTURE_WIDTH) > 0).count();
-        if present < chain.count() && self.filters_levels() { 0 } else { present as i32 }
+        let is_incomplete = !is_immutable && present < chain.count() && self.filters_levels();
+        if is_incomplete { 0 } else { present as i32 }
     }
 
     fn cube_edges(&self) -> Result<[f32; 3], &'static str> {
