@@ -67,8 +67,15 @@ fn workaround(builtin: Builtin, parameters: &[Type]) -> Option<(Workaround, Rout
 }
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    let is_candidate = |builtin| builtin == Atan || routines(builtin).is_some();
-    let mut calls = b.find(|e| matches!(e.kind, ExprKind::Builtin(builtin, _) if is_candidate(builtin)));
+    // Most calls are of the functions that every version has for floats.
+    let has_common = cx.caps.has(Feature::CommonFunctions);
+    let is_candidate = |builtin, ty: Type| match builtin {
+        Abs | Sign | Min | Max | Clamp if ty.scalar() == Some(Scalar::F32) => false,
+        Mix if ty.scalar() == Some(Scalar::F32) => !has_common,
+        _ => builtin == Atan || routines(builtin).is_some(),
+    };
+    let mut calls =
+        b.find(|e| matches!(e.kind, ExprKind::Builtin(builtin, _) if is_candidate(builtin, e.ty)));
     let mut spread = FxHashMap::default();
     calls.reverse();
     while let Some(id) = calls.pop() {

@@ -6,6 +6,7 @@ mod modules;
 mod probe;
 mod test;
 mod translate;
+mod workarounds;
 
 use std::io::Write;
 use std::path::PathBuf;

@@ -13,6 +13,7 @@ fn rewrites_fire_and_keep_the_result() {
     // A workaround, a statement, and a part of that which the rewrite takes away.
     let cases = [
         (IntegerAbs, "o = vec4(abs(ivec4(a * 100.0)))", "(abs("),
+        (VertexIdBase, "o = vec4(gl_VertexID)", "(gl_VertexID)"),
         (IsNan, "o = vec4(isnan(sqrt(a)))", "(isnan("),
         (FloatNegation, "o = -a * (-mat2(b))[1].x", "-a"),
         (Atan2, "o = atan(a, b + vec4(equal(a, vec4(0))) * vec4(equal(b, vec4(0))))", " atan(a"),
@@ -85,8 +86,12 @@ fn only_workarounds_with_work_to_do_are_in_the_plan() {
 #[test]
 fn drivers_get_their_own() {
     let drivers: [(&str, &str, &[Workaround]); 9] = [
-        ("llvmpipe (LLVM 15.0.6, 256 bits)", "4.5 (Core Profile) Mesa 22.3.6", &[ExtendedMultiply]),
-        ("llvmpipe (LLVM 21.1.0, 256 bits)", "4.6 (Core Profile) Mesa 26.0.1", &[]),
+        (
+            "llvmpipe (LLVM 15.0.6, 256 bits)",
+            "4.5 (Core Profile) Mesa 22.3.6",
+            &[ExtendedMultiply, DepthFetchTest],
+        ),
+        ("llvmpipe (LLVM 21.1.0, 256 bits)", "4.6 (Core Profile) Mesa 26.0.1", &[DepthFetchTest]),
         ("Mesa Intel(R) UHD Graphics 620", "4.6 (Core Profile) Mesa 22.3.6", &[]),
         ("Intel Iris OpenGL Engine", "4.1 INTEL-14.7.8", &[IntegerAbs, TexelFetchOffset, ShortCircuit]),
         ("AMD Radeon Pro 560 OpenGL Engine", "4.1 ATI-4.8.101", &[ShortCircuit, VertexIdBase]),
