@@ -157,8 +157,8 @@ pub fn check<'a>(stage: Stage, source: &'a Source, job: &mut Job<'a>) {
     job.has_target = false;
     job.guessing(|job| {
         let mut program = Program::default();
-        job.read_stage(stage, &[source], &mut program)?;
-        link::check_alone(&program.builder(0), &mut job.report);
+        let linkage = job.read_stage(stage, &[source], &mut program)?;
+        link::check_alone(&program.builder(0), &linkage, &mut job.report);
         (job.report.errors() == 0).then_some(())
     });
 }

@@ -1,5 +1,6 @@
 //! Interned identifiers.
 
+use super::Builtin;
 use super::keywords::Word;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
@@ -14,6 +15,7 @@ struct Entry {
     start: u32,
     end: u32,
     word: Option<Word>,
+    builtin: Option<Builtin>,
 }
 
 /// The names of one program.
@@ -36,7 +38,14 @@ impl Default for Names {
 impl Names {
     /// The name for `text`, if anything has used it yet.
     pub fn find(&self, text: &str) -> Option<Name> {
-        self.table.find(FxBuildHasher.hash_one(text), |name| &self[*name] == text).copied()
+        self.table
+            .find(FxBuildHasher.hash_one(text), |name| self.bytes(*name).iter().eq(text.as_bytes()))
+            .copied()
+    }
+
+    fn bytes(&self, name: Name) -> &[u8] {
+        let entry = &self.entries[name.0 as usize];
+        &self.text.as_bytes()[entry.start as usize..entry.end as usize]
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
@@ -44,7 +53,12 @@ impl Names {
             let name = Name(self.entries.len() as u32);
             let start = self.text.len() as u32;
             self.text.push_str(text);
-            self.entries.push(Entry { start, end: self.text.len() as u32, word: Word::classify(text) });
+            self.entries.push(Entry {
+                start,
+                end: self.text.len() as u32,
+                word: Word::classify(text),
+                builtin: Builtin::from_name(text),
+            });
             let Self { text: all, entries, table } = self;
             table.insert_unique(FxBuildHasher.hash_one(text), name, |other| {
                 let entry = &entries[other.0 as usize];
@@ -64,6 +78,11 @@ impl Names {
         let mut candidates = (self.entries.len()..).map(|number| format!("{stem}_{number}"));
         let free = candidates.find(|text| self.find(text).is_none()).expect("the numbers don't run out");
         self.intern(&free)
+    }
+
+    /// The built-in function of this name, in any dialect.
+    pub fn builtin(&self, name: Name) -> Option<Builtin> {
+        self.entries[name.0 as usize].builtin
     }
 
     /// What some dialect makes of the name, if it is more than an identifier there.

@@ -27,7 +27,7 @@ punctuation! {
     AndEqual "&=" OrEqual "|=" CaretEqual "^=" ShiftLeftEqual "<<=" ShiftRightEqual ">>="
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub enum Tok {
     Name(Name),
     Number(Name),
@@ -42,6 +42,21 @@ pub enum Tok {
     Keyword(Keyword),
     /// A name that the dialect makes a type. Only the parser sees these.
     Type(Type),
+}
+
+/// Nearly every comparison is with a constant, and folds to one instruction only if it is inlined.
+impl PartialEq for Tok {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        match (*other, *self) {
+            (Self::Name(a), Self::Name(b)) | (Self::Number(a), Self::Number(b)) => a == b,
+            (Self::Punct(a), Self::Punct(b)) => a == b,
+            (Self::Stray(a), Self::Stray(b)) => a == b,
+            (Self::Keyword(a), Self::Keyword(b)) => a == b,
+            (Self::Type(a), Self::Type(b)) => a == b,
+            _ => std::mem::discriminant(self) == std::mem::discriminant(other),
+        }
+    }
 }
 
 impl Tok {
@@ -71,6 +86,7 @@ pub struct Token {
 }
 
 impl Token {
+    #[inline]
     pub fn is(&self, punct: Punct) -> bool {
         self.kind == Tok::Punct(punct)
     }

@@ -43,6 +43,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         ids.into_iter().partition(|id| b[*id].qualifiers.layout.has(Key::Location));
     let usage = std::cell::OnceCell::new();
+    // Those that have no room, and that nothing uses.
+    let mut homeless = rustc_hash::FxHashSet::default();
     let mut taken: Vec<(Range<u32>, u32)> = Vec::new();
     // An array of attributes may have to be taken apart, and its parts must still be in a row.
     let has_parts = |ty: Type| ty.is_array() || ty.features().any(|feature| !cx.caps.has(feature));
@@ -75,12 +77,14 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             let message = format!("this needs location {}, but the target's {limit} is {most}", end - 1);
             return Err(Problem::error(DiagnosticKind::Limit, b[id].span, message));
         }
-        taken.push((start..end, index));
         if i64::from(end) > most {
-            b.retain_globals(|other, _| other != id);
+            homeless.insert(id);
+        } else if !taken.contains(&(start..end, index)) {
+            taken.push((start..end, index));
         }
         b[id].qualifiers.layout.set(Key::Location, start);
     }
+    b.retain_globals(|id, _| !homeless.contains(&id));
     Ok(())
 }
 

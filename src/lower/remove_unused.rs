@@ -32,7 +32,7 @@ pub fn finish(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let reached = b.call_order(b.main).expect("no pass makes a cycle");
     b.keep_functions(0, &reached);
     if b.variable_ids().any(|id| b[id].storage == Storage::Temporary) {
-        for function in reached {
+        for &function in &reached {
             let mut body = b[function].body.take().expect("a called function has a body");
             let mut declarations = Block::new();
             for expression in b.expressions_in(&body) {
@@ -47,5 +47,6 @@ pub fn finish(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             b[function].body = Some(body);
         }
     }
+    b.order = reached;
     run(b, cx)
 }

@@ -100,7 +100,7 @@ impl Renamer<'_, '_> {
             || (is_in_webgl && has_prefix(["webgl_", "_webgl_"]))
             || text.as_bytes().windows(2).any(|pair| pair == b"__")
             || names.word(name).is_some_and(|word| word.is_kept_by_compilers(text, &self.dialect))
-            || Builtin::from_name(text).is_some_and(is_function)
+            || names.builtin(name).is_some_and(is_function)
     }
 
     /// The name for something that the app or another stage knows as `name`.
@@ -182,7 +182,7 @@ impl Renamer<'_, '_> {
         // Overloads get names of their own, since a pass may have made their parameters the same.
         for &id in live.iter().filter(|id| Some(**id) != b.main).collect::<Vec<_>>() {
             let text = &b.names[b[id].name];
-            let name = if Builtin::from_name(text).is_some() {
+            let name = if b.names.builtin(b[id].name).is_some() {
                 b.names.fresh(&replacement(text))
             } else {
                 b[id].name

@@ -39,6 +39,11 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     Ok(())
 }
 
+/// Whether it is a scalar or a vector that every target has.
+fn is_plain(ty: Type) -> bool {
+    matches!(ty, Type::Value(ValueType { scalar: Scalar::F32 | Scalar::I32 | Scalar::Bool, columns: 1, .. }))
+}
+
 impl Checker<'_, '_, '_> {
     fn need(&mut self, feature: Feature, span: Span) {
         if self.seen.contains(feature) {
@@ -137,6 +142,14 @@ impl Checker<'_, '_, '_> {
 
     fn variable(&mut self, id: VarId) {
         let Variable { ty, storage, span, .. } = self.b[id];
+        if is_plain(ty)
+            && !storage.is_interface()
+            && self.b[id].qualifiers.flags.is_empty()
+            && self.cx.caps.fragment_highp()
+            && self.b[id].builtin().is_none()
+        {
+            return;
+        }
         let (qualifiers, stage) = (self.b[id].qualifiers.clone(), self.b.stage);
         if self.b[id].builtin().is_some() {
             self.builtin_variable(id);
@@ -241,6 +254,7 @@ impl Checker<'_, '_, '_> {
     fn expression(&mut self, id: ExprId) {
         let Expr { kind, ty, span, .. } = self.b[id];
         let whole = match kind {
+            ExprKind::Literal(_) | ExprKind::Construct(_) if is_plain(ty) => return,
             ExprKind::Literal(_) => return self.ty(ty, span),
             ExprKind::Builtin(builtin, args) => return self.call(id, builtin, args),
             ExprKind::Index(_, index) if self.b.as_integer(index).is_none() && self.is_resource(id) => {
@@ -267,7 +281,8 @@ impl Checker<'_, '_, '_> {
     fn is_resource(&self, id: ExprId) -> bool {
         let (b, ty) = (&*self.b, self.b[id].ty);
         let is_uniform = b.root(id).is_some_and(|root| b[root].storage == Storage::Uniform);
-        (is_uniform && b.types.block(ty).is_some()) || b.types.holds(ty, &|ty| matches!(ty, Type::Sampler(_)))
+        (is_uniform && b.types.block(ty).is_some())
+            || (b.types.contents(ty).opaque && b.types.holds(ty, &|ty| matches!(ty, Type::Sampler(_))))
     }
 
     fn call(&mut self, id: ExprId, builtin: Builtin, args: Args) {

@@ -7,7 +7,7 @@ use super::{Lowered, Lowering};
 use crate::glsl::*;
 use crate::{Feature, Stage};
 
-/// Arrays of more scalars than this are cleared by a loop.
+/// A value of more scalars than this is cleared part by part, and an array by a loop.
 const MOST_LITERALS: u64 = 32;
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
@@ -97,7 +97,8 @@ fn unset_globals(b: &Builder, body: &Block) -> Vec<VarId> {
 fn is_one_value(b: &Builder, ty: Type, has_array_values: bool) -> bool {
     let contents = b.types.contents(ty);
     b.types.block(ty).is_none()
-        && (!contents.array || (has_array_values && contents.components <= MOST_LITERALS))
+        && contents.components <= MOST_LITERALS
+        && (!contents.array || has_array_values)
 }
 
 fn clear_variable(b: &mut Builder, id: VarId, has_array_values: bool, block: &mut Block) {
@@ -114,6 +115,10 @@ fn clear_variable(b: &mut Builder, id: VarId, has_array_values: bool, block: &mu
 
 fn clear_parts(b: &mut Builder, place: ExprId, has_array_values: bool, block: &mut Block) {
     for position in 0..b.part_count(b[place].ty) {
+        // The stage is refused for its size once this pass is over.
+        if b.size() > limits::EXPRESSIONS {
+            return;
+        }
         let whole = b.copy(place);
         let part = b.part(whole, position);
         clear(b, part, has_array_values, block);

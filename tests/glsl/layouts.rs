@@ -1,7 +1,6 @@
 //! Random blocks, whose reflection must say what the driver says.
 
 use crate::*;
-use glfit::Shim;
 use glfit::context::{ContextRequest, Headless};
 use glfit::reflection::BlockKind;
 use glow::HasContext;
@@ -48,8 +47,6 @@ fn declare(shape: &Shape, name: &str, structs: &mut Vec<String>) -> String {
 #[test]
 fn offsets_and_strides_are_the_drivers() {
     let context = Headless::open(&ContextRequest::named("gl4.5").unwrap()).unwrap();
-    // SAFETY: the context is current, and outlives the shim.
-    let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), context.caps().clone()) };
     let orders =
         prop::sample::select(&["", "layout(row_major) ", "layout(column_major) ", "layout(align = 64) "][..]);
     let members = prop::collection::vec((orders.clone(), shapes(), any::<bool>()), 1..6);
@@ -77,7 +74,7 @@ fn offsets_and_strides_are_the_drivers() {
         // member's own, and lets the two overlap. The translation states the order on members alone.
         let trips_mesa = order.contains("row_major") && body.contains("align");
         let text = if trips_mesa { translation.shaders.remove(0).text } else { text };
-        let program = link_directly(&shim, &text);
+        let program = link_directly(context.gl(), &[(glow::VERTEX_SHADER, &text)]);
         let mut compared = 0;
         for member in &block.members {
             let Some(said) = properties(&context, program, interface, &member.name) else { continue };
@@ -88,26 +85,10 @@ fn offsets_and_strides_are_the_drivers() {
         // GL lists only the first element of a storage buffer's outermost arrays.
         prop_assert!(compared > members.len() && (interface != glow::UNIFORM || compared == block.members.len()));
         // SAFETY: the context is current.
-        unsafe { shim.gl().delete_program(program) };
+        unsafe { context.gl().delete_program(program) };
         Ok(())
     });
     outcome.unwrap();
-}
-
-fn link_directly(shim: &Shim, text: &str) -> glow::Program {
-    let gl = shim.gl();
-    // SAFETY: the context is current.
-    unsafe {
-        let (program, shader) =
-            (gl.create_program().unwrap(), gl.create_shader(glow::VERTEX_SHADER).unwrap());
-        gl.shader_source(shader, text);
-        gl.compile_shader(shader);
-        gl.attach_shader(program, shader);
-        gl.link_program(program);
-        assert!(gl.get_program_link_status(program), "{}\n{text}", gl.get_shader_info_log(shader));
-        gl.delete_shader(shader);
-        program
-    }
 }
 
 /// A member's offset, array stride, matrix stride and order, if the driver lists it.

@@ -2,6 +2,8 @@
 
 mod checker;
 mod constants;
+mod generated;
+mod generator;
 mod layouts;
 mod limits;
 mod linking;
@@ -11,6 +13,7 @@ mod preprocessor;
 
 use glfit::plan::LinkStep;
 use glfit::{Caps, Diagnostic, Diagnostics, Options, Source, Translation};
+use glow::HasContext;
 
 fn target(name: &str) -> Caps {
     Caps::named(name.parse().unwrap())
@@ -54,4 +57,23 @@ fn value_of_v(declarations: &str, options: &Options) -> Vec<f64> {
         _ => None,
     });
     values.flatten().collect()
+}
+
+/// Has the driver of the current context link `shaders` as they are.
+fn link_directly(gl: &glow::Context, shaders: &[(u32, &str)]) -> glow::Program {
+    // SAFETY: these calls take only handles and strings.
+    unsafe {
+        let program = gl.create_program().unwrap();
+        for (stage, text) in shaders {
+            let shader = gl.create_shader(*stage).unwrap();
+            gl.shader_source(shader, text);
+            gl.compile_shader(shader);
+            assert!(gl.get_shader_compile_status(shader), "{}\n{text}", gl.get_shader_info_log(shader));
+            gl.attach_shader(program, shader);
+            gl.delete_shader(shader);
+        }
+        gl.link_program(program);
+        assert!(gl.get_program_link_status(program), "{}", gl.get_program_info_log(program));
+        program
+    }
 }

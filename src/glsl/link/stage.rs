@@ -4,8 +4,8 @@ use super::*;
 use crate::glsl::parse::Linkage;
 
 /// The rules on a whole shader that hold before it is linked with any other.
-pub fn check_alone(b: &Builder, report: &mut Report) {
-    if let Err(call) = b.call_order(b.function_ids()) {
+pub fn check_alone(b: &Builder, linkage: &Linkage, report: &mut Report) {
+    if let Some(call) = linkage.calls_ahead.then(|| b.call_order(b.function_ids()).err()).flatten() {
         report.error(DiagnosticKind::Semantic, b[call].span, "this call is recursive, which GLSL forbids");
     }
     let is_rival = |variable: &Variable| match variable.builtin() {
@@ -66,7 +66,7 @@ pub fn check_alone(b: &Builder, report: &mut Report) {
 
 pub fn finish_stage(b: &mut Builder, linkage: &Linkage, report: &mut Report) {
     let errors = report.errors();
-    check_alone(b, report);
+    check_alone(b, linkage, report);
     check_layout(b, report);
     let Some(main) = b.main.filter(|main| b[*main].body.is_some()) else {
         return error(report, b.shader.span, format!("the {} shader has no `main`", b.stage));

@@ -40,7 +40,7 @@ impl Parser<'_, '_> {
             )?;
             self.declare_block(variable, instance);
         }
-        self.blocks.push((name, storage));
+        self.blocks.insert((name, storage));
         self.expect(Punct::Semicolon).map(drop)
     }
 

@@ -32,7 +32,7 @@ impl Match {
 impl Parser<'_, '_> {
     pub(super) fn call(&mut self, name: Name) -> Parsed<ExprId> {
         let token = self.advance();
-        if self.explain_word(token) {
+        if self.b.names.word(name).is_some() && self.explain_word(token) {
             return Err(Stop);
         }
         let operands = self.arguments()?;
@@ -44,7 +44,7 @@ impl Parser<'_, '_> {
     }
 
     fn make_call(&mut self, name: Name, operands: Operands, span: Span) -> ExprId {
-        let builtin = Builtin::from_name(&self.b.names[name]);
+        let builtin = self.b.names.builtin(name);
         let key = self.function_key(name);
         let functions = match self.scopes.get(key) {
             Some(Symbol::Functions(index)) => self.scopes.overloads[index].clone(),
@@ -259,6 +259,7 @@ impl Parser<'_, '_> {
     }
 
     fn call_function(&mut self, function: FunctionId, operands: Operands, span: Span) -> ExprId {
+        self.linkage.calls_ahead |= self.b[function].body.is_none();
         for (parameter, &operand) in self.b[function].parameters.clone().into_iter().zip(&operands) {
             let lost = self.memory_flags(operand) - self.b[parameter].qualifiers.flags - Flags::RESTRICT;
             if matches!(self.ty(operand), Type::Image(_)) && !lost.is_empty() {
@@ -303,6 +304,16 @@ impl Parser<'_, '_> {
                 }
                 _ => {}
             }
+        }
+        // GLSL ES interpolates only whole inputs, so a swizzle is applied to the result.
+        if signature.overload.parameters.first().is_some_and(|first| first.passing == Passing::Interpolant)
+            && let ExprKind::Swizzle(input, swizzle) = self.b[operands[0]].kind
+            && !matches!(self.b[input].kind, ExprKind::Swizzle(..))
+        {
+            operands[0] = input;
+            let name = self.b.names.intern(builtin.name());
+            let whole = self.make_call(name, operands, span);
+            return if self.ty(whole).value().is_some() { self.b.pick(whole, swizzle) } else { whole };
         }
         self.check_builtin_use(builtin, &operands, span);
         // The old shadow functions spread their result over a `vec4`, so they aren't just spellings.

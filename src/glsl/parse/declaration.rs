@@ -29,9 +29,6 @@ impl Parser<'_, '_> {
 
     /// Reads one declaration. The statements that a local one makes go to `block`.
     pub(super) fn declaration(&mut self, block: &mut Block) -> Parsed<()> {
-        if self.b.size() > limits::EXPRESSIONS {
-            return Err(self.halt(self.peek().span, "the number of expressions", limits::EXPRESSIONS as u64));
-        }
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
         }
@@ -137,6 +134,9 @@ impl Parser<'_, '_> {
     }
 
     fn variable(&mut self, written: &Written, base: Type, block: &mut Block) -> Parsed<()> {
+        if self.b.size() > limits::EXPRESSIONS {
+            return Err(self.halt(self.peek().span, "the number of expressions", limits::EXPRESSIONS as u64));
+        }
         let (name, span) = self.new_name()?;
         let mut ty = self.array_suffix(base)?;
         let is_global = self.scopes.is_global();

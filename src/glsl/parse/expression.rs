@@ -179,6 +179,7 @@ impl Parser<'_, '_> {
             return None;
         }
         if op.needs_integers()
+            && !self.dialect.has_feature(Feature::Integers)
             && !self.require_feature(span, &format!("the operator `{}`", op.text()), Feature::Integers)
         {
             return None;

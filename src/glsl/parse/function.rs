@@ -114,8 +114,7 @@ impl Parser<'_, '_> {
 
     /// GLSL ES 1.00 lets a shader overload a built-in function but not replace it; 3.00 neither.
     fn check_builtin_overload(&mut self, function: &Function) {
-        let Some(builtin) = Builtin::from_name(&self.b.names[function.name]).filter(|_| self.dialect.es())
-        else {
+        let Some(builtin) = self.b.names.builtin(function.name).filter(|_| self.dialect.es()) else {
             return;
         };
         let types: Vec<_> = function.parameters.iter().map(|id| self.b[*id].ty).collect();

@@ -23,6 +23,8 @@ pub struct Linkage {
     reached: FxHashMap<Unsized, u32>,
     /// The size of an array of vertices that was declared before the stage's layout.
     pub(super) vertices: Option<u32>,
+    /// Whether some call comes before its callee is defined. Without one there can be no recursion.
+    pub calls_ahead: bool,
 }
 
 impl Linkage {

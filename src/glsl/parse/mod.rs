@@ -27,6 +27,7 @@ use super::token::{Punct, Tok, Token};
 use super::*;
 use crate::caps::Availability;
 use crate::{Caps, DiagnosticKind, Feature, Stage};
+use rustc_hash::FxHashSet;
 use scope::{Scopes, Symbol};
 
 /// A syntax error has been reported, and the construct is abandoned.
@@ -56,7 +57,7 @@ struct Parser<'r, 'p> {
     /// The stream and buffer from `layout(...) out;`
     output_defaults: Layout,
     /// The blocks that this shader has declared.
-    blocks: Vec<(Name, Storage)>,
+    blocks: FxHashSet<(Name, Storage)>,
     /// The built-in variables that this shader has used so far.
     used_builtins: Vec<VarId>,
     /// Those that it has redeclared.
@@ -92,7 +93,7 @@ pub fn parse(
         uniform_defaults: Layout::default(),
         buffer_defaults: Layout::default(),
         output_defaults: Layout::default(),
-        blocks: Vec::new(),
+        blocks: FxHashSet::default(),
         used_builtins: Vec::new(),
         redeclared: Vec::new(),
         per_vertex_members: Vec::new(),
@@ -111,12 +112,14 @@ pub fn parse(
 impl Parser<'_, '_> {
     /// Turns the names that mean something in this dialect into keywords and types.
     fn classify_words(&mut self) {
-        let mut first_precision = None;
+        let (mut first_precision, mut has_meaning) = (None, NameMap::<bool>::default());
         for at in 0..self.tokens.len() {
             let Token { kind: Tok::Name(name), span, .. } = self.tokens[at] else { continue };
             let Some(word) = self.b.names.word(name) else { continue };
-            let text = &self.b.names[name];
-            if word.missing(text, &self.dialect).is_some() {
+            if !has_meaning.get(name) {
+                has_meaning.set(name, word.missing(&self.b.names[name], &self.dialect).is_none());
+            }
+            if !has_meaning.get(name) {
                 let is_precision =
                     matches!(word, Word::Keyword(keyword) if *keyword.availability() == keywords::PRECISION);
                 if is_precision && matches!(self.tokens[at + 1].kind, Tok::Name(_)) {

@@ -102,7 +102,9 @@ impl Parser<'_, '_> {
         if self.b.names[name].starts_with("gl_") {
             self.error(span, "names that begin with `gl_` are reserved");
         }
-        if self.scopes.is_global() && self.blocks.iter().any(|block| block.0 == name) {
+        let interfaces = [Storage::In, Storage::Out, Storage::Uniform, Storage::Buffer];
+        if self.scopes.is_global() && interfaces.iter().any(|storage| self.blocks.contains(&(name, *storage)))
+        {
             self.sloppy(span, format!("`{}` is already the name of a block", self.name(name)));
         }
         let depth = self.scopes.open.len();

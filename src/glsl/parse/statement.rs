@@ -2,7 +2,6 @@
 
 use super::access::PACK_420;
 use super::*;
-use rustc_hash::FxHashSet;
 
 impl Parser<'_, '_> {
     /// Reads statements in braces, in the current scope.

@@ -3,7 +3,6 @@
 use super::qualifier::Written;
 use super::*;
 use crate::caps::NEVER;
-use rustc_hash::FxHashSet;
 
 impl Parser<'_, '_> {
     pub(super) fn at_type(&self) -> bool {

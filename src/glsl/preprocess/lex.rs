@@ -3,8 +3,6 @@
 use crate::glsl::token::{Punct, Tok, Token};
 use crate::glsl::{Names, Span};
 
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
-
 /// The place reached in one file. The file's text is passed to each call, since more files are
 /// added while this one is open.
 pub struct Lexer {
@@ -13,7 +11,7 @@ pub struct Lexer {
     /// For each continuation: where it was in `spliced`, and the bytes removed up to there.
     splices: Vec<(u32, u32)>,
     base: u32,
-    position: usize,
+    pub position: usize,
     /// Whether a continuation extends a `//` comment, as it does from GLSL 4.20 and ES 3.00.
     pub comments_continue: bool,
     /// The first byte-order mark passed over.
@@ -36,7 +34,11 @@ impl Lexer {
         Self { spliced, splices, base, position: 0, comments_continue: false, byte_order_mark: None }
     }
 
+    #[inline]
     fn span(&self, start: usize, end: usize) -> Span {
+        if self.splices.is_empty() {
+            return Span { start: self.base + start as u32, end: self.base + end as u32 };
+        }
         let original = |at: usize| {
             let before = &self.splices[..self.splices.partition_point(|splice| splice.0 <= at as u32)];
             self.base + at as u32 + before.last().map_or(0, |splice| splice.1)
@@ -54,6 +56,9 @@ impl Lexer {
         let text = self.spliced.as_deref().unwrap_or(text);
         let bytes = text.as_bytes();
         let mut start = self.position;
+        while bytes.get(start) == Some(&b' ') {
+            start += 1;
+        }
         let (kind, length) = loop {
             let rest = &bytes[start..];
             match rest {
@@ -86,9 +91,9 @@ impl Lexer {
                 },
                 // A C string's terminator is often counted into its length.
                 [] | [0] => break (Tok::End, 0),
-                _ if rest.starts_with(BYTE_ORDER_MARK) => {
+                [0xef, 0xbb, 0xbf, ..] => {
                     self.byte_order_mark = self.byte_order_mark.or(Some(self.span(start, start + 3)));
-                    start += BYTE_ORDER_MARK.len();
+                    start += 3;
                 }
                 _ => match punctuation(rest) {
                     Some(punct) => break (Tok::Punct(punct), punct.text().len()),
@@ -106,7 +111,15 @@ impl Lexer {
 }
 
 fn word_length(bytes: &[u8]) -> usize {
-    bytes.iter().position(|byte| !byte.is_ascii_alphanumeric() && *byte != b'_').unwrap_or(bytes.len())
+    const IS_IN_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 128_u8 {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+            byte += 1;
+        }
+        table
+    };
+    bytes.iter().position(|byte| !IS_IN_WORD[usize::from(*byte)]).unwrap_or(bytes.len())
 }
 
 /// The length of a number with whatever letters follow it; the parser judges those.

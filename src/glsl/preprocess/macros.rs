@@ -23,6 +23,11 @@ pub enum Pending {
     EndOfMacro(usize),
 }
 
+#[inline]
+pub fn may_be_predefined(name: &str) -> bool {
+    matches!(name.as_bytes(), [b'G', b'L', b'_', ..] | [b'_', b'_', ..])
+}
+
 impl Preprocessor<'_, '_> {
     fn definition(&self, name: Name) -> Option<usize> {
         (self.definitions.get(name) as usize).checked_sub(1)
@@ -35,7 +40,7 @@ impl Preprocessor<'_, '_> {
     /// The value that the predefined macro `name` has at `span`.
     fn predefined(&self, name: Name, span: Span) -> Option<u32> {
         let text = &self.names[name];
-        if !text.starts_with("GL_") && !text.starts_with("__") {
+        if !may_be_predefined(text) {
             return None;
         }
         let dialect = &self.output.dialect;

@@ -123,6 +123,7 @@ impl Preprocessor<'_, '_> {
         }
         self.enter(index);
         loop {
+            self.copy_plain_tokens();
             let token = self.next_expanded()?;
             self.output.tokens.push(token);
             self.started = true;
@@ -131,6 +132,35 @@ impl Preprocessor<'_, '_> {
             }
             if token.kind == Tok::End {
                 return Ok(());
+            }
+        }
+    }
+
+    /// Passes on the tokens that need no preprocessing, which is nearly all, up to one that does.
+    fn copy_plain_tokens(&mut self) {
+        if !self.pending.is_empty() || self.is_skipping() {
+            return;
+        }
+        let file = self.open.last_mut().expect("the outermost file is never closed");
+        let text: &str = &self.files.0[file.index].text;
+        while self.output.tokens.len() < limits::TOKENS {
+            let before = file.lexer.position;
+            let token = file.lexer.next(text, self.names);
+            let is_plain = match token.kind {
+                Tok::Name(name) => {
+                    self.definitions.get(name) == 0 && !macros::may_be_predefined(&self.names[name])
+                }
+                Tok::Punct(Punct::Hash) | Tok::End | Tok::OpenComment => false,
+                _ => true,
+            };
+            if !is_plain {
+                file.lexer.position = before;
+                return;
+            }
+            self.at_line_start = token.kind == Tok::Newline;
+            if !self.at_line_start {
+                self.output.tokens.push(token);
+                self.started = true;
             }
         }
     }

@@ -68,7 +68,7 @@ impl<'p> Printer<'p> {
             types.as_array(variable.ty).filter(|_| is_arrayed(variable)).map_or(variable.ty, |a| a.element)
         };
         let needs_block = |variable: &Variable| {
-            (separable && !self.caps.glsl().es)
+            (separable && self.caps.glsl().at_least(410, u16::MAX))
                 || !variable.qualifiers.layout.is_empty()
                 || (is_arrayed(variable)
                     && (own_type(variable).is_array() || !variable.qualifiers.flags.is_empty()))

@@ -41,8 +41,8 @@ pub fn print(shader: &Shader, program: &Program, caps: &Caps, separable: bool) -
     };
     printer.preamble();
     printer.declarations(separable);
-    for function in shader.call_order(shader.main).expect("a linked stage has no recursion") {
-        printer.function(&shader[function]);
+    for function in &shader.order {
+        printer.function(&shader[*function]);
     }
     printer.out.push('\n');
     Printed { text: printer.out, origins: printer.origins }

@@ -36,6 +36,7 @@ impl Builder<'_> {
             // The comma stopped making constants in GLSL 4.30 and ES 3.00.
             ExprKind::Binary(BinaryOp::Comma, ..) if self.dialect.at_least(430, 300) => false,
             ExprKind::Builtin(builtin, _) if !builtin.folds() => false,
+            ExprKind::Literal(_) => true,
             _ => {
                 let mut all = true;
                 self.for_each_operand(kind, |operand| all &= self[operand].constant);
@@ -144,6 +145,14 @@ impl Builder<'_> {
     pub fn pick(&mut self, base: ExprId, swizzle: Swizzle) -> ExprId {
         let scalar = self[base].ty.scalar().expect("only numbers have swizzles");
         let ty = Type::vector(scalar, swizzle.components().len() as u8);
+        // Two swizzles are one, which keeps a path short. Repeats stay, since they forbid writing.
+        if let ExprKind::Swizzle(inner, first) = self[base].kind
+            && !first.has_repeats()
+        {
+            let picked: SmallVec<[u8; 4]> =
+                swizzle.components().iter().map(|at| first.components()[usize::from(*at)]).collect();
+            return self.add(ExprKind::Swizzle(inner, Swizzle::new(&picked)), ty);
+        }
         if self[base].ty.is_scalar() {
             self.convert(base, ty)
         } else {

@@ -278,6 +278,8 @@ pub struct Shader {
     pub globals: Vec<VarId>,
     /// Always there after linking.
     pub main: Option<FunctionId>,
+    /// The functions in the order in which they are printed, once lowering has settled that.
+    pub order: Vec<FunctionId>,
     /// From `layout(...) in;`
     pub input_layout: Layout,
     /// From `layout(...) out;`
@@ -303,6 +305,7 @@ impl Shader {
             functions: Vec::new(),
             globals: Vec::new(),
             main: None,
+            order: Vec::new(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
             layout_span: span,

@@ -183,7 +183,7 @@ impl Shader {
                 .filter(|(parameter, _)| self[**parameter].storage != Storage::Parameter(Direction::In))
                 .map(|(_, operand)| *operand)
                 .collect(),
-            ExprKind::Builtin(builtin, args) => self[args]
+            ExprKind::Builtin(builtin, args) if !builtin.folds() => self[args]
                 .iter()
                 .enumerate()
                 .filter(|(at, _)| builtin.writes(*at))
