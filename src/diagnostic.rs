@@ -106,8 +106,12 @@ impl Diagnostic {
     /// The error for a feature that `caps` lacks, with what would provide it.
     pub fn missing_feature(feature: Feature, caps: &Caps) -> Self {
         let message = format!("this {} target lacks {} (`{feature}`)", caps.version(), feature.summary());
-        Self::error(DiagnosticKind::MissingFeature(feature), message)
-            .note(format!("it comes with {}", feature.availability()))
+        let is_broken = caps.faults().iter().any(|it| it.feature == feature && it.workarounds.is_empty());
+        Self::error(DiagnosticKind::MissingFeature(feature), message).note(if is_broken {
+            "`glfit probe --verify` found it broken on this driver".to_owned()
+        } else {
+            format!("it comes with {}", feature.availability())
+        })
     }
 
     /// Sets the location.

@@ -1,5 +1,7 @@
 //! A program's interface: what the author called each thing, and where it went.
 
+use crate::Stage;
+use crate::caps::Limit;
 use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -51,6 +53,8 @@ pub struct Reflection {
     pub immediates: Vec<Immediate>,
     /// A compute shader's work-group size.
     pub work_group_size: Option<[u32; 3]>,
+    /// How much of the target's limits the translated shaders take.
+    pub demands: Vec<Demand>,
     /// The author's identifiers that the target forbids, each with its replacement. The
     /// fixed-function names are here when they became ordinary variables, and so are the parts,
     /// such as `weights[1]`, of an input or output that had to be taken apart.
@@ -104,6 +108,19 @@ impl Reflection {
         });
         parts.collect::<String>().into()
     }
+}
+
+/// How much of one limit a stage or a program takes, with glfit's helpers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Demand {
+    /// The limit.
+    pub limit: Limit,
+    /// The stage, unless the limit is on the whole program.
+    pub stage: Option<Stage>,
+    /// The least value of the limit with which the specification says that the program fits.
+    pub amount: u64,
+    /// The variable or block with the largest share: its stage, and its name there.
+    pub largest: Option<(Stage, String)>,
 }
 
 /// A vertex input.

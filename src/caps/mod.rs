@@ -16,6 +16,7 @@
 mod availability;
 mod driver;
 mod extension;
+mod fault;
 mod feature;
 mod function;
 #[cfg(feature = "json")]
@@ -34,6 +35,7 @@ pub use crate::enum_set::EnumSet;
 pub use availability::{Availability, NEVER};
 pub use driver::{Driver, DriverFamily, GpuVendor};
 pub use extension::{Extension, ExtensionSet};
+pub use fault::Fault;
 pub use feature::{Feature, FeatureGroup, FeatureSet};
 pub use function::Function;
 #[cfg(feature = "json")]
@@ -66,6 +68,7 @@ pub struct Caps {
     fragment_highp: bool,
     hidden_features: FeatureSet,
     hidden_polyfills: PolyfillSet,
+    faults: Vec<Fault>,
 }
 
 /// The driver's own draw parameters are right only if every draw reaches it as one call, with all its
@@ -97,6 +100,7 @@ impl Caps {
             fragment_highp: true,
             hidden_features: FeatureSet::default(),
             hidden_polyfills: PolyfillSet::default(),
+            faults: Vec::new(),
         }
     }
 
@@ -182,15 +186,21 @@ impl Caps {
         self.native(feature).is_some()
     }
 
-    /// Whether `polyfill` can run here and isn't hidden.
+    /// Whether `polyfill` can run here, and is neither hidden nor broken for any feature.
     pub fn allows(&self, polyfill: Polyfill) -> bool {
+        self.can_run(polyfill) && self.broken_by(polyfill).next().is_none()
+    }
+
+    fn can_run(&self, polyfill: Polyfill) -> bool {
         !self.hidden_polyfills.contains(polyfill) && polyfill.needs().iter().all(|f| self.has(*f))
     }
 
     /// Every way in which this context can provide `feature`, the best first.
     pub fn rungs(&self, feature: Feature) -> impl Iterator<Item = Rung> {
         let polyfills = Polyfill::ALL.iter().copied();
-        let usable = polyfills.filter(move |p| p.supplies().contains(&feature) && self.allows(*p));
+        let usable = polyfills.filter(move |p| {
+            p.supplies().contains(&feature) && self.can_run(*p) && !self.broken_by(*p).any(|it| it == feature)
+        });
         self.native(feature).into_iter().chain(usable.map(Rung::Polyfill))
     }
 

@@ -120,7 +120,9 @@ impl Caps {
                 held.hide_feature(feature);
             }
         }
-        Some(held)
+        // A workaround is for the driver that needs it, and may be wrong on another.
+        device.faults.iter().filter(|fault| fault.workarounds.is_empty()).for_each(|fault| held.avoid(fault));
+        Some(held.avoiding(device))
     }
 
     /// Hides one item of `--without`. An extension must be one that glfit or this context knows.

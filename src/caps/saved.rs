@@ -1,6 +1,6 @@
 //! Saved profiles: the serialised form of a [`Caps`].
 
-use super::{Api, Caps, Driver, Feature, GlslVersion, Limit, Limits, Polyfill, Profile, Version};
+use super::{Api, Caps, Driver, Fault, Feature, GlslVersion, Limit, Limits, Polyfill, Profile, Version};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,6 +22,8 @@ pub(super) struct Saved {
     hidden_features: Vec<Feature>,
     #[serde(default)]
     hidden_polyfills: Vec<Polyfill>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    faults: Vec<Fault>,
 }
 
 impl From<Caps> for Saved {
@@ -35,6 +37,7 @@ impl From<Caps> for Saved {
             limits: caps.limits.iter().map(|(limit, value)| (limit.name().to_owned(), value)).collect(),
             hidden_features: caps.hidden_features.iter().collect(),
             hidden_polyfills: caps.hidden_polyfills.iter().collect(),
+            faults: caps.faults,
             driver: caps.driver,
             extensions: caps.extension_names,
         }
@@ -69,6 +72,8 @@ impl TryFrom<Saved> for Caps {
             hidden_polyfills: saved.hidden_polyfills.into_iter().collect(),
             ..Self::minimum(glsl)
         };
-        Ok(saved.extensions.iter().fold(caps, |caps, name| caps.with_extension(name)))
+        let mut caps = saved.extensions.iter().fold(caps, |caps, name| caps.with_extension(name));
+        saved.faults.iter().for_each(|fault| caps.avoid(fault));
+        Ok(caps)
     }
 }

@@ -1,7 +1,7 @@
 //! `glfit test`
 
 use super::Outcome;
-use super::target::Without;
+use super::target::{Device, Without};
 use anstyle::{AnsiColor, Style};
 use glfit::suite::{Bless, Shard, Status, Suite, TestResult};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
@@ -31,6 +31,8 @@ pub struct Args {
     contexts: Vec<String>,
     #[command(flatten)]
     hidden: Without,
+    #[command(flatten)]
+    pub device: Device,
     /// Write the references that are missing or differ, from the first context
     #[arg(long)]
     bless: bool,

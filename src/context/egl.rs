@@ -3,13 +3,21 @@
 use crate::caps::ContextName;
 use glutin::api::egl::context::PossiblyCurrentContext;
 use glutin::api::egl::device::Device;
-pub(super) use glutin::api::egl::display::Display;
+use glutin::api::egl::display::Display as EglDisplay;
 use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::error::{Error, ErrorKind};
 use glutin::prelude::*;
 use std::ffi::{CStr, c_void};
+use std::path::Path;
 use std::sync::OnceLock;
+
+#[derive(Clone)]
+pub(super) struct Display {
+    egl: EglDisplay,
+    /// The device's file, such as `/dev/dri/renderD128`.
+    pub node: Option<&'static Path>,
+}
 
 /// A display for each device that starts, GPUs first; or why there is none.
 ///
@@ -34,7 +42,9 @@ fn start_displays() -> Result<Vec<Display>, String> {
     let mut why = "EGL lists no devices".to_owned();
     let started = devices.iter().filter_map(|device| {
         // SAFETY: there is no native display whose lifetime could end.
-        let display = unsafe { Display::with_device(device, None) };
+        let display = unsafe { EglDisplay::with_device(device, None) };
+        let node = device.drm_render_device_node_path().or_else(|| device.drm_device_node_path());
+        let display = display.map(|egl| Display { egl, node });
         display.inspect_err(|error| why = format!("EGL's device doesn't start: {error}")).ok()
     });
     let displays: Vec<Display> = started.collect();
@@ -43,13 +53,13 @@ fn start_displays() -> Result<Vec<Display>, String> {
 
 pub(super) struct Context {
     context: PossiblyCurrentContext,
-    display: Display,
+    display: EglDisplay,
 }
 
 impl Context {
     /// Makes a context of at least the version `name`, and makes it current.
     pub(super) fn new(display: &Display, name: ContextName) -> Result<Self, Error> {
-        let glsl = name.glsl();
+        let (display, glsl) = (&display.egl, name.glsl());
         let version = glsl.context();
         let version = Some(Version::new(version.major, version.minor));
         let attributes = ContextAttributesBuilder::new();

@@ -9,12 +9,56 @@
 //! ```
 
 mod egl;
+mod formats;
 mod mesa;
+mod precisions;
+
+pub use formats::Format;
+pub use precisions::Precision;
 
 use crate::caps::{Api, Caps, ContextName, Hidden, NameError, Version};
 use serde::{Deserialize, Serialize};
 use std::ffi::{CStr, c_void};
+use std::path::PathBuf;
 use std::rc::Rc;
+
+/// The environment variable that chooses among the [`devices`], by position.
+pub const DEVICE_VARIABLE: &str = "GLFIT_DEVICE";
+
+/// An EGL device.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Device {
+    /// Its file, such as `/dev/dri/renderD128`. A software device has none.
+    pub node: Option<PathBuf>,
+    /// Its best OpenGL context.
+    pub desktop: Option<Caps>,
+    /// Its best OpenGL ES context.
+    pub es: Option<Caps>,
+}
+
+/// Every EGL device that starts, GPUs first. Afterwards, no context is current on this thread.
+pub fn devices() -> Result<Vec<Device>, ContextError> {
+    let describe = |display: egl::Display| {
+        let best = |es| {
+            let names = Vec::from_iter(best_first().into_iter().filter(|name| name.glsl().es == es));
+            first(std::slice::from_ref(&display), &names).map(|(_, caps)| caps)
+        };
+        Device { node: display.node.map(Into::into), desktop: best(false), es: best(true) }
+    };
+    Ok(egl::displays().map_err(ContextError::NoDriver)?.into_iter().map(describe).collect())
+}
+
+/// The displays that may be used: the one that [`DEVICE_VARIABLE`] chooses, or else all.
+fn chosen_displays() -> Result<Vec<egl::Display>, ContextError> {
+    let displays = egl::displays().map_err(ContextError::NoDriver)?;
+    let Some(choice) = std::env::var_os(DEVICE_VARIABLE).filter(|choice| !choice.is_empty()) else {
+        return Ok(displays);
+    };
+    let choice = choice.to_string_lossy().into_owned();
+    let chosen = choice.parse().ok().and_then(|number: usize| displays.get(number));
+    chosen.map(|it| vec![it.clone()]).ok_or(ContextError::NoDevice { choice, count: displays.len() })
+}
 
 /// Which context to open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -42,6 +86,14 @@ pub enum ContextError {
          sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri libgles2"
     )]
     NoDriver(String),
+    /// [`DEVICE_VARIABLE`] is no device's number.
+    #[error("there is no device `{choice}`; the last is {}, as `glfit probe --devices` shows", count - 1)]
+    NoDevice {
+        /// What was asked for.
+        choice: String,
+        /// How many there are.
+        count: usize,
+    },
     /// There is a driver, but it doesn't have the version.
     #[error("no driver here has a {name} context; the best is {best}, on {renderer}")]
     Unavailable {
@@ -75,9 +127,10 @@ pub struct Headless {
 }
 
 impl Headless {
-    /// Opens a context on the first device that has the version, GPUs before software.
+    /// Opens a context on the first device that has the version, GPUs before software; or on the one
+    /// that [`DEVICE_VARIABLE`] chooses.
     pub fn open(request: &ContextRequest) -> Result<Self, ContextError> {
-        let displays = egl::displays().map_err(ContextError::NoDriver)?;
+        let displays = chosen_displays()?;
         let names = request.name.map_or_else(best_first, |name| vec![name]);
         let (context, probed) = first(&displays, &names).ok_or_else(|| unmet(&displays, request.name))?;
         let listed = mesa::with_overridden_extensions(&probed);
@@ -125,6 +178,11 @@ impl Headless {
     /// Only Mesa has such switches, and it reads them once per process. Elsewhere this is empty.
     pub fn environment(&self) -> Vec<(&'static str, String)> {
         mesa::environment(&self.probed, &self.caps)
+    }
+
+    /// Whether the driver itself has at least one of these GLSL versions, or else `extension`.
+    fn offers(&self, desktop: u16, es: u16, extension: &str) -> bool {
+        self.probed.glsl().at_least(desktop, es) || self.probed.extension_names().contains(extension)
     }
 }
 

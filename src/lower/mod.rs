@@ -12,6 +12,7 @@ mod buffer_places;
 mod choose_fetch_rungs;
 mod clamp_indices;
 mod context;
+mod count_vectors;
 mod counted_loops;
 mod declare_outputs;
 mod emulate_clip_distances;
@@ -38,6 +39,7 @@ mod lower_outputs;
 mod lower_precise;
 mod lower_switch;
 mod lower_texture_shapes;
+mod measure_demands;
 mod move_to_link_steps;
 mod narrow_integers;
 mod pad_blocks;
@@ -135,6 +137,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(require_features::run),
     // Which names are free depends on the spellings that `require_features` chose.
     Program(rename::run),
+    Program(measure_demands::run),
 ];
 
 /// Fits `program` to the target. It has failed if the report has errors.

@@ -1,6 +1,7 @@
 //! Turns a driver's log into diagnostics at the author's lines.
 
-use crate::{Code, Diagnostic, DiagnosticKind, Location, Severity, Source, TranslatedShader};
+use crate::translate::quote::whole_line;
+use crate::{Diagnostic, DiagnosticKind, Severity, Source, TranslatedShader};
 
 /// A line of a log that names a place.
 #[derive(Debug, PartialEq)]
@@ -37,13 +38,6 @@ fn number(text: &str) -> Option<(u32, &str)> {
     Some((text[..text.len() - rest.len()].parse().ok()?, rest))
 }
 
-/// The whole of line `number` of `text`, whose lines count from `first_line`; bare if there is none.
-fn whole_line(file: &str, text: &str, first_line: u32, number: u32) -> Location {
-    let line = number.checked_sub(first_line).and_then(|index| text.lines().nth(index as usize));
-    let line = line.unwrap_or_default();
-    Location::in_text(file, line, number, line.len() - line.trim_start().len()..line.trim_end().len())
-}
-
 /// The diagnostics in the log of a shader that didn't compile: at least one error.
 pub(super) fn compile_errors(log: &str, shader: &TranslatedShader, sources: &[Source]) -> Vec<Diagnostic> {
     let stage = shader.stage;
@@ -53,18 +47,8 @@ pub(super) fn compile_errors(log: &str, shader: &TranslatedShader, sources: &[So
             Diagnostic { severity: entry.severity, ..Diagnostic::error(DiagnosticKind::Driver, message) };
         let translated =
             whole_line(&format!("translated.{}", stage.extension()), &shader.text, 1, entry.line);
-        let Some((file, line)) = shader.origin(entry.line) else { return diagnostic.at(translated) };
-        // Sources may share a name, as the sections of one file do.
-        let quotes =
-            sources.iter().filter(|source| source.name == file).filter_map(|source| match &source.code {
-                Code::Glsl(of, text) if *of == stage => Some(whole_line(file, text, source.first_line, line)),
-                Code::Wgsl(text) => Some(whole_line(file, text, source.first_line, line)),
-                _ => None,
-            });
-        let quote = quotes.into_iter().find(|quote| !quote.snippet.is_empty());
-        diagnostic
-            .at(quote.unwrap_or_else(|| whole_line(file, "", line, line)))
-            .note(format!("the driver was given: {}", translated.snippet.trim()))
+        let Some(quote) = shader.quote(entry.line, sources) else { return diagnostic.at(translated) };
+        diagnostic.at(quote).note(format!("the driver was given: {}", translated.snippet.trim()))
     };
     let mut diagnostics: Vec<_> = log.lines().filter_map(parse).map(diagnose).collect();
     if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {

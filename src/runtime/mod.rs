@@ -38,6 +38,7 @@ mod submit;
 mod target;
 mod texture_facts;
 mod uniform;
+mod verified;
 mod webgpu;
 
 pub use attachment::{Attachment, AttachmentFormat};

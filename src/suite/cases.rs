@@ -140,7 +140,7 @@ impl Suite {
 }
 
 /// `path` if it is a file, or else the `.shader_test` files under it.
-fn tests_in(path: &Path) -> Result<Vec<String>, SuiteError> {
+pub(super) fn tests_in(path: &Path) -> Result<Vec<String>, SuiteError> {
     let mut tests = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
         let entry = entry.map_err(|error| {

@@ -28,6 +28,7 @@ mod report;
 mod run;
 mod schedule;
 mod validate;
+mod verify;
 mod worker;
 
 pub use cases::{Case, Shard};
@@ -35,6 +36,7 @@ pub use compare::{Edges, Mismatch, Tolerance, compare_images};
 pub use frame::{assert_frame, read_frame};
 pub use image::RgbaImage;
 pub use report::{ImageFailure, Report, Status, TestResult};
+pub use verify::{Behaviour, Finding, verify};
 pub use worker::serve_if_worker;
 
 use crate::caps::Hidden;

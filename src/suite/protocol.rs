@@ -1,10 +1,12 @@
 //! What a run and its workers say to each other: JSON, one message to a line.
 
 use super::Tolerance;
+use super::verify::Trial;
 use crate::caps::Driver;
 use crate::context::ContextRequest;
-use crate::{Plan, TranslatedShader};
+use crate::{Plan, Polyfill, TranslatedShader};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 /// Set in a worker's environment.
@@ -27,6 +29,7 @@ pub struct Job {
     pub path: PathBuf,
     /// For comparisons that state none.
     pub tolerance: Tolerance,
+    pub trial: Option<Trial>,
 }
 
 /// A message from a worker.
@@ -73,6 +76,10 @@ pub struct Outcome {
     pub stop: Option<Stop>,
     /// A test goes on after a comparison that fails, so that one run can write all its references.
     pub comparisons: Vec<Comparison>,
+    /// The draw-time polyfills that its draws took.
+    pub polyfills: BTreeSet<Polyfill>,
+    /// For a trial, the framebuffer at the end, as a PNG file.
+    pub picture: Option<Vec<u8>>,
 }
 
 /// One `compare image`.

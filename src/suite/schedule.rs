@@ -126,7 +126,10 @@ impl Suite {
         let project_timeout = project.timeout.map(|seconds| Duration::from_secs(seconds.get()));
         let timeout = self.timeout.or(project_timeout).unwrap_or(DEFAULT_TIMEOUT);
         let retries = self.retries.or(project.retries).unwrap_or(DEFAULT_RETRIES);
-        let mut ran = Ran { planned, attempt: seat.run(planned, timeout), failed_before: None };
+        let job =
+            Job { path: planned.case.test.clone().into(), tolerance: planned.terms.tolerance, trial: None };
+        let mut attempt = || seat.run(&planned.case.context, &planned.device, &job, timeout);
+        let mut ran = Ran { planned, attempt: attempt(), failed_before: None };
         for _ in 0..retries {
             let failed = ran.attempt.outcome.as_ref().is_ok_and(|outcome| {
                 matches!(outcome.stop, Some(Stop::Fail(_)))
@@ -135,7 +138,7 @@ impl Suite {
             if !failed || planned.terms.expected.is_some() {
                 break;
             }
-            ran.failed_before = Some(std::mem::replace(&mut ran.attempt, seat.run(planned, timeout)));
+            ran.failed_before = Some(std::mem::replace(&mut ran.attempt, attempt()));
         }
         ran
     }
@@ -163,7 +166,7 @@ fn plan(cases: &[Case]) -> Result<Vec<Planned<'_>>, SuiteError> {
     Ok(plan)
 }
 
-fn open(context: &Context) -> Result<Arc<Device>, String> {
+pub(super) fn open(context: &Context) -> Result<Arc<Device>, String> {
     let (_, device) = Worker::start(context, &[])?;
     match &context.driver {
         Some(wanted) if !is_driver(&device.driver, wanted) => Err(format!(
@@ -184,19 +187,17 @@ impl Device {
 
 /// A place for one worker, which is kept while the context stays the same.
 #[derive(Default)]
-struct Seat(Option<(Arc<Device>, Worker)>);
+pub(super) struct Seat(Option<(Arc<Device>, Worker)>);
 
 impl Seat {
-    fn run(&mut self, planned: &Planned, timeout: Duration) -> Attempt {
-        let kept = self.0.take().filter(|(device, _)| Arc::ptr_eq(device, &planned.device));
+    pub fn run(&mut self, context: &Context, device: &Arc<Device>, job: &Job, timeout: Duration) -> Attempt {
+        let kept = self.0.take().filter(|(own, _)| Arc::ptr_eq(own, device));
         let kept = kept.and_then(|(_, mut worker)| worker.is_usable().then_some(worker));
-        let start =
-            || Worker::start(&planned.case.context, &planned.device.environment).map(|(worker, _)| worker);
+        let start = || Worker::start(context, &device.environment).map(|(worker, _)| worker);
         match kept.map_or_else(start, Ok) {
             Ok(mut worker) => {
-                let job = Job { path: planned.case.test.clone().into(), tolerance: planned.terms.tolerance };
-                let attempt = worker.run(&job, timeout);
-                self.0 = Some((planned.device.clone(), worker));
+                let attempt = worker.run(job, timeout);
+                self.0 = Some((device.clone(), worker));
                 attempt
             }
             Err(message) => Attempt {

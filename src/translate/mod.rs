@@ -1,6 +1,8 @@
 //! From sources and capabilities to GLSL that the target accepts. Nothing here calls GL.
 
+mod limits;
 mod pipeline;
+pub(crate) mod quote;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

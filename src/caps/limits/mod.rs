@@ -148,4 +148,12 @@ impl Caps {
             _ => self.limits.0.get(&limit).copied().unwrap_or_else(|| limit.minimum(self.glsl)),
         }
     }
+
+    /// Whether the driver or its report gave this limit, which is otherwise the specification's minimum.
+    pub(crate) fn states(&self, limit: Limit) -> bool {
+        match limit.row().origin {
+            Origin::Vectors(other, _) | Origin::Same(other) => self.states(other),
+            _ => self.limits.0.contains_key(&limit),
+        }
+    }
 }

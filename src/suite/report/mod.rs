@@ -3,7 +3,7 @@
 mod pages;
 mod verdict;
 
-pub(super) use verdict::{file_name, verdict};
+pub(super) use verdict::{file_name, observed, verdict};
 
 use super::{SuiteError, write_file};
 use crate::{Plan, TranslatedShader};

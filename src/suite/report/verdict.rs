@@ -85,7 +85,7 @@ fn verb(status: Status) -> &'static str {
 }
 
 /// What happened, whatever was expected.
-fn observed(attempt: &Attempt, test: &str) -> (Status, String) {
+pub fn observed(attempt: &Attempt, test: &str) -> (Status, String) {
     let outcome = match &attempt.outcome {
         Ok(outcome) => outcome,
         Err(Loss::Crash(how)) => return (Status::Crash, how.clone()),

@@ -85,7 +85,7 @@ impl Runner<'_> {
     }
 
     /// The framebuffer as its viewer would see it.
-    fn picture(&self) -> Done<RgbaImage> {
+    pub(super) fn picture(&self) -> Done<RgbaImage> {
         let source = self.framebuffers.read();
         let [width, height] = source.size;
         let pixels = self.read_pixels(Channels::Colour(Scalar::F32), [0, 0, width, height])?;

@@ -26,8 +26,9 @@ use super::protocol::{self, Comparison, Job, Outcome, Stop};
 use super::read_text;
 use crate::caps::{Function, Hidden};
 use crate::context::Headless;
-use crate::{Caps, DrawError, Feature, Shim};
+use crate::{Caps, DrawError, Feature, Polyfill, Shim};
 use glow::HasContext;
+use std::collections::BTreeSet;
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
 
@@ -61,6 +62,7 @@ struct Runner<'a> {
     /// What the last `tolerance` said.
     tolerance: Option<[f32; 4]>,
     comparisons: Vec<Comparison>,
+    polyfills: BTreeSet<Polyfill>,
 }
 
 /// Runs the test of `job` on `context`, which must be current and unused, as far as `caps` allows.
@@ -78,10 +80,11 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
             String::from_iter(quoted.chars().take(200))
         )
     };
-    let script = match Script::parse(&text) {
+    let mut script = match Script::parse(&text) {
         Ok(script) => script,
         Err(error) => return stopped(Stop::Fail(at_line(error.line, &error.message))),
     };
+    job.trial.iter().for_each(|trial| trial.apply(&mut script, &caps));
     let hidden: Result<Vec<Hidden>, _> =
         script.requirements.without.iter().map(|name| name.parse()).collect();
     let caps = match hidden.and_then(|hidden| caps.without(&hidden)) {
@@ -112,12 +115,16 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         legacy: Default::default(),
         tolerance: None,
         comparisons: Vec::new(),
+        polyfills: BTreeSet::new(),
     };
     let stop = runner.run().err().map(|stop| match stop {
         Stop::Fail(message) if runner.line > 0 => Stop::Fail(at_line(runner.line, &message)),
         stop => stop,
     });
-    Outcome { stop, comparisons: runner.comparisons }
+    let has_drawn = stop.is_none() || runner.line > 0;
+    let picture = job.trial.as_ref().filter(|_| has_drawn).and_then(|_| runner.picture().ok());
+    let Runner { comparisons, polyfills, .. } = runner;
+    Outcome { stop, comparisons, polyfills, picture: picture.as_ref().map(super::picture::encode) }
 }
 
 impl Runner<'_> {
@@ -135,6 +142,7 @@ impl Runner<'_> {
             }
             self.line = step.line;
             self.execute(&step.command)?;
+            self.polyfills.extend(self.shim.polyfills_used().iter());
             self.check_error()?;
         }
         self.line = 0;

@@ -91,6 +91,7 @@ impl Runner<'_> {
             default_version: dialect,
             includes: Some(Arc::new(include)),
             attribute_locations: [("piglit_vertex".into(), 0), ("piglit_texcoord".into(), 1)].into(),
+            workarounds: self.job.trial.as_ref().map(|trial| trial.workarounds.clone()).unwrap_or_default(),
             ..Options::default()
         };
         self.programs.sources = sources;

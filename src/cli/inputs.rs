@@ -1,15 +1,61 @@
-//! Reads shaders, and the files that they include.
+//! Reads shaders, the files that they include, and the options that say how.
 
 use anyhow::{Context, Result, anyhow, bail};
-use glfit::{IncludeResolver, Included, Source, Stage};
+use glfit::caps::Workaround;
+use glfit::{IncludeResolver, Included, Options, SmallFloats, Source, Stage};
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, Read};
+use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
 /// Reading stops here, so that a wrong file or an endless pipe can't use up the memory.
 const MAX_FILE_MIB: u64 = 64;
+
+#[derive(clap::Args)]
+pub struct SourceOptions {
+    /// Define a macro, as 1 if there is no value
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = parse_define)]
+    defines: Vec<(String, String)>,
+    /// Look here for #include files that aren't beside the file that asks for them
+    #[arg(short = 'I', value_name = "DIR")]
+    include_folders: Vec<PathBuf>,
+    /// Refuse what the specification refuses, rather than accept it with a warning
+    #[arg(long)]
+    strict: bool,
+    /// Set a WGSL override or a SPIR-V specialisation constant, by name or ID
+    #[arg(long = "override", value_name = "NAME=VALUE", value_parser = parse_override)]
+    overrides: Vec<(String, f64)>,
+    /// The number of views, for a shader that reads its view index but declares no count
+    #[arg(long, value_name = "N")]
+    views: Option<NonZeroU32>,
+    /// Force a driver workaround on, or off; glfit probe --workarounds --all lists them
+    #[arg(long = "workaround", value_name = "NAME[=on|off]", value_parser = parse_workaround, value_delimiter = ',')]
+    workarounds: Vec<(Workaround, bool)>,
+    /// Round mediump and lowp floats as a phone does: to 16 bits (half), or lowp to 256ths (least)
+    #[arg(long, value_name = "native|half|least", default_value = "native", value_parser = parse_small_floats)]
+    small_floats: SmallFloats,
+}
+
+impl SourceOptions {
+    pub fn files(&self) -> Files {
+        Files { include_folders: self.include_folders.clone(), names: Mutex::default() }
+    }
+
+    pub fn options(&self, includes: Arc<dyn IncludeResolver>) -> Options {
+        Options {
+            defines: self.defines.clone(),
+            includes: Some(includes),
+            strict: self.strict,
+            overrides: self.overrides.iter().cloned().collect(),
+            views: self.views.map(NonZeroU32::get),
+            workarounds: self.workarounds.iter().copied().collect(),
+            small_floats: self.small_floats,
+            ..Options::default()
+        }
+    }
+}
 
 /// The file system, as one translation sees it.
 pub struct Files {
@@ -19,10 +65,6 @@ pub struct Files {
 }
 
 impl Files {
-    pub fn new(include_folders: Vec<PathBuf>) -> Self {
-        Self { include_folders, names: Mutex::default() }
-    }
-
     /// Reads a program. `stage` is that of a lone file, or else of those whose names don't tell.
     pub fn sources(&self, paths: &[PathBuf], stage: Option<Stage>) -> Result<Vec<Source<'static>>> {
         let forced = stage.filter(|_| paths.len() == 1);
@@ -93,11 +135,58 @@ impl IncludeResolver for Files {
     }
 }
 
-fn read_all(reader: impl Read) -> io::Result<Vec<u8>> {
+pub fn read_all(reader: impl Read) -> io::Result<Vec<u8>> {
     let most = MAX_FILE_MIB << 20;
     let mut bytes = Vec::new();
     if reader.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other(format!("it is larger than {MAX_FILE_MIB} MiB")));
     }
     Ok(bytes)
+}
+
+pub fn parse_stage(text: &str) -> Result<Stage, &'static str> {
+    Stage::from_name(text).ok_or("the stages are vert, tesc, tese, geom, frag and comp")
+}
+
+fn parse_workaround(text: &str) -> Result<(Workaround, bool), String> {
+    let (name, switch) = text.split_once('=').unwrap_or((text, "on"));
+    let names = || Vec::from_iter(Workaround::ALL.iter().map(|workaround| workaround.name())).join(", ");
+    let workaround = Workaround::from_name(name).ok_or_else(|| format!("the workarounds are {}", names()))?;
+    match switch {
+        "on" | "off" => Ok((workaround, switch == "on")),
+        _ => Err("a workaround is on or off".to_owned()),
+    }
+}
+
+fn parse_small_floats(text: &str) -> Result<SmallFloats, &'static str> {
+    match text {
+        "native" => Ok(SmallFloats::Native),
+        "half" => Ok(SmallFloats::Half),
+        "least" => Ok(SmallFloats::Least),
+        _ => Err("the choices are native, half and least"),
+    }
+}
+
+fn parse_define(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let identifier = name.split('(').next().unwrap_or(name);
+    if !identifier.starts_with(|c: char| !c.is_ascii_digit())
+        || !identifier.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+    {
+        return Err("a macro's name is a letter or _, followed by letters, digits and _");
+    }
+    if text.contains(['\n', '\r']) {
+        return Err("a macro is one line");
+    }
+    Ok((name.to_owned(), value.to_owned()))
+}
+
+fn parse_override(text: &str) -> Result<(String, f64), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write it as NAME=VALUE")?;
+    let value = match value.trim() {
+        "true" => Some(1.0),
+        "false" => Some(0.0),
+        number => number.parse().ok().filter(|number: &f64| number.is_finite()),
+    };
+    Ok((name.to_owned(), value.ok_or("the value is a number, true or false")?))
 }
