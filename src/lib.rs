@@ -14,6 +14,9 @@
 //! # Ok(()) }
 //! ```
 
+mod batch;
+#[cfg(feature = "cache")]
+mod cache;
 pub mod caps;
 #[cfg(feature = "context")]
 pub mod context;
@@ -34,6 +37,9 @@ mod translate;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 
+pub use batch::{Batch, Loading, Progress};
+#[cfg(feature = "cache")]
+pub use cache::{Cache, CacheCounts};
 pub use caps::{Caps, Feature, Polyfill, Rung};
 pub use diagnostic::{Diagnostic, DiagnosticKind, Diagnostics, Location, Severity};
 pub use options::{IncludeResolver, Included, Options, OutputLocation, SmallFloats};

@@ -54,7 +54,7 @@ use std::collections::BTreeSet;
 /// The version, extensions and limits of a context, less whatever has been hidden.
 ///
 /// It serialises as a versioned profile.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(into = "saved::Saved", try_from = "saved::Saved")]
 pub struct Caps {
     version: Version,

@@ -34,6 +34,9 @@ pub struct Args {
     /// Write each program's shaders, as written and as translated, to a folder
     #[arg(long, value_name = "DIR")]
     dump: Option<PathBuf>,
+    /// Keep linked programs in a folder, so that the next run loads them
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
     /// Promise that no draw's primitives overlap, which makes polyfilled blending and fetch much faster
     #[arg(long)]
     no_overlap: bool,
@@ -58,6 +61,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         no_overlap: args.no_overlap,
         translate_all: args.translate_all,
         dump: args.dump.as_deref().map(dump_folder).transpose()?,
+        cache: args.cache.map(path::absolute).transpose()?,
         ..Settings::default()
     };
     let mut command = Command::new(&args.app[0]);

@@ -1,12 +1,12 @@
 //! Program binaries. A translated program's is the driver's, followed by what the runtime must know of
-//! it: the record as JSON, its length, and a signature. Any other program's is the driver's alone.
+//! it: the record as MessagePack, its length, and a signature. Any other program's is the driver's alone.
 
 use super::context::{Context, Invalid};
 use super::link::Linked;
 use super::raw;
 use crate::Translation;
+use crate::cache::Key;
 use serde::{Deserialize, Serialize};
-use std::hash::BuildHasher;
 use std::num::NonZeroU32;
 
 const SIGNATURE: &[u8] = b"\0glfit program\0";
@@ -14,7 +14,7 @@ const SIGNATURE: &[u8] = b"\0glfit program\0";
 #[derive(Serialize, Deserialize)]
 struct Record {
     /// The plan holds only for the capabilities, and the glfit, that it was made with.
-    target: u64,
+    target: Key,
     translation: Translation,
 }
 
@@ -25,16 +25,11 @@ fn split(binary: &[u8]) -> Option<(&[u8], &[u8])> {
 }
 
 impl Context {
-    fn target(&self) -> u64 {
-        let caps = serde_json::to_string(self.caps()).expect("capabilities are plain data");
-        rustc_hash::FxBuildHasher.hash_one((env!("CARGO_PKG_VERSION"), caps))
-    }
-
     /// What follows the driver's binary.
     pub fn binary_trailer(&self, program: u32) -> Option<Vec<u8>> {
         let translation = self.with_translated(program, |program, _| program.translation().clone())?;
-        let record = Record { target: self.target(), translation };
-        let mut trailer = serde_json::to_vec(&record).ok()?;
+        let record = Record { target: Key::of_target(&self.shim), translation };
+        let mut trailer = rmp_serde::to_vec(&record).ok()?;
         trailer.extend((trailer.len() as u32).to_le_bytes());
         trailer.extend(SIGNATURE);
         Some(trailer)
@@ -66,8 +61,8 @@ impl Context {
     /// `glProgramBinary`. `load` gives the driver the first so many bytes.
     pub fn load_binary(&self, program: u32, binary: &[u8], load: impl FnOnce(usize)) {
         let parts = split(binary);
-        let record = parts.and_then(|(_, record)| serde_json::from_slice::<Record>(record).ok());
-        let record = record.filter(|record| record.target == self.target());
+        let record = parts.and_then(|(_, record)| rmp_serde::from_slice::<Record>(record).ok());
+        let record = record.filter(|record| record.target == Key::of_target(&self.shim));
         load(match (parts, &record) {
             (None, _) => binary.len(),
             (Some((own, _)), Some(_)) => own.len(),

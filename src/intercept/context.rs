@@ -9,8 +9,9 @@ use super::multiview::Framebuffers;
 use super::shadow::Shadow;
 use super::story::Story;
 use super::{Settings, draw, loader, raw, settings};
+use crate::cache::Shelf;
 use crate::caps::{GlslVersion, Hidden};
-use crate::{Caps, DrawCommand, DrawError, Shim};
+use crate::{Cache, Caps, DrawCommand, DrawError, Shim};
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::fmt::Display;
@@ -36,6 +37,7 @@ pub struct Context {
     /// The context as the driver gave it, with nothing hidden.
     pub probed: Caps,
     pub settings: Settings,
+    pub cache: Option<Shelf>,
     pub group: Arc<Group>,
     pub story: Story,
     pub shadow: Shadow,
@@ -83,6 +85,7 @@ impl Context {
             version: raw::version()?,
             group: Group::of_current_context(),
             mark: bound.map(new_mark),
+            cache: settings.cache.as_ref().map(|folder| Cache::new(folder).shelf(&shim)),
             shim,
             probed,
             settings,

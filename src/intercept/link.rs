@@ -15,6 +15,7 @@ use crate::{
     Translation, translate,
 };
 use std::collections::BTreeMap;
+use std::hash::Hash;
 use std::num::NonZeroU32;
 use std::path::Path;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -225,7 +226,7 @@ impl Link<'_> {
 
         let reason = match self.reason(&translation, shaders, is_accepted) {
             Some(reason) => reason,
-            None => match self.as_written(Some(&translation.plan)) {
+            None => match self.as_written(Some((&translation.plan, shaders))) {
                 Ok(linked) => {
                     log::info!("program {program} goes to the driver as written");
                     return Ok(linked);
@@ -320,16 +321,21 @@ impl Link<'_> {
         Err(Some(log))
     }
 
-    fn as_written(&self, plan: Option<&Plan>) -> Result<Linked, Failure> {
+    /// Only a program that glfit has `read` is cached: another may depend on state that it doesn't follow.
+    fn as_written(&self, read: Option<(&Plan, &[&Compiled])>) -> Result<Linked, Failure> {
         let (context, program) = (self.context, self.program);
         if context.group.objects().bindings.get(&program).is_some_and(|it| it.are_disturbed) {
             self.bind_again();
         }
-        raw::glLinkProgram(program);
-        if raw::program_parameter(program, glow::LINK_STATUS) == 0 {
-            return Err(None);
-        }
-        let Some(plan) = plan else { return Ok(Linked::unread(program, context.caps().profile())) };
+        let link = || {
+            raw::glLinkProgram(program);
+            if raw::program_parameter(program, glow::LINK_STATUS) == 0 { Err(None) } else { Ok(()) }
+        };
+        let Some((plan, shaders)) = read else {
+            return link().map(|()| Linked::unread(program, context.caps().profile()));
+        };
+        let texts: Vec<_> = shaders.iter().map(|shader| (shader.stage, &shader.text)).collect();
+        self.through_cache(("as written", texts), link)?;
         let rungs = plan.rungs.iter().filter(|(_, rung)| rung.is_native()).map(|(a, b)| (*a, *b)).collect();
         let plan = Plan { rungs, views: plan.views, ..Plan::default() };
         Ok(Linked::AsWritten { name: program, plan, program: OnceLock::new() })
@@ -366,8 +372,35 @@ impl Link<'_> {
             let names = names.iter().map(|name| translation.reflection.driver_name(name).into_owned());
             raw::capture_varyings(self.program, names, *mode);
         }
-        let raw = glow::NativeProgram(NonZeroU32::new(self.program).expect("0 is no program"));
-        self.without_shaders(|| self.context.shim.link_into(raw, translation, sources, options))
+        let (shim, raw) = (&self.context.shim, self.raw());
+        let link = |translation| self.without_shaders(|| shim.link_into(raw, translation, sources, options));
+        if self.context.cache.is_none() {
+            return link(translation);
+        }
+        let texts: Vec<_> = translation.shaders.iter().map(|shader| (shader.stage, &shader.text)).collect();
+        let linked = self.through_cache(("translated", sources, texts), || link(translation.clone()))?;
+        Ok(linked.unwrap_or_else(|| shim.adopt(Some(raw), translation)))
+    }
+
+    fn raw(&self) -> glow::Program {
+        glow::NativeProgram(NonZeroU32::new(self.program).expect("0 is no program"))
+    }
+
+    /// Runs `link`, unless the cache has what it would make of `shaders`.
+    fn through_cache<T, E>(
+        &self,
+        shaders: impl Hash,
+        link: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Option<T>, E> {
+        // The driver may refuse to link a program again, as during transform feedback, and leave its status
+        // true. Its old binary mustn't then be saved for the new shaders.
+        let is_unlinked = || raw::program_parameter(self.program, glow::LINK_STATUS) == 0;
+        let Some(cache) = self.context.cache.as_ref().filter(|_| is_unlinked()) else {
+            return link().map(Some);
+        };
+        let Bindings { attributes, outputs, feedback, .. } = &self.bindings;
+        let identity = (shaders, attributes, outputs, feedback, self.options().separable);
+        cache.load_or_link(&self.context.shim, self.raw(), identity, link)
     }
 
     /// Runs `work` with the app's shaders detached. Another program holds them meanwhile, since those

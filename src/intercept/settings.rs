@@ -23,6 +23,8 @@ pub struct Settings {
     pub translate_all: bool,
     /// A folder for each program's shaders, as written and as translated.
     pub dump: Option<PathBuf>,
+    /// A folder for a [program cache](crate::Cache).
+    pub cache: Option<PathBuf>,
     /// Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
     #[serde(skip)]
     pub current_context: Option<CurrentContext>,

@@ -43,6 +43,10 @@ pub(super) trait ExtraCalls {
     /// Sets `GL_PROGRAM_SEPARABLE`.
     unsafe fn make_separable(&self, program: glow::Program);
 
+    /// `glGetProgramBinary`, giving the length and the format. glow's form takes the app's pending error.
+    #[cfg(feature = "cache")]
+    unsafe fn program_binary(&self, program: glow::Program, buffer: &mut [u8]) -> (usize, u32);
+
     /// The texture at `point` of the draw framebuffer.
     unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture>;
 

@@ -21,21 +21,7 @@ pub(super) struct Linking {
     translation: Translation,
 }
 
-/// Links `translation` into a new program. `sources` supply the text that errors quote.
-pub(super) fn link(
-    driver: &Driver,
-    translation: Translation,
-    sources: &[Source],
-    options: &Options,
-) -> Result<Program, Diagnostics> {
-    // SAFETY: a driver's context is current.
-    let raw = unsafe { driver.gl.create_program() }.map_err(not_created)?;
-    let linked = Linking::start(driver, raw, translation, options).and_then(|it| it.finish(driver, sources));
-    // SAFETY: as above, and nothing else has the program.
-    linked.inspect_err(|_| unsafe { driver.gl.delete_program(raw) })
-}
-
-fn not_created(cause: String) -> Diagnostic {
+pub(super) fn not_created(cause: String) -> Diagnostic {
     Diagnostic::error(DiagnosticKind::Driver, cause).note("is the context lost?")
 }
 
@@ -137,7 +123,7 @@ impl Linking {
     /// # Safety
     ///
     /// The context must be current.
-    unsafe fn delete_shaders(&self, gl: &glow::Context) {
+    pub unsafe fn delete_shaders(&self, gl: &glow::Context) {
         for shader in &self.shaders {
             // SAFETY: the caller's promise.
             unsafe {

@@ -5,6 +5,8 @@
 //! nothing here depends on integer handles, threads, files or a clock.
 
 mod attachment;
+#[cfg(feature = "cache")]
+mod binary;
 mod blend;
 mod blocks;
 mod calls;
@@ -25,6 +27,7 @@ mod matrices;
 mod multiview;
 mod native;
 mod passes;
+mod pending;
 mod primitives;
 mod program;
 mod rasteriser;
@@ -47,6 +50,7 @@ pub use draw::{Draw, DrawCommand, IndexType};
 pub use driver::Driver;
 pub use error::DrawError;
 pub use matrices::MatrixUniform;
+pub(crate) use pending::Pending;
 pub use program::Program;
 pub use shim::Shim;
 pub use state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};

@@ -13,10 +13,10 @@ use std::num::NonZeroU32;
 type Offset = usize;
 
 macro_rules! entry_points {
-    ($($field:ident $name:literal ($($argument:ty),*);)*) => {
+    ($($(#[$when:meta])? $field:ident $name:literal ($($argument:ty),*);)*) => {
         /// The entry points, each `None` unless the context has it.
         struct EntryPoints {
-            $($field: Option<unsafe extern "system" fn($($argument),*)>,)*
+            $($(#[$when])? $field: Option<unsafe extern "system" fn($($argument),*)>,)*
         }
 
         impl EntryPoints {
@@ -27,7 +27,7 @@ macro_rules! entry_points {
                 // SAFETY: each signature is the one in gl.xml, and a null pointer is `None`.
                 unsafe {
                     Self {
-                        $($field: std::mem::transmute::<
+                        $($(#[$when])? $field: std::mem::transmute::<
                             *const c_void,
                             Option<unsafe extern "system" fn($($argument),*)>,
                         >(load($name)),)*
@@ -65,6 +65,8 @@ entry_points! {
     bind_output c"glBindFragDataLocation" (u32, u32, *const c_char);
     bind_output_indexed c"glBindFragDataLocationIndexed" (u32, u32, u32, *const c_char);
     program_parameter c"glProgramParameteri" (u32, u32, i32);
+    #[cfg(feature = "cache")]
+    get_binary c"glGetProgramBinary" (u32, i32, *mut i32, *mut u32, *mut u8);
     attach_views c"glFramebufferTextureMultiview" (u32, u32, u32, i32, i32, i32);
     texture_parameter c"glGetTextureParameteriv" (u32, u32, *mut i32);
     get_query c"glGetQueryiv" (u32, u32, *mut i32);
@@ -306,6 +308,14 @@ impl ExtraCalls for NativeCalls {
     unsafe fn make_separable(&self, program: glow::Program) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.program_parameter(program.0.get(), glow::PROGRAM_SEPARABLE, 1)) }
+    }
+
+    #[cfg(feature = "cache")]
+    unsafe fn program_binary(&self, program: glow::Program, buffer: &mut [u8]) -> (usize, u32) {
+        let (room, mut len, mut format) = (buffer.len() as i32, 0, 0);
+        // SAFETY: the trait's contract; the driver writes at most `room` bytes.
+        unsafe { call!(self.get_binary(program.0.get(), room, &mut len, &mut format, buffer.as_mut_ptr())) };
+        (len.clamp(0, room) as usize, format)
     }
 
     unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture> {

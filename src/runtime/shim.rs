@@ -2,11 +2,10 @@
 
 use super::blocks::BlockData;
 use super::job::Job;
-use super::link;
 use super::passes::{self, Workspace};
 use super::target::Targets;
 use super::webgpu::Window;
-use super::{AppState, BlendFactors, Draw, DrawError, Driver, Program, Queried, submit};
+use super::{AppState, BlendFactors, Draw, DrawError, Driver, Pending, Program, Queried, submit};
 use crate::caps::{PolyfillSet, ProbeError, Profile};
 use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};
 use glow::HasContext;
@@ -19,7 +18,7 @@ use std::sync::Arc;
 /// Everything else (buffers, textures, uniforms, state) stays plain GL, through [`Shim::gl`] or any
 /// other binding.
 pub struct Shim {
-    pub(super) driver: Driver,
+    pub(crate) driver: Driver,
     pub(super) window: Cell<Window>,
     /// The blend factors, while they are ones that the driver lacks.
     pub(super) second_source: Cell<Option<BlendFactors>>,
@@ -107,7 +106,7 @@ impl Shim {
         sources: &[Source],
         options: &Options,
     ) -> Result<Program, Diagnostics> {
-        link::link(&self.driver, translation, sources, options)
+        Pending::start(&self.driver, translation, options, |_| {})?.finish(&self.driver, sources)
     }
 
     /// As `glDeleteProgram`.

@@ -6,7 +6,7 @@
 use super::calls::ExtraCalls;
 use super::dual_source::{ALPHA_TEST, blender, set_blender};
 use super::job::{Job, Restore};
-use super::link::link;
+use super::pending::Pending;
 use super::{DrawCommand, DrawError, Driver};
 use crate::caps::{Limit, NEVER, Profile};
 use crate::{Feature, Options, Source, translate};
@@ -38,7 +38,9 @@ impl StencilPlanes {
     pub fn new(driver: &Driver) -> Result<Self, DrawError> {
         let (sources, options) = ([Source::vertex(VERTEX), Source::fragment(FRAGMENT)], Options::default());
         let program = translate(&sources, &driver.caps, &options)
-            .and_then(|translation| link(driver, translation, &sources, &options))
+            .and_then(|translation| {
+                Pending::start(driver, translation, &options, |_| {})?.finish(driver, &sources)
+            })
             .map_err(|errors| DrawError::Driver(errors.to_string()))?;
         // SAFETY: a driver's context is current.
         let worth = unsafe { driver.gl.get_uniform_location(program.raw, "worth") };

@@ -11,6 +11,13 @@ mod common {
     pub(crate) use crate::example_scene as scene;
 }
 
+mod batch;
+#[cfg(feature = "cache")]
+mod cache;
+#[cfg(all(feature = "cache", target_os = "linux"))]
+mod cache_folder;
+#[cfg(all(feature = "intercept", target_os = "linux"))]
+mod cache_wrapped;
 mod costs;
 mod differential;
 mod examples;
@@ -19,5 +26,6 @@ mod refusals;
 mod rig;
 mod scenario;
 mod snapshots;
+mod spy;
 mod state;
 mod targets;

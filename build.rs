@@ -1,0 +1,32 @@
+//! Gives the program cache a fingerprint of glfit's own sources. The version number alone would let a
+//! build from a later commit take the translations of an earlier one.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::Path;
+use std::{env, fs, io};
+
+fn hash_folder(folder: &Path, hasher: &mut impl Hasher) -> io::Result<()> {
+    let mut paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()?;
+    paths.sort();
+    for path in paths {
+        if path.is_dir() {
+            hash_folder(&path, hasher)?;
+        } else if path.is_file() {
+            fs::read(path)?.hash(hasher);
+        }
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=build.rs");
+    if env::var_os("CARGO_FEATURE_CACHE").is_some() {
+        let mut hasher = DefaultHasher::new();
+        for folder in ["src", "shaders"] {
+            println!("cargo::rerun-if-changed={folder}");
+            hash_folder(Path::new(folder), &mut hasher)?;
+        }
+        println!("cargo::rustc-env=GLFIT_FINGERPRINT={:016x}", hasher.finish());
+    }
+    Ok(())
+}

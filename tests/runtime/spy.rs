@@ -1,0 +1,100 @@
+//! A shim whose calls about linking are noted, on a driver that can be made to misbehave.
+
+use crate::rig::Rig;
+use glfit::Shim;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::ffi::{CStr, CString, c_char, c_void};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Call {
+    Compile,
+    Link,
+    AskCompletion,
+    AskLinkStatus,
+}
+
+#[derive(Default)]
+pub struct Spy {
+    real: HashMap<CString, *const c_void>,
+    pub calls: Vec<Call>,
+    /// What stands for the driver's `GL_VERSION`.
+    pub version: Option<&'static CStr>,
+    pub refuses_binaries: bool,
+    /// The programs for which `GL_COMPLETION_STATUS_KHR` is false.
+    pub is_busy_with: Option<fn(u32) -> bool>,
+}
+
+thread_local! {
+    static SPY: RefCell<Spy> = RefCell::default();
+}
+
+pub fn with<R>(action: impl FnOnce(&mut Spy) -> R) -> R {
+    SPY.with_borrow_mut(action)
+}
+
+pub fn take_calls() -> Vec<Call> {
+    with(|spy| std::mem::take(&mut spy.calls))
+}
+
+/// Notes `call`, and gives the driver's function `name`, whose type is `F`.
+fn real<F>(name: &CStr, call: Option<Call>) -> F {
+    with(|spy| {
+        spy.calls.extend(call);
+        unsafe { std::mem::transmute_copy(&spy.real[name]) }
+    })
+}
+
+extern "system" fn compile(shader: u32) {
+    real::<extern "system" fn(u32)>(c"glCompileShader", Some(Call::Compile))(shader)
+}
+
+extern "system" fn link(program: u32) {
+    real::<extern "system" fn(u32)>(c"glLinkProgram", Some(Call::Link))(program)
+}
+
+extern "system" fn get_program(program: u32, name: u32, value: &mut i32) {
+    let call = match name {
+        glow::COMPLETION_STATUS => Some(Call::AskCompletion),
+        glow::LINK_STATUS => Some(Call::AskLinkStatus),
+        _ => None,
+    };
+    real::<extern "system" fn(u32, u32, &mut i32)>(c"glGetProgramiv", call)(program, name, value);
+    if name == glow::COMPLETION_STATUS && with(|spy| spy.is_busy_with).is_some_and(|busy| busy(program)) {
+        *value = 0;
+    }
+}
+
+extern "system" fn get_string(name: u32) -> *const c_char {
+    match with(|spy| spy.version) {
+        Some(version) if name == glow::VERSION => version.as_ptr(),
+        _ => real::<extern "system" fn(u32) -> *const c_char>(c"glGetString", None)(name),
+    }
+}
+
+extern "system" fn load_binary(program: u32, format: u32, bytes: *const u8, len: i32) {
+    let len = if with(|spy| spy.refuses_binaries) { 1 } else { len };
+    real::<extern "system" fn(u32, u32, *const u8, i32)>(c"glProgramBinary", None)(
+        program, format, bytes, len,
+    )
+}
+
+pub fn loader(rig: &Rig) -> impl Fn(&CStr) -> *const c_void {
+    |name: &CStr| {
+        let address = rig.loader()(name);
+        with(|spy| spy.real.insert(name.into(), address));
+        match name.to_bytes() {
+            b"glCompileShader" => compile as *const c_void,
+            b"glLinkProgram" => link as *const c_void,
+            b"glGetProgramiv" => get_program as *const c_void,
+            b"glGetString" => get_string as *const c_void,
+            b"glProgramBinary" => load_binary as *const c_void,
+            _ => address,
+        }
+    }
+}
+
+/// A second shim for the rig's context, with the same capabilities.
+pub fn shim(rig: &Rig) -> Shim {
+    unsafe { Shim::with_caps(loader(rig), rig.shim.caps().clone()) }
+}
