@@ -34,6 +34,8 @@ pub struct glfit_settings {
     pub without: *const c_char,
     /// A folder for each program's shaders, as written and as translated.
     pub dump: *const c_char,
+    /// A folder in which to keep linked programs, so that the next run loads them.
+    pub cache: *const c_char,
     /// Promises that no draw's primitives overlap, which makes polyfilled blending and fetch much faster.
     pub no_overlap: bool,
     /// Translates the programs that the driver would take as written, too.
@@ -114,12 +116,13 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
     attempt(|| {
         let given = settings.ok_or("`settings` is NULL")?;
         // SAFETY: the caller gives C strings.
-        let [context, without, dump] =
-            [given.context, given.without, given.dump].map(|it| unsafe { text(it) });
+        let [context, without, dump, cache] =
+            [given.context, given.without, given.dump, given.cache].map(|it| unsafe { text(it) });
         intercept::configure(Settings {
             context: context.map(|name| name.parse()).transpose()?,
             without: hidden_items(&without.unwrap_or_default())?,
             dump: dump.map(|folder| folder.into_owned().into()),
+            cache: cache.map(|folder| folder.into_owned().into()),
             no_overlap: given.no_overlap,
             translate_all: given.translate_all,
             current_context: given.current_context,
