@@ -28,6 +28,7 @@ impl Drivers {
 
 const LLVMPIPE: Drivers = Drivers { renderer: "llvmpipe", ..Drivers::of(DriverFamily::Mesa, None) };
 const OLD_LLVMPIPE: Drivers = Drivers { mended_in: &[26], ..LLVMPIPE };
+const SOFTPIPE: Drivers = Drivers { renderer: "softpipe", ..Drivers::of(DriverFamily::Mesa, None) };
 const APPLE: Drivers = Drivers::of(DriverFamily::Apple, None);
 const APPLE_AMD: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Amd));
 const APPLE_INTEL: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Intel));
@@ -53,8 +54,8 @@ macro_rules! workarounds {
 }
 
 workarounds! {
-    ExtendedMultiply "extended-multiply" on [OLD_LLVMPIPE]
-        "`umulExtended` and `imulExtended` of a uniform crash the compiler."
+    ExtendedMultiply "extended-multiply" on [OLD_LLVMPIPE SOFTPIPE]
+        "`umulExtended` and `imulExtended` crash or are wrong if an operand is a constant with every bit set."
         "They are computed from 16-bit halves.";
     IntegerAbs "integer-abs" on [APPLE_INTEL]
         "`abs` of an integer is wrong in vertex shaders."

@@ -30,7 +30,7 @@ pub struct SourceOptions {
     /// The number of views, for a shader that reads its view index but declares no count
     #[arg(long, value_name = "N")]
     views: Option<NonZeroU32>,
-    /// Force a driver workaround on, or off; glfit probe --workarounds --all lists them
+    /// Force a driver workaround on, or off; glfit probe --all lists them
     #[arg(long = "workaround", value_name = "NAME[=on|off]", value_parser = parse_workaround, value_delimiter = ',')]
     workarounds: Vec<(Workaround, bool)>,
     /// Round mediump and lowp floats as a phone does: to 16 bits (half), or lowp to 256ths (least)

@@ -18,7 +18,7 @@ const LEAST_ROOM: usize = 30;
 
 /// `text` without control characters: a driver's strings and a file's name must not steer the terminal.
 pub fn plain(text: &str) -> String {
-    text.replace(char::is_control, " ")
+    Vec::from_iter(text.split(char::is_control).filter(|part| !part.is_empty())).join(" ")
 }
 
 pub fn paint(style: Style, text: impl Display) -> String {

@@ -1,11 +1,13 @@
 //! The `glfit` command, run as a user runs it.
 #![cfg(feature = "cli")]
 
+mod check;
 #[cfg(feature = "wgsl")]
 mod modules;
 mod probe;
 mod test;
 mod translate;
+mod verify;
 mod workarounds;
 
 use std::io::Write;
@@ -93,9 +95,30 @@ impl Run {
 
 #[test]
 fn help_has_examples() {
-    for line in ["--help", "probe --help", "translate --help", "test --help"] {
-        assert!(Folder::with(&[]).run(line).success().contains("Examples:\n  glfit "), "{line}");
+    let help = |command: &str| Folder::with(&[]).run(&format!("{command} --help")).success();
+    let overview = help("");
+    let listed = overview.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    for command in commands.filter(|command| *command != "help").chain([""]) {
+        assert!(help(command).contains(&format!("Examples:\n  glfit {command}")), "{command}");
     }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_commands_contexts_and_features() {
+    let script = Folder::with(&[]).run("completions bash").success();
+    let complete = |words: &[&str]| {
+        let [.., before, last] = words else { unreachable!() };
+        let (line, index) = (words.join(" "), words.len() - 1);
+        let call = format!("COMP_WORDS=({line}); COMP_CWORD={index}; _glfit glfit {last} {before}");
+        let mut bash = Command::new("bash");
+        bash.stdin(Stdio::piped()).stdout(Stdio::piped());
+        Run::of(&mut bash, &format!("{script}\n{call}; echo ${{COMPREPLY[*]}}")).success()
+    };
+    assert_eq!(complete(&["glfit", "ch"]), "check\n");
+    assert_eq!(complete(&["glfit", "test", "--context", "gles3.1"]), "gles3.1 gles3.1-bare\n");
+    assert_eq!(complete(&["glfit", "probe", "--without", "multiv"]), "multiview\n");
 }
 
 #[test]
@@ -109,7 +132,13 @@ fn a_wrong_call_is_status_2() {
 #[test]
 fn a_closed_pipe_ends_the_command_quietly() {
     let folder = Folder::with(&[("a.vert", "#version 330\nvoid main() { gl_Position = vec4(0.0); }")]);
-    for line in ["probe --target gl3.3", "probe --target gl3.3 --json", "translate a.vert --target gl3.3"] {
+    for line in [
+        "probe --target gl3.3",
+        "probe --target gl3.3 --json",
+        "translate a.vert --target gl3.3",
+        "check . --target gl3.3",
+        "completions zsh",
+    ] {
         let (_, writer) = std::io::pipe().unwrap();
         let run = Run::of(folder.command(line).stdout(writer), "");
         assert_eq!((run.status, &*run.stderr), (Some(0), ""), "{line}");
@@ -118,12 +147,16 @@ fn a_closed_pipe_ends_the_command_quietly() {
 
 #[test]
 fn colour_is_for_terminals_and_yields_to_no_color() {
-    let coloured = |variables: &[&str]| {
-        let folder = Folder::with(&[]);
-        let mut command = folder.command("probe --target gl3.3");
-        Run::of(command.envs(variables.iter().map(|name| (name, "1"))), "").success().contains('\x1b')
-    };
-    assert!(!coloured(&[]));
-    assert!(coloured(&["CLICOLOR_FORCE"]));
-    assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"]));
+    let folder = Folder::with(&[("a.frag", "wrong"), ("a.shader_test", "wrong")]);
+    for line in
+        ["probe --target gl3.3", "translate a.frag --target gl3.3", "check . --target gl3.3", "test .", "-h"]
+    {
+        let coloured = |variables: &[&str]| {
+            let run = Run::of(folder.command(line).envs(variables.iter().map(|name| (name, "1"))), "");
+            (run.stdout + &run.stderr).contains('\x1b')
+        };
+        assert!(!coloured(&[]), "{line}");
+        assert!(coloured(&["CLICOLOR_FORCE"]), "{line}");
+        assert!(!coloured(&["CLICOLOR_FORCE", "NO_COLOR"]), "{line}");
+    }
 }

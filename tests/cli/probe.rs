@@ -15,16 +15,20 @@ fn row(table: &str, name: &str) -> String {
 }
 
 #[test]
-fn the_table_has_every_feature_on_one_screen() {
-    for line in ["probe", "probe --context gles2.0-bare"] {
+fn the_table_gives_every_features_status_on_one_screen() {
+    for line in ["probe", "probe --context gles3.0-bare", "probe --context gles2.0-bare"] {
         let table = run(line).success();
         assert!(table.starts_with("Device "), "{table}");
         assert!(
-            table.lines().count() <= 55 && table.lines().all(|line| line.chars().count() <= 100),
+            table.lines().count() <= 40 && table.lines().all(|line| line.chars().count() <= 100),
             "{table}"
         );
         let words: Vec<&str> = table.split([' ', ',', '\n']).collect();
-        assert!(Feature::ALL.iter().all(|feature| words.contains(&feature.name())), "{table}");
+        let unnamed = Vec::from_iter(Feature::ALL.iter().filter(|feature| !words.contains(&feature.name())));
+        let last = Vec::from_iter(table.lines().last().unwrap().split_whitespace());
+        let all = Folder::with(&[]).run(&format!("{line} --all")).success();
+        assert_eq!(last[1..3], ["the", "other"]);
+        assert!(unnamed.iter().all(|feature| row(&all, feature.name()).starts_with(last[0])), "{table}");
     }
 }
 
@@ -93,4 +97,62 @@ fn a_missing_driver_names_the_command_that_installs_one() {
         |line| Run::of(folder.command(line).env("__EGL_VENDOR_LIBRARY_FILENAMES", "none.json"), "");
     without_driver("probe").fails(2, "apt-get install libegl1");
     assert!(without_driver("probe --target webgl2").success().contains("WebGL 2.0"));
+}
+
+#[test]
+fn flags_add_precisions_formats_and_workarounds() {
+    let table = run("probe --context gles3.0 --precisions --formats").success();
+    assert!(table.contains("fragment highp float    -2^127 to 2^127, 23 bits"), "{table}");
+    assert!(row(&table, "RGBA8").starts_with("texture, filter, render"));
+    assert!(row(&table, "R32UI").starts_with("texture, render"));
+    assert_eq!(row(&table, "RGB9_E5"), "texture, filter");
+    assert_eq!(row(&table, "RGB8_ETC2"), "texture, filter");
+
+    let report = json!({ "strings": { "GL_VERSION": "OpenGL ES 3.2 build 1.1", "GL_RENDERER": "PowerVR Rogue GE8320" } });
+    let folder = Folder::with(&[("phone.json", &report.to_string())]);
+    let table = folder.run("probe --target phone.json --workarounds --formats").success();
+    assert!(row(&table, "no-program-binaries").starts_with("on A program"));
+    assert!(table.contains("Formats\nNot known") && !table.contains("extended-multiply"), "{table}");
+}
+
+#[test]
+fn each_listed_device_can_be_probed() {
+    let devices = run("probe --devices --json").json();
+    let devices = devices.as_array().unwrap();
+    for (number, device) in devices.iter().enumerate() {
+        let probed =
+            Folder::with(&[]).run(&format!("probe --json --device {number} --context gles2.0")).json();
+        let renderer = probed["driver"]["renderer"].as_str().unwrap();
+        assert_eq!(device["es"]["driver"]["renderer"], renderer);
+        assert!(row(&run("probe --devices").success(), &number.to_string()).starts_with(renderer));
+    }
+    Folder::with(&[]).run(&format!("probe --device {}", devices.len())).fails(2, "there is no device");
+}
+
+#[test]
+fn two_profiles_are_compared() {
+    let folder = Folder::with(&[]);
+    folder.write("all.json", folder.run("probe --json --context gl3.3").success());
+    assert_eq!(folder.run("probe --diff all.json --context gl3.3").success(), "0 differences\n");
+    let table = folder.run("probe --diff all.json --context gl3.3 --without draw-parameters").success();
+    assert_eq!(row(&table, "GL_ARB_shader_draw_parameters"), "yes -");
+    assert_eq!(
+        row(&table, "draw-parameters"),
+        "extension GL_ARB_shader_draw_parameters polyfill draw-uniforms"
+    );
+
+    let json = folder.run("probe --diff gles2.0 gles3.0 --json").json();
+    let attributes = json!({ "section": "Limits", "name": "GL_MAX_VERTEX_ATTRIBS", "values": ["8", "16"] });
+    assert!(json["differences"].as_array().unwrap().contains(&attributes), "{json:#}");
+}
+
+#[test]
+fn a_profiles_text_stays_text_on_the_page() {
+    let strings = json!({ "GL_VERSION": "OpenGL ES 3.0", "GL_RENDERER": "</title><b>`<b>`" });
+    let report = json!({ "strings": strings, "extensions": ["<b>"] });
+    let folder = Folder::with(&[("device.json", &report.to_string())]);
+    folder.run("probe --target device.json --html page.html").success();
+    let page = folder.read("page.html");
+    assert!(page.contains("&lt;b&gt;") && !page.contains("<b>"));
+    folder.run("probe --target device.json --html ./device.json").fails(2, "would overwrite");
 }

@@ -2,6 +2,7 @@
 
 mod checker;
 mod constants;
+mod demands;
 mod generated;
 mod generator;
 mod layouts;

@@ -29,7 +29,7 @@ pub struct Args {
     #[arg(long, num_args = 1..=2, value_name = "NAME|FILE.json", conflicts_with = "html")]
     diff: Vec<String>,
 
-    /// A row for every feature, every rung that was verified and, with --workarounds, every workaround
+    /// A row for every feature, every workaround, and every rung that was verified
     #[arg(long, help_heading = "What to show")]
     all: bool,
     /// The extensions
@@ -44,7 +44,7 @@ pub struct Args {
     /// The texture and render formats
     #[arg(long, help_heading = "What to show")]
     formats: bool,
-    /// The workarounds in force
+    /// What the workarounds in force are for
     #[arg(long, help_heading = "What to show")]
     workarounds: bool,
 
@@ -130,7 +130,7 @@ fn report(args: &Args) -> Result<String> {
         (args.precisions, profile.precisions(), ONLY_PROBED),
         (args.formats, profile.formats(), ONLY_PROBED),
         (
-            args.workarounds,
+            args.workarounds || args.all,
             if args.all { profile.all_workarounds() } else { profile.workarounds() },
             "None is in force.",
         ),

@@ -2,6 +2,7 @@
 
 use crate::cli::target;
 use anyhow::{Context, Result};
+use glfit::caps::Workaround;
 use glfit::context::{ContextRequest, Format, Headless, Precision};
 use glfit::suite::Finding;
 use glfit::{Caps, Feature, Rung};
@@ -36,6 +37,8 @@ struct Json<'a> {
     caps: &'a Caps,
     /// For readers who don't have the feature table. Loading ignores them.
     features: BTreeMap<Feature, Option<Rung>>,
+    /// Those in force, likewise.
+    workarounds: Vec<Workaround>,
     #[serde(flatten)]
     survey: &'a Survey,
 }
@@ -74,6 +77,7 @@ impl Profile {
     pub fn to_json(&self) -> Result<String> {
         let Self { caps, survey } = self;
         let features = Feature::ALL.iter().map(|feature| (*feature, caps.rung(*feature))).collect();
-        Ok(serde_json::to_string_pretty(&Json { caps, features, survey })? + "\n")
+        let workarounds = Workaround::ALL.iter().copied().filter(|it| caps.needs(*it)).collect();
+        Ok(serde_json::to_string_pretty(&Json { caps, features, workarounds, survey })? + "\n")
     }
 }

@@ -45,7 +45,9 @@ pub fn section(sheet: &Sheet, otherwise: &str) -> String {
 
 pub fn device(profile: &Profile) -> String {
     let rows = profile.device().rows.into_iter().map(|row| vec![paint(HEADING, row.name), row.value]);
-    wrapped(&Vec::from_iter(rows))
+    let in_force = Vec::from_iter(profile.workarounds().rows.into_iter().map(|row| row.name));
+    let in_force = (!in_force.is_empty()).then(|| vec![paint(HEADING, "Workarounds"), in_force.join(", ")]);
+    wrapped(&Vec::from_iter(rows.chain(in_force)))
 }
 
 /// Every feature's status, in one screen: the commonest status stands for the features that aren't named.

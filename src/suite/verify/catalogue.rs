@@ -56,6 +56,16 @@ struct Entry {
     breadth: usize,
 }
 
+impl Entry {
+    fn name(&self) -> &str {
+        self.path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+    }
+
+    fn is_reproducer(&self) -> bool {
+        Workaround::from_name(self.name()).is_some()
+    }
+}
+
 pub struct Catalogue(Vec<Entry>);
 
 impl Catalogue {
@@ -80,12 +90,20 @@ impl Catalogue {
     /// feature, then those that were written for the rung, and among equals the narrowest.
     pub fn tests_of(&self, feature: Feature, rung: Rung) -> Vec<&Path> {
         let polyfill = if let Rung::Polyfill(polyfill) = rung { Some(polyfill) } else { None };
-        let is_namesake = |entry: &Entry| entry.path.file_stem().is_some_and(|stem| stem == feature.name());
         let pins = |entry: &Entry| entry.subjects.iter().find_map(|it| it.1.filter(|_| it.0 == feature));
         let names_it = |entry: &&Entry| entry.subjects.iter().any(|subject| subject.0 == feature);
-        let mut entries = Vec::from_iter(self.0.iter().filter(names_it));
-        entries.sort_by_key(|entry| (!is_namesake(entry), pins(entry) != polyfill, entry.breadth));
+        let mut entries =
+            Vec::from_iter(self.0.iter().filter(names_it).filter(|entry| !entry.is_reproducer()));
+        entries.sort_by_key(|entry| (entry.name() != feature.name(), pins(entry) != polyfill, entry.breadth));
         entries.into_iter().map(|entry| &*entry.path).collect()
+    }
+
+    /// The tests that are called after a workaround, and that name `feature` first. Each shows the
+    /// fault that its workaround avoids.
+    pub fn reproducers_of(&self, feature: Feature) -> impl Iterator<Item = &Path> {
+        let entries =
+            self.0.iter().filter(move |it| it.subjects.first().is_some_and(|first| first.0 == feature));
+        entries.filter(|entry| entry.is_reproducer()).map(|entry| &*entry.path)
     }
 }
 

@@ -16,6 +16,7 @@ use crate::caps::Workaround;
 use crate::context::ContextRequest;
 use crate::{Caps, Feature, Rung};
 use catalogue::Catalogue;
+use std::collections::BTreeSet;
 use std::num::NonZero;
 use std::path::Path;
 use std::sync::Arc;
@@ -30,8 +31,8 @@ const MOST_CANDIDATES: usize = 4;
 /// Draws with every rung of every feature of `caps`, which must be those of the context of `request`.
 /// `progress` is told how many rungs are done, and how many there are.
 ///
-/// Each rung gets the best of the tests in `folder` that name its feature. They run in workers, so
-/// `main` must begin with [`serve_if_worker`](super::serve_if_worker).
+/// Each rung gets the best of the tests in `folder` that name its feature, and a native one also those
+/// that are called after a workaround. They run in workers, so `main` must begin with [`serve_if_worker`](super::serve_if_worker).
 pub fn verify(
     folder: &Path,
     request: &ContextRequest,
@@ -103,17 +104,35 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
+    /// The first fault that the rung's tests show, with the workarounds that cure them all.
     fn examine(&self, seat: &mut Seat, feature: Feature, rung: Rung) -> Finding {
-        let mut untested = None;
+        let mut findings = Vec::new();
         for test in self.catalogue.tests_of(feature, rung).into_iter().take(MOST_CANDIDATES) {
-            let (finding, _) = self.run(seat, test, first_trial(feature, rung));
-            match finding.result {
-                Behaviour::Works => return finding,
-                Behaviour::Untested => untested = untested.or(Some(finding)),
-                _ => return Finding { workarounds: self.cure(seat, test, feature, rung), ..finding },
+            findings.push(self.diagnose(seat, test, feature, rung));
+            if findings.last().is_some_and(|finding| finding.result != Behaviour::Untested) {
+                break;
             }
         }
-        untested.unwrap_or_else(|| Finding::untested(feature, rung, "there is no test of it".into()))
+        let reproducers = self.catalogue.reproducers_of(feature).filter(|_| rung.is_native());
+        findings.extend(reproducers.map(|test| self.diagnose(seat, test, feature, rung)));
+
+        let cures = findings.iter().flat_map(|finding| finding.workarounds.iter().copied());
+        let cures = Vec::from_iter(BTreeSet::from_iter(cures));
+        let severity =
+            |it: &Finding| (!it.result.is_fault(), !it.workarounds.is_empty(), it.result != Behaviour::Works);
+        match findings.into_iter().min_by_key(severity) {
+            Some(worst) if worst.workarounds.is_empty() => worst,
+            Some(worst) => Finding { workarounds: cures, ..worst },
+            None => Finding::untested(feature, rung, "there is no test of it".into()),
+        }
+    }
+
+    fn diagnose(&self, seat: &mut Seat, test: &Path, feature: Feature, rung: Rung) -> Finding {
+        let (mut finding, _) = self.run(seat, test, first_trial(feature, rung));
+        if finding.result.is_fault() {
+            finding.workarounds = self.cure(seat, test, feature, rung);
+        }
+        finding
     }
 
     /// The workarounds with which a test that failed passes: one if that is enough, and none if none helps.
@@ -159,9 +178,8 @@ impl Bench<'_> {
             finding.shaders = shaders.map(|shader| shader.text.clone()).collect();
         }
         let plans = attempt.programs.iter().map(|program| &program.plan);
-        let mut applied = Vec::from_iter(plans.flat_map(|plan| plan.workarounds.iter().copied()));
-        applied.sort();
-        applied.dedup();
+        let applied =
+            Vec::from_iter(BTreeSet::from_iter(plans.flat_map(|plan| plan.workarounds.iter().copied())));
         if let Ok(outcome) = attempt.outcome {
             let failed = outcome.comparisons.into_iter().find_map(|it| Some((it.reference, it.failure?)));
             finding.reference = failed.as_ref().and_then(|(reference, _)| std::fs::read(reference).ok());
