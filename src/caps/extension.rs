@@ -119,6 +119,7 @@ extensions! {
     ArbSampleShading "GL_ARB_sample_shading" 130, NEVER, Own;
     ArbSamplerObjects "GL_ARB_sampler_objects" 110, NEVER, Api;
     ArbSeparateShaderObjects "GL_ARB_separate_shader_objects" 110, NEVER, Own;
+    ArbShaderAtomicCounterOps "GL_ARB_shader_atomic_counter_ops" 140, NEVER, Own;
     ArbShaderAtomicCounters "GL_ARB_shader_atomic_counters" 130, NEVER, Own;
     ArbShaderBitEncoding "GL_ARB_shader_bit_encoding" 130, NEVER, Own;
     ArbShaderDrawParameters "GL_ARB_shader_draw_parameters" 140, NEVER, Own;
@@ -161,6 +162,7 @@ extensions! {
     ExtFramebufferObject "GL_EXT_framebuffer_object" 110, NEVER, Api;
     ExtGeometryPointSize "GL_EXT_geometry_point_size" NEVER, 310, Own;
     ExtGeometryShader "GL_EXT_geometry_shader" NEVER, 310, Own;
+    ExtGpuShader4 "GL_EXT_gpu_shader4" 110, NEVER, Own;
     ExtGpuShader5 "GL_EXT_gpu_shader5" NEVER, 310, Own;
     ExtInstancedArrays "GL_EXT_instanced_arrays" NEVER, 100, Api;
     ExtMapBufferRange "GL_EXT_map_buffer_range" NEVER, 100, Api;

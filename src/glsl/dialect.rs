@@ -35,7 +35,9 @@ impl Dialect {
     }
 
     pub fn has(&self, availability: &Availability) -> bool {
+        // `EXT_gpu_shader4` is what became GLSL 1.30.
         availability.rung(self.version, &self.extensions).is_some()
+            || (availability.desktop <= 130 && self.extensions.contains(Extension::ExtGpuShader4))
     }
 
     pub fn has_feature(&self, feature: Feature) -> bool {
@@ -59,6 +61,7 @@ fn implied(extension: Extension) -> &'static [Extension] {
         OesGeometryShader | OesTessellationShader => &[OesShaderIoBlocks],
         OvrMultiview | ExtMultiview => &[OvrMultiview2],
         NvGpuShader5 => &[ArbGpuShader5],
+        ExtGpuShader4 => &[ArbDrawInstanced, ExtTextureArray, ExtTextureBuffer],
         NvShaderFramebufferFetch => &[ExtShaderFramebufferFetch],
         AngleMultiDraw | AngleBaseVertexBaseInstanceShaderBuiltin => &[ArbShaderDrawParameters],
         ExtShaderExplicitArithmeticTypes => &[
@@ -87,7 +90,10 @@ pub fn is_provided(extension: Extension, caps: &Caps) -> bool {
     match extension {
         Extension::ArbCompatibility => caps.has(Feature::FixedFunction),
         // These have more in them than glfit reads, so a shader had better take its other branch.
-        Extension::NvGpuShader5 | Extension::NvViewportArray2 => false,
+        Extension::ExtGpuShader4 | Extension::NvGpuShader5 | Extension::NvViewportArray2 => false,
+        Extension::ArbShaderAtomicCounterOps => {
+            caps.glsl().at_least(460, u16::MAX) || caps.extensions().contains(extension)
+        }
         _ => Feature::ALL.iter().all(|feature| {
             let gives = |e: &Extension| *e == extension || implied(extension).contains(e);
             !feature.availability().extensions.iter().any(gives) || caps.rung(*feature).is_some()

@@ -40,6 +40,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             layout.take(Key::Index);
         }
     }
+    // Outputs may share a location component by component, which the driver checks.
+    let is_packed = ids.iter().any(|id| b[*id].qualifiers.layout.has(Key::Component));
     let (placed, unplaced): (Vec<_>, Vec<_>) =
         ids.into_iter().partition(|id| b[*id].qualifiers.layout.has(Key::Location));
     let usage = std::cell::OnceCell::new();
@@ -65,7 +67,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             .expect("some location is free");
         let is_used = || usage.get_or_init(|| b.usage()).is_used(id);
         // Attributes may share a location as long as no path through the shader reads both.
-        if !is_attribute && overlaps(start) && !layout.has(Key::Component) {
+        if !is_attribute && overlaps(start) && !is_packed {
             return Err(Problem::error(DiagnosticKind::Link, b[id].span, "another output has this location"));
         }
         let limit = if is_attribute { Limit::MaxVertexAttribs } else { Limit::MaxDrawBuffers };

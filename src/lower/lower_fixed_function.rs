@@ -70,11 +70,7 @@ fn lower_outputs(b: &mut Builder, cx: &mut Lowering, wanted: Option<&[Variable]>
     use BuiltinVar::*;
     let reader = cx.stages.iter().copied().find(|stage| *stage > b.stage).unwrap_or(Stage::Fragment);
     let own_type = |b: &mut Builder, input: &Variable| {
-        let ty = b
-            .types
-            .as_array(input.ty)
-            .filter(|_| input.is_per_vertex(reader))
-            .map_or(input.ty, |array| array.element);
+        let ty = input.vertex_type(reader, b.types);
         if b.stage == Stage::TessControl {
             b.types.array(ty, b.shader.output_layout.get(Key::Vertices))
         } else {

@@ -39,6 +39,7 @@ mod lower_outputs;
 mod lower_precise;
 mod lower_switch;
 mod lower_texture_shapes;
+mod match_per_vertex;
 mod measure_demands;
 mod move_to_link_steps;
 mod narrow_integers;
@@ -132,8 +133,9 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(clamp_indices::run),
     // Any pass may write what a driver gets wrong.
     Stage(work_around_drivers::run),
-    // Nothing is added after this.
+    // No code is added after this.
     Stage(remove_unused::finish),
+    Program(match_per_vertex::run),
     Stage(require_features::run),
     // Which names are free depends on the spellings that `require_features` chose.
     Program(rename::run),

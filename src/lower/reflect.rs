@@ -73,7 +73,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             reflection.work_group_size = Some(keys.map(|key| shader.input_layout.get(key).unwrap_or(1)));
         }
     }
-    Ok(())
+    check_locations(&reflection.uniforms)
 }
 
 fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Uniform>) -> Lowered {
@@ -98,6 +98,20 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
         before += length(ty, types).unwrap_or(1);
     }
     Ok(())
+}
+
+/// Refuses two uniforms at one location, which the driver can't do where it never sees locations.
+fn check_locations(uniforms: &[Uniform]) -> Lowered {
+    let mut placed: Vec<_> =
+        uniforms.iter().filter_map(|uniform| Some((uniform.location?, uniform))).collect();
+    placed.sort_by_key(|entry| entry.0);
+    match placed.windows(2).find(|pair| pair[0].0 + pair[0].1.array_len.unwrap_or(1) > pair[1].0) {
+        Some([(_, first), (location, second)]) => {
+            let message = format!("`{}` and `{}` both have location {location}", first.name, second.name);
+            Err(Problem::error(crate::DiagnosticKind::Link, Span::NONE, message))
+        }
+        _ => Ok(()),
+    }
 }
 
 pub fn block(

@@ -23,8 +23,9 @@ struct Renamer<'r, 'a> {
 }
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
-    let dialect =
+    let mut dialect =
         Dialect { version: cx.caps.glsl(), profile: cx.caps.profile(), extensions: *cx.caps.extensions() };
+    dialect.extensions.remove(crate::caps::Extension::ExtGpuShader4);
     let mut called = Vec::new();
     for shader in &program.shaders {
         for builtin in shader.builtins_named() {

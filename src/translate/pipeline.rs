@@ -27,18 +27,12 @@ pub(super) fn fit(
     let lowered = lowered.filter(|_| job.report.errors() == 0);
     let diagnostics = job.report.finish(&job.files);
     let Some((program, plan, reflection)) = lowered else { return Err(Diagnostics(diagnostics)) };
-    let shaders = program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps, options));
+    let shaders = program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps));
     Ok(Translation { shaders: shaders.collect(), reflection, plan, warnings: diagnostics })
 }
 
-fn print(
-    shader: &Shader,
-    program: &Program,
-    files: &Files,
-    caps: &Caps,
-    options: &Options,
-) -> TranslatedShader {
-    let printed = glsl::print(shader, program, caps, options.separable);
+fn print(shader: &Shader, program: &Program, files: &Files, caps: &Caps) -> TranslatedShader {
+    let printed = glsl::print(shader, program, caps);
     let mut names: Vec<String> = Vec::new();
     let mut number = |name: &str| {
         names.iter().position(|known| known == name).unwrap_or_else(|| {

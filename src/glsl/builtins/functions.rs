@@ -126,6 +126,9 @@ const INTERPOLATE: Gate = with(F::SampleInterpolation).only(FRAG);
 const BUFFER_ATOMIC: Gate = since(430, 310, &[ArbShaderStorageBufferObject, ArbComputeShader]);
 const BARRIER: Gate = since(430, 310, &[ArbComputeShader]);
 const COUNTER_OP: Gate = since(460, NEVER, &[]);
+const ARB_COUNTER_OP: Gate = since(NEVER, NEVER, &[ArbShaderAtomicCounterOps]);
+/// For spellings that sources may use, and that no target is given.
+const SHADER4: Gate = since(NEVER, NEVER, &[ExtGpuShader4]).legacy();
 const IMAGE_ATOMIC: Gate = with(F::ImageAtomics);
 const ARB_VOTE: Gate = through(&[ArbShaderGroupVote], F::GroupVote);
 const VOTE: Gate = since(460, NEVER, &[]).part_of(F::GroupVote);
@@ -499,6 +502,27 @@ functions! {
             [NONE] vec4 (s(D2), proj, axes, axes) EXT_LOD; [NONE] vec4 (s(D2), vec4, axes, axes) EXT_LOD;
         }
 
+        TexelFetch1d "texelFetch1D" = TexelFetch => { [TEXEL] texel (s(D1), address, int) SHADER4; }
+        TextureSize1d "textureSize1D" = TextureSize => { [TEXEL] size (s(D1), int) SHADER4; }
+        TexelFetch2d "texelFetch2D" = TexelFetch => { [TEXEL] texel (s(D2), address, int) SHADER4; }
+        TextureSize2d "textureSize2D" = TextureSize => { [TEXEL] size (s(D2), int) SHADER4; }
+        TexelFetch3d "texelFetch3D" = TexelFetch => { [TEXEL] texel (s(D3), address, int) SHADER4; }
+        TextureSize3d "textureSize3D" = TextureSize => { [TEXEL] size (s(D3), int) SHADER4; }
+        TexelFetch2dArray "texelFetch2DArray" = TexelFetch => { [TEXEL] texel (s(D2_A), address, int) SHADER4; }
+        TextureSize2dArray "textureSize2DArray" = TextureSize => { [TEXEL] size (s(D2_A), int) SHADER4; }
+        TexelFetch2dRect "texelFetch2DRect" = TexelFetch => { [TEXEL] texel (s(RECT), address) SHADER4; }
+        TextureSize2dRect "textureSize2DRect" = TextureSize => { [TEXEL] size (s(RECT)) SHADER4; }
+        TexelFetchBuffer "texelFetchBuffer" = TexelFetch => { [TEXEL] texel (s(BUFFER), address) SHADER4; }
+        TextureSizeBuffer "textureSizeBuffer" = TextureSize => { [TEXEL] size (s(BUFFER)) SHADER4; }
+        TextureSizeCube "textureSizeCube" = TextureSize => { [TEXEL] size (s(CUBE), int) SHADER4; }
+        TexelFetch2dOffset "texelFetch2DOffset" = TexelFetchOffset => { [TEXEL] texel (s(D2), address, int, offset) SHADER4; }
+        Texture2dOffset "texture2DOffset" = TextureOffset => { [TEXEL] texel (s(D2), coords, offset, bias) SHADER4; }
+        Texture2dLodOffset "texture2DLodOffset" = TextureLodOffset => { [TEXEL] texel (s(D2), coords, float, offset) SHADER4; }
+        Texture2dGrad "texture2DGrad" = TextureGrad => { [TEXEL] texel (s(D2), coords, axes, axes) SHADER4; }
+        Texture3dGrad "texture3DGrad" = TextureGrad => { [TEXEL] texel (s(D3), coords, axes, axes) SHADER4; }
+        TextureCubeGrad "textureCubeGrad" = TextureGrad => { [TEXEL] texel (s(CUBE), coords, axes, axes) SHADER4; }
+        Truncate "truncate" = Trunc => { [NONE] genF (genF) SHADER4; }
+
         // These give the comparison's result in a `vec4`, as the texture's depth mode arranges it.
         Shadow1d "shadow1D" = Texture => { [NONE] vec4 (s(D1_S), coords, bias) DESKTOP; }
         Shadow2d "shadow2D" = Texture => { [NONE] vec4 (s(D2_S), coords, bias) DESKTOP; }
@@ -596,6 +620,18 @@ functions! {
         AtomicCounterOr "atomicCounterOr", AtomicCounterXor "atomicCounterXor",
         AtomicCounterExchange "atomicCounterExchange" => { [NONE] uint (counter, uint) COUNTER_OP; }
         AtomicCounterCompSwap "atomicCounterCompSwap" => { [NONE] uint (counter, uint, uint) COUNTER_OP; }
+
+        AtomicCounterAddArb "atomicCounterAddARB" = AtomicCounterAdd,
+        AtomicCounterSubtractArb "atomicCounterSubtractARB" = AtomicCounterSubtract,
+        AtomicCounterMinArb "atomicCounterMinARB" = AtomicCounterMin,
+        AtomicCounterMaxArb "atomicCounterMaxARB" = AtomicCounterMax,
+        AtomicCounterAndArb "atomicCounterAndARB" = AtomicCounterAnd,
+        AtomicCounterOrArb "atomicCounterOrARB" = AtomicCounterOr,
+        AtomicCounterXorArb "atomicCounterXorARB" = AtomicCounterXor,
+        AtomicCounterExchangeArb "atomicCounterExchangeARB" = AtomicCounterExchange => { [NONE] uint (counter, uint) ARB_COUNTER_OP; }
+        AtomicCounterCompSwapArb "atomicCounterCompSwapARB" = AtomicCounterCompSwap => {
+            [NONE] uint (counter, uint, uint) ARB_COUNTER_OP;
+        }
 
         ImageStore "imageStore" => {
             [TEXEL] void (image, address, T4) with(F::Images); [TEXEL] void (image_ms, address, int, T4) with(F::Images);

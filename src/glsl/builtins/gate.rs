@@ -94,6 +94,8 @@ impl Gate {
             return None;
         }
         match self.feature {
+            // It would have to be enabled for the whole shader, and glfit reads only part of it.
+            None if self.since.extensions == [Extension::ExtGpuShader4] => None,
             Some(feature) if !caps.has(feature) => None,
             // Drivers list the subgroup extensions as one, which shaders enable in parts.
             Some(Feature::Subgroups) => self.since.extensions.first().copied().map(Rung::Extension),

@@ -55,6 +55,11 @@ fn componentwise(builtin: Builtin, values: &[Value], scalar: Scalar) -> Option<V
         (IntBitsToFloat | UintBitsToFloat, &[a]) => Value::Float(f32::from_bits(a.as_int() as u32).into()),
         (DoubleBitsToInt64 | DoubleBitsToUint64, &[a]) => Value::Int(a.as_float().to_bits() as i64),
         (Int64BitsToDouble | Uint64BitsToDouble, &[a]) => Value::Float(f64::from_bits(a.as_int() as u64)),
+        // Drivers flush a subnormal result, and a constant should be what the same call gives at run time.
+        (Ldexp, &[x, exponent]) if scalar == Scalar::F32 => {
+            let exact = x.as_float() * exponent.as_float().min(512.0).exp2();
+            Value::Float(if exact.abs() < f32::MIN_POSITIVE.into() { 0_f64.copysign(exact) } else { exact })
+        }
         _ if scalar.is_float() => {
             Value::Float(real(builtin, &values.iter().map(|v| v.as_float()).collect::<Floats>())?)
         }
@@ -189,7 +194,9 @@ fn packing(builtin: Builtin, argument: &[Value], result: ValueType) -> Option<Va
         argument.iter().rev().fold(0, |word: i64, value| (word << bits) | (field(*value) & ((1 << bits) - 1)))
     };
     let normalised = |bits: u32, low: f64, scale: f64| {
-        Value::Int(join(bits, &|value| (value.as_float().clamp(low, 1.0) * scale).round_ties_even() as i64))
+        Value::Int(join(bits, &|value| {
+            ((value.as_float().clamp(low, 1.0) * scale) as f32).round_ties_even() as i64
+        }))
     };
     let split = |word: i64, bits: u32, field: &dyn Fn(i64) -> Value| {
         Some((0..result.rows).map(|at| field(word >> (u32::from(at) * bits))).collect())

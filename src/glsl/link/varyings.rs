@@ -46,6 +46,9 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
     }
     let usage = program.shaders[consumer].usage();
     let mut is_read = vec![false; program.shaders[producer].variable_ids().len()];
+    // Until GLSL 1.30, what is read must be written.
+    let writer = &program.shaders[producer];
+    let written = (!writer.dialect.at_least(130, 100)).then(|| writer.usage());
     let mut pairs = Vec::new();
     for &input in &inputs {
         let (name, own_place) = (link_name(&program[input], &program.types), place(&program[input]));
@@ -66,6 +69,10 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
     for (output, input) in pairs {
         if check(program, output, input, report) && usage.is_used(input.id) {
             is_read[output.id.index()] = true;
+            if written.as_ref().is_some_and(|usage| !usage.is_written(output.id)) {
+                let message = format!("`{}` is read but never written", &program.names[program[input].name]);
+                report.sloppy(DiagnosticKind::Link, program[input].span, message);
+            }
             join(program, output, input);
         }
     }
@@ -100,17 +107,18 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
 
 /// The type that a varying has for one vertex.
 fn vertex_type(program: &Program, global: Global) -> Type {
-    let variable = &program[global];
-    let array = program
-        .types
-        .as_array(variable.ty)
-        .filter(|_| variable.is_per_vertex(program.shaders[global.shader].stage));
-    array.map_or(variable.ty, |array| array.element)
+    program[global].vertex_type(program.shaders[global.shader].stage, &program.types)
 }
 
 fn check(program: &mut Program, output: Global, input: Global, report: &mut Report) -> bool {
     if [output, input].iter().all(|global| vertex_type(program, *global) == program[*global].ty) {
         match_sizes(program, output, input);
+    }
+    // Blocks that were matched by location needn't have one name.
+    if let (Some(from), Some(to)) =
+        (program.types.block(program[output].ty), program.types.block(program[input].ty))
+    {
+        program.types[to].name = program.types[from].name;
     }
     let (from, to) = (program[output].qualifiers.flags, program[input].qualifiers.flags);
     if !same_type(vertex_type(program, output), vertex_type(program, input), &program.types, &mut Vec::new())
@@ -124,6 +132,7 @@ fn check(program: &mut Program, output: Global, input: Global, report: &mut Repo
     must_match.set(Flags::FLAT | Flags::NOPERSPECTIVE, !dialect.at_least(440, u16::MAX));
     must_match
         .set(Flags::INVARIANT, !dialect.at_least(420, 300) && !program.shaders[output.shader].invariant_all);
+    must_match.set(Flags::CENTROID | Flags::SAMPLE, !dialect.at_least(130, 100));
     for keyword in ((from ^ to) & must_match).keywords() {
         let message =
             format!("`{}` is `{keyword}` in only one of the two stages", &program.names[program[input].name]);

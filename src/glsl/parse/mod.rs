@@ -134,7 +134,22 @@ impl Parser<'_, '_> {
                 Word::Reserved => continue,
             };
         }
+        if self.dialect.extensions.contains(crate::caps::Extension::ExtGpuShader4) {
+            self.join_unsigned_int();
+        }
         first_precision.inspect(|span| self.tolerate(*span, "precision qualifiers", &keywords::PRECISION));
+    }
+
+    /// Reads `unsigned int` as `uint`.
+    fn join_unsigned_int(&mut self) {
+        let Some(unsigned) = self.b.names.find("unsigned") else { return };
+        self.tokens.dedup_by(|second, first| {
+            let is_pair = first.kind == Tok::Name(unsigned) && second.kind == Tok::Type(Type::INT);
+            if is_pair {
+                (first.kind, first.span) = (Tok::Type(Type::UINT), first.span.to(second.span));
+            }
+            is_pair
+        });
     }
 
     fn translation_unit(&mut self) {

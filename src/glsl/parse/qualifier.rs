@@ -88,6 +88,7 @@ impl Parser<'_, '_> {
     pub(super) fn qualifiers(&mut self) -> Parsed<Written> {
         let mut written = Written::default();
         let mut last_rank = 0;
+        let has_shader4 = self.dialect.extensions.contains(Extension::ExtGpuShader4);
         while let Token { kind: Tok::Keyword(keyword), span, .. } = self.peek() {
             if keyword == Keyword::Subroutine {
                 self.report.error(DiagnosticKind::Unsupported, span, "glfit doesn't translate subroutines");
@@ -106,6 +107,13 @@ impl Parser<'_, '_> {
                     let clashes = written.qualifiers.flags.intersects(family.unwrap_or(flag - Flags::MEMORY));
                     written.qualifiers.flags |= flag;
                     clashes
+                }
+                // `EXT_gpu_shader4` spells a colour output `varying out`.
+                Qualifier::Storage(Storage::Out)
+                    if written.legacy == Some(Keyword::Varying) && has_shader4 =>
+                {
+                    (written.storage, written.legacy) = (Some(Storage::Out), None);
+                    false
                 }
                 Qualifier::Storage(storage) => {
                     written.legacy =
@@ -144,7 +152,8 @@ impl Parser<'_, '_> {
         } else if self.dialect.profile != Profile::Compatibility && self.dialect.at_least(420, 300) {
             let message = format!("{} doesn't have `{}`", self.dialect.version, keyword.text());
             self.report.sloppy(DiagnosticKind::Dialect, written.span, message);
-        } else if written.qualifiers.flags.intersects(Flags::INTERPOLATION) {
+        } else if written.qualifiers.flags.intersects(Flags::INTERPOLATION) && self.dialect.at_least(130, 100)
+        {
             self.sloppy(
                 written.span,
                 "an interpolation qualifier goes with `in` or `out`, not with `varying`",

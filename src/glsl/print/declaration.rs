@@ -3,7 +3,7 @@
 use super::*;
 
 impl<'p> Printer<'p> {
-    pub(super) fn declarations(&mut self, separable: bool) {
+    pub(super) fn declarations(&mut self) {
         let (shader, types) = (self.shader, self.types);
         for declaration in shader.structs(types).into_iter().map(|id| &types[id]) {
             if matches!(declaration.kind, StructKind::Plain | StructKind::Anonymous) {
@@ -13,11 +13,11 @@ impl<'p> Printer<'p> {
                 self.text(";");
             }
         }
-        let in_blocks = [Storage::In, Storage::Out]
-            .map(|storage| self.per_vertex_block(storage, separable).then_some(storage));
+        shader.per_vertex_blocks.iter().for_each(|storage| self.per_vertex_block(*storage));
         for variable in shader.globals.iter().map(|id| &shader[*id]) {
             match variable.builtin() {
-                Some(builtin) if builtin.is_per_vertex() && in_blocks.contains(&Some(variable.storage)) => {}
+                Some(builtin)
+                    if builtin.is_per_vertex() && shader.per_vertex_blocks.contains(&variable.storage) => {}
                 Some(builtin) => self.redeclaration(variable, builtin),
                 None => {
                     self.line(variable.span);
@@ -55,44 +55,26 @@ impl<'p> Printer<'p> {
         }
     }
 
-    /// Redeclares `gl_PerVertex` where only that can say what is needed, and returns whether it did.
-    fn per_vertex_block(&mut self, storage: Storage, separable: bool) -> bool {
+    fn per_vertex_block(&mut self, storage: Storage) {
         let (shader, types) = (self.shader, self.types);
-        if shader.stage == Stage::Fragment || !self.caps.has(Feature::IoBlocks) {
-            return false;
-        }
         let mut ids = shader
             .globals_where(|v| v.storage == storage && v.builtin().is_some_and(BuiltinVar::is_per_vertex));
-        let is_arrayed = |variable: &Variable| matches!(variable.origin, Origin::PerVertex(_));
-        let own_type = |variable: &Variable| {
-            types.as_array(variable.ty).filter(|_| is_arrayed(variable)).map_or(variable.ty, |a| a.element)
-        };
-        let needs_block = |variable: &Variable| {
-            (separable && self.caps.glsl().at_least(410, u16::MAX))
-                || !variable.qualifiers.layout.is_empty()
-                || (is_arrayed(variable)
-                    && (own_type(variable).is_array() || !variable.qualifiers.flags.is_empty()))
-        };
-        if !ids.iter().any(|id| needs_block(&shader[*id])) {
-            return false;
-        }
         ids.sort_by_key(|id| shader[*id].builtin());
-        let first = &shader[ids[0]];
+        let Some(first) = ids.first().map(|id| &shader[*id]) else { return };
         let members = ids.iter().map(|id| &shader[*id]).map(|v| Member {
             name: v.name,
-            ty: own_type(v),
+            ty: v.vertex_type(shader.stage, types),
             qualifiers: v.qualifiers.clone(),
             span: v.span,
         });
         self.line(first.span);
         self.text(if storage == Storage::In { "in gl_PerVertex" } else { "out gl_PerVertex" });
         self.member_list(&members.collect::<Vec<_>>(), Some(storage));
-        self.text(match (is_arrayed(first), storage) {
+        self.text(match (first.is_per_vertex(shader.stage), storage) {
             (false, _) => ";",
             (true, Storage::In) => " gl_in[];",
             (true, _) => " gl_out[];",
         });
-        true
     }
 
     fn members(&mut self, declaration: &Struct, block: Option<Storage>) {

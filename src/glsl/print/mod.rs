@@ -6,7 +6,7 @@ mod statement;
 
 use super::*;
 use crate::caps::Profile;
-use crate::{Caps, Feature, Stage};
+use crate::{Caps, Stage};
 use std::fmt::Write;
 
 pub struct Printed {
@@ -27,8 +27,7 @@ struct Printer<'p> {
     work: Vec<expression::Piece<'p>>,
 }
 
-/// With `separable`, the stage declares the built-in outputs that a pipeline has to match.
-pub fn print(shader: &Shader, program: &Program, caps: &Caps, separable: bool) -> Printed {
+pub fn print(shader: &Shader, program: &Program, caps: &Caps) -> Printed {
     let mut printer = Printer {
         shader,
         names: &program.names,
@@ -40,7 +39,7 @@ pub fn print(shader: &Shader, program: &Program, caps: &Caps, separable: bool) -
         work: Vec::new(),
     };
     printer.preamble();
-    printer.declarations(separable);
+    printer.declarations();
     for function in &shader.order {
         printer.function(&shader[*function]);
     }

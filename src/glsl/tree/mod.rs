@@ -244,6 +244,11 @@ impl Variable {
             && !matches!(self.origin, Origin::Builtin(_))
     }
 
+    /// Its type for one vertex of `stage`.
+    pub fn vertex_type(&self, stage: Stage, types: &Types) -> Type {
+        types.as_array(self.ty).filter(|_| self.is_per_vertex(stage)).map_or(self.ty, |array| array.element)
+    }
+
     /// Whether, in `stage`, it passes to or from another stage.
     pub fn is_varying(&self, stage: Stage) -> bool {
         match self.storage {
@@ -284,7 +289,9 @@ pub struct Shader {
     pub input_layout: Layout,
     /// From `layout(...) out;`
     pub output_layout: Layout,
-    /// The place of the last of those declarations.
+    /// The directions in which the output redeclares `gl_PerVertex`.
+    pub per_vertex_blocks: Vec<Storage>,
+    /// The place of the last `layout(...) in;` or `layout(...) out;`
     pub layout_span: Span,
     /// Whether `#pragma STDGL invariant(all)` is in force.
     pub invariant_all: bool,
@@ -308,6 +315,7 @@ impl Shader {
             order: Vec::new(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
+            per_vertex_blocks: Vec::new(),
             layout_span: span,
             invariant_all: false,
             span,

@@ -1,0 +1,77 @@
+//! Decides where `gl_PerVertex` is redeclared, and gives both ends the same members.
+//!
+//! Only a redeclaration can size or qualify a member of `gl_in` or `gl_out`, state a feedback
+//! layout, or match a separable program's neighbours. Once one stage has it, the driver wants the
+//! very same block in the stage on the other side.
+
+use super::{Lowered, Lowering};
+use crate::glsl::*;
+use crate::{Feature, Stage};
+
+fn members(shader: &Shader, storage: Storage) -> Vec<VarId> {
+    shader.globals_where(|v| v.storage == storage && v.builtin().is_some_and(BuiltinVar::is_per_vertex))
+}
+
+pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
+    let is_separable = cx.options.separable && cx.caps.glsl().at_least(410, u16::MAX);
+    // Each boundary, from the one before the first stage to the one after the last.
+    for next in 0..=program.shaders.len() {
+        let sides = [(next.wrapping_sub(1), Storage::Out), (next, Storage::In)];
+        let sides: Vec<_> = sides.into_iter().filter(|side| side.0 < program.shaders.len()).collect();
+        let mut all: Vec<(BuiltinVar, Variable)> = Vec::new();
+        let mut needs_block = false;
+        for &(shader, storage) in &sides {
+            let shader = &program.shaders[shader];
+            for variable in members(shader, storage).into_iter().map(|id| &shader[id]) {
+                let (meaning, ty) = (
+                    variable.builtin().expect("it is a member"),
+                    variable.vertex_type(shader.stage, &program.types),
+                );
+                let is_special = ty.is_array() || !variable.qualifiers.flags.is_empty();
+                needs_block |= shader.stage != Stage::Fragment
+                    && (is_separable
+                        || !variable.qualifiers.layout.is_empty()
+                        || (is_special && ty != variable.ty));
+                let size = |ty: Type| program.types.contents(ty).components;
+                match all.iter_mut().find(|known| known.0 == meaning) {
+                    Some((_, known)) if size(known.ty) < size(ty) => known.ty = ty,
+                    Some(_) => {}
+                    None => all.push((meaning, Variable { ty, ..variable.clone() })),
+                }
+            }
+        }
+        if !needs_block || !cx.caps.has(Feature::IoBlocks) {
+            continue;
+        }
+        let is_whole = sides.iter().all(|side| program.shaders[side.0].stage != Stage::Fragment);
+        for (shader, storage) in sides {
+            let b = &mut program.builder(shader);
+            if b.stage != Stage::Fragment {
+                b.per_vertex_blocks.push(storage);
+                all.iter()
+                    .filter(|_| is_whole)
+                    .for_each(|(meaning, member)| adopt(b, storage, *meaning, member));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Makes the stage's block hold `member`, whose type is that for one vertex.
+fn adopt(b: &mut Builder, storage: Storage, meaning: BuiltinVar, member: &Variable) {
+    let is_arrayed = storage == Storage::In || b.stage == Stage::TessControl;
+    let own = members(b, storage).into_iter().find(|id| b[*id].builtin() == Some(meaning));
+    let vertices = own.and_then(|id| b.types.as_array(b[id].ty)?.length);
+    let ty = if is_arrayed { b.types.array(member.ty, vertices) } else { member.ty };
+    match own {
+        Some(id) if b[id].ty != ty => {
+            b[id].ty = ty;
+            b.propagate_types();
+        }
+        Some(_) => {}
+        None => {
+            let origin = if is_arrayed { Origin::PerVertex(meaning) } else { Origin::Builtin(meaning) };
+            b.add_global(Variable { origin, ..Variable::new(member.name, ty, storage, member.span) });
+        }
+    }
+}
