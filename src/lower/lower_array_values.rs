@@ -30,7 +30,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.caps.has(Feature::ArrayValues) || first_use(b, Type::is_array).is_none() {
         return Ok(());
     }
-    fold_constants(b, |b, ty| holds_array(b, ty));
+    fold_constants(b, holds_array);
     let mut lowerer = Lowerer::default();
     lowerer.initialisers(b);
     lowerer.results(b);

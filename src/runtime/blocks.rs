@@ -4,6 +4,7 @@
 use super::job::Job;
 use super::storage_texture::{self, StorageTexture};
 use super::{DrawError, Program, Shim, uniform};
+use crate::caps::Limit;
 use crate::plan::{Helper, Plan};
 use crate::reflection::{BlockKind, BlockMember, Scalar};
 use crate::{Feature, Polyfill};
@@ -87,6 +88,13 @@ impl Shim {
         self.caps().rung(polyfilled).ok_or(DrawError::MissingFeature(native))?;
         if i32::try_from(bytes.len() + 16).is_err() {
             return Err(DrawError::Invalid("a block's data must be smaller than 2 GiB"));
+        }
+        let points = match kind {
+            BlockKind::Uniform => Limit::MaxUniformBufferBindings,
+            BlockKind::Storage => Limit::MaxShaderStorageBufferBindings,
+        };
+        if self.driver.has(native) && i64::from(binding) >= self.caps().limit(points) {
+            return Err(DrawError::Invalid("the context has no such binding point"));
         }
         let mut blocks = self.blocks.borrow_mut();
         let (gl, data) = (self.gl(), blocks.0.entry((kind, binding)).or_default());

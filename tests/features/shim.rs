@@ -85,6 +85,16 @@ fn a_polyfilled_block_without_enough_data_is_refused() {
 }
 
 #[test]
+fn a_binding_point_beyond_the_limit_is_refused() {
+    with_program("gl4.5", "", "vec4(1)", |shim, _| {
+        assert!(matches!(
+            shim.set_block_data(BlockKind::Uniform, 1 << 20, &[0; 16]),
+            Err(DrawError::Invalid(_))
+        ));
+    });
+}
+
+#[test]
 fn storage_neither_heeds_nor_changes_the_state_that_the_app_has_set() {
     let block = "layout(std430, binding = 2) buffer Levels { float levels[]; };";
     for context in ["gl4.5", "gl3.3-bare", "gles3.0-bare"] {
