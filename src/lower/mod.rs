@@ -45,6 +45,7 @@ mod move_to_link_steps;
 mod narrow_integers;
 mod pad_blocks;
 mod reflect;
+mod remove_instance_names;
 mod remove_unused;
 mod rename;
 mod require_features;
@@ -129,6 +130,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(lower_switch::run),
     Stage(bound_loops::run),
     Stage(branch_on_indices::run),
+    Stage(remove_instance_names::run),
     Stage(lower_aggregate_selections::run),
     Stage(clamp_indices::run),
     // Any pass may write what a driver gets wrong.

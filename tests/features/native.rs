@@ -4,6 +4,19 @@ use std::path::Path;
 use std::process::Command;
 
 #[test]
+fn named_blocks_and_arrays_of_them_draw_where_blocks_have_no_instance_names() {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_glfit"));
+    command.args([
+        "test",
+        "gpu-tests/language-polyfills/arrays-of-arrays.shader_test",
+        "--validate",
+        "--deny-skips",
+    ]);
+    let output = command.args(["--context", "gl3.1-bare", "--context", "gl2.1"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+}
+
+#[test]
 fn the_same_tests_pass_natively() {
     let tests = Path::new(env!("CARGO_MANIFEST_DIR")).join("gpu-tests/language-polyfills");
     let folder = tempfile::tempdir().unwrap();
