@@ -3,25 +3,7 @@
 // The runtime learns a sampler's unit from the program, so the sampler must stay active. Each routine
 // therefore uses it, if need be under a condition that never holds: `facts.w` is always 0.
 
-#if defined(IMAGE_SIZE) || defined(IMAGE_SAMPLES)
-#ifdef MULTISAMPLE
-#define ORIGIN ADDRESS(0), 0
-#else
-#define ORIGIN ADDRESS(0)
-#endif
-
-RESULT glfit_query(coherent volatile ACCESS SAMPLER image, vec4 facts) {
-#if defined(IMAGE_SAMPLES) && defined(HAS_IMAGE_SIZE)
-    if (facts.w < 0.0) return imageSize(image).x;
-#elif defined(READ_ONLY)
-    if (facts.w < 0.0) return RESULT(imageLoad(image, ORIGIN));
-#else
-    if (facts.w < 0.0) imageStore(image, ORIGIN, TEXELS(0));
-#endif
-    return RESULT(facts);
-}
-
-#elif defined(TEXTURE_SAMPLES)
+#if defined(TEXTURE_SAMPLES)
 int glfit_query(SAMPLER s, vec4 facts) {
     return facts.w < 0.0 ? textureSize(s).x : int(facts.x);
 }
