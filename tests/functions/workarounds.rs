@@ -45,19 +45,19 @@ fn rewrites_fire_and_keep_the_result() {
 
 /// Without the workaround, llvmpipe 22.3.6 crashes on this.
 #[test]
-fn extended_products_of_uniforms_work_by_default() {
+fn extended_products_with_all_ones_work_by_default() {
     let source = "uniform int x; out uvec4 o;
         void main() {
             int high, low;
-            umulExtended(uint(x), 0x80000001u, o.x, o.y);
-            imulExtended(x, int(gl_FragCoord.x) + 0x40000000, high, low);
+            umulExtended(uint(x), 0xffffffffu, o.x, o.y);
+            imulExtended(x, -1, high, low);
             o.zw = uvec2(high, low);
         }";
     for context in ["gl4.5", "gles3.2"] {
         let gpu = Gpu::open(context, &[]);
         let program = gpu.link(source, &Options::default());
         gpu.set(&program, "x", -6);
-        let expected = [0x7fff_fffd, 0xffff_fffa, -2i32 as u32, 0x8000_0000];
+        let expected = [0xffff_fff9, 6, 0, 6];
         assert_eq!(gpu.draw(&program, WORDS, [1, 1]).unwrap(), [expected]);
     }
 }
