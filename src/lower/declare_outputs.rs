@@ -7,7 +7,7 @@
 use super::{Lowered, Lowering};
 use crate::caps::Limit;
 use crate::glsl::*;
-use crate::{Feature, Stage};
+use crate::{DiagnosticKind, Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     use BuiltinVar::*;
@@ -35,12 +35,16 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         .globals
         .iter()
         .any(|id| b[*id].storage.is_output() && b[*id].builtin().is_none() && Some(*id) != secondary);
+    if let Some(last) = last.filter(|_| has_declared) {
+        let message = "`gl_LastFragData` doesn't go with declared outputs";
+        return Err(
+            Problem::error(DiagnosticKind::Semantic, b[last].span, message).note("make the output `inout`")
+        );
+    }
     // A shader may read the destination only to discard, or to work out a depth.
-    let primary = primary.or_else(|| {
-        last.filter(|_| !has_declared).map(|_| b.new_global("glfit_FragColor", Type::VEC4, Storage::Out))
-    });
+    let primary = primary.or_else(|| last.map(|_| b.new_global("glfit_FragColor", Type::VEC4, Storage::Out)));
     let Some(primary) = primary.filter(|primary| !has_declared || b.usage().is_written(*primary)) else {
-        primary.into_iter().chain(last).for_each(|unused| b.make_private(unused));
+        primary.inspect(|unused| b.make_private(*unused));
         return Ok(());
     };
     b.span = b[primary].span;

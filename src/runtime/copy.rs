@@ -271,6 +271,10 @@ impl Copies {
                         Restore(|| gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer));
                     if copy.size != size {
                         copy.allocate_depth_stencil(job, mask, format, size)?;
+                        // Before OpenGL 4.1, a read buffer with no image makes a framebuffer incomplete.
+                        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, copy.framebuffer);
+                        gl.read_buffer(glow::NONE);
+                        gl.bind_framebuffer(glow::READ_FRAMEBUFFER, framebuffer);
                     }
                     gl.blit_framebuffer(x, y, right, top, x, y, right, top, mask, glow::NEAREST);
                     if copy.renderbuffer.is_some() {

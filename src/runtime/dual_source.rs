@@ -5,7 +5,7 @@
 
 use super::blend::{self, Blend, BlendFactors, Pass};
 use super::job::{Job, Restore};
-use super::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim, fetch};
+use super::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim, fetch, primitives};
 use crate::caps::{NEVER, Profile};
 use crate::plan::Helper;
 use crate::{Feature, Polyfill};
@@ -105,7 +105,9 @@ impl<'a> Blending<'a> {
             return Err(DrawError::Invalid("dual-source blending takes only one draw buffer"));
         }
         if uses_alpha_before_blending(job) {
-            return refuse("the alpha test, alpha-to-coverage or alpha-to-one would see the blended alpha");
+            return refuse(
+                "smoothing, the alpha test, alpha-to-coverage or alpha-to-one would get the blended alpha",
+            );
         }
 
         let blends = [
@@ -204,7 +206,12 @@ pub(super) fn set_blender(job: Job, [a, b, c, d]: [u32; 4], [rgb, alpha]: [u32; 
 
 fn uses_alpha_before_blending(job: Job) -> bool {
     let is_desktop = job.driver.at_least(0, NEVER);
+    let smoothing = match primitives::list_of(job.draw.mode) {
+        Some((glow::LINES, _)) => glow::LINE_SMOOTH,
+        _ => glow::POLYGON_SMOOTH,
+    };
     job.driver.caps.profile() == Profile::Compatibility && job.enabled(ALPHA_TEST)
+        || is_desktop && job.enabled(smoothing) && !job.is_multisampled()
         || (job.enabled(glow::SAMPLE_ALPHA_TO_COVERAGE)
             || is_desktop && job.enabled(glow::SAMPLE_ALPHA_TO_ONE))
             && job.is_multisampled()

@@ -195,6 +195,7 @@ impl<'a> Fetching<'a> {
                 self.saved.push(job.state.texture_unit(job.driver, *unit));
                 let sampler = match feed {
                     Feed::Target(texture) => {
+                        job.see_shader_writes(glow::TEXTURE_FETCH_BARRIER_BIT);
                         gl.bind_texture(glow::TEXTURE_2D, Some(*texture));
                         Some(self.copies.nearest_sampler(gl)?)
                     }

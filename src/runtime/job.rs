@@ -62,6 +62,15 @@ impl<'a> Job<'a> {
         exists && self.state.is_querying(self.driver, target)
     }
 
+    /// Makes what shaders have stored visible to a polyfill's own kind of read. The app's barrier
+    /// covers only the kind that the native draw makes.
+    pub fn see_shader_writes(&self, barrier: u32) {
+        if self.driver.has(Feature::Images) {
+            // SAFETY: a job's context is current, and it has the call.
+            unsafe { self.gl().memory_barrier(barrier) };
+        }
+    }
+
     /// Notes that the draw takes this rung.
     pub fn uses(&self, polyfill: Polyfill) {
         let mut used = self.driver.used.get();
@@ -125,6 +134,7 @@ impl<'a> Job<'a> {
                 return Err(PAST_THE_END);
             }
             bytes.resize(len, 0);
+            self.see_shader_writes(glow::BUFFER_UPDATE_BARRIER_BIT);
             if len == 0 || self.driver.calls.read_buffer(self.gl(), target, offset, bytes) {
                 return Ok(());
             }

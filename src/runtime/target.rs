@@ -174,14 +174,18 @@ impl Shim {
             .map(|point| if attachments.iter().any(|it| it.point == point) { point } else { glow::NONE })
             .collect();
 
-        let bound = Queried.draw_framebuffer(driver);
+        let read_buffer =
+            draw_buffers.iter().copied().find(|point| *point != glow::NONE).unwrap_or(glow::NONE);
+
+        let bound = [Queried.draw_framebuffer(driver), Queried.read_framebuffer(driver)];
         let mut made = Vec::new();
         // SAFETY: a shim's context is current, and each rung needs the calls that it makes.
         let mut make = |attach: &dyn Fn(&ViewAttachment)| unsafe {
             let framebuffer = gl.create_framebuffer().map_err(DrawError::Driver)?;
             made.push(framebuffer);
-            bind(driver, framebuffer);
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
             attachments.iter().for_each(attach);
+            gl.read_buffer(read_buffer);
             gl.draw_buffers(&draw_buffers);
             match gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) {
                 glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
@@ -219,7 +223,8 @@ impl Shim {
             });
         // SAFETY: a shim's context is current.
         unsafe {
-            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound);
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound[0]);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound[1]);
             match &target {
                 Ok(target) => self.targets.all.borrow_mut().push(target.clone()),
                 Err(_) => made.into_iter().for_each(|framebuffer| gl.delete_framebuffer(framebuffer)),

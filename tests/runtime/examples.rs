@@ -93,9 +93,11 @@ fn subpixel_text() {
         ("gles3.0-bare", &[TwoPass]),
         ("gles3.0-bare two-pass", &[DestinationCopy]),
     ];
+    // The crossbar of the first f covers whole pixels, which take the ink on either paper.
+    let ink = [217, 89, 26];
     check::<subpixel_text::Text>(
         "subpixel_text",
-        &[(2, 2, [250, 247, 240]), (2, 247, [23, 26, 33])],
+        &[(2, 2, [250, 247, 240]), (2, 247, [23, 26, 33]), (118, 18, ink), (118, 143, ink)],
         contexts,
     );
 }
@@ -107,5 +109,9 @@ fn soft_particles() {
         ("gl4.5 framebuffer-fetch", &[FetchBarrier, DepthStencilCopy]),
         ("gles3.0-bare", &[DestinationCopy, DepthStencilCopy]),
     ];
-    check::<soft_particles::Particles>("soft_particles", &[(2, 2, [92, 122, 163])], contexts);
+    check::<soft_particles::Particles>(
+        "soft_particles",
+        &[(2, 2, [92, 122, 163]), (210, 240, [199, 189, 168])],
+        contexts,
+    );
 }

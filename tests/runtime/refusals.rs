@@ -3,7 +3,9 @@
 use crate::common::scene::{attribute, buffer};
 use crate::rig::{COVER, Image, Rig};
 use crate::state;
-use glfit::{BlendFactors, Draw, DrawCommand, DrawError, IndexType, Polyfill, Program, Source};
+use glfit::{
+    BlendFactors, Draw, DrawCommand, DrawError, IndexType, Options, OutputLocation, Polyfill, Program, Source,
+};
 use glow::*;
 
 pub const TWO_SOURCES: &str = "#version 330
@@ -100,6 +102,22 @@ fn factors_set_through_gl_replace_the_shims() {
 }
 
 #[test]
+fn the_second_source_may_be_bound_by_name() {
+    let fragment = TWO_SOURCES
+        .replace("layout(location = 0, index = 0)", "")
+        .replace("layout(location = 0, index = 1)", "");
+    let places = [("ink", 0), ("cover", 1)]
+        .map(|(name, index)| (name.to_owned(), OutputLocation { location: 0, index }));
+    for context in ["gl3.3", "gl3.0", "gles3.2", "gles3.0-bare"] {
+        let rig = Rig::with_target(context, 0);
+        blend(&rig, ONE);
+        let options = Options { output_locations: places.clone().into(), ..Options::default() };
+        rig.cover(&rig.program_with(COVER, &fragment, &options), 2).unwrap();
+        rig.assert_all([96, 0, 191, 191]);
+    }
+}
+
+#[test]
 fn dual_source_blending_takes_one_draw_buffer() {
     let rig = Rig::open("gles3.0-bare");
     rig.framebuffer(
@@ -134,6 +152,11 @@ fn a_query_would_count_the_draws_that_copy_stencil() {
         void main() { colour = vec4(gl_LastFragStencilARM); }";
     unsafe { rig.gl().begin_query(ANY_SAMPLES_PASSED, rig.gl().create_query().unwrap()) };
     assert_refused(&rig, &rig.program(COVER, fragment), triangle(), "active query");
+    // llvmpipe writes to freed memory if its context is destroyed with a query active.
+    unsafe {
+        rig.gl().end_query(ANY_SAMPLES_PASSED);
+        rig.gl().finish();
+    }
 }
 
 #[test]
