@@ -162,6 +162,10 @@ fn depth_and_stencil(b: &mut Builder, cx: &mut Lowering, loads: &mut Block) -> L
         if is_upside_down(b) {
             return Err(upside_down(cx, b.span));
         }
+        // The runtime copies stencil with a program that has no attributes.
+        if builtin == BuiltinVar::LastFragStencil && !cx.caps.has(Feature::VertexId) {
+            return Err(cx.missing(Feature::DepthStencilFetch, b.span));
+        }
         let (name, value) = if builtin == BuiltinVar::LastFragDepth {
             let texel = sample(b, cx, Helper::DestinationDepth, "glfit_depth_buffer", Scalar::F32);
             ("glfit_last_depth", b.swizzle(texel, "x"))

@@ -141,6 +141,37 @@ fn a_plain_gl_draw_after_the_shims_sees_no_stale_parameters() {
 }
 
 #[test]
+fn attributes_that_share_a_binding_move_once_and_keep_it() {
+    let rig = Rig::with_target("gles3.1-bare", 0);
+    let vertex = COVER.replace(
+        "void main() {",
+        "layout(location = 0) in float a; layout(location = 1) in float b; out vec2 both; void main() { both = vec2(a, b);",
+    );
+    let fragment =
+        "#version 300 es\nin highp vec2 both; out highp vec4 colour; void main() { colour = both.xyxy; }";
+    let (gl, program) = (rig.gl(), rig.program(&vertex, fragment));
+    crate::common::scene::vertex_array(&rig.shim).unwrap();
+    let buffer = crate::common::scene::buffer(
+        &rig.shim,
+        glow::ARRAY_BUFFER,
+        &[0.0_f32, 0.0, 0.1, 0.2, 0.4, 0.6, 0.8, 1.0],
+    );
+    unsafe {
+        gl.bind_vertex_buffer(5, buffer.ok(), 8, 8);
+        gl.vertex_binding_divisor(5, 1);
+        for location in [0, 1] {
+            gl.vertex_attrib_format_f32(location, 1, glow::FLOAT, false, 4 * location);
+            gl.vertex_attrib_binding(location, 5);
+            gl.enable_vertex_attrib_array(location);
+        }
+    }
+    rig.shim.use_program(&program);
+    let draw = Draw::arrays(glow::TRIANGLES, 0..3).instances(1..2);
+    state::assert_kept(&rig, "drawing", || rig.shim.draw(&program, &draw)).unwrap();
+    rig.assert_all([102, 153, 102, 153]);
+}
+
+#[test]
 fn wgsl_needs_no_fragment_stage() {
     let rig = Rig::with_target("gles3.0-bare", 0);
     let program = rig.shim.program(&[Source::wgsl(WGSL_COVER.replace("0, 1);", "0.25, 1);"))]).unwrap();

@@ -293,7 +293,7 @@ static TABLE: &[VariableRow] = &[
     row("gl_FragDepthEXT", FragDepth, Out, FLOAT, through(&[ExtFragDepth], F::FragDepth).only(FRAG).legacy()),
     named("gl_FragStencilRefARB", Out, INT, with(F::StencilExport).only(FRAG)),
     row("gl_SecondaryFragColorEXT", SecondaryFragColor, Out, VEC4, SECONDARY),
-    row("gl_SecondaryFragDataEXT", SecondaryFragData, Out, VEC4, SECONDARY).array(Length::Fixed(1)),
+    row("gl_SecondaryFragDataEXT", SecondaryFragData, Out, VEC4, SECONDARY).array(Length::UpTo(Limit::MaxDualSourceDrawBuffers)),
     row("gl_LastFragData", LastFragData, In, VEC4, FETCH).array(Length::UpTo(Limit::MaxDrawBuffers)),
     row("gl_LastFragData", LastFragData, In, VEC4, FETCH_NON_COHERENT).array(Length::UpTo(Limit::MaxDrawBuffers)),
     row("gl_LastFragColorARM", LastFragColor, In, VEC4, with(F::FramebufferFetchArm).only(FRAG)),
