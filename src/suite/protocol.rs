@@ -29,6 +29,8 @@ pub struct Job {
     pub path: PathBuf,
     /// For comparisons that state none.
     pub tolerance: Tolerance,
+    /// Whether programs are held to the limits here, because the driver's own aren't the profile's.
+    pub checks_limits: bool,
     pub trial: Option<Trial>,
 }
 

@@ -126,8 +126,12 @@ impl Suite {
         let project_timeout = project.timeout.map(|seconds| Duration::from_secs(seconds.get()));
         let timeout = self.timeout.or(project_timeout).unwrap_or(DEFAULT_TIMEOUT);
         let retries = self.retries.or(project.retries).unwrap_or(DEFAULT_RETRIES);
-        let job =
-            Job { path: planned.case.test.clone().into(), tolerance: planned.terms.tolerance, trial: None };
+        let job = Job {
+            path: planned.case.test.clone().into(),
+            tolerance: planned.terms.tolerance,
+            checks_limits: planned.case.context.setup.profile.is_some(),
+            trial: None,
+        };
         let mut attempt = || seat.run(&planned.case.context, &planned.device, &job, timeout);
         let mut ran = Ran { planned, attempt: attempt(), failed_before: None };
         for _ in 0..retries {

@@ -119,6 +119,16 @@ fn a_limit_is_the_devices_own() {
 }
 
 #[test]
+fn a_test_that_is_held_to_a_profile_is_held_to_its_limits() {
+    let test = "[vertex shader passthrough]\n[fragment shader]\n#version 100\nuniform mediump vec4 u[17];\n\
+                void main() { gl_FragColor = u[16]; }\n[test]\nlink success";
+    let folder = Folder::with(&[("a.shader_test", test), ("phone.json", &old_phone())]);
+    folder.run("test . --context gles2.0").success();
+    let held = folder.run("test . --context phone.json");
+    assert!(held.status == Some(1) && held.stdout.contains("needs 17 uniform vectors"), "{held:?}");
+}
+
+#[test]
 fn a_refusal_is_status_1_even_if_nobody_reads_it() {
     let folder = Folder::with(&[("s/a.frag", "not a shader")]);
     let (_, writer) = std::io::pipe().unwrap();

@@ -103,6 +103,7 @@ fn a_missing_driver_names_the_command_that_installs_one() {
 fn flags_add_precisions_formats_and_workarounds() {
     let table = run("probe --context gles3.0 --precisions --formats").success();
     assert!(table.contains("fragment highp float    -2^127 to 2^127, 23 bits"), "{table}");
+    assert!(table.contains("vertex highp int        -2^31 to 2^31 - 1"), "{table}");
     assert!(row(&table, "RGBA8").starts_with("texture, filter, render"));
     assert!(row(&table, "R32UI").starts_with("texture, render"));
     assert_eq!(row(&table, "RGB9_E5"), "texture, filter");

@@ -6,15 +6,6 @@ use glfit::context::{ContextRequest, Headless};
 use glfit::{Caps, Feature, Options, Polyfill, Rung, Shim, Source};
 use serde_json::{Value, json};
 
-/// The features that no `.shader_test` can show.
-const WITHOUT_PIXELS: [Feature; 5] = [
-    Feature::VertexArrays,
-    Feature::DirectStateAccess,
-    Feature::ExternalTextures,
-    Feature::ProgramBinaries,
-    Feature::ParallelCompile,
-];
-
 fn verify(folder: &Folder, driver: &str, arguments: &str) -> Value {
     let mut command = folder.command(&format!("probe --verify --json {arguments}"));
     crate::Run::of(command.env("GALLIUM_DRIVER", driver), "").json()
@@ -24,31 +15,32 @@ fn finding<'a>(profile: &'a Value, feature: &str) -> &'a Value {
     profile["verified"].as_array().unwrap().iter().find(|finding| finding["feature"] == feature).unwrap()
 }
 
+/// `gpu-tests/coverage.rs` says which features may have no test at all.
 #[test]
 fn every_rung_is_drawn_and_only_the_drivers_known_faults_are_found() {
-    let folder = Folder::with(&[]);
-    let profile = verify(&folder, "llvmpipe", "--html report/page.html");
-    let caps = Caps::from_json(&profile.to_string()).unwrap();
-    let findings = profile["verified"].as_array().unwrap();
-    assert_eq!(findings.len(), Feature::ALL.iter().flat_map(|feature| caps.rungs(*feature)).count());
-    let is_excused =
-        |finding: &Value| WITHOUT_PIXELS.iter().any(|feature| finding["feature"] == feature.name());
-    let is_known =
-        |finding: &Value| finding["workarounds"].is_array() && finding["rung"].get("polyfill").is_none();
-    let others = findings.iter().filter(|it| it["result"] != "works" && !is_excused(it) && !is_known(it));
-    let others =
-        Vec::from_iter(others.map(|it| format!("{} {}: {}", it["feature"], it["rung"], it["message"])));
-    assert!(others.is_empty(), "{others:#?}");
+    for context in ["gl4.5", "gles3.2"] {
+        let folder = Folder::with(&[]);
+        let profile = verify(&folder, "llvmpipe", &format!("--context {context} --html report/page.html"));
+        let caps = Caps::from_json(&profile.to_string()).unwrap();
+        let findings = profile["verified"].as_array().unwrap();
+        let is_known = |it: &Value| it["workarounds"].is_array() && it["rung"].get("polyfill").is_none();
+        let others =
+            findings.iter().filter(|it| it["result"] != "works" && it["test"].is_string() && !is_known(it));
+        let others =
+            Vec::from_iter(others.map(|it| format!("{} {}: {}", it["feature"], it["rung"], it["message"])));
+        assert!(others.is_empty(), "{context}: {others:#?}");
+        assert_eq!(findings.len(), Feature::ALL.iter().flat_map(|feature| caps.rungs(*feature)).count());
 
-    let page = folder.read("report/page.html");
-    assert!(page.contains("base64,iVBOR") && !page.contains("<script"));
-    if caps.driver().unwrap().release().starts_with(&[22, 3]) {
-        let crash = finding(&profile, "integer-functions");
-        assert_eq!(
-            (&crash["result"], &crash["workarounds"]),
-            (&json!("crashed"), &json!(["extended-multiply"]))
-        );
-        assert!(page.contains("umulExtended("));
+        let page = folder.read("report/page.html");
+        assert!(page.contains("base64,iVBOR") && !page.contains("<script"));
+        if caps.driver().unwrap().release().starts_with(&[22, 3]) {
+            let crash = finding(&profile, "integer-functions");
+            assert_eq!(
+                (&crash["result"], &crash["workarounds"]),
+                (&json!("crashed"), &json!(["extended-multiply"]))
+            );
+            assert!(page.contains("umulExtended("));
+        }
     }
 }
 

@@ -120,6 +120,8 @@ impl Profile {
         let rows = self.survey.precisions.iter().map(|it| {
             let value = match (it.range, it.bits) {
                 ([0, 0], 0) => "missing".to_owned(),
+                // GL rounds the logarithm down, which takes one off for two's complement.
+                ([least, most], 0) if most < least => format!("-2^{least} to 2^{least} - 1"),
                 ([least, most], 0) => format!("-2^{least} to 2^{most}"),
                 ([least, most], bits) => format!("-2^{least} to 2^{most}, {bits} bits"),
             };

@@ -131,6 +131,9 @@ impl Runner<'_> {
                 shaders: translation.shaders.clone(),
                 plan: translation.plan.clone(),
             });
+            if self.job.checks_limits {
+                translation.check_limits(self.caps, sources)?;
+            }
             self.shim.link(translation, sources, &options)
         });
         self.programs.linked = Some(linked.map(Rc::new));

@@ -25,8 +25,6 @@ use std::time::Duration;
 
 /// A test takes milliseconds; the rest is for a busy machine.
 const TIMEOUT: Duration = Duration::from_secs(20);
-/// The tests that are tried for one rung, until one can run on it.
-const MOST_CANDIDATES: usize = 4;
 
 /// Draws with every rung of every feature of `caps`, which must be those of the context of `request`.
 /// `progress` is told how many rungs are done, and how many there are.
@@ -107,7 +105,7 @@ impl Bench<'_> {
     /// The first fault that the rung's tests show, with the workarounds that cure them all.
     fn examine(&self, seat: &mut Seat, feature: Feature, rung: Rung) -> Finding {
         let mut findings = Vec::new();
-        for test in self.catalogue.tests_of(feature, rung).into_iter().take(MOST_CANDIDATES) {
+        for test in self.catalogue.tests_of(feature, rung) {
             findings.push(self.diagnose(seat, test, feature, rung));
             if findings.last().is_some_and(|finding| finding.result != Behaviour::Untested) {
                 break;
@@ -151,7 +149,12 @@ impl Bench<'_> {
     /// What one trial shows, and the workarounds that changed its shaders or its draws.
     fn run(&self, seat: &mut Seat, test: &Path, trial: Trial) -> (Finding, Vec<Workaround>) {
         let Trial { feature, rung, .. } = trial;
-        let job = Job { path: test.into(), tolerance: Tolerance::default(), trial: Some(trial) };
+        let job = Job {
+            path: test.into(),
+            tolerance: Tolerance::default(),
+            checks_limits: false,
+            trial: Some(trial),
+        };
         let attempt = seat.run(&self.context, &self.device, &job, TIMEOUT);
         let (status, message) = observed(&attempt, &test.to_string_lossy());
         let (result, message) = match status {
