@@ -2,8 +2,8 @@
 
 use super::context::{Context, Invalid};
 use super::dispatch::{POLYFILLING, SHADOWING};
+use super::question::Topic;
 use super::raw;
-use super::shadow::Topic;
 use crate::{BlendFactors, Feature, Program};
 use std::cell::{Cell, RefCell};
 
@@ -18,7 +18,7 @@ pub const FACTOR_NAMES: [u32; 4] =
 /// The gate of the calls that set factors.
 #[inline]
 pub fn concerns(factors: [u32; 4]) -> bool {
-    POLYFILLING.is_up() || SHADOWING.is_up() || BlendFactors::from_array(factors).has_second_source()
+    POLYFILLING.is_up() || SHADOWING.is_up() || BlendFactors::from_array(factors).is_extended()
 }
 
 #[derive(Default)]
@@ -37,8 +37,13 @@ impl Blend {
     }
 }
 
-/// `factors` for a second source of zero.
+/// `factors` for a second source of zero. As a factor of alpha, `SRC_ALPHA_SATURATE` is one.
 fn without_second_source(factors: BlendFactors) -> BlendFactors {
+    let is_saturated = factors.destination_alpha == glow::SRC_ALPHA_SATURATE;
+    let factors = BlendFactors {
+        destination_alpha: if is_saturated { glow::ONE } else { factors.destination_alpha },
+        ..factors
+    };
     BlendFactors::from_array(factors.to_array().map(|factor| match factor {
         glow::SRC1_COLOR | glow::SRC1_ALPHA => glow::ZERO,
         glow::ONE_MINUS_SRC1_COLOR | glow::ONE_MINUS_SRC1_ALPHA => glow::ONE,
@@ -55,7 +60,9 @@ impl Context {
     pub fn second_source(&self) -> Option<BlendFactors> {
         let blend = &self.blend;
         if blend.is_in_doubt.take() && blend.second_source.get().is_some() {
-            blend.second_source.set(Some(self.shim.blend_factors()).filter(|it| it.has_second_source()));
+            blend
+                .second_source
+                .set(Some(self.shim.blend_factors()).filter(|it| self.shim.lacks_factors(*it)));
         }
         blend.second_source.get()
     }
@@ -63,8 +70,11 @@ impl Context {
     /// `glBlendFunc*`, for one draw buffer or for all. `set` makes that call of the driver.
     pub fn blend_func(&self, buffer: Option<u32>, factors: [u32; 4], set: impl FnOnce([u32; 4])) {
         let factors = BlendFactors::from_array(factors);
+        if buffer.is_none() && !self.legacy.is_listing() && self.shim.blend_func(factors).is_ok() {
+            return self.set_factors(factors);
+        }
         self.shadow.forget(Topic::Blend);
-        if !factors.has_second_source() || !self.polyfills(Feature::DualSource) {
+        if !self.shim.lacks_factors(factors) || !self.polyfills(Feature::DualSource) {
             // Only the driver knows whether it took the call, and a display list may have.
             self.blend.forget();
             return set(factors.to_array());
@@ -87,9 +97,18 @@ impl Context {
                 glow::HasContext::blend_func_separate_draw_buffer(&**self.shim.gl(), buffer, a, b, c, d)
             };
         }
-        POLYFILLING.raise();
-        self.blend.second_source.set(Some(factors));
+        self.set_factors(factors);
+    }
+
+    /// Notes the factors that the shim has been given.
+    fn set_factors(&self, factors: BlendFactors) {
+        let second_source = self.shim.lacks_factors(factors).then_some(factors);
+        second_source.inspect(|_| POLYFILLING.raise());
+        self.blend.second_source.set(second_source);
         self.blend.is_in_doubt.set(false);
+        for (name, factor) in FACTOR_NAMES.into_iter().zip(self.shim.factors_in_driver(factors).to_array()) {
+            self.shadow.set(name, Some([factor, 0, 0, 0]));
+        }
     }
 
     /// `glGet*` of a factor, for one draw buffer or the first, where the driver's answer would be wrong.

@@ -8,14 +8,14 @@ use super::legacy::Legacy;
 use super::multiview::Framebuffers;
 use super::shadow::Shadow;
 use super::story::Story;
-use super::{Settings, draw, loader, raw, settings};
+use super::{Settings, draw, helpers, loader, raw, settings};
 use crate::cache::Shelf;
 use crate::caps::{GlslVersion, Hidden};
 use crate::{Cache, Caps, DrawCommand, DrawError, Shim};
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::fmt::Display;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// Locks a table. A panic leaves each of them whole, so a poisoned one is as good as any.
@@ -32,7 +32,11 @@ pub enum Invalid {
     FramebufferOperation,
 }
 
+static COUNT: AtomicU64 = AtomicU64::new(0);
+
 pub struct Context {
+    /// No other context has this number.
+    pub number: u64,
     pub shim: Shim,
     /// The context as the driver gave it, with nothing hidden.
     pub probed: Caps,
@@ -53,7 +57,7 @@ pub struct Context {
     refusals: RefCell<Vec<String>>,
     version: CString,
     /// A vertex array that the app never sees. No other context has it, not even in the share group.
-    mark: Option<u32>,
+    pub mark: Option<u32>,
     is_retired: AtomicBool,
 }
 
@@ -80,8 +84,9 @@ impl Context {
         let story = Story::new(&probed, &caps);
         let bound = probed.glsl().at_least(130, 300).then(|| raw::integer(glow::VERTEX_ARRAY_BINDING));
         // SAFETY: the promise to `wrap`; and only handlers, on this context, use the shim.
-        let shim = unsafe { Shim::with_caps(loader::driver_function, caps) };
+        let shim = unsafe { Shim::with_caps(helpers::load, caps) };
         Some(Self {
+            number: COUNT.fetch_add(1, Relaxed),
             version: raw::version()?,
             group: Group::of_current_context(),
             mark: bound.map(new_mark),
@@ -184,9 +189,10 @@ fn restricted(probed: &Caps, settings: &Settings) -> Caps {
     caps
 }
 
-/// Makes a vertex array, and binds the app's again in place of this and of any that the shim has bound.
+/// Takes the vertex array that the shim has bound in a core profile, or makes one; and binds the app's again.
 fn new_mark(bound: u32) -> u32 {
-    let mark = raw::value(|name| raw::glGenVertexArrays(1, name));
+    let shims = Some(raw::integer(glow::VERTEX_ARRAY_BINDING)).filter(|array| *array != bound);
+    let mark = shims.unwrap_or_else(|| raw::value(|name| raw::glGenVertexArrays(1, name)));
     raw::glBindVertexArray(mark);
     raw::glBindVertexArray(bound);
     mark

@@ -2,8 +2,8 @@
 //! buffers, and the sizes of textures.
 
 use super::context::Context;
+use super::question::Topic;
 use super::raw;
-use super::shadow::Topic;
 use std::num::NonZeroU32;
 use std::sync::Arc;
 
@@ -57,6 +57,7 @@ impl Context {
     /// Follows `glDeleteBuffers`.
     pub fn deleted_buffers(&self, names: &[u32]) {
         [Topic::Bindings, Topic::Vertices].into_iter().for_each(|topic| self.shadow.forget(topic));
+        self.group.buffers.advance();
         let indices = &mut self.group.objects().indices;
         names.iter().for_each(|name| _ = indices.remove(name));
     }
@@ -84,8 +85,7 @@ impl Context {
 
     /// Gives the shim the sizes that any context of the group has set.
     pub fn share_sizes(&self) {
-        let epoch = self.group.sizes.now();
-        if self.sizes_epoch.replace(epoch) != epoch {
+        if self.group.sizes.has_passed(&self.sizes_epoch) {
             self.group
                 .objects()
                 .sizes

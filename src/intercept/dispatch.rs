@@ -48,6 +48,8 @@ pub static MOVING_UNIFORMS: Flag = Flag::new();
 pub static COPYING: Flag = Flag::new();
 /// A framebuffer has views that the driver knows nothing of.
 pub static HAS_VIEWS: Flag = Flag::new();
+/// The runtime has made an object of its own.
+pub static HAS_HELPERS: Flag = Flag::new();
 /// A program pipeline has been made.
 pub static HAS_PIPELINES: Flag = Flag::new();
 
@@ -143,7 +145,7 @@ macro_rules! entries {
     ) => {
         #[allow(unused_imports)]
         use {
-            crate::intercept::{arguments::*, current::meet, dispatch::*, draw::*, shadow::Topic, *},
+            crate::intercept::{arguments::*, current::meet, dispatch::*, draw::*, question::Topic, *},
             crate::{Feature::*, OutputLocation},
             std::{ffi::*, iter::zip},
         };

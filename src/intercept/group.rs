@@ -3,11 +3,14 @@
 //! No window system tells which contexts share. So each group gets a shader object whose source names
 //! it, and a new context belongs to the group whose shader it can see.
 
+use super::bindings::Bindings;
 use super::context::lock;
-use super::link::{Bindings, Linked};
+use super::helpers::Kind;
+use super::linked::Linked;
 use super::raw;
 use super::shader::Compiled;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard};
 
@@ -30,6 +33,8 @@ pub struct Objects {
     pub indices: FxHashMap<u32, Arc<Vec<u8>>>,
     /// The sizes of textures, where those can't be asked for.
     pub sizes: FxHashMap<glow::Texture, [u32; 3]>,
+    /// The runtime's own objects.
+    pub helpers: FxHashSet<(Kind, u32, u64)>,
     /// The shaders and programs that were deleted while attached or in use.
     doomed: Vec<u32>,
 }
@@ -42,6 +47,12 @@ pub struct Epoch(AtomicU64);
 impl Epoch {
     pub fn now(&self) -> u64 {
         self.0.load(Relaxed)
+    }
+
+    /// Whether there has been a change since `seen`, which is brought up to date.
+    pub fn has_passed(&self, seen: &Cell<u64>) -> bool {
+        let now = self.now();
+        seen.replace(now) != now
     }
 
     pub fn advance(&self) {
@@ -59,6 +70,8 @@ pub struct Group {
     pub images: Epoch,
     /// Changes of `Objects::sizes`.
     pub sizes: Epoch,
+    /// Deletions of buffers.
+    pub buffers: Epoch,
 }
 
 impl Group {
@@ -81,6 +94,7 @@ impl Group {
             links: Epoch::default(),
             images: Epoch::default(),
             sizes: Epoch::default(),
+            buffers: Epoch::default(),
         });
         groups.push(group.clone());
         group

@@ -2,13 +2,14 @@
 
 use super::context::Context;
 use super::dispatch::{FOLLOWING_PROGRAMS, HAS_PIPELINES};
-use super::link::Linked;
+use super::linked::Linked;
 use super::raw;
 use super::shader::SHADER_TYPES;
 use crate::{Feature, Stage};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 /// The bound program pipeline, while no program is in use.
 #[derive(Clone, Copy)]
@@ -58,6 +59,25 @@ pub struct Programs {
     in_use: RefCell<Option<InUse>>,
     known: RefCell<FxHashMap<u32, Arc<Linked>>>,
     epoch: Cell<u64>,
+    deleted: Cell<Option<Deleted>>,
+}
+
+/// A program that the app deleted while it was in use. The driver is told only once the app has moved on,
+/// since it would free the program as soon as a polyfill put another in use for a moment.
+struct Deleted(u32);
+
+static DELETED: AtomicU32 = AtomicU32::new(0);
+
+impl Drop for Deleted {
+    fn drop(&mut self) {
+        DELETED.fetch_sub(1, Relaxed);
+    }
+}
+
+/// Whether any context has a [`Deleted`] program.
+#[inline(always)]
+pub fn has_deleted() -> bool {
+    DELETED.load(Relaxed) != 0
 }
 
 impl Programs {
@@ -68,8 +88,8 @@ impl Programs {
 
 impl Context {
     fn current_programs(&self) -> &Programs {
-        let (programs, epoch) = (&self.programs, self.group.links.now());
-        if programs.epoch.replace(epoch) != epoch {
+        let programs = &self.programs;
+        if self.group.links.has_passed(&programs.epoch) {
             programs.known.borrow_mut().clear();
             programs.forget_in_use();
         }
@@ -86,12 +106,37 @@ impl Context {
         known.entry(program).or_insert_with(find).clone()
     }
 
+    /// `glDeleteProgram`.
+    pub fn delete_program(&self, program: u32, forward: impl FnOnce()) {
+        if program != 0 && program == raw::integer(glow::CURRENT_PROGRAM) {
+            DELETED.fetch_add(1, Relaxed);
+            return self.programs.deleted.set(Some(Deleted(program)));
+        }
+        forward();
+        self.group.deleted(program);
+    }
+
+    /// Whether the app has deleted `program`, and the driver has yet to be told.
+    pub fn is_deleted(&self, program: u32) -> bool {
+        let deleted = self.programs.deleted.take();
+        let is_it = deleted.as_ref().is_some_and(|deleted| deleted.0 == program);
+        self.programs.deleted.set(deleted);
+        is_it
+    }
+
     /// `glUseProgram`.
     pub fn use_program(&self, program: u32, forward: impl FnOnce()) {
         if self.legacy.is_listing() && self.linked(program).polyfilled().is_some() {
             return self.refuse("a display list can't hold a program that needs a polyfill at each draw");
         }
         forward();
+        match self.programs.deleted.take() {
+            Some(deleted) if deleted.0 != program && !self.legacy.is_listing() => {
+                raw::glDeleteProgram(deleted.0);
+                self.group.deleted(deleted.0);
+            }
+            kept => self.programs.deleted.set(kept),
+        }
         // A program that no draw has met may have been refused, so then the driver is asked.
         let programs = self.current_programs();
         let linked = programs.known.borrow().get(&program).cloned();

@@ -3,7 +3,7 @@
 use super::arguments::{TextOut, length_of};
 use super::context::{Context, Invalid, lock};
 use super::dispatch::MOVING_UNIFORMS;
-use super::link::Linked;
+use super::linked::Linked;
 use super::raw;
 use crate::{Feature, Program, Reflection};
 use rustc_hash::FxHashMap;
@@ -161,11 +161,12 @@ impl Context {
     /// `glGetProgramiv`, where the driver's answer would be wrong.
     pub fn program_parameter(&self, program: u32, name: u32) -> Option<i32> {
         match name {
+            glow::DELETE_STATUS => self.is_deleted(program).then_some(1),
             glow::INFO_LOG_LENGTH => self.program_log(program).map(|log| length_of(&log)),
             glow::PROGRAM_BINARY_LENGTH => {
-                let trailer = self.binary_trailer(program)?.len() as i32;
+                let header = self.binary_header(program)?.len() as i32;
                 let own = raw::program_parameter(program, name) as i32;
-                Some(if own == 0 { 0 } else { own + trailer })
+                Some(if own == 0 { 0 } else { header + own })
             }
             _ => {
                 let (list, count, _) = COUNTS.iter().find(|row| row.1 == name || row.2 == name)?;

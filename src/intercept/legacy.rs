@@ -4,6 +4,7 @@
 //! parameters of a plain draw, and are refused if they need any other polyfill.
 
 use super::context::Context;
+use super::dispatch::POLYFILLING;
 use crate::Draw;
 use crate::plan::Helper::*;
 use std::cell::Cell;
@@ -65,12 +66,16 @@ impl Context {
 
     /// `glCallList` and `glCallLists`, which may change any state.
     pub fn call_lists(&self, forward: impl FnOnce()) {
-        self.draw_unseen(forward);
+        if POLYFILLING.is_up() {
+            self.draw_unseen(forward)
+        } else {
+            forward()
+        }
         self.forget_state();
     }
 
     pub fn new_list(&self, list: u32, forward: impl FnOnce()) {
-        if super::dispatch::POLYFILLING.is_up() {
+        if POLYFILLING.is_up() {
             self.prepare_unseen();
         }
         forward();
@@ -80,6 +85,7 @@ impl Context {
     /// What was set while the list was compiled may not have been carried out.
     pub fn end_list(&self) {
         self.legacy.is_listing.set(false);
+        self.end();
         self.forget_state();
     }
 

@@ -3,91 +3,21 @@
 //! Either way it is linked in the app's own program object, so every call that takes a program or a
 //! uniform's location works on it unchanged.
 
-use super::context::{Context, Invalid};
-use super::dispatch::{POLYFILLING, TRANSLATING, guarded};
-use super::interface::Interface;
+use super::bindings::Bindings;
+use super::context::Context;
+use super::dispatch::guarded;
+use super::dump::dump;
+use super::linked::Linked;
 use super::raw;
 use super::shader::{Compiled, SHADER_TYPES, info_log, is_accepted_by_driver};
-use crate::caps::{Limit, Profile, Workaround};
+use crate::caps::Workaround;
 use crate::plan::{Helper, LinkStep};
 use crate::{
-    Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, OutputLocation, Plan, Program, Rung, Source,
-    Translation, translate,
+    Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Plan, Program, Source, Translation, translate,
 };
-use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::num::NonZeroU32;
-use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
-
-/// What the app has set on a program for its next link.
-#[derive(Clone, Default)]
-pub struct Bindings {
-    attributes: BTreeMap<String, u32>,
-    outputs: BTreeMap<String, OutputLocation>,
-    /// The varyings to capture, and the buffer mode.
-    feedback: Option<(Vec<String>, u32)>,
-    /// Whether a translation may have replaced these in the driver.
-    are_disturbed: bool,
-}
-
-/// A program that has been linked.
-pub enum Linked {
-    /// The runtime's record is made when a draw first needs it.
-    AsWritten {
-        name: u32,
-        plan: Plan,
-        program: OnceLock<Program>,
-    },
-    Translated {
-        program: Program,
-        interface: Interface,
-    },
-}
-
-impl Linked {
-    /// A program of which nothing is known.
-    pub fn unread(name: u32, profile: Profile) -> Self {
-        let fixed = (profile == Profile::Compatibility).then_some((Feature::FixedFunction, Rung::Core));
-        let plan = Plan { rungs: fixed.into_iter().collect(), ..Plan::default() };
-        Self::AsWritten { name, plan, program: OnceLock::new() }
-    }
-
-    pub fn translated(program: Program) -> Self {
-        TRANSLATING.raise();
-        if !program.is_plain() {
-            POLYFILLING.raise();
-        }
-        Self::Translated { interface: Interface::of(&program), program }
-    }
-
-    pub fn name(&self) -> u32 {
-        match self {
-            Self::AsWritten { name, .. } => *name,
-            Self::Translated { program, .. } => program.raw().0.get(),
-        }
-    }
-
-    /// The program, if its draws need a polyfill.
-    pub fn polyfilled(&self) -> Option<&Program> {
-        match self {
-            Self::Translated { program, .. } if !program.is_plain() => Some(program),
-            _ => None,
-        }
-    }
-
-    pub fn program(&self, context: &Context) -> &Program {
-        match self {
-            Self::Translated { program, .. } => program,
-            Self::AsWritten { name, plan, program } => program.get_or_init(|| {
-                let (shaders, reflection, warnings) = Default::default();
-                let translation = Translation { shaders, reflection, plan: plan.clone(), warnings };
-                context.shim.adopt(NonZeroU32::new(*name).map(glow::NativeProgram), translation)
-            }),
-        }
-    }
-}
 
 /// A link's failure, with glfit's log unless the driver's says why.
 pub type Failure = Option<String>;
@@ -103,7 +33,13 @@ struct Link<'a> {
 impl Context {
     /// `glLinkProgram`.
     pub fn link(&self, program: u32) {
-        if raw::glIsProgram(program) == 0 {
+        // The driver refuses both of these with an error, and changes nothing.
+        let is_capturing = || {
+            self.probed.glsl().at_least(400, 300)
+                && raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
+                && raw::integer(glow::CURRENT_PROGRAM) == program
+        };
+        if raw::glIsProgram(program) == 0 || is_capturing() {
             return raw::glLinkProgram(program);
         }
         let count = raw::program_parameter(program, glow::ATTACHED_SHADERS);
@@ -156,45 +92,6 @@ impl Context {
         self.group.forget(shader);
         program
     }
-
-    /// Records a binding that the driver has been given, unless it will have refused it.
-    fn bind(&self, program: u32, is_valid: bool, change: impl FnOnce(&mut Bindings)) {
-        if is_valid && raw::glIsProgram(program) != 0 {
-            change(self.group.objects().bindings.entry(program).or_default());
-        }
-    }
-
-    /// Follows `glBindAttribLocation`.
-    pub fn bound_attribute(&self, program: u32, location: u32, name: &str) {
-        let is_valid =
-            i64::from(location) < self.caps().limit(Limit::MaxVertexAttribs) && !name.starts_with("gl_");
-        self.bind(program, is_valid, |bindings| _ = bindings.attributes.insert(name.into(), location));
-    }
-
-    /// Follows `glTransformFeedbackVaryings`.
-    pub fn bound_varyings(&self, program: u32, names: Vec<String>, mode: u32) {
-        let is_valid = matches!(mode, glow::INTERLEAVED_ATTRIBS | glow::SEPARATE_ATTRIBS);
-        self.bind(program, is_valid, |bindings| bindings.feedback = Some((names, mode)));
-    }
-
-    /// `glBindFragDataLocation` and its indexed form.
-    pub fn bind_output(&self, program: u32, place: OutputLocation, name: &str, forward: impl FnOnce()) {
-        let limit = if place.index == 0 { Limit::MaxDrawBuffers } else { Limit::MaxDualSourceDrawBuffers };
-        let is_in_range = place.index <= 1 && i64::from(place.location) < self.caps().limit(limit);
-        let is_valid = is_in_range && !name.starts_with("gl_");
-        if !self.polyfills(Feature::DualSource) {
-            forward();
-        } else if raw::glIsProgram(program) == 0 {
-            // This raises the error for a name that is no program's.
-            raw::program_parameter(program, glow::LINK_STATUS);
-        } else if !is_valid {
-            self.raise(if name.starts_with("gl_") { Invalid::Operation } else { Invalid::Value });
-        } else if place.index == 0 && self.caps().glsl().at_least(130, crate::caps::NEVER) {
-            raw::with_text(name, |name| raw::glBindFragDataLocation(program, place.location, name));
-        }
-        let name = name.strip_suffix("[0]").unwrap_or(name);
-        self.bind(program, is_valid, |bindings| _ = bindings.outputs.insert(name.into(), place));
-    }
 }
 
 impl Link<'_> {
@@ -238,11 +135,13 @@ impl Link<'_> {
                 Err(_) => "the driver can't link it as written",
             },
         };
-        let plan = translation.plan.to_string().trim_end().replace('\n', "; ");
+        let mut plan = translation.plan.clone();
+        plan.rungs.retain(|_, rung| !rung.is_native());
+        let plan = plan.to_string().trim_end().replace('\n', "; ");
         match self.translated(translation, &sources, &options) {
             Ok(linked) => {
-                let colon = if plan.is_empty() { "" } else { ": " };
-                log::info!("program {program} is translated, as {reason}{colon}{plan}");
+                let plan = if plan.is_empty() { plan } else { format!(" ({plan})") };
+                log::info!("program {program} is translated, as {reason}{plan}");
                 Ok(Linked::translated(linked))
             }
             Err(errors) => self.give_up(errors, can_fall_back),
@@ -294,7 +193,7 @@ impl Link<'_> {
             }
             _ if self.has_polyfilled_outputs() => "the driver can't bind its outputs",
             _ if mentions("GL_") && hidden.any(|name| mentions(name)) => "it names a hidden extension",
-            _ if context.settings.translate_all => "every program is to be",
+            _ if context.settings.translate_all => "that is asked of every program",
             _ => return None,
         })
     }
@@ -325,7 +224,7 @@ impl Link<'_> {
     fn as_written(&self, read: Option<(&Plan, &[&Compiled])>) -> Result<Linked, Failure> {
         let (context, program) = (self.context, self.program);
         if context.group.objects().bindings.get(&program).is_some_and(|it| it.are_disturbed) {
-            self.bind_again();
+            self.bindings.apply(program, context.caps());
         }
         let link = || {
             raw::glLinkProgram(program);
@@ -339,24 +238,6 @@ impl Link<'_> {
         let rungs = plan.rungs.iter().filter(|(_, rung)| rung.is_native()).map(|(a, b)| (*a, *b)).collect();
         let plan = Plan { rungs, views: plan.views, ..Plan::default() };
         Ok(Linked::AsWritten { name: program, plan, program: OnceLock::new() })
-    }
-
-    /// Gives the driver the app's own bindings again.
-    fn bind_again(&self) {
-        let (program, caps) = (self.program, self.context.caps());
-        for (name, location) in &self.bindings.attributes {
-            raw::with_text(name, |name| raw::glBindAttribLocation(program, *location, name));
-        }
-        // No translation binds an output in OpenGL ES.
-        for (name, place) in self.bindings.outputs.iter().filter(|_| !caps.glsl().es) {
-            raw::with_text(name, |name| match caps.has(Feature::DualSource) {
-                true => raw::glBindFragDataLocationIndexed(program, place.location, place.index, name),
-                false => raw::glBindFragDataLocation(program, place.location, name),
-            });
-        }
-        if let Some((names, mode)) = &self.bindings.feedback {
-            raw::capture_varyings(program, names.iter().cloned(), *mode);
-        }
     }
 
     fn translated(
@@ -434,25 +315,4 @@ fn check_reach(translation: Translation) -> Result<Translation, Diagnostics> {
     Err(Diagnostic::error(DiagnosticKind::Unsupported, message)
         .note("only `glfit::Shim` can polyfill this")
         .into())
-}
-
-/// Writes a program's shaders, as `PROCESS-LINK-programNAME[-N][.glfit].vert` and so on.
-fn dump(
-    folder: &Path,
-    program: u32,
-    shaders: &[&Compiled],
-    translation: Option<&Translation>,
-) -> std::io::Result<()> {
-    static LINKS: AtomicU32 = AtomicU32::new(1);
-    let stem = format!("{}-{:04}-program{program}", std::process::id(), LINKS.fetch_add(1, Relaxed));
-    std::fs::create_dir_all(folder)?;
-    for (position, shader) in shaders.iter().enumerate() {
-        let earlier = shaders[..position].iter().filter(|other| other.stage == shader.stage).count();
-        let number = if earlier == 0 { String::new() } else { format!("-{}", earlier + 1) };
-        std::fs::write(folder.join(format!("{stem}{number}.{}", shader.stage.extension())), &shader.text)?;
-    }
-    for shader in translation.iter().flat_map(|translation| &translation.shaders) {
-        std::fs::write(folder.join(format!("{stem}.glfit.{}", shader.stage.extension())), &shader.text)?;
-    }
-    Ok(())
 }

@@ -73,7 +73,7 @@ pub fn wraps(name: &CStr) -> bool {
     ENTRIES.contains_key(name)
 }
 
-/// The loader for the runtime.
+/// The driver's function, for a name that the runtime loads.
 pub(super) fn driver_function(name: &CStr) -> *const c_void {
     lock(&DRIVER).get(name).map_or(0, |address| *address) as *const c_void
 }

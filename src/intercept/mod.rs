@@ -17,22 +17,28 @@ mod dispatch;
 
 mod arguments;
 mod binary;
+mod bindings;
 mod blend;
 mod context;
 mod copies;
 mod current;
 mod draw;
+mod dump;
 mod group;
+mod helpers;
 mod in_use;
 mod interface;
 mod legacy;
 mod link;
+mod linked;
 mod loader;
 mod multiview;
+mod question;
 mod raw;
 mod settings;
 mod shader;
 mod shadow;
+mod state;
 mod story;
 mod table;
 

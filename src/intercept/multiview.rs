@@ -5,8 +5,8 @@
 
 use super::context::{Context, Invalid};
 use super::dispatch::{HAS_VIEWS, POLYFILLING, SHADOWING};
+use super::question::Topic;
 use super::raw;
-use super::shadow::Topic;
 use crate::caps::Limit;
 use crate::{DrawError, Feature, MultiviewTarget, ViewAttachment};
 use rustc_hash::FxHashMap;

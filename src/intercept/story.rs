@@ -1,4 +1,4 @@
-//! The version, extensions and limits that the app is told.
+//! The version, extensions, limits and switches that the app is told of.
 
 use super::context::{Context, Invalid, lock};
 use super::{arguments, blend};
@@ -7,10 +7,11 @@ use crate::{Caps, Feature, Polyfill};
 use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::ffi::{CStr, CString, c_char};
+use std::ops::RangeInclusive;
 use std::sync::Mutex;
 
-pub const MAX_VIEWS_OVR: u32 = 0x9631;
-pub const FETCH_PER_SAMPLE_ARM: u32 = 0x8F65;
+const MAX_VIEWS_OVR: u32 = 0x9631;
+const FETCH_PER_SAMPLE_ARM: u32 = 0x8F65;
 const FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM: u32 = 0x8F66;
 const FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT: u32 = 0x8A52;
 
@@ -94,6 +95,14 @@ impl Story {
         let has_base_instance = caps.rung(Feature::BaseInstance).is_some();
         Self { added, extensions, has_base_instance, fetches_per_sample: Cell::new(false) }
     }
+}
+
+const CLIP_DISTANCES: RangeInclusive<u32> = glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7;
+
+/// Whether a polyfill may keep the switch `capability` in the driver's place.
+#[inline]
+pub fn may_keep(capability: u32) -> bool {
+    capability == FETCH_PER_SAMPLE_ARM || CLIP_DISTANCES.contains(&capability)
 }
 
 /// Whether [`Context::told_integer`] may have an answer for `name`.
@@ -195,8 +204,34 @@ impl Context {
         }
     }
 
+    fn polyfilled_clip_distance(&self, capability: u32) -> Option<u32> {
+        (CLIP_DISTANCES.contains(&capability) && self.polyfills(Feature::ClipDistance))
+            .then(|| capability - glow::CLIP_DISTANCE0)
+    }
+
+    /// `glIsEnabled`, where the driver's answer would be wrong.
+    pub fn is_switched_on(&self, capability: u32) -> Option<bool> {
+        match self.polyfilled_clip_distance(capability) {
+            Some(index) => Some(self.shim.is_clip_distance_enabled(index)),
+            None => self.fetch_switch().filter(|_| capability == FETCH_PER_SAMPLE_ARM).map(Cell::get),
+        }
+    }
+
+    /// `glEnable` and `glDisable`.
+    pub fn switch(&self, capability: u32, is_on: bool, forward: impl FnOnce()) {
+        if let Some(index) = self.polyfilled_clip_distance(capability) {
+            return self.shim.set_clip_distance(index, is_on).unwrap_or_else(|_| self.raise(Invalid::Enum));
+        } else if let Some(switch) =
+            (capability == FETCH_PER_SAMPLE_ARM).then(|| self.fetch_switch()).flatten()
+        {
+            return switch.set(is_on);
+        }
+        forward();
+        self.shadow.switched(capability, Some(is_on));
+    }
+
     /// `GL_FETCH_PER_SAMPLE_ARM`, if that is glfit's to keep.
-    pub fn fetch_switch(&self) -> Option<&Cell<bool>> {
+    fn fetch_switch(&self) -> Option<&Cell<bool>> {
         let features = [Feature::FramebufferFetchArm, Feature::DepthStencilFetch];
         (self.caps().glsl().es
             && features.iter().any(|feature| self.polyfills(*feature))

@@ -39,7 +39,13 @@ impl BlendFactors {
         [self.source_rgb, self.destination_rgb, self.source_alpha, self.destination_alpha]
     }
 
-    pub(crate) fn has_second_source(self) -> bool {
+    /// Whether one of them came with dual-source blending, as `SRC_ALPHA_SATURATE` for the destination did.
+    pub(crate) fn is_extended(self) -> bool {
+        self.has_second_source()
+            || [self.destination_rgb, self.destination_alpha].contains(&SRC_ALPHA_SATURATE)
+    }
+
+    pub(super) fn has_second_source(self) -> bool {
         let second = [SRC1_COLOR, SRC1_ALPHA, ONE_MINUS_SRC1_COLOR, ONE_MINUS_SRC1_ALPHA];
         self.to_array().iter().any(|factor| second.contains(factor))
     }

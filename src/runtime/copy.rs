@@ -247,9 +247,8 @@ impl Copies {
             });
             match source {
                 Source::Colour { name, format, is_srgb, .. } => {
-                    // This belongs to the framebuffer just bound, which the app's state doesn't describe.
                     let _read_buffer = job.driver.at_least(0, 300).then(|| {
-                        let chosen = gl.get_parameter_i32(glow::READ_BUFFER) as u32;
+                        let chosen = job.state.read_buffer(job.driver, framebuffer);
                         gl.read_buffer(name);
                         Restore(move || gl.read_buffer(chosen))
                     });

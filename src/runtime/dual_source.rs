@@ -13,7 +13,7 @@ use glow::HasContext;
 
 /// What the driver holds while the app's factors are ones that it lacks. Nobody blends like this, so
 /// any other value shows that the app has since set factors without the shim.
-const PLACEHOLDER: BlendFactors = BlendFactors::from_array([
+pub(super) const PLACEHOLDER: BlendFactors = BlendFactors::from_array([
     glow::ONE_MINUS_CONSTANT_ALPHA,
     glow::ONE_MINUS_DST_COLOR,
     glow::SRC_ALPHA_SATURATE,
@@ -42,7 +42,7 @@ impl Shim {
         if factors.to_array().into_iter().any(|factor| blend::factor_code(factor).is_none()) {
             return Err(DrawError::Invalid("one of the values is no blend factor"));
         }
-        let is_polyfilled = factors.has_second_source() && !self.driver.has(Feature::DualSource);
+        let is_polyfilled = self.lacks_factors(factors);
         if is_polyfilled && self.caps().rung(Feature::DualSource).is_none() {
             return Err(DrawError::MissingFeature(Feature::DualSource));
         }
@@ -51,6 +51,16 @@ impl Shim {
         // SAFETY: a shim's context is current.
         unsafe { self.gl().blend_func_separate(a, b, c, d) };
         Ok(())
+    }
+
+    /// Whether the driver can't be given `factors`. OpenGL ES 3.0 lacks only those of the second source.
+    pub(crate) fn lacks_factors(&self, factors: BlendFactors) -> bool {
+        let is_new = if self.driver.at_least(NEVER, 300) {
+            factors.has_second_source()
+        } else {
+            factors.is_extended()
+        };
+        is_new && !self.driver.has(Feature::DualSource)
     }
 
     /// The blend factors that the app last set, here or through GL.
@@ -98,7 +108,7 @@ impl<'a> Blending<'a> {
         let plan = job.program.plan();
         if !plan.polyfills(Feature::DualSource) {
             return Err(DrawError::Invalid(
-                "the blend factors need a second source, which the program lacks",
+                "on this context, these blend factors need a program with a second source",
             ));
         }
         if job.has_several_colour_buffers() {

@@ -3,7 +3,9 @@
 use super::helpers::Helpers;
 use super::link::{self, Linking};
 use super::texture_facts::{self, Locations};
-use super::{AppState, Draw, DrawCommand, DrawError, Driver, IndexType, Program, Shim};
+use super::{
+    AppState, BlendFactors, Draw, DrawCommand, DrawError, Driver, IndexType, Program, Shim, dual_source,
+};
 use crate::{Diagnostics, Feature, Options, Source, Translation};
 use std::num::NonZeroU32;
 
@@ -56,6 +58,11 @@ impl Shim {
     /// Does what `program`, which is in use, needs before a dispatch.
     pub(crate) fn prepare_dispatch(&self, program: &Program, state: &dyn AppState) -> Result<(), DrawError> {
         texture_facts::refresh(&self.driver, state, program)
+    }
+
+    /// What the driver holds while the app's factors are `factors`.
+    pub(crate) fn factors_in_driver(&self, factors: BlendFactors) -> BlendFactors {
+        if self.lacks_factors(factors) { dual_source::PLACEHOLDER } else { factors }
     }
 
     pub(crate) fn is_clip_distance_enabled(&self, index: u32) -> bool {

@@ -53,6 +53,12 @@ pub trait AppState {
         unsafe { driver.gl.get_parameter_buffer(binding) }
     }
 
+    /// Whether `buffer`, which a vertex array holds, still has its name.
+    fn is_buffer(&self, driver: &Driver, buffer: glow::Buffer) -> bool {
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.is_buffer(buffer) }
+    }
+
     /// The framebuffer object being drawn to.
     fn draw_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
         if !driver.has(Feature::FramebufferObjects) {
@@ -66,6 +72,13 @@ pub trait AppState {
     fn read_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
         // SAFETY: a driver's context is current.
         unsafe { driver.gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING) }
+    }
+
+    /// The read buffer of `framebuffer`, which is the driver's read framebuffer.
+    fn read_buffer(&self, driver: &Driver, framebuffer: Option<glow::Framebuffer>) -> u32 {
+        let _ = framebuffer;
+        // SAFETY: a driver's context is current.
+        unsafe { driver.gl.get_parameter_i32(glow::READ_BUFFER) as u32 }
     }
 
     /// The bound renderbuffer.

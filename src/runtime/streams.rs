@@ -83,8 +83,7 @@ impl<'a> Streams<'a> {
             if offset == current {
                 continue;
             }
-            // SAFETY: a job's context is current.
-            let is_deleted = |buffer| unsafe { !self.job.gl().is_buffer(buffer) };
+            let is_deleted = |buffer| !self.job.state.is_buffer(self.job.driver, buffer);
             if current == stream.offset && stream.buffer().is_some_and(is_deleted) {
                 let feature = if stream.divisor == 0 { Feature::BaseVertex } else { Feature::BaseInstance };
                 let cause = "an attribute's buffer has been deleted, so its pointer can't be set again";

@@ -5,13 +5,15 @@ entries! {
 
     [glCreateShader glCreateShaderObjectARB] (ty: u32) -> u32, meet() => cx.group.forget(forward());
     [glCreateProgram glCreateProgramObjectARB] () -> u32, meet() => cx.group.forget(forward());
-    [glDeleteShader glDeleteProgram glDeleteObjectARB] (name: u32), true => { forward(); cx.group.deleted(name) };
+    [glDeleteShader] (shader: u32), true => { forward(); cx.group.deleted(shader) };
+    [glDeleteProgram glDeleteObjectARB] (program: u32), true => cx.delete_program(program, forward);
     [glCompileShader glCompileShaderARB] (shader: u32), true => cx.compile(shader, forward);
     [glLinkProgram glLinkProgramARB] (program: u32), true => cx.link(program);
     [glCreateShaderProgramv] (ty: u32, count: i32, sources: *const *const c_char) -> u32,
         meet() && count >= 0 => cx.shader_program(ty, &texts(sources, count).concat(), forward);
 
-    [glUseProgram glUseProgramObjectARB] (program: u32), is_following() => cx.use_program(program, forward);
+    [glUseProgram glUseProgramObjectARB] (program: u32),
+        is_following() || in_use::has_deleted() => cx.use_program(program, forward);
     [glGenProgramPipelines glCreateProgramPipelines] (count: i32, pipelines: *mut u32),
         true => { HAS_PIPELINES.raise(); forward() };
     [glBindProgramPipeline] (pipeline: u32), is_following() => { forward(); cx.programs.forget_in_use() };
@@ -47,12 +49,12 @@ entries! {
 
     [glGetProgramBinary glGetProgramBinaryOES] (program: u32, room: i32, len: *mut i32, format: *mut u32, binary: *mut u8),
         TRANSLATING.is_up() && room >= 0 => {
-            let Some(trailer) = cx.binary_trailer(program) else { return forward() };
+            let Some(header) = cx.binary_header(program) else { return forward() };
             let get = |own: &mut [u8]| raw::value(|len| next(program, own.len() as i32, len, format, own.as_mut_ptr()));
-            answer(len, Some(cx.save_binary(program, &trailer, slice_mut(binary, room), get)), || ())
+            answer(len, Some(cx.save_binary(&header, slice_mut(binary, room), get)), || ())
         };
     [glProgramBinary glProgramBinaryOES] (program: u32, format: u32, binary: *const u8, len: i32),
-        len > 0 => cx.load_binary(program, slice(binary, len), |len| next(program, format, binary, len as i32));
+        len > 0 => cx.load_binary(program, slice(binary, len), |own| next(program, format, own.as_ptr(), own.len() as i32));
 
     [glGetUniformLocation glGetUniformLocationARB] (program: u32, name: *const c_char) -> i32,
         TRANSLATING.is_up() => cx.location(program, glow::UNIFORM, &text(name), |name| next(program, name));

@@ -21,12 +21,22 @@ entries! {
     [glGetIntegeri_v] (name: u32, index: u32, value: *mut i32),
         POLYFILLING.is_up() => answer(value, cx.told_factor(name, Some(index)), forward);
     [glIsEnabled] (capability: u32) -> u8,
-        shadow::may_keep(capability) => cx.is_switched_on(capability).map_or_else(forward, u8::from);
+        story::may_keep(capability) => cx.is_switched_on(capability).map_or_else(forward, u8::from);
+
+    [glIsBuffer] (name: u32) -> u8, HAS_HELPERS.is_up() => cx.is_apps(helpers::Kind::Buffer, name, forward());
+    [glIsFramebuffer] (name: u32) -> u8,
+        HAS_HELPERS.is_up() => cx.is_apps(helpers::Kind::Framebuffer, name, forward());
+    [glIsRenderbuffer] (name: u32) -> u8,
+        HAS_HELPERS.is_up() => cx.is_apps(helpers::Kind::Renderbuffer, name, forward());
+    [glIsSampler] (name: u32) -> u8, HAS_HELPERS.is_up() => cx.is_apps(helpers::Kind::Sampler, name, forward());
+    [glIsTexture] (name: u32) -> u8, HAS_HELPERS.is_up() => cx.is_apps(helpers::Kind::Texture, name, forward());
+    [glIsShader] (name: u32) -> u8, true => if name == cx.group.mark() { 0 } else { forward() };
+    [glIsVertexArray] (name: u32) -> u8, true => if Some(name) == cx.mark { 0 } else { forward() };
 
     [glEnable] (capability: u32),
-        SHADOWING.is_up() || shadow::may_keep(capability) => cx.switch(capability, true, forward);
+        SHADOWING.is_up() || story::may_keep(capability) => cx.switch(capability, true, forward);
     [glDisable] (capability: u32),
-        SHADOWING.is_up() || shadow::may_keep(capability) => cx.switch(capability, false, forward);
+        SHADOWING.is_up() || story::may_keep(capability) => cx.switch(capability, false, forward);
     [
         glEnablei glEnableiOES glEnableiEXT glEnableIndexedEXT glDisablei glDisableiOES glDisableiEXT glDisableIndexedEXT
     ] (capability: u32, index: u32), SHADOWING.is_up() => { forward(); cx.shadow.switched(capability, None) };
@@ -43,22 +53,28 @@ entries! {
     [glBlendFuncSeparatei glBlendFuncSeparateiARB glBlendFuncSeparateiOES glBlendFuncSeparateiEXT]
         (buffer: u32, a: u32, b: u32, c: u32, d: u32), blend::concerns([a, b, c, d])
         => cx.blend_func(Some(buffer), [a, b, c, d], |[a, b, c, d]| next(buffer, a, b, c, d));
-    [glBlendEquation glBlendEquationEXT] (a: u32), SHADOWING.is_up() => cx.changes(Topic::Blend, forward);
-    [
-        glBlendEquationSeparate glBlendEquationSeparateEXT glBlendEquationi glBlendEquationiARB glBlendEquationiOES
-        glBlendEquationiEXT
-    ] (a: u32, b: u32), SHADOWING.is_up() => cx.changes(Topic::Blend, forward);
+    [glBlendEquation glBlendEquationEXT] (both: u32),
+        SHADOWING.is_up() => { forward(); cx.shadow.set_equations([both; 2]) };
+    [glBlendEquationSeparate glBlendEquationSeparateEXT] (rgb: u32, alpha: u32),
+        SHADOWING.is_up() => { forward(); cx.shadow.set_equations([rgb, alpha]) };
+    [glBlendEquationi glBlendEquationiARB glBlendEquationiOES glBlendEquationiEXT] (a: u32, b: u32),
+        SHADOWING.is_up() => cx.changes(Topic::Blend, forward);
     [glBlendEquationSeparatei glBlendEquationSeparateiARB glBlendEquationSeparateiOES glBlendEquationSeparateiEXT]
         (a: u32, b: u32, c: u32), SHADOWING.is_up() => cx.changes(Topic::Blend, forward);
     [glBlendColor glBlendColorEXT] (a: f32, b: f32, c: f32, d: f32), SHADOWING.is_up() => cx.changes(Topic::Blend, forward);
 
-    [glDepthMask] (a: u8), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
+    [glViewport] (x: i32, y: i32, width: i32, height: i32),
+        SHADOWING.is_up() => { forward(); cx.shadow.set_rectangle(glow::VIEWPORT, [x, y, width, height]) };
+    [glScissor] (x: i32, y: i32, width: i32, height: i32),
+        SHADOWING.is_up() => { forward(); cx.shadow.set_rectangle(glow::SCISSOR_BOX, [x, y, width, height]) };
+    [glDepthMask] (mask: u8),
+        SHADOWING.is_up() => { forward(); cx.shadow.set(glow::DEPTH_WRITEMASK, Some([(mask != 0).into(), 0, 0, 0])) };
     [glLineWidth] (a: f32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glStencilMask glProvokingVertex glProvokingVertexEXT glProvokingVertexANGLE glPrimitiveRestartIndex] (a: u32),
         SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glStencilMaskSeparate glPolygonMode] (a: u32, b: u32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glStencilFunc glStencilOp] (a: u32, b: u32, c: u32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
-    [glStencilFuncSeparate glStencilOpSeparate glViewport glScissor] (a: i32, b: i32, c: i32, d: i32),
+    [glStencilFuncSeparate glStencilOpSeparate] (a: u32, b: u32, c: u32, d: u32),
         SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glColorMask] (a: u8, b: u8, c: u8, d: u8), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glColorMaski glColorMaskiOES glColorMaskiEXT glColorMaskIndexedEXT] (buffer: u32, a: u8, b: u8, c: u8, d: u8),
@@ -151,6 +167,8 @@ entries! {
         SHADOWING.is_up() => { forward(); cx.attached_layer(target, point) };
     [glFramebufferTexture glFramebufferTextureEXT glFramebufferTextureOES] (target: u32, point: u32, a: u32, b: i32),
         SHADOWING.is_up() => { forward(); cx.attached_layer(target, point) };
+    [glReadBuffer] (a: u32), SHADOWING.is_up() => cx.changes(Topic::ReadBuffers, forward);
+    [glNamedFramebufferReadBuffer] (a: u32, b: u32), SHADOWING.is_up() => cx.changes(Topic::ReadBuffers, forward);
     [glDrawBuffer] (a: u32), SHADOWING.is_up() => { forward(); cx.changed_framebuffer() };
     [glNamedFramebufferDrawBuffer] (a: u32, b: u32), SHADOWING.is_up() => { forward(); cx.changed_framebuffer() };
     [glDrawBuffers glDrawBuffersARB glDrawBuffersEXT glDrawBuffersNV] (a: i32, b: *const u32),
@@ -187,9 +205,9 @@ entries! {
     [glTexImage3D] (a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: u32, i: u32, j: *const c_void),
         SHADOWING.is_up() => cx.changes_image(forward);
     [glTexParameteri glTextureParameteri] (a: u32, name: u32, b: i32),
-        shadow::follows_parameter(name) => cx.changes_image(forward);
+        question::follows_parameter(name) => cx.changes_image(forward);
     [glTexParameterf glTextureParameterf] (a: u32, name: u32, b: f32),
-        shadow::follows_parameter(name) => cx.changes_image(forward);
+        question::follows_parameter(name) => cx.changes_image(forward);
     [glTexParameteriv glTexParameterfv glTextureParameteriv glTextureParameterfv] (a: u32, name: u32, b: *const c_void),
-        shadow::follows_parameter(name) => cx.changes_image(forward);
+        question::follows_parameter(name) => cx.changes_image(forward);
 }
