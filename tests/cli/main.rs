@@ -5,6 +5,7 @@ mod check;
 #[cfg(feature = "wgsl")]
 mod modules;
 mod probe;
+mod run;
 mod test;
 mod translate;
 mod verify;

@@ -1,0 +1,12 @@
+//! The wrapped loader, as an app uses it.
+
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each block calls GL, and a rig's context is current")]
+
+mod contexts;
+mod costs;
+mod draws;
+mod legacy;
+mod multiview;
+mod programs;
+mod rig;
+mod story;

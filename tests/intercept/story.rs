@@ -1,0 +1,65 @@
+//! What a context says of itself.
+
+use crate::rig::*;
+use glow::HasContext;
+
+#[test]
+fn a_function_that_needs_no_help_is_the_drivers_own() {
+    let rig = Rig::new("gl3.3", "");
+    for name in [c"glShaderSource", c"glGetError", c"glClearColor", c"glTexSubImage2D", c"glFinish"] {
+        assert_eq!(rig.address(name), rig.headless.proc_address(name), "{name:?}");
+    }
+    assert_ne!(rig.address(c"glLinkProgram"), rig.headless.proc_address(c"glLinkProgram"));
+}
+
+#[test]
+fn a_bare_context_lists_the_polyfilled_extensions() {
+    let rig = Rig::new("gles3.0-bare", "");
+    for extension in [
+        "GL_EXT_base_instance",
+        "GL_EXT_blend_func_extended",
+        "GL_OES_draw_elements_base_vertex",
+        "GL_OVR_multiview",
+        "GL_OVR_multiview2",
+        "GL_EXT_shader_framebuffer_fetch",
+        "GL_ARM_shader_framebuffer_fetch_depth_stencil",
+        "GL_NV_shader_noperspective_interpolation",
+    ] {
+        assert!(rig.lists(extension), "{extension}");
+    }
+    assert!(!rig.lists("GL_ARB_shader_draw_parameters") && !rig.lists("GL_EXT_geometry_shader"));
+    unsafe {
+        let one_string = rig.get_parameter_string(glow::EXTENSIONS);
+        assert_eq!(
+            &one_string.split_whitespace().map(String::from).collect::<std::collections::HashSet<_>>(),
+            rig.supported_extensions()
+        );
+        assert!(rig.get_parameter_string(glow::VERSION).starts_with("OpenGL ES 3.0 "));
+        assert_eq!(rig.get_parameter_string(glow::SHADING_LANGUAGE_VERSION), "OpenGL ES GLSL ES 3.00");
+        assert_eq!(rig.get_parameter_i32(glow::MINOR_VERSION), 0);
+        assert_eq!(rig.get_parameter_i32(glow::MAX_DUAL_SOURCE_DRAW_BUFFERS), 1);
+        assert_eq!(rig.get_parameter_f32(0x9631), 8.0);
+        let units = |gl: &glow::Context| gl.get_parameter_i32(glow::MAX_COMBINED_TEXTURE_IMAGE_UNITS);
+        assert!(units(&rig) < units(rig.headless.gl()));
+        rig.expect_error(glow::NO_ERROR);
+        assert!(call!(rig, glGetStringi(glow::EXTENSIONS => u32, 9999 => u32) -> *const u8).is_null());
+        rig.expect_error(glow::INVALID_VALUE);
+    }
+}
+
+#[test]
+fn an_extension_goes_with_its_last_rung() {
+    let rig = Rig::new("gl3.3-bare", "pass-per-view draw-uniforms");
+    assert!(!rig.lists("GL_OVR_multiview2") && !rig.lists("GL_ARB_shader_draw_parameters"));
+    assert!(rig.lists("GL_ARB_base_instance") && rig.lists("GL_ARB_shading_language_packing"));
+}
+
+#[test]
+fn an_error_that_the_app_has_yet_to_fetch_survives() {
+    let rig = Rig::new("gles3.0-bare", "");
+    unsafe { rig.line_width(-1.0) };
+    rig.program(DRAW_ID[0], DRAW_ID[1]);
+    unsafe { rig.draw_arrays(glow::TRIANGLES, 0, 3) };
+    rig.expect_error(glow::INVALID_VALUE);
+    rig.expect_error(glow::NO_ERROR);
+}
