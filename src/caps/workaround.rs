@@ -81,6 +81,9 @@ workarounds! {
     DepthFetchTest "depth-fetch-test" on [LLVMPIPE]
         "`gl_LastFragDepthARM` and `gl_LastFragStencilARM` are 0 while the depth and stencil tests are off."
         "The draw gets a depth test that always passes and writes nothing.";
+    MultiDrawPrimitiveId "multi-draw-primitive-id" on [LLVMPIPE]
+        "`gl_PrimitiveID` doesn't start again at each command of a multi-draw."
+        "The commands are drawn one by one, or as an indirect draw.";
     NoProgramBinaries "no-program-binaries" on [ROGUE]
         "A program that is loaded from a binary may not work."
         "Programs are always compiled from source.";

@@ -64,6 +64,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         if b[last].qualifiers.layout.has(Key::NonCoherent) {
             b[output].qualifiers.layout.set(Key::NonCoherent, 0);
         }
+        if b[last].qualifiers.precision == Some(Precision::High) {
+            b[output].qualifiers.precision = Some(Precision::High);
+        }
         b.make_private(last);
         let copies = (0..b.part_count_or_one(last)).map(|position| copy(b, last, output, position)).collect();
         b.prepend_to_main(copies);

@@ -6,7 +6,7 @@
 //! may be taken apart.
 
 use super::{Lowered, Lowering};
-use crate::caps::Function;
+use crate::caps::{Function, Workaround};
 use crate::glsl::*;
 use crate::plan::{Conventions, Helper};
 use crate::{Feature, Polyfill, Rung, Stage};
@@ -55,6 +55,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         b.find_builtin(BuiltinVar::PrimitiveId).filter(|_| may_split && b.stage == Stage::Fragment)
     {
         add_offset(b, cx, id, Helper::PrimitiveIdOffset, "glfit_primitive_id_offset");
+    }
+    if b.find_builtin(BuiltinVar::PrimitiveId).is_some() {
+        cx.works_around(Workaround::MultiDrawPrimitiveId);
     }
     Ok(())
 }

@@ -21,6 +21,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             let location = layout.get(Key::Location).unwrap_or(0) + position;
             if storage == Storage::InOut {
                 let (last, destination) = draw_buffer(b, cx, "gl_LastFragData", location);
+                // One declaration serves every output, so the most precise one decides.
+                if loads.is_empty() || b[id].qualifiers.precision.is_none_or(|it| it == Precision::High) {
+                    b[last].qualifiers.precision = b[id].qualifiers.precision;
+                }
                 if layout.has(Key::NonCoherent) {
                     b[last].qualifiers.layout.set(Key::NonCoherent, 0);
                 }

@@ -189,7 +189,9 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat
                 && plan.views.is_none()
-                && !plan.workarounds.contains(&Workaround::DepthFetchTest)
+                && ![Workaround::DepthFetchTest, Workaround::MultiDrawPrimitiveId]
+                    .iter()
+                    .any(|it| plan.workarounds.contains(it))
                 && !FETCHES.iter().any(|feature| plan.polyfills(*feature)),
             helpers,
             translation,

@@ -7,6 +7,7 @@ use super::job::{Job, Restore};
 use super::split::{self, IndexScratch, StreamBuffer};
 use super::streams::Moved;
 use super::{Draw, DrawCommand, DrawError, Driver};
+use crate::caps::Workaround;
 use crate::plan::Helper;
 use crate::{Feature, Polyfill, Rung};
 use glow::HasContext;
@@ -162,7 +163,9 @@ pub(super) fn submit(
         || views != 1
         || has(Helper::BaseVertex)
         || has(Helper::BaseInstance);
-    if !reads_commands && !has(Helper::DrawId) {
+    let avoids_multi_draw = matches!(draw.commands, Commands::Many(_))
+        && program.plan().workarounds.contains(&Workaround::MultiDrawPrimitiveId);
+    if !reads_commands && !has(Helper::DrawId) && !avoids_multi_draw {
         reset_parameters(job);
         if whole(driver, draw) {
             return Ok(());

@@ -89,9 +89,13 @@ fn drivers_get_their_own() {
         (
             "llvmpipe (LLVM 15.0.6, 256 bits)",
             "4.5 (Core Profile) Mesa 22.3.6",
-            &[ExtendedMultiply, DepthFetchTest],
+            &[ExtendedMultiply, DepthFetchTest, MultiDrawPrimitiveId],
         ),
-        ("llvmpipe (LLVM 21.1.0, 256 bits)", "4.6 (Core Profile) Mesa 26.0.1", &[DepthFetchTest]),
+        (
+            "llvmpipe (LLVM 21.1.0, 256 bits)",
+            "4.6 (Core Profile) Mesa 26.0.1",
+            &[DepthFetchTest, MultiDrawPrimitiveId],
+        ),
         ("Mesa Intel(R) UHD Graphics 620", "4.6 (Core Profile) Mesa 22.3.6", &[]),
         ("Intel Iris OpenGL Engine", "4.1 INTEL-14.7.8", &[IntegerAbs, TexelFetchOffset, ShortCircuit]),
         ("AMD Radeon Pro 560 OpenGL Engine", "4.1 ATI-4.8.101", &[ShortCircuit, VertexIdBase]),

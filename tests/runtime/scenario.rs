@@ -158,12 +158,17 @@ impl Scenario {
         let gl = rig.gl();
         // Whole sixteenths of a pixel, so that no rasteriser rounds them.
         let place = |rng: &mut Rng| (rng.i32(-16 * SIZE / 2..=16 * SIZE / 2) * 2) as f32 / (16 * SIZE) as f32;
-        // OpenGL and OpenGL ES clip wide points differently, so their centres stay in view.
-        let reach = if self.mode == POINTS { 0.375 } else { 1.0 };
+        // OpenGL and OpenGL ES clip wide points differently, so their centres stay in view, and
+        // OpenGL 2.1 breaks ties in its own way, so they stay off the pixels' edges.
+        let (reach, nudge) = if self.mode == POINTS { (0.375, 0.003) } else { (1.0, 0.0) };
         // Elements before the first let a small negative base vertex be reached by pointers.
         let spare = pick(rng, &[0, 2]);
         let interleaved: Vec<[f32; 7]> = (0..VERTICES + spare)
-            .map(|_| std::array::from_fn(|i| if i < 3 { reach * place(rng) } else { 1.4 * rng.f32() - 0.2 }))
+            .map(|_| {
+                std::array::from_fn(
+                    |i| if i < 3 { reach * place(rng) + nudge } else { 1.4 * rng.f32() - 0.2 },
+                )
+            })
             .collect();
         let packed: Vec<[u8; 4]> = (0..VERTICES + spare).map(|_| rng.u32(..).to_le_bytes()).collect();
         let instanced: Vec<[f32; 3]> =

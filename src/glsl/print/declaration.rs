@@ -35,9 +35,16 @@ impl<'p> Printer<'p> {
         if matches!(variable.origin, Origin::PerVertex(_)) {
             return;
         }
-        if builtin == LastFragData && !layout.is_empty() {
-            self.line(variable.span);
-            return self.text("layout(noncoherent) mediump vec4 gl_LastFragData[gl_MaxDrawBuffers];");
+        if builtin == LastFragData {
+            let precision = variable.qualifiers.precision.unwrap_or(self.default_precision());
+            let precision = self.caps.glsl().es.then_some(precision);
+            if !layout.is_empty() || precision == Some(Precision::High) {
+                self.line(variable.span);
+                self.text(if layout.is_empty() { "" } else { "layout(noncoherent) " });
+                self.out.extend(precision.into_iter().flat_map(|precision| [precision.keyword(), " "]));
+                self.text("vec4 gl_LastFragData[gl_MaxDrawBuffers];");
+            }
+            return;
         }
         if matches!(builtin, TexCoord | ClipDistance | CullDistance)
             || !layout.is_empty()
