@@ -80,7 +80,7 @@ pub struct Outcome {
     pub comparisons: Vec<Comparison>,
     /// The draw-time polyfills that its draws took.
     pub polyfills: BTreeSet<Polyfill>,
-    /// For a trial, the framebuffer at the end, as a PNG file.
+    /// For a trial, the last picture that was compared or else the framebuffer at the end, as a PNG file.
     pub picture: Option<Vec<u8>>,
 }
 

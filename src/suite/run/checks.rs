@@ -125,6 +125,7 @@ impl Runner<'_> {
             difference,
         });
         self.comparisons.push(Comparison { line: self.line, shared, reference, failure });
+        self.compared = Some(actual);
         Ok(())
     }
 

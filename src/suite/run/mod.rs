@@ -62,6 +62,8 @@ struct Runner<'a> {
     /// What the last `tolerance` said.
     tolerance: Option<[f32; 4]>,
     comparisons: Vec<Comparison>,
+    /// The picture of the last of them.
+    compared: Option<image::RgbaImage>,
     polyfills: BTreeSet<Polyfill>,
 }
 
@@ -115,6 +117,7 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         legacy: Default::default(),
         tolerance: None,
         comparisons: Vec::new(),
+        compared: None,
         polyfills: BTreeSet::new(),
     };
     let stop = runner.run().err().map(|stop| match stop {
@@ -122,7 +125,11 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         stop => stop,
     });
     let has_drawn = stop.is_none() || runner.line > 0;
-    let picture = job.trial.as_ref().filter(|_| has_drawn).and_then(|_| runner.picture().ok());
+    let picture = job
+        .trial
+        .as_ref()
+        .filter(|_| has_drawn)
+        .and_then(|_| runner.compared.take().or_else(|| runner.picture().ok()));
     let Runner { comparisons, polyfills, .. } = runner;
     Outcome { stop, comparisons, polyfills, picture: picture.as_ref().map(super::picture::encode) }
 }

@@ -52,6 +52,7 @@ struct Entry {
     path: PathBuf,
     /// The features that the test names, each with the polyfill on which it insists, if any.
     subjects: Vec<(Feature, Option<Polyfill>)>,
+    compares_pictures: bool,
     /// How many features it names and hides.
     breadth: usize,
 }
@@ -77,8 +78,11 @@ impl Catalogue {
                 message: format!("line {}: {}", error.line, error.message),
             })?;
             let subjects = subjects(&script);
+            let compares_pictures =
+                script.steps.iter().any(|step| matches!(step.command, Command::Check(Check::Image { .. })));
             entries.push(Entry {
                 path,
+                compares_pictures,
                 breadth: subjects.len() + script.requirements.without.len(),
                 subjects,
             });
@@ -87,14 +91,16 @@ impl Catalogue {
     }
 
     /// The tests that name `feature`, the best for `rung` first: the one that is called after the
-    /// feature, then those that were written for the rung, and among equals the narrowest.
+    /// feature, then those that were written for the rung, then those with a picture, then the narrowest.
     pub fn tests_of(&self, feature: Feature, rung: Rung) -> Vec<&Path> {
         let polyfill = if let Rung::Polyfill(polyfill) = rung { Some(polyfill) } else { None };
         let pins = |entry: &Entry| entry.subjects.iter().find_map(|it| it.1.filter(|_| it.0 == feature));
         let names_it = |entry: &&Entry| entry.subjects.iter().any(|subject| subject.0 == feature);
         let mut entries =
             Vec::from_iter(self.0.iter().filter(names_it).filter(|entry| !entry.is_reproducer()));
-        entries.sort_by_key(|entry| (entry.name() != feature.name(), pins(entry) != polyfill, entry.breadth));
+        entries.sort_by_key(|entry| {
+            (entry.name() != feature.name(), pins(entry) != polyfill, !entry.compares_pictures, entry.breadth)
+        });
         entries.into_iter().map(|entry| &*entry.path).collect()
     }
 
