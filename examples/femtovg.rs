@@ -32,7 +32,9 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let pixels = paint(context.gl(), after)?;
     image::save_buffer(file, &pixels, SIDE, SIDE, image::ColorType::Rgba8)?;
-    if paint(context.gl(), before)? != pixels {
+    if pixels.chunks(4).all(|pixel| pixel == &pixels[..4]) {
+        return Err("the picture is blank".into());
+    } else if paint(context.gl(), before)? != pixels {
         return Err("the picture differs from the one without glfit".into());
     }
     println!("The picture is the same with and without glfit.");
@@ -64,6 +66,7 @@ fn paint(gl: &glow::Context, mut renderer: OpenGl) -> Result<Vec<u8>, Box<dyn Er
     canvas.fill_path(&star, &glow);
     canvas.stroke_path(&star, &Paint::color(Color::rgb(20, 24, 40)).with_line_width(5.0));
 
+    canvas.flush();
     Ok(canvas.screenshot()?.pixels().flat_map(|pixel| [pixel.r, pixel.g, pixel.b, pixel.a]).collect())
 }
 

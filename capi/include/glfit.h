@@ -71,6 +71,8 @@ typedef struct glfit_settings {
     const char *context;
     // Features, polyfills or extensions to hide, with commas between them.
     const char *without;
+    // The text of a profile from `glfit probe --verify --json`, whose driver faults are avoided.
+    const char *verified;
     // A folder for each program's shaders, as written and as translated.
     const char *dump;
     // A folder in which to keep linked programs, so that the next run loads them.

@@ -32,6 +32,8 @@ pub struct glfit_settings {
     pub context: *const c_char,
     /// Features, polyfills or extensions to hide, with commas between them.
     pub without: *const c_char,
+    /// The text of a profile from `glfit probe --verify --json`, whose driver faults are avoided.
+    pub verified: *const c_char,
     /// A folder for each program's shaders, as written and as translated.
     pub dump: *const c_char,
     /// A folder in which to keep linked programs, so that the next run loads them.
@@ -116,13 +118,15 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
     attempt(|| {
         let given = settings.ok_or("`settings` is NULL")?;
         // SAFETY: the caller gives C strings.
-        let [context, without, dump, cache] =
-            [given.context, given.without, given.dump, given.cache].map(|it| unsafe { text(it) });
+        let [context, without, verified, dump, cache] =
+            [given.context, given.without, given.verified, given.dump, given.cache]
+                .map(|it| unsafe { text(it) });
         intercept::configure(Settings {
             context: context.map(|name| name.parse()).transpose()?,
             without: hidden_items(&without.unwrap_or_default())?,
             dump: dump.map(|folder| folder.into_owned().into()),
             cache: cache.map(|folder| folder.into_owned().into()),
+            verified: verified.map(|json| glfit::Caps::from_json(&json)).transpose()?,
             no_overlap: given.no_overlap,
             translate_all: given.translate_all,
             current_context: given.current_context,

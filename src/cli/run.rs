@@ -1,7 +1,7 @@
 //! `glfit run`: starts a program with the preload library in it.
 
 use super::Outcome;
-use super::target::Without;
+use super::target::{Without, load};
 use anyhow::{Context, Result, bail};
 use glfit::caps::{Api, ContextName};
 use glfit::intercept::Settings;
@@ -28,6 +28,9 @@ pub struct Args {
     context: Option<ContextName>,
     #[command(flatten)]
     hidden: Without,
+    /// Avoid the driver faults that `glfit probe --verify --json` found
+    #[arg(long, value_name = "FILE.json")]
+    verified: Option<String>,
     /// Say on standard error what is translated or polyfilled, and why
     #[arg(long)]
     log: bool,
@@ -58,6 +61,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let settings = Settings {
         context: args.context,
         without: args.hidden.without,
+        verified: args.verified.as_deref().map(load).transpose()?,
         no_overlap: args.no_overlap,
         translate_all: args.translate_all,
         dump: args.dump.as_deref().map(dump_folder).transpose()?,

@@ -167,7 +167,7 @@ impl Context {
     }
 }
 
-/// `probed`, less what the settings hide.
+/// `probed`, less what the settings hide or know to be broken.
 fn restricted(probed: &Caps, settings: &Settings) -> Caps {
     let held = settings.context.and_then(|name| {
         let held = probed.held_in_profile(name);
@@ -186,7 +186,7 @@ fn restricted(probed: &Caps, settings: &Settings) -> Caps {
         }
         caps.hide_unchecked(hidden);
     }
-    caps
+    settings.verified.iter().fold(caps, Caps::avoiding)
 }
 
 /// Takes the vertex array that the shim has bound in a core profile, or makes one; and binds the app's again.

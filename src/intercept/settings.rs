@@ -1,6 +1,6 @@
 //! What an app, or whoever runs it, can choose.
 
-use crate::caps::{ContextName, Hidden};
+use crate::caps::{Caps, ContextName, Hidden};
 use serde::{Deserialize, Serialize};
 use std::ffi::c_void;
 use std::path::PathBuf;
@@ -17,6 +17,8 @@ pub struct Settings {
     pub context: Option<ContextName>,
     /// What to hide. The polyfills fill in for it, unless they are hidden too.
     pub without: Vec<Hidden>,
+    /// A profile from `glfit probe --verify --json`, whose faults are [avoided](Caps::avoiding).
+    pub verified: Option<Caps>,
     /// Promises of every draw what [`Draw::no_overlap`](crate::Draw::no_overlap) promises of one.
     pub no_overlap: bool,
     /// Translates the programs that the driver would take as written, too.

@@ -1,6 +1,9 @@
 //! What a context says of itself.
 
 use crate::rig::*;
+use glfit::caps::Fault;
+use glfit::intercept::Settings;
+use glfit::{Feature, Rung};
 use glow::HasContext;
 
 #[test]
@@ -62,4 +65,13 @@ fn an_error_that_the_app_has_yet_to_fetch_survives() {
     unsafe { rig.draw_arrays(glow::TRIANGLES, 0, 3) };
     rig.expect_error(glow::INVALID_VALUE);
     rig.expect_error(glow::NO_ERROR);
+}
+
+#[test]
+fn a_feature_that_was_found_broken_is_polyfilled() {
+    let mut verified = Rig::new("gl4.5", "").headless.caps().clone();
+    verified.avoid(&Fault { feature: Feature::DualSource, rung: Rung::Core, workarounds: Vec::new() });
+    let rig = Rig::with("gl4.5", Settings { verified: Some(verified), ..Settings::default() });
+    rig.program(COVER, DUAL);
+    assert!(rig.log().contains("dual-source: polyfill"));
 }
