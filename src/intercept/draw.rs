@@ -40,13 +40,13 @@ impl Numbers {
         Self { count: if end < start { -1 } else { self.count }, ..self }
     }
 
-    /// The command, with indices counted from offset 0 if `ty` is given and they are aligned.
-    fn command(self, ty: Option<IndexType>) -> Result<DrawCommand, Invalid> {
+    /// The command. If `ty` is given, its indices are counted from `offset`.
+    fn command(self, ty: Option<IndexType>, offset: usize) -> Result<DrawCommand, Invalid> {
         let Self { start, count, instances, base_vertex, first_instance } = self;
         if count < 0 || instances < 0 || start < 0 && ty.is_none() {
             return Err(Invalid::Value);
         }
-        let first = start as usize / ty.map_or(1, IndexType::size);
+        let first = ty.map_or(start as usize, |ty| (start as usize).saturating_sub(offset) / ty.size());
         Ok(DrawCommand {
             first,
             count: count as u32,
@@ -54,11 +54,6 @@ impl Numbers {
             first_instance,
             instances: instances as u32,
         })
-    }
-
-    /// How many bytes the indices lie past a multiple of their size.
-    fn misalignment(self, ty: Option<IndexType>) -> usize {
-        self.start as usize % ty.map_or(1, IndexType::size)
     }
 }
 
@@ -156,8 +151,8 @@ impl Context {
     /// A call that makes one draw.
     pub fn draw(&self, call: Call, numbers: Numbers, forward: impl FnOnce()) {
         self.route(call, forward, |ty, submit| {
-            let command = numbers.command(ty)?;
-            submit(Draw::one(call.mode, ty, command).index_offset(numbers.misalignment(ty)));
+            let offset = numbers.start as usize;
+            submit(Draw::one(call.mode, ty, numbers.command(ty, offset)?).index_offset(offset));
             Ok(())
         });
     }
@@ -171,19 +166,19 @@ impl Context {
         forward: impl FnOnce(),
     ) {
         self.route(call, forward, |ty, submit| {
+            let mut starts = draws.clone().filter(|numbers| numbers.count > 0).map(|it| it.start as usize);
+            let (offset, size) = (starts.clone().min().unwrap_or(0), ty.map_or(1, IndexType::size));
             let mut commands = self.commands.borrow_mut();
             commands.clear();
-            for numbers in draws.clone() {
-                commands.push(numbers.command(ty)?);
+            for numbers in draws {
+                commands.push(numbers.command(ty, offset)?);
             }
-            let mut misalignments = draws.map(|numbers| numbers.misalignment(ty));
-            let first = misalignments.next().unwrap_or(0);
             match count {
                 ..0 => return Err(Invalid::Value),
-                _ if misalignments.any(|other| other != first) => {
+                _ if starts.any(|start| !(start - offset).is_multiple_of(size)) => {
                     self.refuse("a multi-draw's indices aren't aligned")
                 }
-                _ => submit(Draw::multi(call.mode, ty, &commands).index_offset(first)),
+                _ => submit(Draw::multi(call.mode, ty, &commands).index_offset(offset)),
             }
             Ok(())
         });

@@ -9,6 +9,7 @@ use std::num::NonZeroU32;
 use std::sync::OnceLock;
 
 /// A program that has been linked.
+#[allow(clippy::large_enum_variant, reason = "each is behind an `Arc` already")]
 pub enum Linked {
     /// The runtime's record is made when a draw first needs it.
     AsWritten {

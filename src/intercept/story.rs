@@ -86,6 +86,14 @@ impl Story {
         if added.contains(&Extension::OvrMultiview2) {
             added.push(Extension::OvrMultiview);
         }
+        // The runtime makes a loop of single indirect draws.
+        if caps.has(Feature::DrawIndirect)
+            && !caps.has(Feature::MultiDrawIndirect)
+            && caps.allows(Polyfill::DrawLoop)
+        {
+            let extensions = Feature::MultiDrawIndirect.availability().extensions;
+            added.extend(extensions.iter().filter(|extension| extension.applies_to(caps.glsl())));
+        }
         let own = caps.extension_names();
         let added: Vec<_> =
             added.into_iter().map(Extension::name).filter(|name| !own.contains(*name)).collect();

@@ -66,6 +66,10 @@ pub(super) fn read_commands(
     if job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING).is_none() {
         return Err(DrawError::Invalid("an indirect draw needs a buffer bound to GL_DRAW_INDIRECT_BUFFER"));
     }
+    // The direct draws that stand in would take an index's position for its address.
+    if job.draw.indices.is_some() && job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_none() {
+        return Err(DrawError::Invalid("an indexed indirect draw needs an element buffer"));
+    }
     let size = command_size(job.draw.indices);
     let stride = if indirect.stride == 0 { size } else { indirect.stride as usize };
     let Some(last) = (indirect.count as usize).checked_sub(1) else { return Ok(()) };

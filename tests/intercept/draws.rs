@@ -89,6 +89,31 @@ fn an_indirect_draw_has_its_parameters() {
     rig.buffer(glow::DRAW_INDIRECT_BUFFER, &[1u32, 1, 0, 2, 1]);
     unsafe { rig.draw_elements_indirect_offset(glow::POINTS, glow::UNSIGNED_SHORT, 0) };
     assert_eq!(rig.pixel(2), [2, 20, 1, 255]);
+
+    assert!(rig.lists("GL_EXT_multi_draw_indirect"));
+    rig.buffer(glow::DRAW_INDIRECT_BUFFER, &[1u32, 1, 0, 0, 1, 1, 1, 1, 0]);
+    unsafe {
+        call!(rig, glMultiDrawArraysIndirectEXT(glow::POINTS => u32, 0 => usize, 2 => i32, 20 => i32));
+        assert_eq!([rig.pixel(0), rig.pixel(1)], [[0, 10, 0, 255]; 2]);
+        rig.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, None);
+        rig.draw_elements_indirect_offset(glow::POINTS, glow::UNSIGNED_SHORT, 0);
+    }
+    rig.expect_error(glow::INVALID_OPERATION);
+}
+
+#[test]
+fn a_split_draw_reads_indices_from_the_apps_memory() {
+    let rig = Rig::new("gles3.0-bare", "");
+    rig.program(COVER, FETCH);
+    let (one, two) = ([0u16, 1, 2], vec![0u16, 1, 2, 3, 4, 5]);
+    let (mode, ty, counts, indices) =
+        (glow::TRIANGLES, glow::UNSIGNED_SHORT, [3, 0, 6], [one.as_ptr(), std::ptr::null(), two.as_ptr()]);
+    unsafe {
+        rig.bind_vertex_array(None);
+        call!(rig, glDrawElements(mode => u32, 3 => i32, ty => u32, &one => &[u16; 3]));
+        call!(rig, glMultiDrawElementsEXT(mode => u32, &counts => &[i32; 3], ty => u32, &indices => &[*const u16; 3], 3 => i32));
+    }
+    assert_eq!(rig.pixel(1), [0, 204, 0, 0]);
 }
 
 #[test]

@@ -78,10 +78,10 @@ entries! {
         may_divert() => cx.draw_indirect(arrays(mode, &[BaseInstance]), offset, 1, 0, forward);
     [glDrawElementsIndirect] (mode: u32, ty: u32, offset: usize),
         may_divert() => cx.draw_indirect(elements(mode, ty, &[BaseInstance]), offset, 1, 0, forward);
-    [glMultiDrawArraysIndirect glMultiDrawArraysIndirectEXT glMultiDrawArraysIndirectAMD]
+    supplied [glMultiDrawArraysIndirect glMultiDrawArraysIndirectEXT glMultiDrawArraysIndirectAMD]
         (mode: u32, offset: usize, count: i32, stride: i32),
         may_divert() => cx.draw_indirect(arrays(mode, &[MultiDrawIndirect, BaseInstance]), offset, count, stride, forward);
-    [glMultiDrawElementsIndirect glMultiDrawElementsIndirectEXT glMultiDrawElementsIndirectAMD]
+    supplied [glMultiDrawElementsIndirect glMultiDrawElementsIndirectEXT glMultiDrawElementsIndirectAMD]
         (mode: u32, ty: u32, offset: usize, count: i32, stride: i32),
         may_divert()
         => cx.draw_indirect(elements(mode, ty, &[MultiDrawIndirect, BaseInstance]), offset, count, stride, forward);
