@@ -177,8 +177,8 @@ fn an_expected_failure_must_fail_and_only_on_its_driver() {
 fn only_foreseen_skips_survive_deny_skips() {
     let folder = Folder::with(&[
         ("a.shader_test", &needing_multiview()),
-        ("b.shader_test", &drawing("1", "ssbo 0 4")),
-        ("c.shader_test", &drawing("1", "ssbo 0 4")),
+        ("b.shader_test", &drawing("1", "clip control GL_LOWER_LEFT GL_ZERO_TO_ONE")),
+        ("c.shader_test", &drawing("1", "clip control GL_LOWER_LEFT GL_ZERO_TO_ONE")),
         (
             "glfit.toml",
             "[[rule]]\ntests = ['c.*']\ncontexts = ['gl3.3-bare']\nexpect = 'skip'\nreason = 'too old'",
