@@ -163,6 +163,14 @@ fn reserved_since(text: &str) -> Option<(u16, u16)> {
         | "writeonly" | "atomic_uint" => (420, 300),
         "image1DShadow" | "image2DShadow" | "image1DArrayShadow" | "image2DArrayShadow" => (130, 300),
         "precise" => (400, 310),
+        "devicecoherent"
+        | "queuefamilycoherent"
+        | "workgroupcoherent"
+        | "subgroupcoherent"
+        | "shadercallcoherent"
+        | "nonprivate"
+        | "pervertexNV"
+        | "pervertexEXT" => (NEVER, NEVER),
         _ => return None,
     })
 }
@@ -212,7 +220,8 @@ impl Word {
         self.missing(text, dialect).is_none()
             || self.is_reserved(text, dialect)
             || matches!(self, Self::Type(ty) if !ty.is_scalar())
-            || matches!(text, "active" | "partition")
+            || matches!(text, "active" | "partition" | "filter" | "common" | "case")
+            || reserved_since(text) == Some((NEVER, NEVER))
             || (text == "shared" && dialect.at_least(140, 300))
     }
 

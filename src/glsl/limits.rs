@@ -21,3 +21,5 @@ pub const DIAGNOSTICS: usize = 50;
 pub const TYPE_NESTING: usize = 32;
 /// Members of one struct or block.
 pub const MEMBERS: usize = 16384;
+/// Overloads of one function, and likewise blocks in one shader.
+pub const ALIKE: usize = 1024;

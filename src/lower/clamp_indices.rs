@@ -4,6 +4,7 @@
 //! counter of a loop that plainly stays within them is left alone.
 
 use super::counted_loops::Counted;
+use super::retype::named_constant;
 use super::{Lowered, Lowering};
 use crate::Feature;
 use crate::glsl::*;
@@ -51,7 +52,13 @@ fn clamp(b: &mut Builder, cx: &Lowering, base: ExprId, index: ExprId, length: i6
     if length == 0 && b.has_effects(base) {
         return;
     }
-    b.rewrite(index, |b, old| {
+    b.rewrite(index, |b, mut old| {
+        // A `lowp` index would make a `lowp` float, which needn't reach past 2.
+        if scalar != own && b.dialect.es() {
+            let zero = b.number(0, own);
+            let zero = named_constant(b, zero);
+            old = b.binary(old, BinaryOp::Add, zero);
+        }
         let last = if length > 0 {
             b.number(length - 1, scalar)
         } else {

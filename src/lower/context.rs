@@ -75,6 +75,13 @@ impl<'a> Lowering<'a> {
         !self.caps.glsl().at_least(130, 300)
     }
 
+    /// Whether the stages will meet others that were translated apart from them.
+    pub(super) fn is_partial(&self) -> bool {
+        let lacks = |stage| !self.stages.contains(&stage);
+        let is_drawn = lacks(Stage::Compute) && self.options.feedback_varyings.is_empty();
+        self.options.separable || (is_drawn && (lacks(Stage::Vertex) || lacks(Stage::Fragment)))
+    }
+
     /// Whether `stage` is the last before the rasteriser.
     pub(super) fn feeds_rasteriser(&self, stage: Stage) -> bool {
         stage != Stage::TessControl

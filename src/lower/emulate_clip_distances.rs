@@ -24,7 +24,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             // The other end would be beyond reach.
             let is_captured =
                 cx.options.feedback_varyings.iter().any(|name| name.starts_with("gl_ClipDistance"));
-            if is_captured || cx.options.separable || matches!(b[id].origin, Origin::PerVertex(_)) {
+            if is_captured || cx.is_partial() || matches!(b[id].origin, Origin::PerVertex(_)) {
                 return Err(cx.missing(Feature::ClipDistance, b.span));
             }
             cx.choose(Feature::ClipDistance, b.span)?;

@@ -29,7 +29,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     for shader in 0..program.shaders.len() {
         let b = &mut program.builder(shader);
         let is_rasterised =
-            cx.feeds_rasteriser(b.stage) && (cx.options.separable || cx.stages.contains(&Stage::Fragment));
+            cx.feeds_rasteriser(b.stage) && (cx.is_partial() || cx.stages.contains(&Stage::Fragment));
         for id in linear_varyings(b) {
             b.span = b[id].span;
             cx.choose(Feature::NoPerspective, b.span)?;
@@ -63,10 +63,11 @@ fn scale(b: &mut Builder, cx: &mut Lowering, id: VarId) -> Result<VarId, Problem
     {
         return Err(cx.unsupported(b.span, "a way to both capture and draw a `noperspective` output"));
     }
-    if cx.options.separable && all_flags(b, &original).intersects(Flags::CENTROID | Flags::SAMPLE) {
-        return Err(
-            cx.unsupported(b.span, "`noperspective` with `centroid` or `sample` in a separable program")
-        );
+    if cx.is_partial() && all_flags(b, &original).intersects(Flags::CENTROID | Flags::SAMPLE) {
+        return Err(cx.unsupported(
+            b.span,
+            "`noperspective` with `centroid` or `sample` in stages that are translated apart",
+        ));
     }
     let flags = original.qualifiers.flags;
     let varying = b.add_global(original);

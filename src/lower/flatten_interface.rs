@@ -25,6 +25,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
                 stage == Stage::Vertex && (is_nested || !glsl.at_least(150, u16::MAX))
             }
             _ if !is_direct => false,
+            // Each stage sizes it by its own indices, which linking can't reconcile here.
+            None if cx.is_partial() && &b.names[b[id].name] == "gl_TexCoord" => true,
             Some(_) if !cx.caps.has(Feature::IoBlocks) => cx.choose(Feature::IoBlocks, span).map(|_| true)?,
             Some(_) => {
                 glsl.es

@@ -40,17 +40,22 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
                 }
             }
         }
-        if !needs_block || !cx.caps.has(Feature::IoBlocks) {
-            continue;
-        }
-        let is_whole = sides.iter().all(|side| program.shaders[side.0].stage != Stage::Fragment);
+        let needs_block = needs_block && cx.caps.has(Feature::IoBlocks);
+        let is_whole =
+            needs_block && sides.iter().all(|side| program.shaders[side.0].stage != Stage::Fragment);
         for (shader, storage) in sides {
             let b = &mut program.builder(shader);
-            if b.stage != Stage::Fragment {
+            if needs_block && b.stage != Stage::Fragment {
                 b.per_vertex_blocks.push(storage);
-                all.iter()
-                    .filter(|_| is_whole)
-                    .for_each(|(meaning, member)| adopt(b, storage, *meaning, member));
+            }
+            for (meaning, member) in &all {
+                // Without the block, only the sizes that the indices implied have to agree.
+                if is_whole
+                    || b.find_builtin(*meaning)
+                        .is_some_and(|id| b[id].implicit_size && b[id].storage == Storage::In)
+                {
+                    adopt(b, storage, *meaning, member);
+                }
             }
         }
     }
@@ -59,7 +64,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
 
 /// Makes the stage's block hold `member`, whose type is that for one vertex.
 fn adopt(b: &mut Builder, storage: Storage, meaning: BuiltinVar, member: &Variable) {
-    let is_arrayed = storage == Storage::In || b.stage == Stage::TessControl;
+    let is_arrayed = (storage == Storage::In && b.stage != Stage::Fragment) || b.stage == Stage::TessControl;
     let own = members(b, storage).into_iter().find(|id| b[*id].builtin() == Some(meaning));
     let vertices = own.and_then(|id| b.types.as_array(b[id].ty)?.length);
     let ty = if is_arrayed { b.types.array(member.ty, vertices) } else { member.ty };

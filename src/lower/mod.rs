@@ -37,6 +37,7 @@ mod lower_legacy_functions;
 mod lower_non_square_matrices;
 mod lower_outputs;
 mod lower_precise;
+mod lower_sequences;
 mod lower_switch;
 mod lower_texture_shapes;
 mod match_per_vertex;
@@ -44,6 +45,7 @@ mod measure_demands;
 mod move_to_link_steps;
 mod narrow_integers;
 mod pad_blocks;
+mod raise_precision;
 mod reflect;
 mod remove_instance_names;
 mod remove_unused;
@@ -56,6 +58,7 @@ mod texture_facts;
 mod value_ranges;
 mod widen_halves;
 mod work_around_drivers;
+mod wrap_vertex_arrays;
 mod zero_initialise;
 
 pub use context::Lowering;
@@ -118,10 +121,13 @@ const PASSES: &[(&str, Pass)] = passes![
     // The types that the target lacks.
     Stage(lower_non_square_matrices::run),
     // The interface, as the target can express it.
+    Stage(wrap_vertex_arrays::run),
     Stage(settle_qualifiers::run),
     Stage(flatten_interface::run),
     Stage(lower_outputs::run),
     Program(move_to_link_steps::run),
+    // Once the built-ins that stay are known.
+    Stage(raise_precision::run),
     // Arrays, which the passes above make freely. Link steps keep the author's names for their parts.
     Stage(lower_arrays_of_arrays::run),
     Stage(lower_array_values::run),
@@ -135,6 +141,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(clamp_indices::run),
     // Any pass may write what a driver gets wrong.
     Stage(work_around_drivers::run),
+    // Any pass may write a comma.
+    Stage(lower_sequences::run),
     // No code is added after this.
     Stage(remove_unused::finish),
     Program(match_per_vertex::run),

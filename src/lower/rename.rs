@@ -18,6 +18,8 @@ struct Renamer<'r, 'a> {
     dialect: Dialect,
     /// The built-in functions that some stage calls.
     called: Vec<Builtin>,
+    /// The names that some stage's interface has at global scope, where they could hide a function.
+    global: NameMap<bool>,
     /// The names in scope.
     taken: NameMap<bool>,
 }
@@ -34,10 +36,22 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             }
         }
     }
+    let mut global = NameMap::default();
+    for (stage, variable) in
+        program.shaders.iter().flat_map(|s| s.globals.iter().map(move |id| (s.stage, &s[*id])))
+    {
+        if variable.storage.is_interface() {
+            variable.global_names(&program.types).for_each(|name| _ = global.set(name, true));
+        }
+        // The stage at the other end may call what this one doesn't, and both must choose one name.
+        let function =
+            program.names.builtin(variable.name).filter(|_| cx.is_partial() && variable.is_varying(stage));
+        called.extend(function.filter(|function| function.gates().any(|gate| gate.rung(cx.caps).is_some())));
+    }
     for (old, new) in &program.renamed_outputs {
         cx.reflection.renames.insert(program.names[*old].to_owned(), program.names[*new].to_owned());
     }
-    let mut renamer = Renamer { cx, dialect, called, taken: NameMap::default() };
+    let mut renamer = Renamer { cx, dialect, called, global, taken: NameMap::default() };
     for shader in 0..program.shaders.len() {
         renamer.taken = NameMap::default();
         renamer.stage(&mut program.builder(shader));
@@ -87,21 +101,25 @@ fn replacement(text: &str) -> String {
 
 impl Renamer<'_, '_> {
     fn is_forbidden(&self, names: &Names, name: Name) -> bool {
-        let text = &names[name];
-        let is_in_webgl = self.cx.caps.version().api == Api::WebGl;
-        let has_prefix = |prefixes: [&str; 2]| prefixes.iter().any(|prefix| text.starts_with(prefix));
         // GLSL ES 3 keeps the built-in functions' names even from a shader that doesn't call them.
+        let is_kept = self.dialect.es() && self.dialect.at_least(0, 300);
         let is_function = |builtin: Builtin| {
-            let is_kept = self.dialect.es() && self.dialect.at_least(0, 300);
             self.called.contains(&builtin)
                 || (is_kept && builtin.gates().any(|gate| gate.admits(&self.dialect)))
         };
+        self.is_reserved(names, name) || names.builtin(name).is_some_and(is_function)
+    }
+
+    /// Whether not even a member may have this name.
+    fn is_reserved(&self, names: &Names, name: Name) -> bool {
+        let text = &names[name];
+        let is_in_webgl = self.cx.caps.version().api == Api::WebGl;
+        let has_prefix = |prefixes: [&str; 2]| prefixes.iter().any(|prefix| text.starts_with(prefix));
         has_prefix(["gl_", "GL_"])
             || text.len() > LONGEST_NAME
             || (is_in_webgl && has_prefix(["webgl_", "_webgl_"]))
             || text.as_bytes().windows(2).any(|pair| pair == b"__")
             || names.word(name).is_some_and(|word| word.is_kept_by_compilers(text, &self.dialect))
-            || names.builtin(name).is_some_and(is_function)
     }
 
     /// The name for something that the app or another stage knows as `name`.
@@ -156,7 +174,11 @@ impl Renamer<'_, '_> {
             b.structs(b.types).into_iter().filter(|id| b.types[*id].kind != StructKind::Builtin).collect();
         for &id in &structs {
             for position in 0..b.types[id].members.len() {
-                b.types[id].members[position].name = self.public(b.names, b.types[id].members[position].name);
+                // The table of renames goes by identifier, so a member follows a global of its name.
+                let name = b.types[id].members[position].name;
+                if self.global.get(name) || self.is_reserved(b.names, name) {
+                    b.types[id].members[position].name = self.public(b.names, name);
+                }
             }
             if public_structs.contains(&id) {
                 b.types[id].name = self.public(b.names, b.types[id].name);

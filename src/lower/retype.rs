@@ -86,9 +86,21 @@ pub fn fold_constants(b: &mut Builder, test: impl Fn(&Builder, Type) -> bool) {
         if (test(b, b[id].ty) || operands_of(b, id).iter().any(|operand| test(b, b[*operand].ty)))
             && let Some(folded) = b.folded(id)
         {
-            b.replace(id, folded);
+            // A literal has no precision, so in GLSL ES a part of a constant stays a variable.
+            let ty = b[id].ty;
+            let keeps_precision = b.dialect.es() && ty.has_precision() && !test(b, ty);
+            let new = if keeps_precision { named_constant(b, folded) } else { folded };
+            b.replace(id, new);
         }
     }
+}
+
+/// A use of a new global constant, of the highest precision, whose initialiser is `literals`.
+pub fn named_constant(b: &mut Builder, literals: ExprId) -> ExprId {
+    let constant = b.new_global("glfit_constant", b[literals].ty, Storage::Const);
+    b[constant].value = b.fold(literals).map(|value| (*value).into());
+    b[constant].init = Some(literals);
+    b.var(constant)
 }
 
 /// Whether `id` names something, with no more computation than reading variables.

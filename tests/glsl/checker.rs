@@ -89,6 +89,7 @@ fn sloppy_sources_get_a_warning_or_when_strict_an_error() {
         "#version 330 core\nuniform sampler2D s;\nvoid main() { texture2D(s, vec2(0.0)); }".into(),
         "#version 300 es\nvoid main() { gl_FragColor = vec4(1.0); }".into(),
         "#version 330\nvoid main() {};".into(),
+        "#version 330\n#define A 1\n#define A 2\nvoid main() {}".into(),
         "#version 330\nvoid main() { float input; }".into(),
         "#version 120\nprecision highp float;\nvoid main() {}".into(),
         "#version 100\nvoid main() { float x; }".into(),

@@ -25,7 +25,7 @@ fn nestings(depth: usize) -> [Source<'static>; 9] {
         value("f(", ")"),
         value("vec2(", ").x"),
         value("- ", ""),
-        value("u > 0.0 ? u : ", ""),
+        value("u > 0.0 ? ", " : u"),
         value("M(", ")"),
         in_main("", &nested("{ ", "o.x = u;", " }", depth)),
         in_main("", &nested("for (;u > 0.0;) ", "o.x = u;", "", depth)),

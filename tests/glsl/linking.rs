@@ -116,3 +116,27 @@ fn a_stage_states_its_layout() {
     assert_eq!(translation.reflection.work_group_size, Some([8, 4, 1]));
     assert!(translation.shaders[0].text.contains("shared float s[4];"));
 }
+
+#[test]
+fn stages_translated_apart_agree_on_names_and_sizes() {
+    let varyings = |source: Source, keyword: &str| {
+        let text = translate(&[source], "gl3.3").shaders.remove(0).text;
+        text.lines().filter_map(|line| Some(line.strip_prefix(keyword)?.to_owned())).collect::<Vec<_>>()
+    };
+    let vertex =
+        "#version 110\nvarying float distance;\nvoid main() { distance = 1.0; gl_TexCoord[1] = vec4(1.0); }";
+    let fragment = "#version 110\nvarying float distance;
+        void main() { gl_FragColor = gl_TexCoord[0] * distance(distance, 1.0); }";
+    let (outputs, inputs) =
+        (varyings(Source::vertex(vertex), "out "), varyings(Source::fragment(fragment), "in "));
+    assert!(
+        inputs.len() == 2 && inputs.iter().all(|input| outputs.contains(input)),
+        "{outputs:?} {inputs:?}"
+    );
+}
+
+#[test]
+fn a_polyfill_that_needs_both_stages_is_refused_for_one() {
+    let vertex = Source::vertex("#version 330\nvoid main() { gl_ClipDistance[0] = -1.0; }");
+    assert_eq!(place(&refusal(glfit::translate(&[vertex], &target("gles3.0"), &Options::default()))).0, 2);
+}

@@ -155,3 +155,35 @@ fn zeros_and_clamps_can_be_turned_off() {
             .ends_with("{\n    o = vec4(0.0);\n    vec4 v = vec4(0.0);\n    o.x = v[clamp(i, 0, 3)];\n}\n")
     );
 }
+
+#[test]
+fn a_member_keeps_the_name_of_a_function() {
+    let text = "#version 330\nstruct L { float length; };\nuniform L l;\nout float o;\nvoid main() { o = length(l.length); }";
+    assert!(fragment(text, "gles3.0").contains("length(l.length)"));
+}
+
+#[test]
+fn webgl_gets_no_comma_on_void_or_arrays() {
+    let text = "#version 330\nuniform int k;\nout float o;\nvoid f() { o = 1.0; }
+        void main() { float a[2], b[2]; float c[2] = k > 0 ? a : b; f(), o += c[0]; }";
+    let output = fragment(text, "webgl2");
+    assert!(output.contains("bool f()") && output.contains("float c[2] = glfit_sequence"), "{output}");
+    assert!(fragment(text, "gles3.0").contains("void f()"));
+}
+
+#[test]
+fn a_variable_index_reaches_only_the_draw_buffers_that_there_are() {
+    let text = "#version 100\nvoid main() { for (int i = 0; i < gl_MaxDrawBuffers; i++) gl_FragData[i] = vec4(1.0); }";
+    assert!(fragment(text, "gles2.0").contains("gl_FragData[0] = "));
+    assert!(fragment(text, "gles3.0").contains("out vec4 glfit_FragData[4];"));
+}
+
+#[test]
+fn a_low_precision_index_is_clamped_at_high_precision() {
+    let text = "#version 100\nuniform lowp int i;\nuniform vec4 u[20];\nvoid main() { gl_Position = u[i]; }";
+    let output = translate(&[Source::vertex(text)], "gles2.0").shaders.remove(0).text;
+    assert!(
+        output.contains("const int glfit_constant = 0;") && output.contains("float(i + glfit_constant)"),
+        "{output}"
+    );
+}

@@ -152,7 +152,6 @@ fn wrong_directives_are_named() {
         ("#define F(a, a) a", "distinct parameter names"),
         ("#define F(a) a\nF(1, 2)", "takes 1 arguments, not 2"),
         ("#define F(a) a\nF(1", "no closing `)`"),
-        ("#define A 1\n#define A 2", "already defined"),
         ("#define P(a, b) a##b\nP(+, /)", "not one token"),
         ("#version 123", "there is no GLSL 1.23"),
         ("#version 330\n#extension GL_ACME_magic : require", "doesn't know GL_ACME_magic"),

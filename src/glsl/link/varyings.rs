@@ -20,7 +20,7 @@ fn varyings(program: &Program, shader: usize, storage: Storage) -> Vec<Global> {
 fn is_packed(variable: &Variable, types: &Types) -> bool {
     let members = types.members(types.base(variable.ty));
     variable.qualifiers.layout.has(Key::Component)
-        || members.iter().any(|member| member.qualifiers.layout.has(Key::Location))
+        || members.iter().any(|member| member.qualifiers.layout.has(Key::Component))
 }
 
 pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &mut Report) {
@@ -29,6 +29,16 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
         (varyings(program, producer, Storage::Out), varyings(program, consumer, Storage::In));
     if outputs.iter().chain(&inputs).any(|global| is_packed(&program[*global], &program.types)) {
         return;
+    }
+    // A block stands at its first member's location. The others follow from matching the members.
+    for &global in outputs.iter().chain(&inputs) {
+        let Some(block) = program.types.block(program[global].ty) else { continue };
+        let locations: Vec<_> = program.types[block]
+            .members
+            .iter_mut()
+            .map(|member| member.qualifiers.layout.take(Key::Location))
+            .collect();
+        locations[0].inspect(|first| program[global].qualifiers.layout.set(Key::Location, *first));
     }
     let place = |variable: &Variable| {
         Some((
@@ -162,7 +172,8 @@ fn join(program: &mut Program, output: Global, input: Global) {
         // The output keeps its name where it can, since transform feedback knows it by that.
         let (reader, name) = (&program.shaders[input.shader], program[output].name);
         let is_taken =
-            reader.globals.iter().any(|id| reader[*id].name == name && reader[*id].storage.is_interface());
+            reader.globals.iter().any(|id| reader[*id].global_names(&program.types).any(|own| own == name))
+                || program.types.struct_ids().any(|id| program.types[id].name == name);
         let name =
             if is_taken { program.names.fresh(&format!("glfit_{}", &program.names[name])) } else { name };
         program.renamed_outputs.extend(is_taken.then_some((program[output].name, name)));

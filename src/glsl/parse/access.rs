@@ -85,6 +85,14 @@ impl Parser<'_, '_> {
         is_last && self.b.root(array).is_some_and(|root| self.b[root].storage == Storage::Buffer)
     }
 
+    /// The length of `array`, if it has an element for each draw buffer. The tree holds only as
+    /// many as the shader reaches.
+    fn draw_buffers(&self, array: VarId) -> Option<u32> {
+        let is_colour =
+            matches!(self.b[array].builtin(), Some(BuiltinVar::FragData | BuiltinVar::LastFragData));
+        is_colour.then(|| self.caps.limit(crate::caps::Limit::MaxDrawBuffers).clamp(1, 256) as u32)
+    }
+
     /// Whether `.length()` of the array with no size may wait until the stage is linked.
     fn is_sized_at_link(&self, array: ExprId) -> bool {
         let is_of_vertices = self.b.root(array).is_some_and(|root| self.b[root].is_per_vertex(self.b.stage));
@@ -103,12 +111,10 @@ impl Parser<'_, '_> {
                 return self.error(span, format!("{index} is past the greatest size of this array"));
             }
             (None, _) if is_vertex_index => return,
-            (None, Some(most)) => {
-                if !matches!(self.b[root].builtin(), Some(BuiltinVar::FragData | BuiltinVar::LastFragData)) {
-                    self.sloppy(span, "this array must be declared with a size before a variable indexes it");
-                }
+            (None, Some(most)) => self.draw_buffers(root).unwrap_or_else(|| {
+                self.sloppy(span, "this array must be declared with a size before a variable indexes it");
                 most
-            }
+            }),
             (None, None) => {
                 return self.error(span, "an array with no size can be indexed only by constants");
             }
@@ -193,10 +199,7 @@ impl Parser<'_, '_> {
             self.tolerate(span, "`.length()` of vectors and matrices", &OF_VECTORS);
         }
         self.b.span = span;
-        let is_frag_data = |root: &VarId| {
-            matches!(self.b[*root].builtin(), Some(BuiltinVar::FragData | BuiltinVar::LastFragData))
-        };
-        match array.length.or_else(|| self.most_elements(self.b.root(base).filter(is_frag_data)?)) {
+        match array.length.or_else(|| self.draw_buffers(self.b.root(base)?)) {
             Some(length) if self.b.has_effects(base) => {
                 let length = self.b.int(length);
                 self.b.after([base], length)

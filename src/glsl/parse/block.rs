@@ -18,6 +18,9 @@ impl Parser<'_, '_> {
             self.error(span, "a block can't be declared here with this storage");
             return Err(Stop);
         };
+        if self.blocks.len() >= limits::ALIKE {
+            return Err(self.halt(span, "the number of blocks", limits::ALIKE as u64));
+        }
         self.check_block_qualifiers(written, storage, span);
         let is_builtin = &self.b.names[name] == "gl_PerVertex";
         let members = self

@@ -16,18 +16,24 @@ impl Parser<'_, '_> {
 
     pub(super) fn assignment(&mut self) -> Parsed<ExprId> {
         self.nested(|this| {
-            let left = this.binary(0)?;
-            let Tok::Punct(punct) = this.peek().kind else { return Ok(left) };
-            if punct == Punct::Question {
-                return this.selection(left);
+            // `a ? b : c ? d : e` is read as a list, so that its length doesn't count as nesting.
+            let (mut arms, mut last) = (Vec::new(), this.binary(0)?);
+            while this.eat(Punct::Question) {
+                arms.push((last, this.expression()?));
+                this.expect(Punct::Colon)?;
+                last = this.binary(0)?;
             }
-            let op = BinaryOp::from_assignment(punct);
-            if op.is_none() && punct != Punct::Equal {
-                return Ok(left);
+            if let Tok::Punct(punct) = this.peek().kind
+                && let op = BinaryOp::from_assignment(punct)
+                && (op.is_some() || punct == Punct::Equal)
+            {
+                this.advance();
+                let value = this.assignment()?;
+                last = this.make_assignment(op, last, value);
             }
-            this.advance();
-            let right = this.assignment()?;
-            Ok(this.make_assignment(op, left, right))
+            Ok(arms
+                .into_iter()
+                .rfold(last, |reject, (condition, accept)| this.make_selection(condition, accept, reject)))
         })
     }
 
@@ -39,14 +45,6 @@ impl Parser<'_, '_> {
             self.error(self.span(expression), format!("{what} must be a constant integer"));
         }
         Ok(value)
-    }
-
-    fn selection(&mut self, condition: ExprId) -> Parsed<ExprId> {
-        self.advance();
-        let accept = self.expression()?;
-        self.expect(Punct::Colon)?;
-        let reject = self.assignment()?;
-        Ok(self.make_selection(condition, accept, reject))
     }
 
     fn binary(&mut self, above: u8) -> Parsed<ExprId> {

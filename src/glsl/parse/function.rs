@@ -147,6 +147,9 @@ impl Parser<'_, '_> {
         if is_main && (function.result != Type::Void || !function.parameters.is_empty()) {
             self.error(span, "`main` takes no parameters and returns `void`");
         }
+        if self.linkage.functions(name).len() >= limits::ALIKE {
+            self.halt(span, "the number of this function's overloads", limits::ALIKE as u64);
+        }
         let id = self.shared_function(function, is_definition);
         if is_main {
             self.b.main = Some(id);

@@ -103,7 +103,7 @@ impl Preprocessor<'_, '_> {
             let same_body = old.body.iter().map(|t| t.kind).eq(body.iter().map(|t| t.kind));
             if !same_body || old.parameters != parameters {
                 let message = format!("`{}` is already defined, with another replacement", &self.names[name]);
-                self.error(line[0].span, message);
+                self.sloppy(line[0].span, message);
             }
         }
         self.macros.push(Macro { parameters, body: body.into(), expanding: false });

@@ -75,6 +75,13 @@ impl Preprocessor<'_, '_> {
         }
         let (name, span) = (self.names[name].to_owned(), line[0].span);
         let required = match (&*name, &self.names[behaviour]) {
+            // Code that has been read may have needed it, and the whole shader has one dialect.
+            (_, "disable") if self.output.tokens.is_empty() => {
+                let extensions = &mut self.output.dialect.extensions;
+                *extensions =
+                    extensions.iter().filter(|other| name != "all" && other.name() != name).collect();
+                return;
+            }
             (_, "disable") | ("all", "warn") => return,
             ("all", "require" | "enable") => {
                 return self.error(span, "`all` can only be `warn` or `disable`");

@@ -244,6 +244,13 @@ impl Variable {
             && !matches!(self.origin, Origin::Builtin(_))
     }
 
+    /// The names that its declaration puts at global scope: its own or its members', and its type's.
+    pub fn global_names<'t>(&self, types: &'t Types) -> impl Iterator<Item = Name> + use<'t> {
+        let members = if self.origin == Origin::AnonymousBlock { types.members(self.ty) } else { &[] };
+        let own_type = if let Type::Struct(id) = types.base(self.ty) { Some(types[id].name) } else { None };
+        members.iter().map(|member| member.name).chain(own_type).chain([self.name])
+    }
+
     /// Its type for one vertex of `stage`.
     pub fn vertex_type(&self, stage: Stage, types: &Types) -> Type {
         types.as_array(self.ty).filter(|_| self.is_per_vertex(stage)).map_or(self.ty, |array| array.element)
