@@ -13,7 +13,9 @@ fn members(shader: &Shader, storage: Storage) -> Vec<VarId> {
 }
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
-    let is_separable = cx.options.separable && cx.caps.glsl().at_least(410, u16::MAX);
+    // The reference compiler takes the redeclaration only from these versions, so before them it is a last resort.
+    let is_usual = cx.caps.glsl().at_least(410, 310);
+    let is_separable = cx.options.separable && is_usual && !cx.caps.glsl().es;
     // Each boundary, from the one before the first stage to the one after the last.
     for next in 0..=program.shaders.len() {
         let sides = [(next.wrapping_sub(1), Storage::Out), (next, Storage::In)];
@@ -22,12 +24,13 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         let mut needs_block = false;
         for &(shader, storage) in &sides {
             let shader = &program.shaders[shader];
-            for variable in members(shader, storage).into_iter().map(|id| &shader[id]) {
+            for (id, variable) in members(shader, storage).into_iter().map(|id| (id, &shader[id])) {
                 let (meaning, ty) = (
                     variable.builtin().expect("it is a member"),
                     variable.vertex_type(shader.stage, &program.types),
                 );
-                let is_special = ty.is_array() || !variable.qualifiers.flags.is_empty();
+                let is_special = (ty.is_array() && (is_usual || needs_size(shader, id)))
+                    || !variable.qualifiers.flags.is_empty();
                 needs_block |= shader.stage != Stage::Fragment
                     && (is_separable
                         || !variable.qualifiers.layout.is_empty()
@@ -60,6 +63,15 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         }
     }
     Ok(())
+}
+
+/// Whether an array in `gl_in` or `gl_out` is used other than at constant indices, which imply a size.
+fn needs_size(shader: &Shader, id: VarId) -> bool {
+    let is_element = |e: &Expr| {
+        matches!(e.kind, ExprKind::Index(base, index)
+            if !e.ty.is_array() && shader.root(base) == Some(id) && shader.as_integer(index).is_some())
+    };
+    shader.find(is_element).len() < shader.uses(id).len()
 }
 
 /// Makes the stage's block hold `member`, whose type is that for one vertex.
