@@ -52,6 +52,7 @@ mod remove_unused;
 mod rename;
 mod require_features;
 mod retype;
+mod search_long_arrays;
 mod settle_qualifiers;
 mod texture_call;
 mod texture_facts;
@@ -135,6 +136,7 @@ const PASSES: &[(&str, Pass)] = passes![
     // loop; and which indices may stay depends on which loops do.
     Stage(lower_switch::run),
     Stage(bound_loops::run),
+    Stage(search_long_arrays::run),
     Stage(branch_on_indices::run),
     Stage(remove_instance_names::run),
     Stage(lower_aggregate_selections::run),
