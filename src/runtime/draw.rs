@@ -43,6 +43,7 @@ pub struct DrawCommand {
 
 impl DrawCommand {
     /// One instance of these vertices or indices.
+    #[inline]
     pub fn new(range: Range<u32>) -> Self {
         let (first, count) = (range.start as usize, range.end.saturating_sub(range.start));
         Self { first, count, base_vertex: 0, first_instance: 0, instances: 1 }
@@ -116,6 +117,7 @@ pub struct Draw<'a> {
 }
 
 impl<'a> Draw<'a> {
+    #[inline]
     fn new(mode: u32, indices: Option<IndexType>, range: Range<u32>, commands: Commands<'a>) -> Self {
         Self {
             mode,
@@ -129,11 +131,13 @@ impl<'a> Draw<'a> {
     }
 
     /// Consecutive vertices, as primitives of `mode` (`glow::TRIANGLES` and so on).
+    #[inline]
     pub fn arrays(mode: u32, vertices: Range<u32>) -> Self {
         Self::new(mode, None, vertices, Commands::One)
     }
 
     /// The vertices that these positions of the bound element buffer name.
+    #[inline]
     pub fn indexed(mode: u32, ty: IndexType, indices: Range<u32>) -> Self {
         Self::new(mode, Some(ty), indices, Commands::One)
     }

@@ -70,6 +70,7 @@ impl Helpers {
     /// # Safety
     ///
     /// The context must be current, with the program in use.
+    #[inline(always)]
     pub unsafe fn set(&self, gl: &glow::Context, helper: &Helper, value: HelperValue) {
         for slot in self.0.iter().filter(|slot| slot.holds == *helper) {
             let bits = match value {

@@ -96,6 +96,7 @@ impl<'a> Job<'a> {
     }
 
     /// Sets a helper uniform, if the program has it.
+    #[inline]
     pub fn set(&self, helper: Helper, value: impl Into<HelperValue>) {
         // SAFETY: a job's context is current and its program is in use.
         unsafe { self.program.helpers.set(self.gl(), &helper, value.into()) }

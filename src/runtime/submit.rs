@@ -69,16 +69,19 @@ pub(super) fn validate(driver: &Driver, draw: &Draw) -> Result<(), DrawError> {
     }
 }
 
+/// Whether the driver has a call that can say all of `command`.
+#[inline]
+fn has_call(driver: &Driver, command: &DrawCommand) -> bool {
+    driver.takes_base_vertex(command)
+        && (command.first_instance == 0 || driver.has(Feature::BaseInstance))
+        && (!command.is_instanced() || driver.has_instanced_draws)
+}
+
 /// Makes the draw with one call, and returns true, if the driver has such a call.
 #[inline]
 pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
-    let has_call = |command: &DrawCommand| {
-        driver.takes_base_vertex(command)
-            && (command.first_instance == 0 || driver.has(Feature::BaseInstance))
-            && (!command.is_instanced() || driver.has_instanced_draws)
-    };
     let fits_multi_draw = |command: &DrawCommand| {
-        has_call(command)
+        has_call(driver, command)
             && !command.is_instanced()
             && (command.base_vertex == 0 || driver.calls.has_multi_draw_base_vertex())
     };
@@ -91,7 +94,7 @@ pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
     // SAFETY: a driver's context is current and has the call, and `Shim::new` demands valid state.
     unsafe {
         match draw.commands {
-            Commands::One if has_call(&draw.command) => {
+            Commands::One if has_call(driver, &draw.command) => {
                 driver.calls.draw(draw.mode, draw.indices, &draw.command)
             }
             Commands::Many(commands) if has_multi_draw(commands) => {
@@ -157,12 +160,8 @@ pub(super) fn submit(
     }
     let has = |helper| program.helpers.has(helper);
     let loops = program.plan().polyfills(Feature::InstanceId);
-    let reads_commands = loops
-        || rotates
-        || split.is_some()
-        || views != 1
-        || has(Helper::BaseVertex)
-        || has(Helper::BaseInstance);
+    let reshapes = loops || rotates || split.is_some() || views != 1;
+    let reads_commands = reshapes || has(Helper::BaseVertex) || has(Helper::BaseInstance);
     let avoids_multi_draw = matches!(draw.commands, Commands::Many(_))
         && program.plan().workarounds.contains(&Workaround::MultiDrawPrimitiveId);
     if !reads_commands && !has(Helper::DrawId) && !avoids_multi_draw {
@@ -191,9 +190,25 @@ pub(super) fn submit(
         }
         job.take(Polyfill::DrawLoop, Feature::MultiDraw)?;
     }
+    if !reshapes && commands.iter().all(|command| has_call(driver, command)) {
+        uniform_loop(job, commands);
+        return Ok(());
+    }
     let mut submitter = Submitter::new(job, rotates, views, streams, indices);
     let mut commands = commands.iter().zip(0..);
     commands.try_for_each(|(command, number)| submitter.submit(number, command, split.as_mut()))
+}
+
+/// One call for each command, where only the helper uniforms change between them.
+fn uniform_loop(job: Job, commands: &[DrawCommand]) {
+    reset_parameters(job);
+    for (command, number) in commands.iter().zip(0..) {
+        job.set(Helper::DrawId, number);
+        job.set(Helper::BaseVertex, command.base_vertex);
+        job.set(Helper::BaseInstance, command.first_instance as i32);
+        // SAFETY: a job's context is current, and it has the call.
+        unsafe { job.driver.calls.draw(job.draw.mode, job.draw.indices, command) };
+    }
 }
 
 /// One indirect call for each command, none of which is read back.

@@ -1,0 +1,101 @@
+//! Measures glfit beside its peers, and prints a Markdown table. `scripts/bench` builds and runs it.
+
+mod child;
+mod corpus;
+mod measure;
+mod peer;
+mod scene;
+
+mod rows {
+    pub mod draw;
+    pub mod link;
+    pub mod runner;
+    pub mod scale;
+    pub mod translate;
+}
+
+use anyhow::Result;
+use clap::{Parser, ValueEnum};
+use rows::{draw, link, runner, scale, translate};
+
+/// Measures glfit beside its peers, and prints a Markdown table
+#[derive(Parser)]
+#[command(bin_name = "scripts/bench", disable_help_subcommand = true)]
+struct Arguments {
+    /// The rows to measure [default: all]
+    rows: Vec<Rows>,
+    #[command(subcommand)]
+    child: Option<child::Child>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Rows {
+    /// GLSL to GLSL, warm
+    Glsl,
+    /// The first shader in a new process
+    First,
+    /// WGSL to GLSL
+    Wgsl,
+    /// Time and memory for large shaders
+    Scale,
+    /// Making a shim
+    Probe,
+    /// A cold link
+    Link,
+    /// An app's start, from the program cache
+    Cache,
+    /// A draw with native features
+    Draw,
+    /// Polyfilled draw parameters
+    DrawParameters,
+    /// Multiview by instancing
+    Multiview,
+    /// Dual-source blending with no overlap
+    DualSource,
+    /// Dual-source blending and fetch, exact
+    Exact,
+    /// `glfit test` on piglit's tests
+    Runner,
+}
+
+impl Rows {
+    fn measure(self) -> Result<()> {
+        match self {
+            Self::Glsl => translate::glsl(),
+            Self::First => translate::first(),
+            Self::Wgsl => translate::wgsl(),
+            Self::Scale => scale::scale(),
+            Self::Probe => link::probe(),
+            Self::Link => link::cold(),
+            Self::Cache => link::start(),
+            Self::Draw => draw::native(),
+            Self::DrawParameters => draw::parameters(),
+            Self::Multiview => draw::multiview(),
+            Self::DualSource => draw::dual_source(),
+            Self::Exact => draw::exact(),
+            Self::Runner => runner::piglit(),
+        }
+    }
+}
+
+fn print_machine() -> Result<()> {
+    let scene = scene::Scene::open(&[])?;
+    let driver = scene.shim.caps().driver().cloned().unwrap_or_default();
+    let processors = std::fs::read_to_string("/proc/cpuinfo")?;
+    let model =
+        processors.lines().find_map(|line| line.strip_prefix("model name\t: ")).unwrap_or("a processor");
+    let cores = std::thread::available_parallelism()?;
+    println!("{cores} cores of {model}; {}, OpenGL {}.\n", driver.renderer, driver.version);
+    Ok(())
+}
+
+fn main() -> Result<()> {
+    let Arguments { rows, child } = Arguments::parse();
+    if let Some(child) = child {
+        return child.run();
+    }
+    print_machine()?;
+    println!("{}", measure::HEADING);
+    let rows = if rows.is_empty() { Rows::value_variants() } else { &rows };
+    rows.iter().try_for_each(|rows| rows.measure())
+}
