@@ -55,7 +55,7 @@ pub fn programs() -> Result<Vec<ProgramText>> {
         for (name, found) in inputs {
             let (flat, ty) = (found.get(1).map_or("", |it| it.as_str()), &found[2]);
             head += &format!("{flat}{output} {ty} {name};\n");
-            body += &format!("{name} = {ty}(corner);\n");
+            body += &format!("{name} = {ty}(corner.x);\n");
         }
         let main = format!("void main() {{\n{body}gl_Position = corner;\n}}\n");
         [format!("{version}\n{input} vec4 corner;\n{head}{main}"), shader.text.clone()]

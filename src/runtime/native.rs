@@ -124,7 +124,7 @@ impl NativeCalls {
 }
 
 impl ExtraCalls for NativeCalls {
-    #[inline]
+    #[inline(always)]
     unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand) {
         let DrawCommand { first, base_vertex, first_instance, .. } = *command;
         let (count, instances) = (command.count as i32, command.instances as i32);

@@ -139,7 +139,7 @@ impl Shim {
     }
 
     /// Puts `program` in use and draws. Any other state is left as the native call would leave it.
-    #[inline]
+    #[inline(always)]
     pub fn draw(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
         self.use_program(program);
         // SAFETY: the program is in use, and the state comes from the driver.
@@ -157,7 +157,7 @@ impl Shim {
     /// # Safety
     ///
     /// `program` must be in use, and `state` must answer truly.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn draw_with(
         &self,
         program: &Program,

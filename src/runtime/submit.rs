@@ -49,7 +49,7 @@ fn check(draw: &Draw, command: &DrawCommand) -> Result<(), DrawError> {
 }
 
 /// Refuses what would be wrong on any context.
-#[inline]
+#[inline(always)]
 pub(super) fn validate(driver: &Driver, draw: &Draw) -> Result<(), DrawError> {
     match draw.commands {
         Commands::One => check(draw, &draw.command),
@@ -78,7 +78,9 @@ fn has_call(driver: &Driver, command: &DrawCommand) -> bool {
 }
 
 /// Makes the draw with one call, and returns true, if the driver has such a call.
-#[inline]
+///
+/// Inlined into the app, where the kind of draw is mostly a constant, little of this is left.
+#[inline(always)]
 pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
     let fits_multi_draw = |command: &DrawCommand| {
         has_call(driver, command)
