@@ -107,6 +107,11 @@ impl<'a> Blending<'a> {
         }
         let plan = job.program.plan();
         if !plan.polyfills(Feature::DualSource) {
+            if !factors.has_second_source() {
+                return refuse(
+                    "`GL_SRC_ALPHA_SATURATE` as a destination factor needs a program with a second source",
+                );
+            }
             return Err(DrawError::Invalid(
                 "on this context, these blend factors need a program with a second source",
             ));

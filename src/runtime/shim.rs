@@ -141,6 +141,12 @@ impl Shim {
     /// Puts `program` in use and draws. Any other state is left as the native call would leave it.
     #[inline(always)]
     pub fn draw(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+        // GL would draw nothing, and report nothing.
+        if !program.has_stage(Stage::Vertex) && !self.driver.has(Feature::FixedFunction) {
+            return Err(DrawError::Invalid(
+                "the program has no vertex shader, and this context has no fixed-function pipeline",
+            ));
+        }
         self.use_program(program);
         // SAFETY: the program is in use, and the state comes from the driver.
         let result = unsafe { self.draw_with(program, draw, &Queried) };

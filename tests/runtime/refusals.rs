@@ -102,6 +102,22 @@ fn factors_set_through_gl_replace_the_shims() {
 }
 
 #[test]
+fn saturation_without_a_second_source_is_valid_but_unsupported() {
+    let rig = Rig::with_target("gl3.3-bare dual-source", 0);
+    let program = rig.program(COVER, "#version 330\nout vec4 ink; void main() { ink = vec4(0); }");
+    rig.shim.blend_func(BlendFactors::new(ONE, SRC_ALPHA_SATURATE)).unwrap();
+    unsafe { rig.gl().enable(BLEND) };
+    assert!(matches!(rig.cover(&program, 1), Err(DrawError::Unsupported { .. })));
+}
+
+#[test]
+fn a_draw_needs_a_vertex_shader() {
+    let rig = Rig::with_target("gl3.3-bare", 0);
+    let fragment = Source::wgsl("@fragment fn white() -> @location(0) vec4f { return vec4f(1); }");
+    assert_refused(&rig, &rig.shim.program(&[fragment]).unwrap(), triangle(), "no vertex shader");
+}
+
+#[test]
 fn the_second_source_may_be_bound_by_name() {
     let fragment = TWO_SOURCES
         .replace("layout(location = 0, index = 0)", "")
