@@ -66,7 +66,7 @@ pub enum Conventions {
     #[default]
     Gl,
     /// WebGPU's: clip depth from 0 to 1, and framebuffer rows counted from the top. The shaders
-    /// adapt through [`Helper::FlipY`] and [`Helper::TargetHeight`].
+    /// adapt through [`Helper::FlipY`], [`Helper::TargetHeight`] and [`Helper::ZeroToOneDepth`].
     WebGpu,
 }
 
@@ -209,6 +209,9 @@ pub enum Helper {
     /// `float`: 1 when drawing to a texture, whose first row is the picture's top, so that the
     /// shader turns the picture over and the runtime the front face; 0 for a window.
     FlipY,
+    /// `float`: 1 while `glClipControl` has `GL_ZERO_TO_ONE`, so that the shader leaves its depth as it
+    /// is; 0 for GL's default. Only a target with clip control has it.
+    ZeroToOneDepth,
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.

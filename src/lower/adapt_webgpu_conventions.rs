@@ -1,17 +1,19 @@
 //! Makes naga's GLSL behave as its source does under WebGPU.
 //!
-//! Clip depth goes from [0, w] to GL's [-w, w]. WebGPU counts rows from the top and GL from the
-//! bottom. A window shows GL's last row at the top, so there the picture is right and the
-//! coordinates are corrected. A texture is sampled with its first row at the top, so there the
-//! picture is turned over, after which GL's coordinates are WebGPU's.
+//! Clip depth goes from [0, w] to GL's [-w, w], which rounds small depths away, unless a uniform says
+//! that clip control has made that needless.
+//!
+//! WebGPU counts rows from the top and GL from the bottom. A window shows GL's last row at the top,
+//! so there the picture is right and the coordinates are corrected. A texture is sampled with its
+//! first row at the top, so there the picture is turned over, after which GL's coordinates are WebGPU's.
 //!
 //! Every WGSL program takes this pass, so it builds its few expressions itself rather than pay for
 //! compiling a routine.
 
 use super::{Lowered, Lowering};
-use crate::Stage;
 use crate::glsl::*;
 use crate::plan::{Conventions, Helper};
+use crate::{Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.plan.conventions != Conventions::WebGpu {
@@ -25,7 +27,12 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         let y = by_target(b, cx, negated, y);
         let two = b.float(2.0);
         let z = b.binary(two, BinaryOp::Multiply, z);
-        let z = b.binary(z, BinaryOp::Subtract, same_w);
+        let mut z = b.binary(z, BinaryOp::Subtract, same_w);
+        if cx.caps.has(Feature::ClipControl) {
+            let keeps_depth = is_set(b, cx, Helper::ZeroToOneDepth, "glfit_zero_to_one_depth");
+            let exact = b.part_of(position, 2);
+            z = b.select(keeps_depth, exact, z);
+        }
         let adapted = b.construct(b[position].ty, &[x, y, z, w]);
         let store = b.store(position, adapted);
         b.append_to_main(vec![Stmt::Expr(store)]);
@@ -63,8 +70,13 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
 
 /// Chooses by what is being drawn to.
 fn by_target(b: &mut Builder, cx: &mut Lowering, in_texture: ExprId, in_window: ExprId) -> ExprId {
-    let flip = cx.helper(b, Helper::FlipY, "glfit_flip_y", Type::FLOAT);
-    let (flip, half) = (b.var(flip), b.float(0.5));
-    let is_texture = b.binary(flip, BinaryOp::Greater, half);
+    let is_texture = is_set(b, cx, Helper::FlipY, "glfit_flip_y");
     b.select(is_texture, in_texture, in_window)
+}
+
+/// Whether a helper that holds 0 or 1 holds 1.
+fn is_set(b: &mut Builder, cx: &mut Lowering, helper: Helper, name: &str) -> ExprId {
+    let flag = cx.helper(b, helper, name, Type::FLOAT);
+    let (flag, half) = (b.var(flag), b.float(0.5));
+    b.binary(flag, BinaryOp::Greater, half)
 }

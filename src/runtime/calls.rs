@@ -68,6 +68,9 @@ pub(super) trait ExtraCalls {
     /// `glFramebufferFetchBarrierEXT`.
     unsafe fn fetch_barrier(&self);
 
+    /// `glClipControl`.
+    unsafe fn clip_control(&self, origin: u32, depth: u32);
+
     /// `glProvokingVertex`.
     unsafe fn provoking_vertex(&self, convention: u32);
 

@@ -72,6 +72,7 @@ entry_points! {
     get_query c"glGetQueryiv" (u32, u32, *mut i32);
     texture_barrier c"glTextureBarrier" ();
     fetch_barrier c"glFramebufferFetchBarrier" ();
+    clip_control c"glClipControl" (u32, u32);
     provoking_vertex c"glProvokingVertex" (u32);
     primitive_restart_index c"glPrimitiveRestartIndex" (u32);
 }
@@ -361,6 +362,11 @@ impl ExtraCalls for NativeCalls {
     unsafe fn fetch_barrier(&self) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.fetch_barrier()) }
+    }
+
+    unsafe fn clip_control(&self, origin: u32, depth: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.clip_control(origin, depth)) }
     }
 
     unsafe fn provoking_vertex(&self, convention: u32) {

@@ -28,6 +28,7 @@ pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let _blocks = blocks::feed(job, &mut shim.blocks.borrow_mut())?;
     let views = Views::plan(job, &shim.targets)?;
     let _conventions = (webgpu::orient(job, shim.window.get())?, webgpu::enable_fixed_state(job));
+    let _clipping = webgpu::control_clipping(job);
     let factors = shim.polyfilled_factors(job.state);
     let blending = factors.map(|factors| Blending::plan(job, factors)).transpose()?.flatten();
     let mut fetching = Fetching::plan(job, blending.as_ref().is_some_and(Blending::is_in_shader), copies)?;

@@ -5,6 +5,7 @@
 //! and one for a texture is turned over, which also reverses the winding of its triangles.
 
 use super::DrawError;
+use super::calls::ExtraCalls;
 use super::job::{Job, Restore};
 use crate::Feature;
 use crate::caps::NEVER;
@@ -39,6 +40,27 @@ pub(super) fn orient(job: Job<'_>, window: Window) -> Result<Option<Restore<impl
     let set = move |front| unsafe { job.gl().front_face(front) };
     set(if front == glow::CCW { glow::CW } else { glow::CCW });
     Ok(Some(Restore(move || set(front))))
+}
+
+/// Replaces the app's clip control with the one that the shader is written for, until the result is
+/// dropped. Depth then reaches the rasteriser unrounded, which reversed depth depends on.
+pub(super) fn control_clipping(job: Job<'_>) -> Option<Restore<impl FnMut()>> {
+    if job.program.plan().conventions == Conventions::Gl || !job.driver.has(Feature::ClipControl) {
+        return None;
+    }
+    let keeps_depth = job.program.helpers.has(Helper::ZeroToOneDepth);
+    let wanted = [glow::LOWER_LEFT, if keeps_depth { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE }];
+    let held = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE].map(|name| job.integer(name));
+    // The uniform follows the mode back too, since the app's next draw may be made without the shim.
+    let set = move |[origin, depth]: [u32; 2]| {
+        if held != wanted {
+            // SAFETY: a job's context is current, and it has the call.
+            unsafe { job.driver.calls.clip_control(origin, depth) };
+        }
+        job.set(Helper::ZeroToOneDepth, f32::from(depth == glow::ZERO_TO_ONE));
+    };
+    set(wanted);
+    Some(Restore(move || set(held)))
 }
 
 /// Enables the shader's clip distances, and filtering across a cube map's edges, which OpenGL ES

@@ -181,6 +181,34 @@ fn wgsl_needs_no_fragment_stage() {
 }
 
 #[test]
+fn the_apps_clip_control_is_put_back_and_holds_for_its_own_draws() {
+    let source = format!(
+        "{} @fragment
+        fn depth(@builtin(position) at: vec4f) -> @location(0) vec4f {{ return vec4f(at.z); }}",
+        WGSL_COVER.replace("0, 1);", "0.2, 1);")
+    );
+    for (context, name) in [("gl4.5", c"glClipControl"), ("gles3.2", c"glClipControlEXT")] {
+        let rig = Rig::with_target(context, 0);
+        let clip_control: unsafe extern "system" fn(u32, u32) =
+            unsafe { std::mem::transmute(rig.loader()(name)) };
+        let program = rig.shim.program(&[Source::wgsl(&source)]).unwrap();
+        rig.shim.set_window(None, SIZE as u32);
+        rig.shim.use_program(&program);
+        for origin in [glow::LOWER_LEFT, glow::UPPER_LEFT] {
+            for depth in [glow::NEGATIVE_ONE_TO_ONE, glow::ZERO_TO_ONE] {
+                unsafe { clip_control(origin, depth) };
+                rig.shim.clear(glow::COLOR_BUFFER_BIT);
+                state::assert_kept(&rig, "a WGSL draw", || rig.cover(&program, 1)).unwrap();
+                rig.assert_all([51; 4]);
+                rig.shim.clear(glow::COLOR_BUFFER_BIT);
+                unsafe { rig.gl().draw_arrays(glow::TRIANGLES, 0, 3) };
+                rig.assert_all([51; 4]);
+            }
+        }
+    }
+}
+
+#[test]
 fn a_dispatch_runs_its_work_groups() {
     let rig = Rig::open("gles3.1-bare");
     let source = "@group(0) @binding(0) var<storage, read_write> total: atomic<u32>;
