@@ -14,30 +14,24 @@ pub enum Side {
 
 #[derive(clap::Subcommand)]
 pub enum Child {
-    #[command(hide = true)]
-    ChildFirst { side: Side, shader: PathBuf },
-    #[command(hide = true)]
-    ChildProbe,
-    #[command(hide = true)]
-    ChildLink,
-    #[command(hide = true)]
-    ChildStart { cache: Option<PathBuf> },
-    #[command(hide = true)]
-    ChildMultiview,
-    #[command(hide = true)]
-    ChildMemory { shape: scale::Shape, times: usize },
+    First { side: Side, shader: PathBuf },
+    Probe,
+    Link,
+    Start { cache: Option<PathBuf> },
+    Multiview,
+    Memory { shape: scale::Shape, times: usize },
 }
 
 impl Child {
     /// Prints the measurement's numbers, for [`numbers`] to read, or its line of the table.
     pub fn run(self) -> Result<()> {
         let numbers = match self {
-            Self::ChildFirst { side, shader } => vec![translate::time_first(side, &shader)?],
-            Self::ChildProbe => link::time_probe()?.into(),
-            Self::ChildStart { cache } => link::time_start(cache)?.into(),
-            Self::ChildMemory { shape, times } => vec![scale::peak_memory(shape, times)?],
-            Self::ChildLink => return link::cold_here(),
-            Self::ChildMultiview => return draw::multiview_here(),
+            Self::First { side, shader } => vec![translate::time_first(side, &shader)?],
+            Self::Probe => link::time_probe()?.into(),
+            Self::Start { cache } => link::time_start(cache)?.into(),
+            Self::Memory { shape, times } => vec![scale::peak_memory(shape, times)?],
+            Self::Link => return link::cold_here(),
+            Self::Multiview => return draw::multiview_here(),
         };
         numbers.iter().for_each(|number| println!("{number}"));
         Ok(())
@@ -50,7 +44,7 @@ pub fn this_program() -> PathBuf {
 
 pub fn command(name: &str) -> Command {
     let mut command = Command::new(this_program());
-    command.arg(format!("child-{name}"));
+    command.args(["child", name]);
     command
 }
 

@@ -25,7 +25,13 @@ struct Arguments {
     /// The rows to measure [default: all]
     rows: Vec<Rows>,
     #[command(subcommand)]
-    child: Option<child::Child>,
+    child: Option<Hidden>,
+}
+
+#[derive(clap::Subcommand)]
+enum Hidden {
+    #[command(hide = true, subcommand)]
+    Child(child::Child),
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -91,7 +97,7 @@ fn print_machine() -> Result<()> {
 
 fn main() -> Result<()> {
     let Arguments { rows, child } = Arguments::parse();
-    if let Some(child) = child {
+    if let Some(Hidden::Child(child)) = child {
         return child.run();
     }
     print_machine()?;

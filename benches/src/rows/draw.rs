@@ -163,7 +163,7 @@ pub fn multiview() -> Result<()> {
         return multiview_here();
     }
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/with-mesa26"));
-    let line = child::output(command.arg(child::this_program()).arg("child-multiview"))?;
+    let line = child::output(command.arg(child::this_program()).args(["child", "multiview"]))?;
     print!("{}", line.replace("| native |", "| native, both on Mesa 26 |"));
     Ok(())
 }

@@ -83,38 +83,28 @@ pub fn start() -> Result<()> {
     };
     let (cache, drivers) = (tempdir()?, tempdir()?);
     let first = run(Some(cache.path()), drivers.path());
-    let mut rounds = Vec::new();
-    for _ in 0..3 {
-        let (plain, emptied) = (tempdir()?, tempdir()?);
-        rounds.push([
-            run(None, plain.path()),
-            run(Some(cache.path()), drivers.path()),
-            run(None, plain.path()),
-            run(Some(cache.path()), emptied.path()),
-        ]);
-    }
-    let [cold, cached, warm, cached_alone] = [0, 1, 2, 3];
+    let emptied = run(Some(cache.path()), tempdir()?.path());
     let [linked, drawn] = [0, 1];
-    let pairs = |ours: usize, theirs: usize, until: usize| -> Vec<Pair> {
-        rounds.iter().map(|round| [round[ours][until], round[theirs][until]]).collect()
-    };
+    let (mut against_cold, mut against_warm, mut cold) = (Vec::new(), Vec::new(), [0.0; 2]);
+    for _ in 0..3 {
+        let plain = tempdir()?;
+        cold = run(None, plain.path());
+        let cached = run(Some(cache.path()), drivers.path());
+        against_cold.push([cached[drawn], cold[drawn]]);
+        against_warm.push([cached[drawn], run(None, plain.path())[drawn]]);
+    }
     let measure = format!("{} programs from the cache, to first draw", corpus::PROGRAMS);
     let against = "no glfit, the driver's cache empty";
-    report(&measure, against, &pairs(cached, cold, drawn), Goal::Faster(5.0));
-    report(
-        "… against a second start",
-        "no glfit, the driver's cache full",
-        &pairs(cached, warm, drawn),
-        Goal::None,
-    );
-    report("… with the driver's cache emptied", against, &pairs(cached_alone, cold, drawn), Goal::None);
-    report("… the same, only until linked", against, &pairs(cached_alone, cold, linked), Goal::None);
-    report(
-        "… the start that fills the cache",
-        against,
-        &[[first[drawn], rounds[0][cold][drawn]]],
-        Goal::None,
-    );
+    report(&measure, against, &against_cold, Goal::Faster(5.0));
+    report("… against a second start", "no glfit, the driver's cache full", &against_warm, Goal::None);
+    // A start with no machine code in the driver's cache is slow, so these are measured once.
+    for (measure, ours, until) in [
+        ("… with the driver's cache emptied", emptied, drawn),
+        ("… the same, only until linked", emptied, linked),
+        ("… the start that fills the cache", first, drawn),
+    ] {
+        report(measure, against, &[[ours[until], cold[until]]], Goal::None);
+    }
     Ok(())
 }
 
