@@ -4,6 +4,7 @@ mod check;
 mod completions;
 mod inputs;
 mod probe;
+mod reports;
 mod run;
 mod screen;
 mod target;

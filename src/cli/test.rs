@@ -1,6 +1,7 @@
 //! `glfit test`
 
 use super::Outcome;
+use super::reports::Format;
 use super::target::{Device, Without};
 use anstyle::{AnsiColor, Style};
 use glfit::suite::{Bless, Shard, Status, Suite, TestResult};
@@ -90,6 +91,10 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
+    let page = args.html.as_ref().map(|folder| folder.join("index.html"));
+    for (format, file) in [(Format::Json, &args.json), (Format::Junit, &args.junit), (Format::Html, &page)] {
+        file.iter().try_for_each(|file| format.check_path(file))?;
+    }
     let mut suite = Suite::new(args.paths).contexts(args.contexts);
     suite.project = args.project;
     suite.without = args.hidden.without;

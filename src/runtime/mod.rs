@@ -21,6 +21,7 @@ mod fetch;
 mod helpers;
 #[cfg(feature = "intercept")]
 mod hosted;
+mod indexed_blend;
 mod job;
 mod link;
 mod matrices;

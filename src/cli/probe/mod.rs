@@ -96,6 +96,10 @@ fn subject(args: &Args) -> Result<Profile> {
     Ok(profile)
 }
 
+pub fn is_profile(file: &std::path::Path) -> bool {
+    Profile::load(&file.to_string_lossy()).is_ok()
+}
+
 fn devices(args: &Args) -> Result<String> {
     let devices = glfit::context::devices()?;
     Ok(if args.json { serde_json::to_string_pretty(&devices)? + "\n" } else { text::devices(&devices) })
@@ -109,10 +113,7 @@ fn compare(args: &Args, names: [&str; 2], second: &Profile) -> Result<String> {
 fn report(args: &Args) -> Result<String> {
     let profile = &subject(args)?;
     if let Some(file) = &args.html {
-        let target = args.target.target.as_ref().and_then(|target| std::fs::canonicalize(target).ok());
-        if target.is_some() && target == file.canonicalize().ok() {
-            bail!("the page would overwrite the profile {}", file.display());
-        }
+        super::reports::Format::Html.check_path(file)?;
         let page = page::render(profile)?;
         let folder = std::fs::create_dir_all(file.parent().unwrap_or(file));
         folder

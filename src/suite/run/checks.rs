@@ -52,6 +52,10 @@ impl Runner<'_> {
         // A normalised value may be half a step from the one that was written.
         let rounding = pixels.one.map_or(0.0, |one| 0.5 / one + 1e-7);
         let tolerance = self.tolerance.unwrap_or(DEFAULT_TOLERANCE);
+        if let Some(one) = pixels.one {
+            let checked = if matches!(channels, Channels::Depth) { 4 } else { expected.len() };
+            refuse_blind(&tolerance[..checked], if one == f64::from(i8::MAX) { 2.0 } else { 1.0 })?;
+        }
         let matches = |c: usize, found: Number| match (found, expected[c]) {
             (Number::Float(found), Number::Float(wanted)) => {
                 found == wanted
@@ -104,6 +108,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn compare(&mut self, path: &str, channels: Option<[u8; 4]>, edges: Option<Edges>) -> Done {
+        if let (None, Some(tolerance)) = (channels, self.tolerance) {
+            refuse_blind(&tolerance, 1.0)?;
+        }
         let tolerance = Tolerance {
             channels: channels
                 .or(self.tolerance.map(|t| t.map(Tolerance::levels)))
@@ -169,6 +176,17 @@ impl Runner<'_> {
             _ => false,
         };
         if is_expected { Ok(()) } else { fail(format!("`{feature}` took another rung: {rung}")) }
+    }
+}
+
+/// Fails a check that nothing could fail, since each channel's tolerance spans its whole `range`.
+fn refuse_blind(tolerance: &[f32], range: f32) -> Done {
+    match tolerance.iter().copied().reduce(f32::min) {
+        Some(least) if least >= range => fail(format!(
+            "a tolerance of {least} accepts every colour; write {:.3} for {least} of 255 levels",
+            (least / 255.0 * 1e3).ceil() / 1e3
+        )),
+        _ => Ok(()),
     }
 }
 

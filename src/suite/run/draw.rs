@@ -12,6 +12,8 @@ use glow::HasContext;
 #[derive(Default)]
 pub struct Draws {
     pub no_overlap: bool,
+    /// Whether the test has enabled primitive restart.
+    pub restarts: bool,
     /// What the next draw's refusal must say.
     pub must_refuse: Option<String>,
 }
@@ -53,6 +55,12 @@ impl Runner<'_> {
                         return self
                             .lacks("quads and polygons, whose triangles `gl_PrimitiveID` would count");
                     }
+                    if let Some(indices) = indices
+                        && let Some(restart) = self.restart_index(indices)
+                        && indices.numbers.contains(&Number::Int(restart.into()))
+                    {
+                        return self.lacks("quads and polygons that restart");
+                    }
                     let (indices, ranges) = triangulate(*mode, indices, ranges)?;
                     self.draw_ranges(program, glow::TRIANGLES, Some(&indices), *submission, &ranges)?
                 } else {
@@ -64,6 +72,9 @@ impl Runner<'_> {
         match (result, self.draws.must_refuse.take()) {
             (Ok(()), None) => Ok(()),
             (Ok(()), Some(_)) => fail("the draw should have been refused"),
+            (Err(error), None) if self.is_webgpu() && error.to_string().contains("numbers of views") => {
+                fail(format!("{error}; in a test, say `views N` before the draw"))
+            }
             (Err(error), None) => Err(error.into()),
             (Err(error), Some(text)) if error.to_string().contains(&text) => Ok(()),
             (Err(error), Some(_)) => fail(format!("the draw was refused for another reason: {error}")),
@@ -93,6 +104,12 @@ impl Runner<'_> {
         }
         if ty.is_some() {
             self.new_buffer(glow::ELEMENT_ARRAY_BUFFER, &bytes)?;
+        }
+        if let Some(index) = indices.and_then(|indices| self.restart_index(indices))
+            && self.restart_switch() == Some(glow::PRIMITIVE_RESTART)
+        {
+            // SAFETY: the context is current, and the call comes with the switch.
+            unsafe { self.function::<unsafe extern "system" fn(u32)>("glPrimitiveRestartIndex")(index) };
         }
         let command = |range: &DrawRange| {
             DrawCommand::new(range.vertices.clone())
@@ -139,6 +156,11 @@ impl Runner<'_> {
         }
     }
 
+    /// The index that ends a primitive, if the test has enabled restart.
+    fn restart_index(&self, indices: &Values) -> Option<u32> {
+        self.draws.restarts.then(|| u32::MAX >> (32 - 8 * size_of(indices.scalar).min(4)))
+    }
+
     /// Refuses a draw that would read beyond a table, which GL leaves undefined.
     fn check_range(&self, range: &DrawRange, indices: Option<&Values>) -> Done {
         self.check_instances(&range.instances)?;
@@ -149,10 +171,7 @@ impl Runner<'_> {
                 let Some(used) = indices.numbers.get(start..end) else {
                     return fail(format!("the draw reads beyond the {} indices", indices.numbers.len()));
                 };
-                // SAFETY: the context is current, and has the switch as checked.
-                let restarts = self.has(430, 300, &["GL_ARB_ES3_compatibility"])
-                    && unsafe { self.gl.is_enabled(glow::PRIMITIVE_RESTART_FIXED_INDEX) };
-                let restart = restarts.then_some((1 << (8 * size_of(indices.scalar))) - 1);
+                let restart = self.restart_index(indices).map(i64::from);
                 let used =
                     used.iter().map(|index| index.to_f64() as i64).filter(|index| Some(*index) != restart);
                 used.map(|index| index + i64::from(range.base_vertex)).collect()

@@ -20,6 +20,9 @@ attribute vec4 piglit_vertex;
 void main() { gl_Position = piglit_vertex; }
 ";
 
+const WGSL_PASSTHROUGH: &str =
+    "@vertex fn default_vertex(@location(0) p: vec4f) -> @builtin(position) vec4f { return p; }\n";
+
 // What the fixed-function pipeline does for a stage that a test leaves out.
 const FIXED_VERTEX: &str = "\
 void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; gl_TexCoord[0] = gl_MultiTexCoord0; }
@@ -86,6 +89,9 @@ impl Runner<'_> {
                 && sources.iter().all(|s| matches!(s.code, Code::Glsl(Stage::Fragment, _)));
             sources.extend(needs_vertex.then(|| vertex.named("the default vertex shader")));
             sources.extend((!has(Stage::Fragment)).then(|| fragment.named("the default fragment shader")));
+        }
+        if cfg!(feature = "wgsl") && self.is_webgpu() && lacks_vertex_entry(&sources) {
+            sources.push(Source::wgsl(WGSL_PASSTHROUGH).named("the default vertex shader"));
         }
         self.programs.options = Options {
             default_version: dialect,
@@ -172,6 +178,14 @@ impl Runner<'_> {
             skip => Err(skip),
         }
     }
+}
+
+/// Whether modules have a fragment entry point and no vertex one. Translation reports a broken module.
+fn lacks_vertex_entry(sources: &[Source]) -> bool {
+    sources.iter().map(crate::entry_points).collect::<Result<Vec<_>, _>>().is_ok_and(|entries| {
+        let has = |stage| entries.iter().flatten().any(|entry| entry.0 == stage);
+        has(Stage::Fragment) && !has(Stage::Vertex)
+    })
 }
 
 /// Whether a diagnostic blames the context, and not the shaders.

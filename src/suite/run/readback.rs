@@ -1,9 +1,11 @@
 //! Reads pixels back.
 
+use super::texels::{gl_type, unpack};
 use super::{Done, Runner, fail};
+use crate::caps::NEVER;
 use crate::reflection::Scalar;
 use crate::suite::format::command::Channels;
-use crate::suite::format::names::Class;
+use crate::suite::format::names::{Class, PixelFormat};
 use crate::suite::format::values::{Number, size_of};
 use glow::HasContext;
 
@@ -61,29 +63,66 @@ impl Runner<'_> {
                 _ => (glow::RGBA, Scalar::F32, 4, None),
             };
         let mut pixels = Pixels { bytes: Vec::new(), scalar, components, one };
-        pixels.bytes = vec![0; pixels.stride() * rect[2] as usize * rect[3] as usize];
+        // Drivers clamp the negative values of a signed normalised target as they read it. The desktop can
+        // turn that off; OpenGL ES can read a copy in floats.
+        let is_signed = scalar == Scalar::I8;
+        let unclamps = is_signed && !self.caps.glsl().es;
+        if unclamps && !self.has(130, NEVER, &["GL_ARB_color_buffer_float"]) {
+            return self.lacks("a way to read negative colours back");
+        }
+        let copies = is_signed && self.caps.glsl().es && self.has(NEVER, 320, &["GL_EXT_color_buffer_float"]);
+        let (ty, stride) = match colour {
+            _ if unclamps || copies => (glow::FLOAT, 16),
+            Some(colour) if scalar == Scalar::U16 && colour.is_packed() => (colour.transfer().1, 4),
+            _ => (gl_type(scalar), pixels.stride()),
+        };
+        let mut bytes = vec![0; stride * rect[2] as usize * rect[3] as usize];
 
         let resolved = match colour {
             Some(colour) if source.samples > 0 => Some(self.new_window(*colour, source.size, 0)?),
             _ => None,
         };
+        let copy =
+            copies.then(|| self.new_window(PixelFormat::of(glow::RGBA32F), source.size, 0)).transpose()?;
         let [x, y, width, height] = rect.map(|n| n as i32);
         // SAFETY: the context is current, and `bytes` has room for the rectangle with its rows packed.
         unsafe {
-            if let Some(resolved) = &resolved {
+            let all = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
+            let mut source = source;
+            for (target, mask) in [(&resolved, all), (&copy, glow::COLOR_BUFFER_BIT)] {
+                let Some(target) = target else { continue };
                 let scissor = self.gl.is_enabled(glow::SCISSOR_TEST);
                 self.gl.disable(glow::SCISSOR_TEST);
-                let all = glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT | glow::STENCIL_BUFFER_BIT;
-                self.blit(source, resolved, all, glow::NEAREST)?;
+                self.blit(source, target, mask, glow::NEAREST)?;
                 if scissor {
                     self.gl.enable(glow::SCISSOR_TEST);
                 }
+                source = target;
             }
-            self.use_framebuffer(resolved.as_ref().unwrap_or(source));
+            if unclamps {
+                let name = if self.has(130, NEVER, &[]) { "glClampColor" } else { "glClampColorARB" };
+                self.function::<unsafe extern "system" fn(u32, u32)>(name)(glow::CLAMP_READ_COLOR, 0);
+            }
+            self.use_framebuffer(source);
             self.gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
-            let into = glow::PixelPackData::Slice(Some(&mut pixels.bytes));
-            self.gl.read_pixels(x, y, width, height, format, super::texels::gl_type(scalar), into);
+            self.gl.read_pixels(
+                x,
+                y,
+                width,
+                height,
+                format,
+                ty,
+                glow::PixelPackData::Slice(Some(&mut bytes)),
+            );
         }
+        let words = bytes.chunks_exact(4).map(|b| u32::from_ne_bytes([b[0], b[1], b[2], b[3]]));
+        pixels.bytes = match ty {
+            glow::FLOAT if is_signed => {
+                words.map(|word| (f32::from_bits(word) * 127.0).round() as i8 as u8).collect()
+            }
+            glow::UNSIGNED_INT_2_10_10_10_REV => words.flat_map(unpack).collect(),
+            _ => bytes,
+        };
         self.use_framebuffer(self.framebuffers.draw());
         if components == 1 && self.caps.glsl().es && self.error().is_some() {
             return self.lacks("a way to read depth and stencil back");

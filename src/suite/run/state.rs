@@ -18,6 +18,15 @@ impl Runner<'_> {
                     if let index @ 0..8 = capability.wrapping_sub(glow::CLIP_DISTANCE0) {
                         return Ok(self.shim.set_clip_distance(index, is_enabling)?);
                     }
+                    let mut capability = capability;
+                    if capability == glow::PRIMITIVE_RESTART_FIXED_INDEX {
+                        self.draws.restarts = is_enabling;
+                        match self.restart_switch() {
+                            Some(switch) => capability = switch,
+                            None if is_enabling => return self.lacks("primitive restart"),
+                            None => return Ok(()),
+                        }
+                    }
                     if self.is_always_on(capability) {
                         return if is_enabling { Ok(()) } else { self.lacks_switch(capability) };
                     }
@@ -54,9 +63,13 @@ impl Runner<'_> {
                     Feature::ClipControl,
                 )?(origin, depth),
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
-                State::IndexedBlendFunc(buffer, [a, b, c, d]) => {
-                    self.need(Feature::IndexedBlending)?;
-                    gl.blend_func_separate_draw_buffer(buffer, a, b, c, d);
+                State::IndexedBlendFunc(
+                    buffer,
+                    [source_rgb, destination_rgb, source_alpha, destination_alpha],
+                ) => {
+                    let factors =
+                        BlendFactors { source_rgb, destination_rgb, source_alpha, destination_alpha };
+                    self.shim.blend_func_indexed(buffer, factors)?;
                 }
                 State::TextureBarrier => self.optional::<unsafe extern "system" fn()>(
                     Function::TextureBarrier,
@@ -117,6 +130,15 @@ impl Runner<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What turns primitive restart on. Without the fixed index, each draw must set its own.
+    pub(super) fn restart_switch(&self) -> Option<u32> {
+        if self.has(430, 300, &["GL_ARB_ES3_compatibility"]) {
+            Some(glow::PRIMITIVE_RESTART_FIXED_INDEX)
+        } else {
+            self.has(140, NEVER, &[]).then_some(glow::PRIMITIVE_RESTART)
+        }
     }
 
     /// Whether `capability` has no switch here because it can't be turned off.

@@ -106,12 +106,41 @@ impl PixelFormat {
                 [glow::RED, glow::RG, glow::RGB, glow::RGBA][self.components - 1]
             }
         };
-        (format, gl_type(self.scalar))
+        (format, if self.is_packed() { glow::UNSIGNED_INT_2_10_10_10_REV } else { gl_type(self.scalar) })
+    }
+
+    /// Whether GL takes and gives a texel as one word, which the runner holds as four 16-bit components.
+    pub fn is_packed(&self) -> bool {
+        matches!(self.internal, glow::RGB10_A2 | glow::RGB10_A2UI)
+    }
+
+    /// The words for texels of a packed format.
+    pub fn pack(&self, texels: &[u8]) -> Vec<u8> {
+        let word = |texel: &[u8]| -> u32 {
+            let field = |(bytes, (shift, most)): (&[u8], (u32, u32))| {
+                let value = u32::from(u16::from_ne_bytes([bytes[0], bytes[1]]));
+                let value =
+                    if self.class == Class::Uint { value.min(most) } else { (value * most + 32767) / 65535 };
+                value << shift
+            };
+            texel.chunks(2).zip(PACKED_FIELDS).map(field).sum()
+        };
+        texels.chunks(8).map(word).flat_map(u32::to_ne_bytes).collect()
     }
 
     pub fn is_depth(&self) -> bool {
         matches!(self.class, Class::Depth | Class::DepthStencil)
     }
+}
+
+/// The shift and the largest value of each component of a packed texel.
+const PACKED_FIELDS: [(u32, u32); 4] = [(0, 1023), (10, 1023), (20, 1023), (30, 3)];
+
+/// A packed, normalised texel as four 16-bit components.
+pub fn unpack(word: u32) -> impl Iterator<Item = u8> {
+    let component =
+        move |(shift, most): (u32, u32)| ((((word >> shift) & most) * 65535 + most / 2) / most) as u16;
+    PACKED_FIELDS.into_iter().map(component).flat_map(u16::to_ne_bytes)
 }
 
 /// GL's name for the type of a component in memory.

@@ -38,7 +38,10 @@ impl Runner<'_> {
             glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 => self.has(0, 300, &["GL_OES_depth_texture"]),
             _ => false,
         };
-        if !in_es2 && !self.has(0, 300, &[]) {
+        let is_norm16 = matches!(shape.format.internal, glow::RGBA16 | glow::RG16 | glow::R16);
+        if (!in_es2 && !self.has(0, 300, &[]))
+            || (is_norm16 && !self.has(0, NEVER, &["GL_EXT_texture_norm16"]))
+        {
             return self.lacks(format_args!("{} textures", shape.format.name));
         }
         within_size_limit(shape.bytes_at(0)).map(|()| shape)
@@ -143,6 +146,8 @@ impl Runner<'_> {
         let TextureShape { target, format: pixel_format, .. } = texture.shape;
         assert_eq!(bytes.len() as u64, texture.shape.bytes_at(level));
         let (format, ty) = pixel_format.transfer();
+        let packed = pixel_format.is_packed().then(|| pixel_format.pack(bytes));
+        let bytes = packed.as_deref().unwrap_or(bytes);
         // OpenGL ES 2.0 has no sized formats.
         let internal = if self.caps.glsl().es { format } else { pixel_format.internal } as i32;
         let ([w, h, d], level) = (texture.shape.size_at(level).map(|side| side as i32), level as i32);

@@ -84,6 +84,9 @@ fn a_mistake_in_a_test_fails_it_with_the_cause() {
         ("probe rgba 8 0 0 1 0 1", "outside the 8x8 framebuffer"),
         ("probe rect rgba (0, 0, 0, 8) (1, 1, 1, 1)", "the probe is empty"),
         ("probe all rgba 0 1 0 0.98", "found 0.0 1.0 0.0 1.0"),
+        ("tolerance 3\nprobe all rgba 1 0 0 1", "accepts every colour; write 0.012"),
+        ("tolerance 3\ncompare image absent.png", "accepts every colour"),
+        ("tolerance 3 0 3 3\nprobe all rgba 0 0 0 1", "found 0.0 1.0 0.0 1.0"),
         ("probe all rgba nan 1 0 1", "expected NaN"),
         ("probe all rgba uint 0 1 0 1", "doesn't hold integers"),
         (

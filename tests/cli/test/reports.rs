@@ -38,3 +38,30 @@ fn a_closed_pipe_changes_neither_the_status_nor_the_reports() {
     let run = super::Run::of(folder.command("test . --json results.json").stdout(writer), "");
     assert_eq!((run.status, &*run.stderr, folder.results().len()), (Some(1), "", 1));
 }
+
+#[test]
+fn a_report_never_overwrites_an_input() {
+    let folder = Folder::with(&[
+        ("a.shader_test", &passing()),
+        ("b.shader_test", &passing()),
+        ("common.inc", "float x;"),
+        ("glfit.toml", "retries = 0"),
+        ("old.json", "stale"),
+    ]);
+    folder.write("phone.json", folder.run("probe --target gles3.0 --json").success());
+    for input in ["a.shader_test", "common.inc", "new/../common.inc", "glfit.toml", "phone.json"] {
+        let name = input.trim_start_matches("new/../");
+        let before = folder.read(name);
+        for command in
+            ["test b.shader_test --json", "test b.shader_test --junit", "probe --target gl3.3 --html"]
+        {
+            folder.run(&format!("{command} {input}")).fails(2, "would overwrite");
+        }
+        assert_eq!(folder.read(name), before);
+    }
+    folder.run("test b.shader_test --json -").fails(2, "standard output");
+    for reports in ["--json old.json", "--json one --junit two", "--json one --junit two"] {
+        folder.run(&format!("test b.shader_test {reports}")).ends(0, "1 passed, 0 failed, 0 skipped");
+    }
+    assert!(folder.read("old.json").contains("b.shader_test"));
+}
