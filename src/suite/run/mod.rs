@@ -137,6 +137,7 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
 impl Runner<'_> {
     fn run(&mut self) -> Done {
         self.check_features()?;
+        self.unclamp_colours();
         self.open_window()?;
         self.check_limits()?;
         self.load_sources()?;

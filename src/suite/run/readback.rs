@@ -2,7 +2,7 @@
 
 use super::texels::{gl_type, unpack};
 use super::{Done, Runner, fail};
-use crate::caps::NEVER;
+use crate::caps::{NEVER, Profile};
 use crate::reflection::Scalar;
 use crate::suite::format::command::Channels;
 use crate::suite::format::names::{Class, PixelFormat};
@@ -32,7 +32,30 @@ impl Pixels {
     }
 }
 
+/// Of the compatibility profile, which glow leaves out.
+const CLAMP_FRAGMENT_COLOR: u32 = 0x891B;
+
 impl Runner<'_> {
+    fn can_unclamp(&self) -> bool {
+        !self.caps.glsl().es && self.has(130, NEVER, &["GL_ARB_color_buffer_float"])
+    }
+
+    /// Lets a signed normalised target take and give negative values. It changes nothing for other targets.
+    pub(super) fn unclamp_colours(&self) {
+        if !self.can_unclamp() {
+            return;
+        }
+        let name = if self.has(130, NEVER, &[]) { "glClampColor" } else { "glClampColorARB" };
+        // SAFETY: the context is current, and has the call as checked.
+        unsafe {
+            let clamp: unsafe extern "system" fn(u32, u32) = self.function(name);
+            clamp(glow::CLAMP_READ_COLOR, 0);
+            if self.caps.profile() == Profile::Compatibility {
+                clamp(CLAMP_FRAGMENT_COLOR, 0);
+            }
+        }
+    }
+
     /// Reads `[x, y, width, height]`, which must be inside the framebuffer bound for reading.
     pub(super) fn read_pixels(&self, channels: Channels, rect: [u32; 4]) -> Done<Pixels> {
         let source = self.framebuffers.read();
@@ -67,7 +90,7 @@ impl Runner<'_> {
         // turn that off; OpenGL ES can read a copy in floats.
         let is_signed = scalar == Scalar::I8;
         let unclamps = is_signed && !self.caps.glsl().es;
-        if unclamps && !self.has(130, NEVER, &["GL_ARB_color_buffer_float"]) {
+        if unclamps && !self.can_unclamp() {
             return self.lacks("a way to read negative colours back");
         }
         let copies = is_signed && self.caps.glsl().es && self.has(NEVER, 320, &["GL_EXT_color_buffer_float"]);
@@ -98,10 +121,6 @@ impl Runner<'_> {
                     self.gl.enable(glow::SCISSOR_TEST);
                 }
                 source = target;
-            }
-            if unclamps {
-                let name = if self.has(130, NEVER, &[]) { "glClampColor" } else { "glClampColorARB" };
-                self.function::<unsafe extern "system" fn(u32, u32)>(name)(glow::CLAMP_READ_COLOR, 0);
             }
             self.use_framebuffer(source);
             self.gl.pixel_store_i32(glow::PACK_ALIGNMENT, 1);
