@@ -40,6 +40,7 @@ fn every_rung_is_drawn_and_only_the_drivers_known_faults_are_found() {
                 (&json!("crashed"), &json!(["extended-multiply"]))
             );
             assert!(page.contains("umulExtended("));
+            assert!(!profile["verified"].to_string().contains("vertex-id-base"), "{context}");
         }
     }
 }

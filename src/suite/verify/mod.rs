@@ -142,7 +142,9 @@ impl Bench<'_> {
             (finding.result == Behaviour::Works, applied)
         };
         let (all_cure, applied) = with(Workaround::ALL);
-        let one = applied.iter().copied().find(|workaround| with(&[*workaround]).0);
+        // Another workaround may cure a reproducer by a side effect, so its own is tried first.
+        let own = test.file_stem().and_then(|stem| Workaround::from_name(stem.to_str()?));
+        let one = own.into_iter().chain(applied.iter().copied()).find(|workaround| with(&[*workaround]).0);
         one.map_or(if all_cure { applied } else { Vec::new() }, |workaround| vec![workaround])
     }
 
