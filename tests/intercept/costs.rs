@@ -1,34 +1,17 @@
 //! A warm draw asks the driver nothing and allocates nothing.
 
+use crate::allocations::ALLOCATIONS;
 use crate::rig::*;
 use crate::{draws, multiview};
 use glfit::context::Headless;
 use glow::HasContext;
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 thread_local! {
-    static ALLOCATIONS: Cell<u32> = const { Cell::new(0) };
     /// The latest query.
     static QUERY: Cell<Option<(&'static CStr, u32)>> = const { Cell::new(None) };
-}
-
-struct Counter;
-
-#[global_allocator]
-static COUNTER: Counter = Counter;
-
-unsafe impl GlobalAlloc for Counter {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
 }
 
 /// The driver's loader, with a note taken of each query.

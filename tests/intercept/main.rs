@@ -2,6 +2,8 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each block calls GL, and a rig's context is current")]
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 mod contexts;
 mod costs;
 mod draws;

@@ -1,35 +1,20 @@
 //! What a draw may cost: no query when it is native, and no allocation once it is warm.
 
+use crate::allocations::ALLOCATIONS;
 use crate::refusals::{FETCH, TWO_SOURCES, blend, triangle};
 use crate::rig::{COVER, Rig};
 use crate::scenario::{Scenario, Scope};
 use glfit::runtime::{AppState, Driver, VertexStream};
 use glfit::{Draw, DrawCommand, ViewAttachment};
 use glow::*;
-use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
 thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
     static ADVICE: Cell<u32> = const { Cell::new(0) };
 }
 
-/// Counts each thread's allocations, and the warnings that it logs about overlap.
+/// Counts the warnings that each thread logs about overlap.
 struct Counter;
-
-#[global_allocator]
-static COUNTER: Counter = Counter;
-
-unsafe impl GlobalAlloc for Counter {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
 
 impl log::Log for Counter {
     fn enabled(&self, _: &log::Metadata) -> bool {
@@ -108,7 +93,7 @@ fn a_warm_draw_allocates_nothing() {
 
 #[test]
 fn a_much_split_draw_is_advised_on_once() {
-    log::set_logger(&COUNTER).unwrap();
+    log::set_logger(&Counter).unwrap();
     log::set_max_level(log::LevelFilter::Warn);
     let rig = Rig::with_target("gles3.0-bare", 0);
     unsafe { rig.gl().viewport(0, 0, 1, 1) };

@@ -11,6 +11,8 @@ mod common {
     pub(crate) use crate::example_scene as scene;
 }
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 mod batch;
 #[cfg(feature = "cache")]
 mod cache;
