@@ -13,7 +13,8 @@ fn main() -> Result {
         Ok(move |frame: &Frame| {
             shim.set_window(None, frame.height);
             shim.clear(glow::COLOR_BUFFER_BIT);
-            Ok(shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3))?)
+            // SAFETY: the shader reads no array.
+            Ok(unsafe { shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3)) }?)
         })
     })
 }

@@ -10,7 +10,7 @@
 //! #     -> Result<(), Box<dyn std::error::Error>> {
 //! let shim = unsafe { Shim::new(loader) }?;
 //! let program = shim.program(&[Source::wgsl(wgsl)])?;
-//! shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3))?;
+//! unsafe { shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3)) }?;
 //! # Ok(()) }
 //! ```
 

@@ -82,6 +82,7 @@ typedef struct glfit_settings {
     // Translates the programs that the driver would take as written, too.
     bool translate_all;
     // Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
+    // It is called on any thread, and must never give one address for contexts on two threads.
     const void *(*current_context)(void);
     glfit_log log;
     // What `log` is given.

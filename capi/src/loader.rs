@@ -129,7 +129,8 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
             verified: verified.map(|json| glfit::Caps::from_json(&json)).transpose()?,
             no_overlap: given.no_overlap,
             translate_all: given.translate_all,
-            current_context: given.current_context,
+            // SAFETY: the header asks as much of the function.
+            current_context: given.current_context.map(|it| unsafe { intercept::CurrentContext::new(it) }),
         });
         *LOGGER.0.write().unwrap_or_else(PoisonError::into_inner) = (given.log, given.log_user as usize);
         _ = log::set_logger(&LOGGER);

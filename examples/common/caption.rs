@@ -44,7 +44,7 @@ impl Caption {
 
     pub fn draw(&self, shim: &Shim, frame: &Frame) -> Result {
         let gl = shim.gl();
-        // SAFETY: a shim's context is current.
+        // SAFETY: a shim's context is current, and the shader reads no array.
         unsafe {
             gl.bind_texture(glow::TEXTURE_2D, Some(self.texture));
             gl.viewport(0, 0, self.size[0], self.size[1]);

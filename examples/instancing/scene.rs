@@ -47,6 +47,9 @@ impl Scene for Shapes {
         }
         shim.clear(glow::COLOR_BUFFER_BIT);
         shim.set_immediates(&self.program, bytemuck::bytes_of(&[frame.aspect(), frame.seconds]))?;
-        Ok(shim.draw(&self.program, &Draw::multi(glow::TRIANGLES, Some(IndexType::U16), &self.commands))?)
+        // SAFETY: the commands were made for the buffers of this vertex array.
+        Ok(unsafe {
+            shim.draw(&self.program, &Draw::multi(glow::TRIANGLES, Some(IndexType::U16), &self.commands))
+        }?)
     }
 }

@@ -93,7 +93,8 @@ impl Scene for Stereo {
         }
         shim.record_pass(|| {
             shim.clear(glow::COLOR_BUFFER_BIT | glow::DEPTH_BUFFER_BIT);
-            shim.draw(&self.program, &Draw::arrays(glow::TRIANGLES, 0..36).instances(0..CUBES))
+            // SAFETY: the array has a place for each cube.
+            unsafe { shim.draw(&self.program, &Draw::arrays(glow::TRIANGLES, 0..36).instances(0..CUBES)) }
         })?;
         // SAFETY: a shim's context is current.
         unsafe {

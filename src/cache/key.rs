@@ -42,7 +42,9 @@ impl Key {
         // The shim's capabilities may be a named target's or a saved device's, so the driver is asked.
         // SAFETY: a shim's context is current, and every context has these strings.
         let string = |name| unsafe { shim.gl().get_parameter_string(name) };
-        let driver = [glow::VENDOR, glow::RENDERER, glow::VERSION].map(string);
+        // A lost context has none, at which glow panics. No link will succeed there.
+        let driver =
+            shim.check_context().ok().map(|()| [glow::VENDOR, glow::RENDERER, glow::VERSION].map(string));
         Self::of((glfit, std::env::consts::ARCH, driver, shim.caps()))
     }
 }

@@ -4,9 +4,9 @@
 //! next may get the same address; so the calls with which an app begins on a context, such as
 //! `glGetString` and `glCreateShader`, check that it is still the one that was met: see [`meet`].
 
-use super::CurrentContext;
 use super::context::{Context, lock};
 use super::dispatch::guarded;
+use super::settings::{Ask, CurrentContext};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
@@ -42,7 +42,7 @@ thread_local! {
 }
 
 pub(super) fn ask_with(function: Option<CurrentContext>) {
-    GIVEN.store(function.map_or(ptr::null_mut(), |function| function as *mut c_void), Relaxed);
+    GIVEN.store(function.map_or(ptr::null_mut(), |function| function.0 as *mut c_void), Relaxed);
 }
 
 /// A function of a library that the process has already loaded, which then stays loaded.
@@ -61,8 +61,8 @@ fn find_function(library: &str, name: &str) -> Option<*mut c_void> {
 fn address_by_known_functions() -> Option<usize> {
     let given = GIVEN.load(Relaxed);
     if !given.is_null() {
-        // SAFETY: `ask_with` stored a function of this type.
-        let address = unsafe { std::mem::transmute::<*mut c_void, CurrentContext>(given)() };
+        // SAFETY: `ask_with` stored a function of this type, which `CurrentContext::new` vouches for.
+        let address = unsafe { std::mem::transmute::<*mut c_void, Ask>(given)() };
         return (!address.is_null()).then_some(address as usize);
     }
     let mut functions = FOUND.iter().map(|function| function.load(Relaxed)).filter(|it| !it.is_null());

@@ -132,7 +132,7 @@ impl Context {
             return self.report(Err(error));
         }
         let program = in_use.linked.program(self);
-        // SAFETY: the program is in use, and the shadow follows every call that changes what it holds.
+        // SAFETY: the program is in use, and this is the draw that the app's own call promises to be safe.
         let draw = || self.with_state(|state| unsafe { self.shim.draw_with(program, &draw, state) });
         self.report(Pipeline::activate(in_use.pipeline, in_use.linked.name(), || {
             self.with_factors_for(program, draw)

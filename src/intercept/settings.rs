@@ -6,8 +6,23 @@ use std::ffi::c_void;
 use std::path::PathBuf;
 use std::sync::{PoisonError, RwLock};
 
-/// Gives the address that stands for the calling thread's current context, or null.
-pub type CurrentContext = unsafe extern "C" fn() -> *const c_void;
+/// A function that tells the current context.
+#[derive(Clone, Copy, Debug)]
+pub struct CurrentContext(pub(super) Ask);
+
+pub(super) type Ask = unsafe extern "C" fn() -> *const c_void;
+
+impl CurrentContext {
+    /// `function` gives the address that stands for the calling thread's current context, or null.
+    ///
+    /// # Safety
+    ///
+    /// It must be safe to call on any thread at any time, and must never give one address for contexts
+    /// that are current on two threads.
+    pub unsafe fn new(function: unsafe extern "C" fn() -> *const c_void) -> Self {
+        Self(function)
+    }
+}
 
 /// How the wrapped loader treats contexts. Set the fields that matter and take the rest from `Default`.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

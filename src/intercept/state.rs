@@ -57,7 +57,8 @@ impl State<'_> {
     }
 }
 
-impl AppState for State<'_> {
+// SAFETY: the shadow follows every call that changes what it holds, and passes questions on as they are.
+unsafe impl AppState for State<'_> {
     fn integers(&self, _: &Driver, name: u32) -> [i32; 4] {
         self.answer(Question::Integers(name)).words().map(|word| word as i32)
     }

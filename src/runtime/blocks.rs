@@ -106,7 +106,8 @@ impl Shim {
             };
             // SAFETY: a shim's context is current, and has this kind of buffer.
             unsafe {
-                let buffer = data.buffer.map_or_else(|| gl.create_buffer(), Ok).map_err(DrawError::Driver)?;
+                let buffer = || data.buffer.map_or_else(|| gl.create_buffer(), Ok).map_err(DrawError::Driver);
+                let buffer = self.driver.unless_lost(buffer)?;
                 data.buffer = Some(buffer);
                 gl.bind_buffer(target, Some(buffer));
                 gl.buffer_data_size(target, size as i32, glow::DYNAMIC_DRAW);

@@ -3,6 +3,7 @@
 use super::native::NativeCalls;
 use super::{DrawCommand, DrawError};
 use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill, PolyfillSet};
+use glow::HasContext;
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ pub struct Driver {
     /// The polyfills that the latest draw took.
     pub(super) used: Cell<PolyfillSet>,
     pub(super) texture_sizes: super::texture_facts::Sizes,
+    was_found_lost: Cell<bool>,
 }
 
 impl Driver {
@@ -50,6 +52,7 @@ impl Driver {
             allowed,
             used: Cell::default(),
             texture_sizes: Default::default(),
+            was_found_lost: Cell::new(false),
         }
     }
 
@@ -69,6 +72,27 @@ impl Driver {
     /// Refuses unless the driver has `feature`.
     pub(super) fn require(&self, feature: Feature) -> Result<(), DrawError> {
         if self.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }
+    }
+
+    #[inline]
+    pub(super) fn is_known_lost(&self) -> bool {
+        self.was_found_lost.get()
+    }
+
+    /// Asks whether the context is lost. Such a context answers no query, and none has 0 attributes.
+    pub(super) fn is_lost(&self) -> bool {
+        // SAFETY: a driver's context is current, and the name has one value.
+        let is_silent = || unsafe { self.gl.get_parameter_i32(glow::MAX_VERTEX_ATTRIBS) } == 0;
+        self.was_found_lost.set(self.is_known_lost() || is_silent());
+        self.is_known_lost()
+    }
+
+    /// Runs `work` unless the context is known to be lost, and blames a failure on the loss if there is one.
+    pub(super) fn unless_lost<T>(&self, work: impl FnOnce() -> Result<T, DrawError>) -> Result<T, DrawError> {
+        if self.is_known_lost() {
+            return Err(DrawError::ContextLost);
+        }
+        work().map_err(|error| if self.is_lost() { DrawError::ContextLost } else { error })
     }
 
     /// Whether the driver lists an extension that no row of the feature table has.

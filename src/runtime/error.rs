@@ -28,7 +28,10 @@ pub enum DrawError {
         "the attachments must be renderable 2D array textures with a layer for each view (status {0:#x})"
     )]
     IncompleteFramebuffer(u32),
-    /// The driver couldn't create an object, as happens when the context is lost.
+    /// The context is lost, as after a reset of the GPU, and its objects with it.
+    #[error("the OpenGL context is lost; make a new one, with a new shim and new programs")]
+    ContextLost,
+    /// The driver couldn't create an object.
     #[error("the driver failed: {0}")]
     Driver(String),
 }

@@ -52,6 +52,7 @@ impl Shim {
             has_feedback: false,
             has_seamless_cubes: false,
             is_plain: true,
+            is_direct: false,
         }
     }
 

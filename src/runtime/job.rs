@@ -8,7 +8,8 @@ use crate::plan::Helper;
 use crate::{Feature, Polyfill};
 use glow::HasContext;
 
-/// One draw in progress. Its program is in use, and its driver's context is current.
+/// One draw in progress. Its program is in use, its driver's context is current, and the caller of
+/// [`Shim::draw`](super::Shim::draw) has promised that the native draw is safe.
 #[derive(Clone, Copy)]
 pub(super) struct Job<'a> {
     pub driver: &'a Driver,

@@ -7,7 +7,7 @@ use super::blocks::Feed;
 use super::calls::ExtraCalls;
 use super::fetch::FETCHES;
 use super::helpers::Helpers;
-use super::{Driver, Program, driver_log, uniform};
+use super::{DrawError, Driver, Program, driver_log, uniform};
 use crate::caps::{Limit, Workaround};
 use crate::plan::{Conventions, LinkStep};
 use crate::reflection::{Uniform, UniformType};
@@ -21,8 +21,13 @@ pub(super) struct Linking {
     translation: Translation,
 }
 
-pub(super) fn not_created(cause: String) -> Diagnostic {
-    Diagnostic::error(DiagnosticKind::Driver, cause).note("is the context lost?")
+/// The error for an object that the driver wouldn't make.
+pub(super) fn not_created(driver: &Driver, cause: String) -> Diagnostic {
+    if driver.is_lost() { lost() } else { Diagnostic::error(DiagnosticKind::Driver, cause) }
+}
+
+fn lost() -> Diagnostic {
+    Diagnostic::error(DiagnosticKind::Driver, DrawError::ContextLost.to_string())
 }
 
 /// The fragment shader that OpenGL ES demands of a program that only writes depth or captures vertices.
@@ -53,7 +58,7 @@ impl Linking {
             for (stage, text) in texts.chain(empty.iter().map(|text| (Stage::Fragment, text))) {
                 let shader = gl.create_shader(shader_type(stage)).map_err(|cause| {
                     linking.delete_shaders(gl);
-                    not_created(format!("{cause} for the {stage} stage"))
+                    not_created(driver, format!("{cause} for the {stage} stage"))
                 })?;
                 gl.shader_source(shader, text);
                 gl.compile_shader(shader);
@@ -88,7 +93,8 @@ impl Linking {
         let gl = &driver.gl;
         // SAFETY: a driver's context is current, and the objects are those that `start` made.
         unsafe {
-            let errors = (!gl.get_program_link_status(self.raw)).then(|| self.errors(gl, sources));
+            let errors = (!gl.get_program_link_status(self.raw))
+                .then(|| if driver.is_lost() { lost().into() } else { self.errors(gl, sources) });
             self.delete_shaders(gl);
             if let Some(errors) = errors {
                 return Err(errors);
@@ -173,7 +179,7 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
         let is_cube =
             |it: &Uniform| matches!(&it.ty, UniformType::Opaque(name) if name.contains("samplerCube"));
         let immediates = translation.reflection.immediates.iter();
-        Program {
+        let mut program = Program {
             raw,
             immediates: immediates.map(|it| gl.get_uniform_location(raw, &it.uniform)).collect(),
             texture_locations: super::texture_facts::Locations::find(gl, raw, plan),
@@ -193,9 +199,12 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
                     .iter()
                     .any(|it| plan.workarounds.contains(it))
                 && !FETCHES.iter().any(|feature| plan.polyfills(*feature)),
+            is_direct: false,
             helpers,
             translation,
-        }
+        };
+        program.is_direct = program.is_plain && !program.has_feedback && program.has_stage(Stage::Vertex);
+        program
     }
 }
 

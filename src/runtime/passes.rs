@@ -22,6 +22,10 @@ pub(super) struct Workspace {
 
 /// Makes a draw that needs more than one plain call.
 pub(super) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
+    job.driver.unless_lost(|| compose(shim, job))
+}
+
+fn compose(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
     super::texture_facts::refresh(job.driver, job.state, job.program)?;
     rasteriser::describe(shim, job)?;

@@ -20,7 +20,7 @@ impl Pending {
         prepare: impl FnOnce(glow::Program),
     ) -> Result<Self, Diagnostics> {
         // SAFETY: a driver's context is current.
-        let raw = unsafe { driver.gl.create_program() }.map_err(not_created)?;
+        let raw = unsafe { driver.gl.create_program() }.map_err(|cause| not_created(driver, cause))?;
         prepare(raw);
         let linking = Linking::start(driver, raw, translation, options);
         Ok(Self { raw, linking: linking.inspect_err(|_| delete(driver, raw))? })
@@ -29,7 +29,9 @@ impl Pending {
     /// False while [`Self::finish`] is known to have to wait.
     pub fn is_ready(&self, driver: &Driver) -> bool {
         // SAFETY: a driver's context is current, and it has the query.
-        !driver.has(Feature::ParallelCompile) || unsafe { driver.gl.get_program_completion_status(self.raw) }
+        let is_complete = || unsafe { driver.gl.get_program_completion_status(self.raw) };
+        // Not every driver says, as it should, that all is complete on a lost context.
+        !driver.has(Feature::ParallelCompile) || is_complete() || driver.is_lost()
     }
 
     /// Waits for the driver's verdict. `sources` supply the text that errors quote.

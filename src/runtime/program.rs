@@ -27,6 +27,8 @@ pub struct Program {
     pub(super) has_seamless_cubes: bool,
     /// Whether its plan asks nothing of a draw.
     pub(super) is_plain: bool,
+    /// Whether it is plain, has a vertex shader, and can be put in use at any time.
+    pub(super) is_direct: bool,
 }
 
 impl Program {

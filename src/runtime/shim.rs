@@ -39,9 +39,9 @@ impl Shim {
     ///
     /// # Safety
     ///
-    /// `loader` must give null or the GL function with that name. The context must be current whenever
-    /// the shim is used, and at each draw its state must be such that the native call is safe: in
-    /// particular, client arrays must be valid for the vertices drawn.
+    /// `loader` must give null or the GL function with that name. The context must be current, on the
+    /// calling thread, whenever a method of the shim is called or the shim is passed to a function.
+    /// Dropping needs no context.
     pub unsafe fn new(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, ProbeError> {
         // SAFETY: the caller's promise, and the capabilities are the context's own.
         unsafe { Caps::probe(&mut loader).map(|caps| Self::with_caps(loader, caps)) }
@@ -139,8 +139,32 @@ impl Shim {
     }
 
     /// Puts `program` in use and draws. Any other state is left as the native call would leave it.
+    ///
+    /// # Safety
+    ///
+    /// The native draw must be safe in the context's state, which can't be checked without a query at
+    /// each call. So every vertex, index and indirect command that is read must lie within its buffer or,
+    /// where none is bound, at a valid address; and the shaders must stay within their buffers.
     #[inline(always)]
-    pub fn draw(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+    pub unsafe fn draw(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+        if program.is_direct && self.is_plain() && submit::validate(&self.driver, draw).is_ok() {
+            self.driver.used.take();
+            // SAFETY: a shim's context is current.
+            unsafe { self.gl().use_program(Some(program.raw)) };
+            if submit::whole(&self.driver, draw) {
+                return Ok(());
+            }
+        }
+        // Only this copy needs an address, so the lines above keep the draw in registers.
+        // SAFETY: the caller's promise.
+        unsafe { self.draw_with_care(program, &{ *draw }) }
+    }
+
+    /// # Safety
+    ///
+    /// As [`Shim::draw`].
+    #[inline(never)]
+    unsafe fn draw_with_care(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
         // GL would draw nothing, and report nothing.
         if !program.has_stage(Stage::Vertex) && !self.driver.has(Feature::FixedFunction) {
             return Err(DrawError::Invalid(
@@ -148,7 +172,7 @@ impl Shim {
             ));
         }
         self.use_program(program);
-        // SAFETY: the program is in use, and the state comes from the driver.
+        // SAFETY: the caller's promise, and the program is in use.
         let result = unsafe { self.draw_with(program, draw, &Queried) };
         if !program.helpers.is_empty() {
             // The app's next draw may be a plain one, made without the shim.
@@ -162,7 +186,7 @@ impl Shim {
     ///
     /// # Safety
     ///
-    /// `program` must be in use, and `state` must answer truly.
+    /// As [`Shim::draw`], and `program` must be in use.
     #[inline(always)]
     pub unsafe fn draw_with(
         &self,
@@ -172,11 +196,25 @@ impl Shim {
     ) -> Result<(), DrawError> {
         self.driver.used.take();
         submit::validate(&self.driver, draw)?;
-        let is_plain = program.is_plain && self.second_source.get().is_none() && self.targets.is_empty();
-        if is_plain && submit::whole(&self.driver, draw) {
+        if program.is_plain && self.is_plain() && submit::whole(&self.driver, draw) {
             return Ok(());
         }
-        passes::draw(self, Job { driver: &self.driver, state, program, draw })
+        passes::draw(self, Job { driver: &self.driver, state, program, draw: &{ *draw } })
+    }
+
+    /// Whether the shim's own state asks nothing of a draw.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        self.second_source.get().is_none() & self.targets.is_empty() & !self.driver.is_known_lost()
+    }
+
+    /// Gives [`DrawError::ContextLost`] if the context is lost, as after a reset of the GPU.
+    ///
+    /// GL ignores a draw on a lost context, and asking at each would be slow. So call this once a frame.
+    /// Any call that fails asks too, and once the loss is known every draw is refused. It doesn't use up
+    /// the status of `glGetGraphicsResetStatus`. To go on, make a new context, shim and programs.
+    pub fn check_context(&self) -> Result<(), DrawError> {
+        if self.driver.is_lost() { Err(DrawError::ContextLost) } else { Ok(()) }
     }
 
     /// The draw-time polyfills that the latest draw took. A program's [`Plan`](crate::Plan) has the
@@ -186,18 +224,26 @@ impl Shim {
     }
 
     /// Puts `program` in use and runs this many work groups.
-    pub fn dispatch(&self, program: &Program, [x, y, z]: [u32; 3]) -> Result<(), DrawError> {
+    ///
+    /// # Safety
+    ///
+    /// The shader must stay within its buffers, as for `glDispatchCompute`.
+    pub unsafe fn dispatch(&self, program: &Program, [x, y, z]: [u32; 3]) -> Result<(), DrawError> {
         self.use_compute(program)?;
-        // SAFETY: a shim's context is current, and it has compute shaders since it linked one.
+        // SAFETY: the caller's promise. A shim's context is current, and it has compute shaders.
         unsafe { self.gl().dispatch_compute(x, y, z) };
         Ok(())
     }
 
     /// As [`Shim::dispatch`], with the numbers `offset` bytes into the bound `GL_DISPATCH_INDIRECT_BUFFER`.
-    pub fn dispatch_indirect(&self, program: &Program, offset: usize) -> Result<(), DrawError> {
+    ///
+    /// # Safety
+    ///
+    /// As [`Shim::dispatch`], and the numbers must be within the context's limits.
+    pub unsafe fn dispatch_indirect(&self, program: &Program, offset: usize) -> Result<(), DrawError> {
         let offset = offset.try_into().map_err(|_| DrawError::Invalid("the offset must be below 2^31"))?;
         self.use_compute(program)?;
-        // SAFETY: as in `dispatch`.
+        // SAFETY: as in `dispatch`. GL checks the offset against the buffer.
         unsafe { self.gl().dispatch_compute_indirect(offset) };
         Ok(())
     }
@@ -208,7 +254,7 @@ impl Shim {
             return Err(DrawError::Invalid("the program has no compute shader"));
         }
         self.use_program(program);
-        super::texture_facts::refresh(&self.driver, &Queried, program)
+        self.driver.unless_lost(|| super::texture_facts::refresh(&self.driver, &Queried, program))
     }
 
     /// Deletes the GL objects that the shim made for itself. Dropping a shim makes no GL call, since

@@ -225,8 +225,8 @@ impl<'a> Rewriter<'a> {
             self.job.read_buffer(glow::ELEMENT_ARRAY_BUFFER, (start, len), bytes, feature)?;
             bytes.as_slice()
         } else if indices.offset != 0 && self.job.driver.caps.version().api != Api::WebGl {
-            // SAFETY: with no element buffer, GL too would read these bytes, which `Shim::new`
-            // demands that it can.
+            // SAFETY: with no element buffer, GL too would read these bytes, which the caller of
+            // `Shim::draw` promises that it can.
             unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(start), len) }
         } else {
             return Err(DrawError::Invalid("an indexed draw needs an element buffer"));

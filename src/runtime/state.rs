@@ -9,26 +9,31 @@ use glow::HasContext;
 ///
 /// Each method asks the driver unless it is overridden, so a caller that knows part of the state
 /// describes that part and saves the `glGet*` calls. Polyfills ask only for what the plan needs, and
-/// only for names that the context has. An override that passes a question on to [`Queried`] must
-/// pass the name that it was given.
+/// only for names that the context has.
+///
+/// # Safety
+///
+/// Each answer must be the driver's own, since polyfills set pointers and read memory by them. The
+/// [`Driver`] that a method is lent may be used only to put that same question to [`Queried`].
 ///
 /// ```
 /// use glfit::runtime::{AppState, Driver};
 ///
 /// struct Offscreen(glow::Framebuffer);
 ///
-/// impl AppState for Offscreen {
+/// // SAFETY: the app draws to no other framebuffer.
+/// unsafe impl AppState for Offscreen {
 ///     fn draw_framebuffer(&self, _: &Driver) -> Option<glow::Framebuffer> {
 ///         Some(self.0)
 ///     }
 /// }
 /// ```
-pub trait AppState {
+pub unsafe trait AppState {
     /// As `glGetIntegerv`: a name's first four values, with zeros for those that it doesn't have.
     fn integers(&self, driver: &Driver, name: u32) -> [i32; 4] {
         let mut values = [0; 4];
-        // SAFETY: a driver's context is current. A driver is lent only during a draw, to ask for the
-        // runtime's names, none of which has more values.
+        // SAFETY: a driver's context is current. By the trait's contract the name is one that the
+        // runtime asked for, and none of those has more values.
         unsafe { driver.gl.get_parameter_i32_slice(name, &mut values) };
         values
     }
@@ -118,9 +123,9 @@ pub trait AppState {
 
     /// The value of the sampler or image uniform at `location` in `program`.
     fn sampler_unit(&self, driver: &Driver, program: glow::Program, location: &glow::UniformLocation) -> u32 {
-        let mut unit = [0];
-        // SAFETY: a driver's context is current. It is lent only during a draw, to ask about a sampler,
-        // which has one value.
+        // A plan is plain data, so its "sampler" may be anything.
+        let mut unit = [0; 16];
+        // SAFETY: a driver's context is current, and no uniform has more than 16 components.
         unsafe { driver.gl.get_uniform_i32(program, location, &mut unit) };
         unit[0] as u32
     }
@@ -158,7 +163,8 @@ pub trait AppState {
 #[derive(Clone, Copy, Debug)]
 pub struct Queried;
 
-impl AppState for Queried {}
+// SAFETY: every answer is the driver's.
+unsafe impl AppState for Queried {}
 
 /// An array that feeds vertex attributes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -93,7 +93,7 @@ pub(super) fn whole(driver: &Driver, draw: &Draw) -> bool {
             && commands.first().is_none_or(|first| first.count != 0)
             && commands.iter().all(fits_multi_draw)
     };
-    // SAFETY: a driver's context is current and has the call, and `Shim::new` demands valid state.
+    // SAFETY: a driver's context is current and has the call, and the caller of `Shim::draw` promises the rest.
     unsafe {
         match draw.commands {
             Commands::One if has_call(driver, &draw.command) => {

@@ -147,7 +147,7 @@ impl Shim {
         views: u32,
         attachments: &[ViewAttachment],
     ) -> Result<MultiviewTarget, DrawError> {
-        self.make_target(None, views, attachments)
+        self.driver.unless_lost(|| self.make_target(None, views, attachments))
     }
 
     /// As [`Shim::multiview_target`]. If the app has a `framebuffer` of its own with these attachments,

@@ -39,7 +39,7 @@ fn with_program(context: &str, declarations: &str, colour: &str, test: impl FnOn
 }
 
 fn draw(shim: &Shim, program: &Program) -> Result<[u8; 4], DrawError> {
-    shim.draw(program, &Draw::arrays(glow::POINTS, 0..1))?;
+    unsafe { shim.draw(program, &Draw::arrays(glow::POINTS, 0..1)) }?;
     let mut pixel = [0; 4];
     unsafe {
         shim.gl().read_pixels(

@@ -100,7 +100,7 @@ fn a_context_inherits_nothing_from_the_one_that_had_its_address() {
     let context = "gles3.0-bare".parse().ok();
     glfit::intercept::configure(glfit::intercept::Settings {
         context,
-        current_context: Some(same),
+        current_context: Some(unsafe { glfit::intercept::CurrentContext::new(same) }),
         ..Default::default()
     });
     for shares in [None, None, Some(first), Some(first)] {

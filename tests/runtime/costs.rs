@@ -30,7 +30,7 @@ impl log::Log for Counter {
 
 struct Unasked;
 
-impl AppState for Unasked {
+unsafe impl AppState for Unasked {
     fn integers(&self, _: &Driver, name: u32) -> [i32; 4] {
         panic!("asked for {name:#x}")
     }
@@ -100,7 +100,7 @@ fn a_much_split_draw_is_advised_on_once() {
     // With blending off, the second source needs no splitting.
     rig.cover(&rig.program(COVER, TWO_SOURCES), 1001).unwrap();
     let program = rig.program(COVER, FETCH);
-    rig.shim.draw(&program, &Draw::arrays(TRIANGLES, 0..3003).no_overlap()).unwrap();
+    unsafe { rig.shim.draw(&program, &Draw::arrays(TRIANGLES, 0..3003).no_overlap()) }.unwrap();
     for (triangles, advice) in [(1000, 0), (1001, 1), (1001, 1)] {
         rig.cover(&program, triangles).unwrap();
         assert_eq!(ADVICE.get(), advice);

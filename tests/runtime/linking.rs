@@ -13,7 +13,7 @@ fn a_shim_probes_for_itself_and_draws_with_no_other_set_up() {
     let shim = unsafe { Shim::new(rig.loader()) }.unwrap();
     let program =
         shim.program(&[Source::wgsl(include_str!("../../shaders/examples/triangle.wgsl"))]).unwrap();
-    shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3)).unwrap();
+    unsafe { shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3)) }.unwrap();
     // In a texture, the first rows are the picture's top. Row 6 is at y = 11/24, 83% of the way up.
     let [red, green, blue, _] =
         rig.read::<[u8; 4]>(glow::RGBA, glow::UNSIGNED_BYTE)[(6 * SIZE + 12) as usize];
@@ -134,7 +134,7 @@ fn a_plain_gl_draw_after_the_shims_sees_no_stale_parameters() {
     // With no element buffer, the offset is an address.
     let indices = [0_u16, 1, 2];
     let draw = Draw::multi(glow::TRIANGLES, Some(IndexType::U16), &commands);
-    rig.shim.draw(&program, &draw.index_offset(indices.as_ptr().expose_provenance())).unwrap();
+    unsafe { rig.shim.draw(&program, &draw.index_offset(indices.as_ptr().expose_provenance())) }.unwrap();
     rig.assert_all([60, 40, 10, 20]);
     unsafe { rig.gl().draw_arrays(glow::TRIANGLES, 0, 3) };
     rig.assert_all([0; 4]);
@@ -167,7 +167,7 @@ fn attributes_that_share_a_binding_move_once_and_keep_it() {
     }
     rig.shim.use_program(&program);
     let draw = Draw::arrays(glow::TRIANGLES, 0..3).instances(1..2);
-    state::assert_kept(&rig, "drawing", || rig.shim.draw(&program, &draw)).unwrap();
+    state::assert_kept(&rig, "drawing", || unsafe { rig.shim.draw(&program, &draw) }).unwrap();
     rig.assert_all([102, 153, 102, 153]);
 }
 

@@ -27,7 +27,8 @@ pub fn blend(rig: &Rig, source: u32) -> Program {
 #[track_caller]
 pub fn assert_refused(rig: &Rig, program: &Program, draw: Draw, cause: &str) {
     rig.shim.use_program(program);
-    let error = state::assert_kept(rig, "a refused draw", || rig.shim.draw(program, &draw)).unwrap_err();
+    let error =
+        state::assert_kept(rig, "a refused draw", || unsafe { rig.shim.draw(program, &draw) }).unwrap_err();
     assert!(error.to_string().contains(cause), "{}: {error}", rig.name);
 }
 
@@ -155,7 +156,7 @@ fn a_geometry_shader_needs_the_promise_of_no_overlap() {
         [Source::vertex(vertex), Source::glsl(glfit::Stage::Geometry, geometry), Source::fragment(fragment)];
     let program = rig.shim.program(&sources).unwrap();
     assert_refused(&rig, &program, triangle(), "Draw::no_overlap");
-    (0..2).for_each(|_| rig.shim.draw(&program, &triangle().no_overlap()).unwrap());
+    (0..2).for_each(|_| unsafe { rig.shim.draw(&program, &triangle().no_overlap()) }.unwrap());
     rig.assert_all([102; 4]);
 }
 
@@ -216,6 +217,6 @@ fn a_wrong_description_is_refused_on_any_context() {
     );
     assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 2, 1, 0), "multiples of 4");
     assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 0, 1, 0), "GL_ARB_draw_indirect");
-    assert!(matches!(rig.shim.dispatch(&program, [1; 3]), Err(DrawError::MissingFeature(_))));
+    assert!(matches!(unsafe { rig.shim.dispatch(&program, [1; 3]) }, Err(DrawError::MissingFeature(_))));
     rig.assert_all([0; 4]);
 }

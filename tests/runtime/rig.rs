@@ -60,7 +60,7 @@ impl Rig {
 
     /// Draws `count` triangles of [`COVER`].
     pub fn cover(&self, program: &Program, count: u32) -> Result<(), DrawError> {
-        self.shim.draw(program, &Draw::arrays(glow::TRIANGLES, 0..3 * count))
+        unsafe { self.shim.draw(program, &Draw::arrays(glow::TRIANGLES, 0..3 * count)) }
     }
 
     pub fn renderbuffer(&self, format: u32, samples: i32) -> Image {

@@ -266,6 +266,6 @@ impl Scenario {
         if !rig.shim.caps().glsl().at_least(0, 300) {
             draw = draw.index_copy(index_bytes);
         }
-        rig.shim.draw(program, &draw)
+        unsafe { rig.shim.draw(program, &draw) }
     }
 }

@@ -124,7 +124,8 @@ impl Gpu {
     pub fn dispatch(&self, job: &Job) -> Vec<u32> {
         let program = self.shim.program_with(&job.sources, &job.options).unwrap();
         let storage = self.bind(&program, job);
-        self.shim.dispatch(&program, [1; 3]).unwrap();
+        // SAFETY: translated WGSL stays within its buffers.
+        unsafe { self.shim.dispatch(&program, [1; 3]) }.unwrap();
         self.read(storage, job)
     }
 

@@ -104,7 +104,8 @@ pub fn parameters() -> Result<()> {
         ["draw", "base"].map(|name| gl.get_uniform_location(by_hand, name))
     };
     let multi = Draw::multi(TRIANGLES, Some(IndexType::U16), &commands);
-    let ours = || scene.time(Clock::Thread, || scene.shim.draw(&program, &multi).unwrap());
+    // SAFETY: the buffers have these indices and vertices.
+    let ours = || scene.time(Clock::Thread, || unsafe { scene.shim.draw(&program, &multi) }.unwrap());
     // SAFETY: the context is current, and the array has these vertices.
     let uniform_loop = || unsafe {
         gl.use_program(Some(by_hand));
@@ -146,7 +147,8 @@ impl Duel<'_> {
         let draw = Draw::arrays(TRIANGLES, 0..3 * self.triangles);
         let draw = if matches!(self.layout, Layout::Apart) { draw.no_overlap() } else { draw };
         let time = |(program, scene): &(_, Scene)| {
-            scene.time(Clock::Process, || scene.shim.draw(program, &draw).unwrap())
+            // SAFETY: the array has these vertices.
+            scene.time(Clock::Process, || unsafe { scene.shim.draw(program, &draw) }.unwrap())
         };
         compare([&ours, &theirs].map(|side| (time(side), side.1.picture()).1))?;
         let used = [&ours, &theirs].map(|(_, scene)| scene.shim.polyfills_used());

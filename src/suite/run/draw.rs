@@ -28,7 +28,8 @@ impl Runner<'_> {
             self.shim.set_immediates(program, &self.uniforms.immediates)?;
         }
         let result = match draw {
-            Draw::Compute(groups) => self.shim.dispatch(program, *groups),
+            // SAFETY: a test's shader is trusted, as an app's is, to stay within its buffers.
+            Draw::Compute(groups) => unsafe { self.shim.dispatch(program, *groups) },
             Draw::Rect { mode, rect, units, texture, instances } => {
                 let size = self.framebuffers.draw().size.map(|side| side as f32);
                 let to_clip =
@@ -82,7 +83,8 @@ impl Runner<'_> {
     }
 
     fn submit(&self, program: &Program, draw: crate::Draw) -> Result<(), DrawError> {
-        self.shim.draw(program, &if self.draws.no_overlap { draw.no_overlap() } else { draw })
+        // SAFETY: every array is in a buffer, against which the ranges have been checked.
+        unsafe { self.shim.draw(program, &if self.draws.no_overlap { draw.no_overlap() } else { draw }) }
     }
 
     fn draw_ranges(
