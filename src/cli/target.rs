@@ -15,7 +15,7 @@ pub struct Without {
 
 #[derive(clap::Args)]
 pub struct Device {
-    /// The EGL device, by its number in `glfit probe --devices` [default: the first that has the context]
+    /// The device, by its number in `glfit probe --devices` [default: the first that has the context]
     #[arg(long, value_name = "N")]
     device: Option<usize>,
 }

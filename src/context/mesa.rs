@@ -1,4 +1,4 @@
-//! Mesa's environment variables.
+//! The environment variables that hold Mesa to a lesser context.
 
 use crate::caps::{Caps, DriverFamily, Extension, ExtensionSet, Feature, Profile};
 use std::env;
@@ -46,24 +46,6 @@ const SHARED_SWITCHES: &[(Extension, Feature)] = &[
     (Extension::OesTextureStorageMultisample2dArray, Feature::MultisampleTextures),
     (Extension::OvrMultiview, Feature::Multiview),
 ];
-
-/// Whether the user has asked Mesa for a software driver, which only its software device gives.
-pub(super) fn wants_software() -> bool {
-    let is = |name, values: &[&str]| env::var(name).is_ok_and(|value| values.contains(&value.as_str()));
-    is("LIBGL_ALWAYS_SOFTWARE", &["1", "true", "yes"]) || is("GALLIUM_DRIVER", &["llvmpipe", "softpipe"])
-}
-
-/// For the message when no device starts: the driver that the user chose may be the cause.
-pub(super) fn chosen_driver_note() -> String {
-    match env::var("GALLIUM_DRIVER").as_deref() {
-        Ok("zink") => {
-            "; GALLIUM_DRIVER=zink needs mesa-vulkan-drivers and, without a GPU, LIBGL_ALWAYS_SOFTWARE=1"
-                .to_owned()
-        }
-        Ok(driver) => format!("; GALLIUM_DRIVER is `{driver}`"),
-        Err(_) => String::new(),
-    }
-}
 
 /// `caps` with the extensions that the environment has taken from the driver, so that a process
 /// that was started with [`environment`] still knows their names.

@@ -1,17 +1,20 @@
-//! Headless contexts: no window and no display server, on a GPU if there is one.
+//! Headless contexts, on a GPU if there is one.
+//!
+//! They come from EGL, with no display server; on Windows from WGL, on a hidden window; and on macOS
+//! from CGL, which has no OpenGL ES.
 //!
 //! ```
 //! use glfit::context::{ContextRequest, Headless};
 //!
-//! let headless = Headless::open(&ContextRequest::named("gles3.0-bare")?)?;
-//! assert_eq!(headless.caps().glsl().to_string(), "GLSL ES 3.00");
+//! let headless = Headless::open(&ContextRequest::named("gl3.3-bare")?)?;
+//! assert_eq!(headless.caps().glsl().to_string(), "GLSL 3.30");
 //! # Ok::<(), glfit::context::ContextError>(())
 //! ```
 
-mod egl;
 mod formats;
 mod mesa;
 mod precisions;
+mod system;
 
 pub use formats::Format;
 pub use precisions::Precision;
@@ -25,7 +28,7 @@ use std::rc::Rc;
 /// The environment variable that chooses among the [`devices`], by position.
 pub const DEVICE_VARIABLE: &str = "GLFIT_DEVICE";
 
-/// An EGL device.
+/// A device. Only EGL tells several apart.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Device {
@@ -37,21 +40,21 @@ pub struct Device {
     pub es: Option<Caps>,
 }
 
-/// Every EGL device that starts, GPUs first. Afterwards, no context is current on this thread.
+/// Every device that starts, GPUs first. Afterwards, no context is current on this thread.
 pub fn devices() -> Result<Vec<Device>, ContextError> {
-    let describe = |display: egl::Display| {
+    let describe = |display: system::Display| {
         let best = |es| {
             let names = Vec::from_iter(best_first().into_iter().filter(|name| name.glsl().es == es));
             first(std::slice::from_ref(&display), &names).map(|(_, caps)| caps)
         };
-        Device { node: display.node.map(Into::into), desktop: best(false), es: best(true) }
+        Device { node: display.node(), desktop: best(false), es: best(true) }
     };
-    Ok(egl::displays().map_err(ContextError::NoDriver)?.into_iter().map(describe).collect())
+    Ok(system::displays().map_err(ContextError::NoDriver)?.into_iter().map(describe).collect())
 }
 
 /// The displays that may be used: the one that [`DEVICE_VARIABLE`] chooses, or else all.
-fn chosen_displays() -> Result<Vec<egl::Display>, ContextError> {
-    let displays = egl::displays().map_err(ContextError::NoDriver)?;
+fn chosen_displays() -> Result<Vec<system::Display>, ContextError> {
+    let displays = system::displays().map_err(ContextError::NoDriver)?;
     let Some(choice) = std::env::var_os(DEVICE_VARIABLE).filter(|choice| !choice.is_empty()) else {
         return Ok(displays);
     };
@@ -80,11 +83,8 @@ impl ContextRequest {
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ContextError {
-    /// EGL is missing, or none of its devices starts.
-    #[error(
-        "no OpenGL driver was found ({0}). On Debian or Ubuntu, install one with:\n    \
-         sudo apt-get install libegl1 libegl-mesa0 libgl1-mesa-dri libgles2"
-    )]
+    /// There is no driver, or none of its devices starts.
+    #[error("no OpenGL driver was found ({0}). {remedy}", remedy = system::REMEDY)]
     NoDriver(String),
     /// [`DEVICE_VARIABLE`] is no device's number.
     #[error("there is no device `{choice}`; the last is {}, as `glfit probe --devices` shows", count - 1)]
@@ -107,7 +107,7 @@ pub enum ContextError {
     /// A profile's version is none of those that can be opened.
     #[error("glfit opens no {0} context; the lowest is OpenGL 2.1")]
     Unnamed(Version),
-    /// EGL refused to make the context current.
+    /// The driver refused to make the context current.
     #[error("the context could not be made current: {0}")]
     NotCurrent(String),
     /// Something to hide has an unknown name.
@@ -115,7 +115,7 @@ pub enum ContextError {
     Name(#[from] NameError),
 }
 
-/// A context with no window. It has no default framebuffer: draw to a framebuffer object.
+/// A context with no window. Count on no default framebuffer: draw to a framebuffer object.
 ///
 /// It is current on the thread that opened it, until another is opened there.
 pub struct Headless {
@@ -123,7 +123,7 @@ pub struct Headless {
     caps: Caps,
     /// The context as the driver gave it.
     probed: Caps,
-    context: egl::Context,
+    context: system::Context,
 }
 
 impl Headless {
@@ -157,7 +157,8 @@ impl Headless {
         &self.gl
     }
 
-    /// The loader. EGL has an address for any name at all, so ask [`Self::caps`] what may be called.
+    /// The loader, for use while this context is current. EGL has an address for any name at all, so ask
+    /// [`Self::caps`] what may be called.
     pub fn proc_address(&self, name: &CStr) -> *const c_void {
         self.context.proc_address(name)
     }
@@ -196,9 +197,9 @@ fn best_first() -> Vec<ContextName> {
 }
 
 /// The first of `names` on the first display that has any of them.
-fn first(displays: &[egl::Display], names: &[ContextName]) -> Option<(egl::Context, Caps)> {
+fn first(displays: &[system::Display], names: &[ContextName]) -> Option<(system::Context, Caps)> {
     let open = |display, name| {
-        let context = egl::Context::new(display, name).ok()?;
+        let context = system::Context::new(display, name).ok()?;
         // SAFETY: this is the loader of the context's own display.
         let caps = unsafe { Caps::probe(|function| context.proc_address(function)) }.ok()?;
         caps.reaches(name).then_some((context, caps))
@@ -207,7 +208,7 @@ fn first(displays: &[egl::Display], names: &[ContextName]) -> Option<(egl::Conte
 }
 
 /// The error for a request that no display meets, with the nearest that there is.
-fn unmet(displays: &[egl::Display], name: Option<ContextName>) -> ContextError {
+fn unmet(displays: &[system::Display], name: Option<ContextName>) -> ContextError {
     let nearest = name.and_then(|name| {
         let mut others = best_first();
         others.sort_by_key(|other| other.glsl().es != name.glsl().es);
@@ -218,5 +219,5 @@ fn unmet(displays: &[egl::Display], name: Option<ContextName>) -> ContextError {
             renderer: best.driver()?.renderer.clone(),
         })
     });
-    nearest.unwrap_or_else(|| ContextError::NoDriver("no EGL device gives a context with shaders".to_owned()))
+    nearest.unwrap_or_else(|| ContextError::NoDriver("no device gives a context with shaders".to_owned()))
 }

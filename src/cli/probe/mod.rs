@@ -22,7 +22,7 @@ pub struct Args {
     /// Draw with every feature, natively and on each polyfill, and say what is broken
     #[arg(long, conflicts_with = "target")]
     verify: bool,
-    /// List the EGL devices, with the best desktop and ES version of each
+    /// List the devices, with the best desktop and ES version of each
     #[arg(long, conflicts_with_all = ["target", "context", "device", "verify", "diff", "html"])]
     devices: bool,
     /// Show where two profiles or targets differ, or where one differs from what is probed
