@@ -53,7 +53,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     if !cfg!(target_os = "linux") {
-        bail!("`glfit run` needs Linux; elsewhere, an app can use the wrapped loader");
+        bail!(
+            "`glfit run` works only on Linux. Here, an app can call the wrapped loader from its own source"
+        );
     }
     if let Some(name) = args.context.filter(|name| name.version().api == Api::WebGl) {
         bail!("no native app has a {name} context; name an OpenGL or OpenGL ES one");
@@ -121,9 +123,12 @@ fn preload(command: &mut Command, library: &Path) -> Result<()> {
 }
 
 /// Becomes the app, so that its status and its signals need no passing on. Returns only why it couldn't.
+#[cfg(unix)]
 fn replace_process(mut command: Command) -> std::io::Error {
-    #[cfg(unix)]
-    return std::os::unix::process::CommandExt::exec(&mut command);
-    #[cfg(not(unix))]
+    std::os::unix::process::CommandExt::exec(&mut command)
+}
+
+#[cfg(not(unix))]
+fn replace_process(_: Command) -> std::io::Error {
     std::io::ErrorKind::Unsupported.into()
 }
