@@ -1,5 +1,7 @@
 //! Gives the program cache a fingerprint of glfit's own sources. The version number alone would let a
 //! build from a later commit take the translations of an earlier one.
+//!
+//! It also sets `cfg(webgl)`.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
@@ -20,6 +22,12 @@ fn hash_folder(folder: &Path, hasher: &mut impl Hasher) -> io::Result<()> {
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
+    // Where glow draws through WebGL. Emscripten has a loader, like any other system.
+    println!("cargo::rustc-check-cfg=cfg(webgl)");
+    let is = |name, value| env::var(name).is_ok_and(|it| it == value);
+    if is("CARGO_CFG_TARGET_FAMILY", "wasm") && is("CARGO_CFG_TARGET_OS", "unknown") {
+        println!("cargo::rustc-cfg=webgl");
+    }
     if env::var_os("CARGO_FEATURE_CACHE").is_some() {
         let mut hasher = DefaultHasher::new();
         for folder in ["src", "shaders"] {

@@ -23,12 +23,15 @@ mod function;
 mod json;
 mod ladder;
 mod limits;
+#[cfg(not(webgl))]
 mod live;
 mod name;
 mod probe;
 mod restrict;
 mod saved;
 mod version;
+#[cfg(webgl)]
+pub(crate) mod webgl;
 mod workaround;
 
 pub use crate::enum_set::EnumSet;

@@ -24,6 +24,14 @@ pub enum ProbeError {
     /// The context has the fixed-function pipeline alone.
     #[error("{0} has no shader support; glfit needs OpenGL 2.0, OpenGL ES 2.0 or WebGL")]
     NoShaders(Version),
+    /// What was given for a WebGL context is something else.
+    #[cfg(webgl)]
+    #[error("that is no WebGL context; `getContext` gives null where the browser has none of that version")]
+    NotWebGl,
+    /// The capabilities that were given have a version or an extension that the WebGL context lacks.
+    #[cfg(webgl)]
+    #[error("the capabilities have {0}, which this WebGL context lacks")]
+    Lacks(String),
 }
 
 /// The questions that the probe asks, of a live context or of a report about one.

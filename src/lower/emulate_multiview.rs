@@ -60,7 +60,7 @@ fn choose(program: &Program, cx: &mut Lowering) -> Result<Option<Rung>, Problem>
         return Ok(None);
     };
     let most = cx.caps.limit(Limit::MaxViews);
-    if !(1..=most).contains(&views.into()) {
+    if !(1..=most).contains(&i64::from(views)) {
         let message = format!("the number of views is {views}, but must be from 1 to the target's {most}");
         return Err(Problem::error(DiagnosticKind::Limit, span, message));
     }

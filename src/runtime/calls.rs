@@ -1,6 +1,7 @@
 //! The calls that glow lacks.
 
 use super::draw::{DrawCommand, Indices, Indirect};
+use super::object::Object;
 use super::{AttributeFormat, IndexType, VertexStream, ViewAttachment};
 
 /// What the runtime needs beyond [`glow::HasContext`].
@@ -13,6 +14,25 @@ use super::{AttributeFormat, IndexType, VertexStream, ViewAttachment};
 /// For every method, the context must be current and must have the feature that the call belongs
 /// to, and the arguments must be as the GL specification requires.
 pub(super) trait ExtraCalls {
+    /// `glGetIntegerv`, for a name with at most four values. On WebGL, glow's panics on fewer, and
+    /// gives 0 for true.
+    unsafe fn integers(&self, gl: &glow::Context, name: u32) -> [i32; 4];
+
+    /// `glGetFloatv`, likewise.
+    unsafe fn floats(&self, gl: &glow::Context, name: u32) -> [f32; 4];
+
+    /// The object that the binding `name` holds.
+    unsafe fn bound<T: Object>(&self, gl: &glow::Context, name: u32) -> Option<T>;
+
+    /// `glBlendFuncSeparatei`.
+    unsafe fn blend_func_indexed(&self, gl: &glow::Context, buffer: u32, factors: [u32; 4]);
+
+    /// `glBlendEquationSeparatei`.
+    unsafe fn blend_equation_indexed(&self, gl: &glow::Context, buffer: u32, equations: [u32; 2]);
+
+    /// `glEnablei` or `glDisablei` of blending, and `glColorMaski`, for draw buffer 0.
+    unsafe fn set_first_buffer(&self, gl: &glow::Context, blends: bool, mask: [bool; 4]);
+
     /// The simplest `glDrawArrays*` or `glDrawElements*` that can say `command`.
     unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand);
 
@@ -54,7 +74,7 @@ pub(super) trait ExtraCalls {
     unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture>;
 
     /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
-    unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32);
+    unsafe fn attach_views(&self, gl: &glow::Context, attachment: &ViewAttachment, views: u32);
 
     /// `glGetTextureParameteriv`, for a name with one value.
     unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32;

@@ -1,11 +1,15 @@
 //! One context's functions and capabilities.
 
-use super::native::NativeCalls;
+use super::calls::ExtraCalls;
+#[cfg(not(webgl))]
+use super::native::NativeCalls as Calls;
+use super::object::Object;
+#[cfg(webgl)]
+use super::webgl::WebGlCalls as Calls;
 use super::{DrawCommand, DrawError};
 use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill, PolyfillSet};
 use glow::HasContext;
 use std::cell::Cell;
-use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
 /// A context's functions, which [`AppState`](super::AppState) queries by default.
@@ -13,7 +17,7 @@ use std::sync::Arc;
 /// Its context is current whenever it is used: [`Shim::new`](super::Shim::new) demands that.
 pub struct Driver {
     pub(super) gl: Arc<glow::Context>,
-    pub(super) calls: NativeCalls,
+    pub(super) calls: Calls,
     pub(super) caps: Caps,
     /// What `caps` has natively, in a form that costs a draw nothing to ask.
     native: FeatureSet,
@@ -27,23 +31,12 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// # Safety
-    ///
-    /// As [`Shim::with_caps`](super::Shim::with_caps).
-    pub(super) unsafe fn load(mut loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
-        let spellings = Function::ALL.iter().filter_map(|it| Some((it.core_name(), caps.entry_point(*it)?)));
-        let aliases: Vec<_> = spellings.filter(|(core, spelling)| core != spelling).collect();
-        let mut loader = |name: &CStr| {
-            loader(aliases.iter().find(|(core, _)| *core == name).map_or(name, |(_, spelling)| spelling))
-        };
-        // SAFETY: the caller's promise. An extension's function has the core one's signature.
-        let (gl, calls) = unsafe {
-            (glow::Context::from_loader_function_cstr(&mut loader), NativeCalls::load(&caps, &mut loader))
-        };
+    pub(super) fn new(gl: glow::Context, calls: Calls, caps: Caps) -> Self {
         let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
         let allowed = Polyfill::ALL.iter().copied().filter(|polyfill| caps.allows(*polyfill)).collect();
         let has_instanced_draws = caps.entry_point(Function::DrawArraysInstanced).is_some();
         Self {
+            #[cfg_attr(webgl, allow(clippy::arc_with_non_send_sync, reason = "one type on every target"))]
             gl: Arc::new(gl),
             calls,
             caps,
@@ -76,7 +69,18 @@ impl Driver {
 
     #[inline]
     pub(super) fn is_known_lost(&self) -> bool {
+        #[cfg(webgl)]
+        if self.calls.was_lost() {
+            return true;
+        }
         self.was_found_lost.get()
+    }
+
+    /// The object that the binding `name` holds, such as `GL_ARRAY_BUFFER_BINDING`.
+    #[inline]
+    pub(super) fn bound<T: Object>(&self, name: u32) -> Option<T> {
+        // SAFETY: a driver's context is current, and a binding has one value.
+        unsafe { self.calls.bound(&self.gl, name) }
     }
 
     /// Asks whether the context is lost. Such a context answers no query, and none has 0 attributes.

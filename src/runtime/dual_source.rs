@@ -4,6 +4,7 @@
 //! feeds the blender in the passes that [`blend`] plans.
 
 use super::blend::{self, Blend, BlendFactors, Pass};
+use super::calls::ExtraCalls;
 use super::job::{Job, Restore};
 use super::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim, fetch, primitives};
 use crate::caps::{NEVER, Profile};
@@ -210,8 +211,8 @@ pub(super) fn set_blender(job: Job, [a, b, c, d]: [u32; 4], [rgb, alpha]: [u32; 
     // SAFETY: a job's context is current, and it has the calls.
     unsafe {
         if job.driver.has(Feature::IndexedBlending) {
-            gl.blend_func_separate_draw_buffer(0, a, b, c, d);
-            gl.blend_equation_separate_draw_buffer(0, rgb, alpha);
+            job.driver.calls.blend_func_indexed(gl, 0, [a, b, c, d]);
+            job.driver.calls.blend_equation_indexed(gl, 0, [rgb, alpha]);
         } else {
             gl.blend_func_separate(a, b, c, d);
             gl.blend_equation_separate(rgb, alpha);

@@ -1,10 +1,10 @@
 //! Blend factors for one draw buffer.
 
 use super::blend::{self, BlendFactors};
+use super::calls::ExtraCalls;
 use super::dual_source::PLACEHOLDER;
 use super::{DrawError, Shim};
 use crate::Feature;
-use glow::HasContext;
 
 impl Shim {
     /// As `glBlendFuncSeparatei`, with the `SRC1` factors for draw buffer 0 on any context that has the
@@ -31,9 +31,9 @@ impl Shim {
             (_, 0) => self.second_source.set(polyfilled),
             (None, 1..) => {}
         }
-        let [a, b, c, d] = polyfilled.map_or(factors, |_| PLACEHOLDER).to_array();
+        let given = polyfilled.map_or(factors, |_| PLACEHOLDER).to_array();
         // SAFETY: a shim's context is current, and it has the call.
-        unsafe { self.gl().blend_func_separate_draw_buffer(buffer, a, b, c, d) };
+        unsafe { self.driver.calls.blend_func_indexed(self.gl(), buffer, given) };
         Ok(())
     }
 }

@@ -148,7 +148,7 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
     unsafe {
         let mut in_use = None;
         let mut put_in_use = || {
-            in_use.get_or_insert_with(|| gl.get_parameter_program(glow::CURRENT_PROGRAM));
+            in_use.get_or_insert_with(|| driver.bound::<glow::Program>(glow::CURRENT_PROGRAM));
             gl.use_program(Some(raw));
         };
         let helpers = Helpers::find(gl, raw, &plan.helpers);

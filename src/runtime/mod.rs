@@ -24,9 +24,13 @@ mod hosted;
 mod indexed_blend;
 mod job;
 mod link;
+#[cfg(not(webgl))]
+mod loaded;
 mod matrices;
 mod multiview;
+#[cfg(not(webgl))]
 mod native;
+mod object;
 mod passes;
 mod pending;
 mod primitives;
@@ -42,7 +46,8 @@ mod submit;
 mod target;
 mod texture_facts;
 mod uniform;
-mod verified;
+#[cfg(webgl)]
+mod webgl;
 mod webgpu;
 
 pub use attachment::{Attachment, AttachmentFormat};

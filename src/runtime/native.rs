@@ -2,6 +2,7 @@
 
 use super::calls::ExtraCalls;
 use super::draw::{DrawCommand, Indices, Indirect};
+use super::object::Object;
 use super::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream, ViewAttachment};
 use crate::caps::{Caps, Feature, Function, GlslVersion, NEVER};
 use glow::HasContext;
@@ -125,6 +126,55 @@ impl NativeCalls {
 }
 
 impl ExtraCalls for NativeCalls {
+    #[inline]
+    unsafe fn integers(&self, gl: &glow::Context, name: u32) -> [i32; 4] {
+        let mut values = [0; 4];
+        // SAFETY: the trait's contract.
+        unsafe { gl.get_parameter_i32_slice(name, &mut values) };
+        values
+    }
+
+    #[inline]
+    unsafe fn floats(&self, gl: &glow::Context, name: u32) -> [f32; 4] {
+        let mut values = [0.0; 4];
+        // SAFETY: the trait's contract.
+        unsafe { gl.get_parameter_f32_slice(name, &mut values) };
+        values
+    }
+
+    #[inline]
+    unsafe fn bound<T: Object>(&self, gl: &glow::Context, name: u32) -> Option<T> {
+        // SAFETY: the trait's contract.
+        unsafe { T::bound(gl, name) }
+    }
+
+    unsafe fn blend_func_indexed(&self, gl: &glow::Context, buffer: u32, [a, b, c, d]: [u32; 4]) {
+        // SAFETY: the trait's contract.
+        unsafe { gl.blend_func_separate_draw_buffer(buffer, a, b, c, d) }
+    }
+
+    unsafe fn blend_equation_indexed(&self, gl: &glow::Context, buffer: u32, [rgb, alpha]: [u32; 2]) {
+        // SAFETY: the trait's contract.
+        unsafe { gl.blend_equation_separate_draw_buffer(buffer, rgb, alpha) }
+    }
+
+    unsafe fn set_first_buffer(
+        &self,
+        gl: &glow::Context,
+        blends: bool,
+        [red, green, blue, alpha]: [bool; 4],
+    ) {
+        // SAFETY: the trait's contract.
+        unsafe {
+            if blends {
+                gl.enable_draw_buffer(glow::BLEND, 0)
+            } else {
+                gl.disable_draw_buffer(glow::BLEND, 0)
+            }
+            gl.color_mask_draw_buffer(0, red, green, blue, alpha);
+        }
+    }
+
     #[inline(always)]
     unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand) {
         let DrawCommand { first, base_vertex, first_instance, .. } = *command;
@@ -333,7 +383,7 @@ impl ExtraCalls for NativeCalls {
         NonZeroU32::new(name as u32).map(glow::NativeTexture)
     }
 
-    unsafe fn attach_views(&self, attachment: &ViewAttachment, views: u32) {
+    unsafe fn attach_views(&self, _: &glow::Context, attachment: &ViewAttachment, views: u32) {
         let ViewAttachment { point, texture, level, base_layer } = *attachment;
         let (texture, level, first, views) = (texture.0.get(), level as i32, base_layer as i32, views as i32);
         // SAFETY: the trait's contract.

@@ -6,11 +6,10 @@ use super::passes::{self, Workspace};
 use super::target::Targets;
 use super::webgpu::Window;
 use super::{AppState, BlendFactors, Draw, DrawError, Driver, Pending, Program, Queried, submit};
-use crate::caps::{PolyfillSet, ProbeError, Profile};
+use crate::caps::PolyfillSet;
 use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};
 use glow::HasContext;
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_void};
 use std::sync::Arc;
 
 /// Links programs for one context and draws with them, polyfilling what the context lacks.
@@ -32,49 +31,16 @@ pub struct Shim {
 }
 
 impl Shim {
-    /// Probes the current context, whose `get_proc_address` is `loader`.
-    ///
-    /// If a core profile has no vertex array bound, this binds one, so that drawing works as it does
-    /// on other contexts. It changes no other state.
-    ///
-    /// # Safety
-    ///
-    /// `loader` must give null or the GL function with that name. The context must be current, on the
-    /// calling thread, whenever a method of the shim is called or the shim is passed to a function.
-    /// Dropping needs no context.
-    pub unsafe fn new(mut loader: impl FnMut(&CStr) -> *const c_void) -> Result<Self, ProbeError> {
-        // SAFETY: the caller's promise, and the capabilities are the context's own.
-        unsafe { Caps::probe(&mut loader).map(|caps| Self::with_caps(loader, caps)) }
-    }
-
-    /// A shim that uses no more of the current context than `caps` has. Hide features in probed
-    /// capabilities to force their polyfills.
-    ///
-    /// # Safety
-    ///
-    /// As [`Shim::new`], and the context must have all that `caps` has.
-    pub unsafe fn with_caps(loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
-        // SAFETY: the caller's promise. Every core profile has vertex arrays.
-        unsafe {
-            let driver = Driver::load(loader, caps);
-            let gl = &driver.gl;
-            let mut vertex_array = None;
-            if driver.caps.profile() == Profile::Core
-                && gl.get_parameter_vertex_array(glow::VERTEX_ARRAY_BINDING).is_none()
-            {
-                vertex_array = gl.create_vertex_array().ok();
-                gl.bind_vertex_array(vertex_array);
-            }
-            Self {
-                driver,
-                window: Cell::default(),
-                second_source: Cell::default(),
-                clip_enables: Cell::default(),
-                blocks: RefCell::default(),
-                targets: Targets::default(),
-                workspace: RefCell::default(),
-                vertex_array,
-            }
+    pub(super) fn of(driver: Driver, vertex_array: Option<glow::VertexArray>) -> Self {
+        Self {
+            driver,
+            window: Cell::default(),
+            second_source: Cell::default(),
+            clip_enables: Cell::default(),
+            blocks: RefCell::default(),
+            targets: Targets::default(),
+            workspace: RefCell::default(),
+            vertex_array,
         }
     }
 
@@ -121,9 +87,7 @@ impl Shim {
         // SAFETY: a shim's context is current.
         unsafe {
             // While transform feedback is active, the call is an error even for the program in use.
-            if !program.has_feedback
-                || self.gl().get_parameter_program(glow::CURRENT_PROGRAM) != Some(program.raw)
-            {
+            if !program.has_feedback || self.driver.bound(glow::CURRENT_PROGRAM) != Some(program.raw) {
                 self.gl().use_program(Some(program.raw));
             }
         }

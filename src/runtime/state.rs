@@ -31,19 +31,15 @@ use glow::HasContext;
 pub unsafe trait AppState {
     /// As `glGetIntegerv`: a name's first four values, with zeros for those that it doesn't have.
     fn integers(&self, driver: &Driver, name: u32) -> [i32; 4] {
-        let mut values = [0; 4];
         // SAFETY: a driver's context is current. By the trait's contract the name is one that the
         // runtime asked for, and none of those has more values.
-        unsafe { driver.gl.get_parameter_i32_slice(name, &mut values) };
-        values
+        unsafe { driver.calls.integers(&driver.gl, name) }
     }
 
     /// As [`integers`](Self::integers), for `glGetFloatv`.
     fn floats(&self, driver: &Driver, name: u32) -> [f32; 4] {
-        let mut values = [0.0; 4];
         // SAFETY: as for `integers`.
-        unsafe { driver.gl.get_parameter_f32_slice(name, &mut values) };
-        values
+        unsafe { driver.calls.floats(&driver.gl, name) }
     }
 
     /// As `glIsEnabled`.
@@ -54,8 +50,7 @@ pub unsafe trait AppState {
 
     /// The buffer that `binding` names, such as `GL_ELEMENT_ARRAY_BUFFER_BINDING`.
     fn buffer(&self, driver: &Driver, binding: u32) -> Option<glow::Buffer> {
-        // SAFETY: a driver's context is current.
-        unsafe { driver.gl.get_parameter_buffer(binding) }
+        driver.bound(binding)
     }
 
     /// Whether `buffer`, which a vertex array holds, still has its name.
@@ -69,14 +64,12 @@ pub unsafe trait AppState {
         if !driver.has(Feature::FramebufferObjects) {
             return None;
         }
-        // SAFETY: a driver's context is current.
-        unsafe { driver.gl.get_parameter_framebuffer(glow::DRAW_FRAMEBUFFER_BINDING) }
+        driver.bound(glow::DRAW_FRAMEBUFFER_BINDING)
     }
 
     /// The framebuffer object being read from.
     fn read_framebuffer(&self, driver: &Driver) -> Option<glow::Framebuffer> {
-        // SAFETY: a driver's context is current.
-        unsafe { driver.gl.get_parameter_framebuffer(glow::READ_FRAMEBUFFER_BINDING) }
+        driver.bound(glow::READ_FRAMEBUFFER_BINDING)
     }
 
     /// The read buffer of `framebuffer`, which is the driver's read framebuffer.
@@ -88,8 +81,7 @@ pub unsafe trait AppState {
 
     /// The bound renderbuffer.
     fn renderbuffer(&self, driver: &Driver) -> Option<glow::Renderbuffer> {
-        // SAFETY: a driver's context is current.
-        unsafe { driver.gl.get_parameter_renderbuffer(glow::RENDERBUFFER_BINDING) }
+        driver.bound(glow::RENDERBUFFER_BINDING)
     }
 
     /// What is at `point` of the framebuffer being drawn to.
@@ -100,19 +92,14 @@ pub unsafe trait AppState {
     /// The 2D texture and the sampler on `unit`, which is the driver's active unit.
     fn texture_unit(&self, driver: &Driver, unit: u32) -> (Option<glow::Texture>, Option<glow::Sampler>) {
         let _ = unit;
-        let has_samplers = driver.has(Feature::SamplerObjects);
-        // SAFETY: a driver's context is current.
-        unsafe {
-            let sampler = has_samplers.then(|| driver.gl.get_parameter_sampler(glow::SAMPLER_BINDING));
-            (driver.gl.get_parameter_texture(glow::TEXTURE_BINDING_2D), sampler.flatten())
-        }
+        let sampler = driver.has(Feature::SamplerObjects).then(|| driver.bound(glow::SAMPLER_BINDING));
+        (driver.bound(glow::TEXTURE_BINDING_2D), sampler.flatten())
     }
 
     /// The buffer texture on `unit`, which is the driver's active unit.
     fn buffer_texture(&self, driver: &Driver, unit: u32) -> Option<glow::Texture> {
         let _ = unit;
-        // SAFETY: a driver's context is current.
-        unsafe { driver.gl.get_parameter_texture(glow::TEXTURE_BINDING_BUFFER) }
+        driver.bound(glow::TEXTURE_BINDING_BUFFER)
     }
 
     /// As `glGetTextureParameteriv`, for a name with one value.

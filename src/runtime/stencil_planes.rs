@@ -133,17 +133,15 @@ fn save_blending(job: Job<'_>) -> Restore<impl FnMut()> {
     // SAFETY: a job's context is current, and it has the calls.
     let set = move |enabled, [red, green, blue, alpha]: [bool; 4]| unsafe {
         let gl = job.gl();
-        match (is_indexed, enabled) {
-            (true, true) => gl.enable_draw_buffer(glow::BLEND, 0),
-            (true, false) => gl.disable_draw_buffer(glow::BLEND, 0),
-            (false, true) => gl.enable(glow::BLEND),
-            (false, false) => gl.disable(glow::BLEND),
-        }
         if is_indexed {
-            gl.color_mask_draw_buffer(0, red, green, blue, alpha);
-        } else {
-            gl.color_mask(red, green, blue, alpha);
+            return job.driver.calls.set_first_buffer(gl, enabled, [red, green, blue, alpha]);
         }
+        if enabled {
+            gl.enable(glow::BLEND)
+        } else {
+            gl.disable(glow::BLEND)
+        }
+        gl.color_mask(red, green, blue, alpha);
     };
     set(true, [true; 4]);
     Restore(move || {

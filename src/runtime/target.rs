@@ -161,7 +161,7 @@ impl Shim {
         let (driver, gl) = (&self.driver, self.gl());
         let rung =
             self.caps().rung(Feature::Multiview).ok_or(DrawError::MissingFeature(Feature::Multiview))?;
-        if !(1..=self.caps().limit(Limit::MaxViews)).contains(&views.into()) {
+        if !(1..=self.caps().limit(Limit::MaxViews)).contains(&i64::from(views)) {
             return Err(DrawError::Invalid("the number of views must be from 1 to GL_MAX_VIEWS_OVR"));
         }
         let layers = self.caps().limit(Limit::MaxArrayTextureLayers);
@@ -204,7 +204,7 @@ impl Shim {
         let first = |it: &ViewAttachment| match rung {
             Rung::Polyfill(_) => layer(it, 0),
             // SAFETY: as for `make`.
-            _ => unsafe { driver.calls.attach_views(it, views) },
+            _ => unsafe { driver.calls.attach_views(gl, it, views) },
         };
         let base_layer = attachments.first().map_or(0, |it| it.base_layer);
         let is_layered = rung == Rung::Polyfill(Polyfill::LayerInstancing)

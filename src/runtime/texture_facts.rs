@@ -76,13 +76,12 @@ pub(super) fn query(driver: &Driver, unit: u32, used: &TextureUse) -> Result<[f3
     let refuse = |cause| DrawError::Unsupported { feature: used.feature, cause };
     // SAFETY: a driver's context is current, and a plan names only targets that it has.
     unsafe {
-        let bound = || gl.get_parameter_texture(binding_of(target));
+        let bound = || driver.bound(binding_of(target));
         if used.kind == UnitKind::Texture {
             let active = gl.get_parameter_i32(glow::ACTIVE_TEXTURE) as u32;
             gl.active_texture(glow::TEXTURE0 + unit);
             let _active = Restore(|| gl.active_texture(active));
-            let sampler =
-                driver.has(Feature::SamplerObjects).then(|| gl.get_parameter_sampler(glow::SAMPLER_BINDING));
+            let sampler = driver.has(Feature::SamplerObjects).then(|| driver.bound(glow::SAMPLER_BINDING));
             let texture = Bound { driver, target, raw: bound(), sampler: sampler.flatten() };
             let base = if texture.has_levels() { texture.own(glow::TEXTURE_BASE_LEVEL) } else { 0 };
             return texture.fact(used.fact, base).map_err(refuse);

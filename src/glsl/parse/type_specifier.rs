@@ -80,7 +80,7 @@ impl Parser<'_, '_> {
                 );
                 Ok(1)
             }
-            length if length > limits::ARRAY_LENGTH.into() => {
+            length if length > i64::from(limits::ARRAY_LENGTH) => {
                 Err(self.halt(start.to(self.previous()), "this array's length", limits::ARRAY_LENGTH.into()))
             }
             length => Ok(length as u32),
