@@ -3,56 +3,96 @@
 //! Workers only compare. The run decides afterwards, so that a reference which several tests or
 //! contexts share is written once, from the first of them, and the others are then held to it.
 
+use super::cases::tests_in;
+use super::files::{identity, read_text, write_file};
+use super::format::{Script, has_extension};
 use super::protocol::{Outcome, Stop, driver_label};
 use super::{Bless, SuiteError, picture};
 use crate::caps::Driver;
+use std::cell::OnceCell;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// The references that a run has settled.
 #[derive(Default)]
-pub struct Blessings {
+pub struct Blessings<'a> {
+    /// The tests and folders that the run was given.
+    given: &'a [PathBuf],
+    /// The files that those tests load.
+    sources: OnceCell<HashSet<PathBuf>>,
     settled: HashSet<PathBuf>,
     changed: HashSet<PathBuf>,
     /// Those that it wrote.
     pub written: Vec<PathBuf>,
 }
 
-impl Blessings {
+impl<'a> Blessings<'a> {
+    pub fn new(given: &'a [PathBuf]) -> Self {
+        Self { given, ..Self::default() }
+    }
+
     /// Writes each reference that this test is the first to compare with, if it is missing or differs.
     /// A picture whose test fails in another way is not to be trusted, and isn't written.
-    pub fn consider(&mut self, bless: Bless, outcome: &Outcome, driver: &Driver) -> Result<(), SuiteError> {
-        for comparison in &outcome.comparisons {
+    pub fn consider(
+        &mut self,
+        bless: Bless,
+        outcome: &mut Outcome,
+        driver: &Driver,
+    ) -> Result<(), SuiteError> {
+        for comparison in &mut outcome.comparisons {
             let path = match bless {
                 Bless::PerDriver if comparison.shared.exists() => {
                     picture::variant(&comparison.shared, &driver_label(driver))
                 }
                 _ => comparison.reference.clone(),
             };
-            if self.settled.contains(&identity(&path)) || matches!(outcome.stop, Some(Stop::Fail(_))) {
+            let file = identity(&path);
+            if self.settled.contains(&file) || matches!(outcome.stop, Some(Stop::Fail(_))) {
                 continue;
             }
-            if let Some(failure) = &comparison.failure {
-                picture::save_reference(&path, &failure.actual)?;
-                self.changed.insert(identity(&path));
-                self.written.push(path.clone());
+            if let Some(failure) = &mut comparison.failure {
+                if let Some(reason) = self.objection(&file) {
+                    failure.message += &format!("\n{} was not written: {reason}", file.display());
+                    continue;
+                }
+                write_file(&file, &failure.actual)?;
+                self.changed.insert(file.clone());
+                self.written.push(path);
             }
-            self.settled.insert(identity(&path));
+            self.settled.insert(file);
         }
         Ok(())
     }
 
-    /// Whether the test must run again, because one of its references may have been written.
-    pub fn affect(&self, outcome: &Outcome) -> bool {
+    /// Why a test, which may be somebody else's, can't have `file` written.
+    fn objection(&self, file: &Path) -> Option<&'static str> {
+        let folder = |path: &PathBuf| identity(path.parent().filter(|_| path.is_file()).unwrap_or(path));
+        if !self.given.iter().any(|path| file.starts_with(folder(path))) {
+            Some("it is outside the folders that were given; give one that holds it too")
+        } else if !has_extension(file, "png") {
+            Some("it isn't a .png file")
+        } else {
+            self.sources.get_or_init(|| sources(self.given)).contains(file).then_some("a test loads it")
+        }
+    }
+
+    /// Whether the test must run again, because one of its references has been written.
+    pub fn affect(&self, outcome: &Outcome, driver: &Driver) -> bool {
         let written = |path: &Path| self.changed.contains(&identity(path));
-        outcome
-            .comparisons
-            .iter()
-            .any(|comparison| comparison.failure.is_some() || written(&comparison.reference))
+        outcome.comparisons.iter().any(|comparison| {
+            written(&comparison.reference)
+                || written(&picture::variant(&comparison.shared, &driver_label(driver)))
+        })
     }
 }
 
-/// One name for a file, however tests spell its path.
-fn identity(path: &Path) -> PathBuf {
-    path.canonicalize().unwrap_or_else(|_| path.into())
+/// The files that the tests in `paths` load. A test that can't be read loads none.
+fn sources(paths: &[PathBuf]) -> HashSet<PathBuf> {
+    let mut sources = HashSet::new();
+    for test in paths.iter().flat_map(|path| tests_in(path)).flatten().map(PathBuf::from) {
+        if let Ok(Ok(script)) = read_text(&test).map(|text| Script::parse(&text)) {
+            sources.extend(script.loaded_files().map(|name| identity(&test.with_file_name(name))));
+        }
+    }
+    sources
 }

@@ -1,5 +1,6 @@
 //! Finds the tests, and pairs each with its contexts.
 
+use super::format::has_extension;
 use super::project::{NamedContext, Project};
 use super::protocol::Setup;
 use super::{Suite, SuiteError, read_text};
@@ -9,7 +10,7 @@ use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 /// The name of the driver's best context.
 pub(super) const BEST: &str = "best";
@@ -119,7 +120,7 @@ impl Suite {
         setup.request.without = [&named.without[..], &self.without].concat();
         match named.base.as_deref() {
             None | Some(BEST) => {}
-            Some(file) if file.to_lowercase().ends_with(".json") => {
+            Some(file) if has_extension(file, "json") => {
                 let path = folder.join(file);
                 let json = read_text(&path)?;
                 Caps::from_json(&json)
@@ -142,12 +143,27 @@ impl Suite {
 /// `path` if it is a file, or else the `.shader_test` files under it.
 pub(super) fn tests_in(path: &Path) -> Result<Vec<String>, SuiteError> {
     let mut tests = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(|error| {
-            let (path, message) = (error.path().unwrap_or(path).into(), error.to_string());
-            SuiteError::File { path, error: error.into_io_error().unwrap_or(std::io::Error::other(message)) }
-        })?;
-        let wanted = entry.depth() == 0 || entry.path().extension().is_some_and(|e| e == "shader_test");
+    // Editors and archivers leave hidden files and broken links beside a test, with its extension.
+    let is_hidden =
+        |path: &Path| path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_shown = |entry: &DirEntry| entry.depth() == 0 || !is_hidden(entry.path());
+    for entry in WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_shown)
+    {
+        let entry = match entry {
+            Ok(entry) => entry,
+            // What lies behind a link back to a folder above is found there.
+            Err(error) if error.loop_ancestor().is_some() => continue,
+            Err(error) => {
+                let path = error.path().unwrap_or(path).to_owned();
+                if error.depth() > 0
+                    && (is_hidden(&path) || !path.is_dir() && !has_extension(&path, "shader_test"))
+                {
+                    continue;
+                }
+                return Err(SuiteError::File { path, error: error.into_io_error().expect("it is no loop") });
+            }
+        };
+        let wanted = entry.depth() == 0 || has_extension(entry.path(), "shader_test");
         if wanted && entry.file_type().is_file() {
             let invalid =
                 || SuiteError::Invalid { path: entry.path().into(), message: "the name isn't UTF-8".into() };

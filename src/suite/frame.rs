@@ -1,5 +1,6 @@
 //! Checks a frame that the caller's own code drew.
 
+use super::files::write_named;
 use super::{Tolerance, compare_images, default_output, picture, write_file};
 use glow::HasContext;
 use image::RgbaImage;
@@ -43,8 +44,7 @@ pub fn assert_frame(frame: &RgbaImage, reference: impl AsRef<Path>, tolerance: T
         },
     };
     if blessing() {
-        return picture::save_reference(path, &picture::encode(frame))
-            .unwrap_or_else(|error| panic!("{error}"));
+        return write_named(path, picture::encode(frame)).unwrap_or_else(|error| panic!("{error}"));
     }
     let stem = default_output().join(super::report::file_name(&path.to_string_lossy()));
     for (label, image) in [("actual", Some(frame)), ("difference", difference.as_ref())] {

@@ -17,6 +17,7 @@
 mod bless;
 mod cases;
 mod compare;
+mod files;
 mod format;
 mod frame;
 mod harness;
@@ -40,6 +41,7 @@ pub use verify::{Behaviour, Finding, verify};
 pub use worker::serve_if_worker;
 
 use crate::caps::Hidden;
+use files::{read_text, write_file};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -163,18 +165,4 @@ impl SuiteError {
     fn file(path: &Path) -> impl FnOnce(std::io::Error) -> Self {
         move |error| Self::File { path: path.into(), error }
     }
-}
-
-/// A file's text, without a byte-order mark.
-fn read_text(path: &Path) -> Result<String, SuiteError> {
-    let bytes = std::fs::read(path).map_err(SuiteError::file(path))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
-}
-
-/// Writes a file, and the folders that it needs.
-fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    std::fs::create_dir_all(folder)
-        .and_then(|()| std::fs::write(path, contents))
-        .map_err(SuiteError::file(path))
 }

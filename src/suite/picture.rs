@@ -1,14 +1,21 @@
 //! Pictures as PNG files.
 
-use super::SuiteError;
-use image::{ImageError, ImageFormat, RgbaImage};
+use super::files::DATA_MIB;
+use image::codecs::png::PngDecoder;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits, RgbaImage};
 use std::fs::File;
-use std::io::{Cursor, ErrorKind, Write};
+use std::io::{self, BufReader, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// Reads a PNG file of any colour type.
 pub fn load(path: &Path) -> Result<RgbaImage, ImageError> {
-    Ok(image::open(path)?.into_rgba8())
+    let decoder = PngDecoder::with_limits(BufReader::new(File::open(path)?), Limits::default())?;
+    let (width, height) = decoder.dimensions();
+    if decoder.total_bytes().max(4 * u64::from(width) * u64::from(height)) > DATA_MIB << 20 {
+        let message = format!("its {width}x{height} pixels take more than the limit of {DATA_MIB} MiB");
+        return Err(io::Error::other(message).into());
+    }
+    Ok(DynamicImage::from_decoder(decoder)?.into_rgba8())
 }
 
 /// Reads a reference, or says what to do about it. `bless` is how the user asks for references.
@@ -25,19 +32,6 @@ pub fn encode(picture: &RgbaImage) -> Vec<u8> {
     let mut png = Cursor::new(Vec::new());
     picture.write_to(&mut png, ImageFormat::Png).expect("a picture with pixels can be written to memory");
     png.into_inner()
-}
-
-/// Writes a reference whole or not at all, so that a run which is killed can't spoil one.
-pub fn save_reference(path: &Path, png: &[u8]) -> Result<(), SuiteError> {
-    let target = path.canonicalize().unwrap_or_else(|_| Path::new(".").join(path));
-    let folder = target.parent().unwrap_or(Path::new("."));
-    let save = || {
-        std::fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        file.write_all(png)?;
-        Ok(file.persist(&target).map(drop)?)
-    };
-    save().map_err(SuiteError::file(path))
 }
 
 /// `NAME.LABEL.png` for `NAME.png`.

@@ -71,15 +71,19 @@ impl Suite {
             if batch.len() >= batch_size { conclude(&mut batch) } else { Ok(()) }
         })?;
 
-        let mut blessings = Blessings::default();
+        let mut blessings = Blessings::new(&self.paths);
         held.sort_by_key(|ran| ran.planned.index);
-        for ran in &held {
-            if let (Some(bless), Ok(outcome)) = (self.bless, &ran.attempt.outcome) {
+        for ran in &mut held {
+            if let (Some(bless), Ok(outcome)) = (self.bless, &mut ran.attempt.outcome) {
                 blessings.consider(bless, outcome, &ran.planned.device.driver)?;
             }
         }
-        let affected =
-            |ran: &Ran| ran.attempt.outcome.as_ref().is_ok_and(|outcome| blessings.affect(outcome));
+        let affected = |ran: &Ran| {
+            ran.attempt
+                .outcome
+                .as_ref()
+                .is_ok_and(|outcome| blessings.affect(outcome, &ran.planned.device.driver))
+        };
         let (again, settled): (Vec<_>, Vec<_>) = held.into_iter().partition(affected);
         batch.extend(settled);
         self.execute(&Vec::from_iter(again.iter().map(|ran| ran.planned)), |ran| {

@@ -15,8 +15,9 @@ pub use parse_resources::RGBW;
 
 use crate::Stage;
 use crate::reflection::Scalar;
-use command::Command;
+use command::{BufferCommand, Command, TextureCommand};
 use require::Requirements;
+use std::path::Path;
 use values::{Values, scalar_named};
 use vertex_data::VertexData;
 use words::{Parsed, Words};
@@ -105,6 +106,15 @@ impl Script {
         Ok(script)
     }
 
+    /// The files that it takes textures and buffers from.
+    pub fn loaded_files(&self) -> impl Iterator<Item = &str> {
+        self.steps.iter().filter_map(|step| match &step.command {
+            Command::Texture(TextureCommand::File { path, .. })
+            | Command::Buffer(_, _, BufferCommand::File(path)) => Some(path.as_str()),
+            _ => None,
+        })
+    }
+
     /// Starts the section called `name`.
     fn open(&mut self, name: &str, line: u32) -> Parsed<Section> {
         let (base, files) = name.strip_suffix(" file").map_or((name, false), |base| (base, true));
@@ -158,7 +168,9 @@ impl Script {
             _ if w.is_empty() => {}
             (Section::Require, ..) => self.requirements.read(w)?,
             (Section::ShaderFiles(language), ..) => {
-                let path = text.split(" #").next().unwrap_or(text).trim().trim_matches('"');
+                let path =
+                    [" #", "\t#"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
+                let path = path.trim().trim_matches('"');
                 self.shaders.push((language, Body::File(path.into())));
             }
             (Section::VertexData, Some(data), _) => data.read(w)?,
@@ -168,6 +180,11 @@ impl Script {
         }
         Ok(())
     }
+}
+
+/// Whether `path` has `extension`, in any letter case.
+pub fn has_extension(path: impl AsRef<Path>, extension: &str) -> bool {
+    path.as_ref().extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 /// The lines of a test, whichever way they end.

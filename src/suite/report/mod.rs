@@ -5,7 +5,8 @@ mod verdict;
 
 pub(super) use verdict::{file_name, observed, verdict};
 
-use super::{SuiteError, write_file};
+use super::SuiteError;
+use super::files::write_named;
 use crate::{Plan, TranslatedShader};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -127,7 +128,7 @@ impl Report {
     pub fn write_json(&self, file: &Path) -> Result<(), SuiteError> {
         let json =
             serde_json::to_string_pretty(self).map_err(|error| SuiteError::file(file)(error.into()))?;
-        write_file(file, json + "\n")
+        write_named(file, json + "\n")
     }
 }
 

@@ -1,6 +1,7 @@
 //! The report as JUnit XML and as a web page.
 
 use super::{Report, Status, TestResult};
+use crate::suite::files::write_named;
 use crate::suite::{SuiteError, write_file};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
@@ -27,7 +28,7 @@ impl Report {
                 })),
             }
         });
-        write_file(
+        write_named(
             file,
             render("junit.xml", include_str!("junit.xml"), context! { suites => Vec::from_iter(suites) }),
         )

@@ -1,6 +1,7 @@
 //! From what a worker saw to a test's result.
 
 use super::{ImageFailure, Status, TestResult};
+use crate::suite::format::has_extension;
 use crate::suite::pool::{Attempt, Loss};
 use crate::suite::protocol::Stop;
 use crate::suite::schedule::{Planned, Ran};
@@ -137,7 +138,7 @@ fn command(suite: &Suite, Planned { case, device, .. }: &Planned) -> String {
     // A profile that the project file names is found from that file's folder.
     let context = device.name_of(&case.context);
     let from_project = case.project.folder().join(context);
-    let is_profile = suite.contexts.is_empty() && context.ends_with(".json");
+    let is_profile = suite.contexts.is_empty() && has_extension(context, "json");
     let context = if is_profile { from_project.to_string_lossy() } else { context.into() };
 
     let mut words = vec!["glfit", "test", &case.test];

@@ -2,7 +2,9 @@
 
 use super::{Done, Runner, fail, within_size_limit};
 use crate::reflection::Slot;
+use crate::suite::files::read_data;
 use crate::suite::format::command::{Binding, BufferCommand, BufferKind};
+use crate::suite::format::has_extension;
 use crate::suite::format::values::{Comparison, Number, Values, is_float, size_of};
 use crate::suite::picture;
 use crate::{Feature, Program};
@@ -63,10 +65,10 @@ impl Runner<'_> {
             BufferCommand::Data(bytes) => bytes.clone(),
             BufferCommand::File(name) => {
                 let path = self.resolve(name);
-                let bytes = if name.ends_with(".png") {
+                let bytes = if has_extension(name, "png") {
                     picture::load(&path).map(|picture| picture.into_raw()).map_err(|error| error.to_string())
                 } else {
-                    std::fs::read(&path).map_err(|error| error.to_string())
+                    read_data(&path).map_err(|error| error.to_string())
                 };
                 bytes.map_err(|error| format!("{} can't be read: {error}", path.display()))?
             }

@@ -2,6 +2,7 @@
 
 use super::{Done, Runner, fail};
 use crate::caps::GlslVersion;
+use crate::suite::files::read_data;
 use crate::suite::format::command::{Check, Command, Setting};
 use crate::suite::format::{Body, Language};
 use crate::suite::protocol::{self, Stop};
@@ -114,7 +115,7 @@ impl Runner<'_> {
         let source = match language {
             Language::Glsl(stage) => Source::glsl(stage, text()?),
             Language::Wgsl => Source::wgsl(text()?),
-            Language::SpirV => Source::spirv(std::fs::read(&path).map_err(SuiteError::file(&path))?),
+            Language::SpirV => Source::spirv(read_data(&path).map_err(SuiteError::file(&path))?),
         };
         Ok(Source { first_line, ..source.named(path.to_string_lossy().into_owned()) })
     }

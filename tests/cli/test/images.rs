@@ -113,3 +113,59 @@ fn a_frame_of_the_callers_own_is_held_to_its_reference() {
     }
     assert_eq!(message.lines().count(), 3, "{message}");
 }
+
+#[test]
+#[cfg(unix)]
+fn blessing_stays_inside_the_folder_and_spares_sources() {
+    let folder = Folder::with(&[("kept.png", "kept"), ("in/sky.frag", "kept")]);
+    let absolute = folder.path("new.png").display().to_string();
+    for (link, target) in [("out.png", "../kept.png"), ("up", ".."), ("shader.png", "sky.frag")] {
+        std::os::unix::fs::symlink(target, folder.path("in").join(link)).unwrap();
+    }
+    let refused =
+        ["../new.png", "none/../../new.png", &absolute, "out.png", "up/new.png", "shader.png", "t.png"];
+    let lines = String::from_iter(refused.map(|name| format!("compare image \"{name}\"\n")));
+    folder.write("in/a.shader_test", drawing("1", &format!("texture file 0 t.png\n{lines}")));
+    RgbaImage::new(1, 1).save(folder.path("in/t.png")).unwrap();
+
+    let run = folder.run("test in --bless -o in/failures");
+    assert_eq!(run.stdout.matches("was not written").count(), refused.len(), "{}", run.stdout);
+    assert_eq!(folder.list(""), ["in", "kept.png"]);
+    assert_eq!(["kept.png", "in/sky.frag"].map(|name| folder.read(name)), ["kept"; 2]);
+    assert_eq!(pixel(&folder, "in/t.png", (0, 0)), [0; 4]);
+
+    folder.write("in/a.shader_test", drawing("1", "compare image ../refs/new.png"));
+    folder.run("test in/a.shader_test --bless").ends(1, "0 passed, 1 failed, 0 skipped");
+    folder.run("test . --bless").ends(0, "1 passed, 0 failed, 0 skipped");
+}
+
+#[test]
+fn references_of_every_colour_type_and_letter_case_are_read() {
+    let grey = image::DynamicImage::from(RgbaImage::from_pixel(8, 8, [51, 51, 51, 255].into()));
+    let folder = Folder::with(&[]);
+    let forms: [image::DynamicImage; 5] = [
+        grey.to_luma8().into(),
+        grey.to_luma_alpha8().into(),
+        grey.to_luma16().into(),
+        grey.to_rgb8().into(),
+        grey.to_rgba16().into(),
+    ];
+    let mut commands = String::new();
+    for (index, form) in forms.iter().enumerate() {
+        form.save(folder.path(&format!("{index}.PNG"))).unwrap();
+        commands += &format!("compare image {index}.PNG 0\n");
+    }
+    folder.write("._A.SHADER_TEST", "what macOS puts beside a file");
+    folder.write("A.SHADER_TEST", drawing("0.2, 0.2, 0.2, 1", &commands));
+    folder.run("test .").ends(0, "1 passed, 0 failed, 0 skipped");
+}
+
+#[test]
+fn a_small_file_cannot_unpack_into_a_huge_picture() {
+    let folder = Folder::with(&[("a.shader_test", &comparing("1"))]);
+    // A 1-bit grey picture of 20,000 by 20,000 pixels, up to where its data starts.
+    let start =
+        b"\x89PNG\r\n\x1a\n\0\0\0\x0dIHDR\0\0\x4e\x20\0\0\x4e\x20\x01\0\0\0\0\xcb\x0b\x7b\x94\0\0\0\x01IDAT";
+    folder.write("ref.png", start);
+    assert!(folder.run("test .").stdout.contains("20000x20000 pixels take more than the limit of 256 MiB"));
+}

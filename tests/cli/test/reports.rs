@@ -65,3 +65,13 @@ fn a_report_never_overwrites_an_input() {
     }
     assert!(folder.read("old.json").contains("b.shader_test"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_link_in_the_reports_folder_is_replaced_and_a_named_pipe_is_written_to() {
+    let folder = Folder::with(&[("a.shader_test", &passing()), ("home.html", "<kept>"), ("out/x", "")]);
+    std::os::unix::fs::symlink("../home.html", folder.path("out/index.html")).unwrap();
+    assert!(folder.run("test . --html out --junit /proc/self/fd/1").success().contains("<testsuite"));
+    assert_eq!(folder.read("home.html"), "<kept>");
+    assert_eq!(folder.list("out"), ["index.html", "x"]);
+}

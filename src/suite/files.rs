@@ -1,0 +1,65 @@
+//! Reads files up to a limit, and writes them whole or not at all.
+
+use super::SuiteError;
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Component, Path, PathBuf};
+
+/// The most that a test, a shader or a project file may hold.
+const TEXT_MIB: u64 = 16;
+/// The most that a file of data may hold, and a picture once it is unpacked.
+pub const DATA_MIB: u64 = 256;
+
+fn read_at_most(path: &Path, mib: u64) -> io::Result<Vec<u8>> {
+    let (file, most, mut bytes) = (File::open(path)?, mib << 20, Vec::new());
+    // A device or a pipe doesn't say how long it is.
+    if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+        return Err(io::Error::other(format!("it is larger than the limit of {mib} MiB")));
+    }
+    Ok(bytes)
+}
+
+pub fn read_data(path: &Path) -> io::Result<Vec<u8>> {
+    read_at_most(path, DATA_MIB)
+}
+
+/// A file's text, without a byte-order mark.
+pub fn read_text(path: &Path) -> Result<String, SuiteError> {
+    let bytes = read_at_most(path, TEXT_MIB).map_err(SuiteError::file(path))?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+}
+
+/// Writes a file, and the folders that it needs. A link of that name is replaced, not followed.
+pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(path));
+    let write = || {
+        std::fs::create_dir_all(&folder)?;
+        // Unlike `NamedTempFile::new_in`, this gives the permissions of any other new file.
+        let mut file = tempfile::Builder::new().make_in(&folder, |path| File::create_new(path))?;
+        file.write_all(contents.as_ref())?;
+        Ok(file.persist(path).map(drop)?)
+    };
+    write().map_err(SuiteError::file(path))
+}
+
+/// Writes a file that the user named, which may be a link or a pipe.
+pub fn write_named(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
+    if path.exists() && !path.is_file() {
+        return std::fs::write(path, contents).map_err(SuiteError::file(path));
+    }
+    write_file(path.canonicalize().as_deref().unwrap_or(path), contents)
+}
+
+/// One name for a file, however its path is spelt, and whether or not it exists yet.
+pub fn identity(path: &Path) -> PathBuf {
+    let mut real = Path::new(".").canonicalize().unwrap_or_default();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => _ = real.pop(),
+            _ => real.push(part),
+        }
+        real = real.canonicalize().unwrap_or(real);
+    }
+    real
+}
