@@ -19,7 +19,7 @@ const SIDE: u32 = 400;
 fn main() -> Result<(), Box<dyn Error>> {
     let file = std::env::args_os().nth(1).ok_or("name the PNG file to write")?;
     // femtovg's shaders suit any driver, so glfit would otherwise leave them as they are.
-    configure(Settings { translate_all: true, ..Settings::default() });
+    configure(Settings::default().with(|it| it.translate_all = true));
     let context = Headless::open(&ContextRequest::default())?;
     let loader = |name: &CStr| context.proc_address(name);
 

@@ -39,7 +39,10 @@ fn verdict(path: &str, text: &str, config: &Config) -> Result<Result<(), String>
     let default_version =
         Some(if config.version.es { GlslVersion::es(100) } else { GlslVersion::desktop(110) });
     let check = || {
-        let options = Options { strict: true, default_version, ..Options::default() };
+        let options = Options::default().with(|it| {
+            it.strict = true;
+            it.default_version = default_version;
+        });
         glfit::check(&Source::glsl(stage, text).named(path), &options)
     };
     let Err(diagnostics) = std::panic::catch_unwind(check).map_err(|_| "panicked")? else {

@@ -45,6 +45,7 @@ pub enum DiagnosticKind {
 
 /// A place in an author's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Location {
     /// The source's name.
     pub file: String,
@@ -63,7 +64,7 @@ impl Location {
     const CONTEXT: usize = 200;
 
     /// The place of the bytes `range` in `text`, whose first line has the number `first_line`.
-    pub fn in_text(file: &str, text: &str, first_line: u32, range: Range<usize>) -> Self {
+    pub(crate) fn in_text(file: &str, text: &str, first_line: u32, range: Range<usize>) -> Self {
         let boundary = |at: usize| (0..=at.min(text.len())).rfind(|i| text.is_char_boundary(*i)).unwrap_or(0);
         let start = boundary(range.start);
         let before = &text[..start];
@@ -84,6 +85,7 @@ impl Location {
 
 /// One error or warning.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Diagnostic {
     /// Whether it stops the translation.
     pub severity: Severity,
@@ -99,12 +101,13 @@ pub struct Diagnostic {
 
 impl Diagnostic {
     /// An error with no location yet.
+    #[doc(hidden)]
     pub fn error(kind: DiagnosticKind, message: impl Into<String>) -> Self {
         Self { severity: Severity::Error, kind, message: message.into(), location: None, notes: Vec::new() }
     }
 
     /// The error for a feature that `caps` lacks, with what would provide it.
-    pub fn missing_feature(feature: Feature, caps: &Caps) -> Self {
+    pub(crate) fn missing_feature(feature: Feature, caps: &Caps) -> Self {
         let message = format!("this {} target lacks {} (`{feature}`)", caps.version(), feature.summary());
         let is_broken = caps.faults().iter().any(|it| it.feature == feature && it.workarounds.is_empty());
         Self::error(DiagnosticKind::MissingFeature(feature), message).note(if is_broken {
@@ -115,11 +118,12 @@ impl Diagnostic {
     }
 
     /// Sets the location.
-    pub fn at(self, location: impl Into<Option<Location>>) -> Self {
+    pub(crate) fn at(self, location: impl Into<Option<Location>>) -> Self {
         Self { location: location.into().map(Box::new), ..self }
     }
 
     /// Adds a note.
+    #[doc(hidden)]
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self

@@ -29,7 +29,7 @@ mod lower;
 mod options;
 pub mod plan;
 pub mod reflection;
-pub mod runtime;
+mod runtime;
 mod source;
 #[cfg(feature = "suite")]
 pub mod suite;
@@ -46,7 +46,16 @@ pub use options::{IncludeResolver, Included, Options, OutputLocation, SmallFloat
 pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{
-    BlendFactors, Draw, DrawCommand, DrawError, IndexType, MultiviewTarget, Program, Shim, ViewAttachment,
+    BlendFactors, Draw, DrawCommand, DrawError, IndexType, MatrixUniform, MultiviewTarget, Program, Shim,
+    ViewAttachment,
 };
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, check, entry_points, translate};
+
+/// For a caller that tracks its GL state, and tells [`Shim::draw_with`] so that polyfills needn't ask the driver.
+pub mod state {
+    pub use crate::runtime::{
+        AppState, Attachment, AttachmentFormat, AttributeFormat, AttributeKind, Driver, Queried,
+        StreamSource, VertexStream,
+    };
+}

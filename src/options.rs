@@ -44,6 +44,7 @@ pub struct OutputLocation {
 
 /// How `mediump` and `lowp` floats are computed. Rounding them shows a phone's precision bugs on any GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum SmallFloats {
     /// As the driver likes, which on a desktop is with 32 bits.
     Native,
@@ -53,8 +54,13 @@ pub enum SmallFloats {
     Least,
 }
 
-/// Options for one program. Set the fields that matter and take the rest from `Default`.
+/// Options for one program. Start from `Default`, and set the fields that matter.
+///
+/// ```
+/// let options = glfit::Options::default().with(|it| it.defines.push(("SHADOWS".into(), "1".into())));
+/// ```
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Options {
     /// Macros defined before the first line of each GLSL source, as name and replacement.
     pub defines: Vec<(String, String)>,
@@ -89,7 +95,14 @@ pub struct Options {
 }
 
 impl Options {
+    /// These options after `change`, for use within an expression.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
     /// Whether `workaround` is on for `caps`: as forced, or else as its driver needs.
+    #[doc(hidden)]
     pub fn enables(&self, workaround: Workaround, caps: &Caps) -> bool {
         self.workarounds.get(&workaround).copied().unwrap_or_else(|| caps.needs(workaround))
     }

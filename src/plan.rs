@@ -7,6 +7,7 @@ use std::fmt;
 
 /// The decisions of one translation. Names in it are those of the translated GLSL.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Plan {
     /// The rung chosen for each feature that the shaders use.
     pub rungs: BTreeMap<Feature, Rung>,
@@ -39,7 +40,7 @@ impl Plan {
     }
 
     /// Whether `polyfill` is a chosen rung or a fallback.
-    pub fn supports(&self, polyfill: Polyfill) -> bool {
+    pub(crate) fn supports(&self, polyfill: Polyfill) -> bool {
         self.fallbacks.contains(&polyfill)
             || self.rungs.values().any(|rung| *rung == Rung::Polyfill(polyfill))
     }
@@ -61,6 +62,7 @@ impl fmt::Display for Plan {
 /// Whose conventions a program expects of the rasteriser.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Conventions {
     /// OpenGL's: nothing to adapt.
     #[default]
@@ -73,6 +75,7 @@ pub enum Conventions {
 /// A GL call that belongs to linking.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", tag = "call")]
+#[non_exhaustive]
 pub enum LinkStep {
     /// `glBindAttribLocation`, before linking.
     BindAttribute {
@@ -116,6 +119,7 @@ pub enum LinkStep {
 
 /// Something that a polyfill must know of the texture behind one sampler or image.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct TextureUse {
     /// The sampler or the image, such as `lights[1].map`.
     pub sampler: String,
@@ -168,6 +172,7 @@ pub const STORAGE_TEXTURE_WIDTH: u32 = 1024;
 
 /// A block, or one element of an array of blocks, that has become something else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct BlockFeed {
     /// What its buffer would be bound as.
     pub kind: crate::reflection::BlockKind,
@@ -182,6 +187,7 @@ pub struct BlockFeed {
 
 /// A uniform that glfit added to a program.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct HelperUniform {
     /// Its name. The driver may find it inactive.
     pub name: String,
@@ -247,7 +253,7 @@ pub enum Helper {
 
 impl Helper {
     /// Whether it is a sampler, which the runtime gives one of the highest texture units.
-    pub fn is_sampler(&self) -> bool {
+    pub(crate) fn is_sampler(&self) -> bool {
         matches!(
             self,
             Self::StorageTexture(_)

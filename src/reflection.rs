@@ -10,6 +10,7 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[allow(missing_docs)]
+#[non_exhaustive]
 pub enum Scalar {
     Bool,
     I8,
@@ -38,6 +39,7 @@ pub struct ValueType {
 
 /// Everything through which an app feeds a program or gets its results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Reflection {
     /// The vertex inputs that the shaders declare.
     pub attributes: Vec<Attribute>,
@@ -112,6 +114,7 @@ impl Reflection {
 
 /// How much of one limit a stage or a program takes, with glfit's helpers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Demand {
     /// The limit.
     pub limit: Limit,
@@ -125,6 +128,7 @@ pub struct Demand {
 
 /// A vertex input.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Attribute {
     /// The author's name: `gl_Vertex` too, where that became an ordinary attribute.
     pub name: String,
@@ -138,6 +142,7 @@ pub struct Attribute {
 
 /// A colour output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Output {
     /// The author's name.
     pub name: String,
@@ -163,6 +168,7 @@ pub enum UniformType {
 
 /// A uniform of a basic type, or an array of them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Uniform {
     /// The author's name, such as `lights[1].colour` or `gl_ModelViewMatrix`, with no last index.
     pub name: String,
@@ -191,6 +197,7 @@ pub enum BlockKind {
 ///
 /// `shared` and `packed` blocks are laid out as `std140`, which is one valid choice for them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Block {
     /// The author's name for the block, not for its instance.
     pub name: String,
@@ -223,6 +230,7 @@ impl Block {
 
 /// A member of a block.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct BlockMember {
     /// The author's name as GL spells it, such as `Block.lights[1].colour`, with no last index.
     pub name: String,
@@ -242,6 +250,7 @@ pub struct BlockMember {
 
 /// A `@group` and `@binding` that the entry points use.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Resource {
     /// The author's name.
     pub name: String,
@@ -271,6 +280,7 @@ pub enum Slot {
 
 /// A scalar, vector or matrix in a module's immediate data.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Immediate {
     /// The uniform that holds it, by the driver's name.
     pub uniform: String,

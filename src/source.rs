@@ -91,6 +91,7 @@ impl fmt::Display for Stage {
 
 /// The contents of a [`Source`].
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Code<'a> {
     /// One GLSL shader, in any dialect. A stage may have several.
     Glsl(Stage, Cow<'a, str>),
@@ -102,6 +103,7 @@ pub enum Code<'a> {
 
 /// One shader or module of a program.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub struct Source<'a> {
     /// What diagnostics call it; usually its path.
     pub name: Cow<'a, str>,

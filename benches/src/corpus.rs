@@ -60,7 +60,7 @@ pub fn programs() -> Result<Vec<ProgramText>> {
         let main = format!("void main() {{\n{body}gl_Position = corner;\n}}\n");
         [format!("{version}\n{input} vec4 corner;\n{head}{main}"), shader.text.clone()]
     };
-    let strict = Options { strict: true, ..Options::default() };
+    let strict = Options::default().with(|it| it.strict = true);
     let is_wanted =
         |shader: &Shader| shader.stage == Stage::Fragment && check(&shader.source(), &strict).is_ok();
     let programs: Vec<_> = glsl()?.into_iter().filter(is_wanted).map(program).collect();

@@ -27,7 +27,7 @@ impl Scene {
     /// Opens OpenGL 4.5 less what is named, with an RGBA8 texture as its target.
     pub fn open(without: &[&str]) -> Result<Self> {
         let without = without.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let context = Headless::open(&ContextRequest { without, ..ContextRequest::named("gl4.5")? })?;
+        let context = Headless::open(&ContextRequest::new(Some("gl4.5".parse()?), without))?;
         // SAFETY: the context is current, and this is its loader.
         unsafe {
             let shim = Shim::with_caps(|name| context.proc_address(name), context.caps().clone());

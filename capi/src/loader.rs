@@ -121,17 +121,18 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
         let [context, without, verified, dump, cache] =
             [given.context, given.without, given.verified, given.dump, given.cache]
                 .map(|it| unsafe { text(it) });
-        intercept::configure(Settings {
-            context: context.map(|name| name.parse()).transpose()?,
-            without: hidden_items(&without.unwrap_or_default())?,
-            dump: dump.map(|folder| folder.into_owned().into()),
-            cache: cache.map(|folder| folder.into_owned().into()),
-            verified: verified.map(|json| glfit::Caps::from_json(&json)).transpose()?,
-            no_overlap: given.no_overlap,
-            translate_all: given.translate_all,
-            // SAFETY: the header asks as much of the function.
-            current_context: given.current_context.map(|it| unsafe { intercept::CurrentContext::new(it) }),
-        });
+        let mut settings = Settings::default();
+        settings.context = context.map(|name| name.parse()).transpose()?;
+        settings.without = hidden_items(&without.unwrap_or_default())?;
+        settings.dump = dump.map(|folder| folder.into_owned().into());
+        settings.cache = cache.map(|folder| folder.into_owned().into());
+        settings.verified = verified.map(|json| glfit::Caps::from_json(&json)).transpose()?;
+        settings.no_overlap = given.no_overlap;
+        settings.translate_all = given.translate_all;
+        // SAFETY: the header asks as much of the function.
+        settings.current_context =
+            given.current_context.map(|it| unsafe { intercept::CurrentContext::new(it) });
+        intercept::configure(settings);
         *LOGGER.0.write().unwrap_or_else(PoisonError::into_inner) = (given.log, given.log_user as usize);
         _ = log::set_logger(&LOGGER);
         log::set_max_level(if given.log.is_some() { LevelFilter::Info } else { LevelFilter::Off });

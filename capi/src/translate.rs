@@ -97,14 +97,13 @@ impl glfit_options {
             let (name, value) = define.split_once('=').unwrap_or((&define, "1"));
             Some((name.to_owned(), value.to_owned()))
         };
-        Options {
-            // SAFETY: the caller's promise.
-            defines: unsafe { slice(self.defines, self.define_count) }.iter().filter_map(define).collect(),
-            views: Some(self.views).filter(|views| *views != 0),
-            strict: self.strict,
-            separable: self.separable,
-            ..Options::default()
-        }
+        let mut options = Options::default();
+        // SAFETY: the caller's promise.
+        options.defines.extend(unsafe { slice(self.defines, self.define_count) }.iter().filter_map(define));
+        options.views = Some(self.views).filter(|views| *views != 0);
+        options.strict = self.strict;
+        options.separable = self.separable;
+        options
     }
 }
 

@@ -48,6 +48,7 @@ impl Extension {
 
     /// Whether the extension is defined for this version. A driver may list one that isn't, when
     /// its context is held to a lower version than it has.
+    #[doc(hidden)]
     pub fn applies_to(self, version: GlslVersion) -> bool {
         let (desktop, es, _) = ROWS[self as usize];
         version.at_least(desktop, es)
@@ -60,6 +61,7 @@ impl Extension {
     }
 
     /// The name for a shader's `#extension` line, unless the extension has none.
+    #[doc(hidden)]
     pub fn directive(self) -> Option<Extension> {
         match ROWS[self as usize].2 {
             Directive::Own => Some(self),

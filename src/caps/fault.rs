@@ -26,12 +26,14 @@ impl Driver {
 
 impl Caps {
     /// What is known to be broken here, and is avoided.
+    #[doc(hidden)]
     pub fn faults(&self) -> &[Fault] {
         &self.faults
     }
 
     /// Turns on the workarounds for `fault`, or else gives its rung up, so that the next one down
     /// runs or the feature is refused.
+    #[doc(hidden)]
     pub fn avoid(&mut self, fault: &Fault) {
         if fault.workarounds.is_empty() && fault.rung.is_native() {
             self.hide_feature(fault.feature);

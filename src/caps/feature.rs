@@ -47,6 +47,7 @@ macro_rules! features {
 
 impl Feature {
     /// The heading under which the feature is shown.
+    #[doc(hidden)]
     pub const fn group(self) -> FeatureGroup {
         ROWS[self as usize].0
     }
@@ -57,6 +58,7 @@ impl Feature {
     }
 
     /// The versions and extensions that have it natively.
+    #[doc(hidden)]
     pub const fn availability(self) -> &'static Availability {
         &ROWS[self as usize].2
     }

@@ -65,6 +65,7 @@ impl Function {
 
 impl Caps {
     /// The name under which to load `function`, unless the context lacks it or its feature is hidden.
+    #[doc(hidden)]
     pub fn entry_point(&self, function: Function) -> Option<&'static CStr> {
         let Row { feature, core: (core, desktop, es), spellings, with } = ROWS[function as usize];
         if self.withholds(feature) {

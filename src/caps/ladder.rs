@@ -59,6 +59,7 @@ impl Polyfill {
     }
 
     /// The features that the context must have natively for it to work.
+    #[doc(hidden)]
     pub const fn needs(self) -> &'static [Feature] {
         ROWS[self as usize].1
     }

@@ -34,21 +34,29 @@ mod version;
 pub(crate) mod webgl;
 mod workaround;
 
-pub use crate::enum_set::EnumSet;
-pub use availability::{Availability, NEVER};
 pub use driver::{Driver, DriverFamily, GpuVendor};
-pub use extension::{Extension, ExtensionSet};
-pub use fault::Fault;
-pub use feature::{Feature, FeatureGroup, FeatureSet};
-pub use function::Function;
+pub use extension::Extension;
+pub use feature::Feature;
 #[cfg(feature = "json")]
 pub use json::LoadError;
-pub use ladder::{Polyfill, PolyfillSet, Rung};
-pub use limits::{Limit, LimitConstant};
+pub use ladder::{Polyfill, Rung};
+pub use limits::Limit;
 pub use name::{ContextName, Hidden, NameError};
 pub use probe::ProbeError;
 pub use version::{Api, GlslVersion, Profile, Version};
 pub use workaround::Workaround;
+
+#[doc(hidden)]
+pub use {
+    availability::{Availability, NEVER},
+    extension::ExtensionSet,
+    fault::Fault,
+    function::Function,
+    ladder::PolyfillSet,
+    limits::LimitConstant,
+};
+
+pub(crate) use feature::FeatureSet;
 
 use limits::Limits;
 use serde::{Deserialize, Serialize};
@@ -87,6 +95,7 @@ const DRAW_CALLS: [Feature; 6] = [
 
 impl Caps {
     /// The first context with the language `glsl`: no extensions, and the minimum limits.
+    #[doc(hidden)]
     pub fn minimum(glsl: GlslVersion) -> Self {
         Self {
             version: glsl.context(),
@@ -131,6 +140,7 @@ impl Caps {
     }
 
     /// The usable extensions that glfit knows.
+    #[doc(hidden)]
     pub fn extensions(&self) -> &ExtensionSet {
         &self.extensions
     }
@@ -190,6 +200,7 @@ impl Caps {
     }
 
     /// Whether `polyfill` can run here, and is neither hidden nor broken for any feature.
+    #[doc(hidden)]
     pub fn allows(&self, polyfill: Polyfill) -> bool {
         self.can_run(polyfill) && self.broken_by(polyfill).next().is_none()
     }

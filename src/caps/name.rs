@@ -86,6 +86,7 @@ impl ContextName {
     }
 
     /// The name of the version whose language `caps` has. OpenGL 2.0 has none.
+    #[doc(hidden)]
     pub fn of(caps: &Caps) -> Option<Self> {
         Self::all().find(|name| name.version.api == caps.version().api && name.glsl() == caps.glsl())
     }
@@ -133,6 +134,7 @@ impl FromStr for ContextName {
 /// One item of `--without`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
+#[non_exhaustive]
 pub enum Hidden {
     /// The driver's own form of a feature.
     Feature(Feature),

@@ -53,6 +53,7 @@ impl Caps {
     /// the name is bare. `None` if the context isn't at least that version, in that API.
     ///
     /// An OpenGL ES context can stand in for WebGL.
+    #[doc(hidden)]
     pub fn held_to(&self, name: ContextName) -> Option<Self> {
         if !self.reaches(name) {
             return None;
@@ -85,6 +86,7 @@ impl Caps {
     }
 
     /// As [`Self::held_to`], for a context whose profile an app has chosen and relies on.
+    #[doc(hidden)]
     pub fn held_in_profile(&self, name: ContextName) -> Option<Self> {
         let held = Self { profile: self.profile, ..self.held_to(name)? };
         let compatibility = Extension::ArbCompatibility.name();
@@ -97,6 +99,7 @@ impl Caps {
 
     /// This context held to another device, such as a saved profile: what both have. `None` if this
     /// context lacks the device's version.
+    #[doc(hidden)]
     pub fn held_to_device(&self, device: &Self) -> Option<Self> {
         let mut held = self.held_to(ContextName::of(device)?)?;
         held.limits = Limits::lesser(&held, device);
@@ -126,6 +129,7 @@ impl Caps {
     }
 
     /// Hides one item of `--without`. An extension must be one that glfit or this context knows.
+    #[doc(hidden)]
     pub fn hide(&mut self, hidden: &Hidden) -> Result<(), NameError> {
         self.check(hidden)?;
         self.hide_unchecked(hidden);
@@ -162,6 +166,7 @@ impl Caps {
 
     /// Hides the driver's own form of `feature`, so that its polyfill runs. The extensions that give
     /// nothing else go with it.
+    #[doc(hidden)]
     pub fn hide_feature(&mut self, feature: Feature) {
         self.hidden_features.insert(feature);
         for extension in feature.availability().extensions {
@@ -176,17 +181,19 @@ impl Caps {
     }
 
     /// Whether the driver's own form of `feature` has been hidden.
+    #[doc(hidden)]
     pub fn is_hidden(&self, feature: Feature) -> bool {
         self.hidden_features.contains(feature)
     }
 
     /// Hides one rung, so that the next one down runs.
+    #[doc(hidden)]
     pub fn hide_polyfill(&mut self, polyfill: Polyfill) {
         self.hidden_polyfills.insert(polyfill);
     }
 
     /// Hides an extension. A feature that is also core in this version stays.
-    pub fn hide_extension(&mut self, name: &str) {
+    pub(crate) fn hide_extension(&mut self, name: &str) {
         self.extension_names.remove(name);
         if let Some(extension) = Extension::from_name(name) {
             self.extensions.remove(extension);

@@ -42,6 +42,7 @@ impl Version {
     ///
     /// The first number counts, not a host's in brackets after it, except that WebGL's own version
     /// wins over that of a wrapper such as Emscripten's.
+    #[doc(hidden)]
     pub fn from_gl_string(text: &str) -> Option<Self> {
         let webgl = text.split_once("WebGL ").filter(|(_, rest)| !leading_numbers(rest).is_empty());
         let (api, rest) = match webgl {
@@ -124,6 +125,7 @@ impl GlslVersion {
     }
 
     /// Whether a specification with this version exists.
+    #[doc(hidden)]
     pub fn exists(self) -> bool {
         if self.es {
             matches!(self.number, 100 | 300 | 310 | 320)
@@ -133,6 +135,7 @@ impl GlslVersion {
     }
 
     /// Whether this is at least `desktop` or, for GLSL ES, at least `es`.
+    #[doc(hidden)]
     pub fn at_least(self, desktop: u16, es: u16) -> bool {
         self.number >= if self.es { es } else { desktop }
     }

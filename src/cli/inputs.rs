@@ -44,16 +44,15 @@ impl SourceOptions {
     }
 
     pub fn options(&self, includes: Arc<dyn IncludeResolver>) -> Options {
-        Options {
-            defines: self.defines.clone(),
-            includes: Some(includes),
-            strict: self.strict,
-            overrides: self.overrides.iter().cloned().collect(),
-            views: self.views.map(NonZeroU32::get),
-            workarounds: self.workarounds.iter().copied().collect(),
-            small_floats: self.small_floats,
-            ..Options::default()
-        }
+        Options::default().with(|it| {
+            it.defines = self.defines.clone();
+            it.includes = Some(includes);
+            it.strict = self.strict;
+            it.overrides = self.overrides.iter().cloned().collect();
+            it.views = self.views.map(NonZeroU32::get);
+            it.workarounds = self.workarounds.iter().copied().collect();
+            it.small_floats = self.small_floats;
+        })
     }
 }
 

@@ -60,16 +60,15 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(name) = args.context.filter(|name| name.version().api == Api::WebGl) {
         bail!("no native app has a {name} context; name an OpenGL or OpenGL ES one");
     }
-    let settings = Settings {
-        context: args.context,
-        without: args.hidden.without,
-        verified: args.verified.as_deref().map(load).transpose()?,
-        no_overlap: args.no_overlap,
-        translate_all: args.translate_all,
-        dump: args.dump.as_deref().map(dump_folder).transpose()?,
-        cache: args.cache.map(path::absolute).transpose()?,
-        ..Settings::default()
-    };
+    let mut settings = Settings::default();
+    settings.context = args.context;
+    settings.without = args.hidden.without;
+    settings.verified = args.verified.as_deref().map(load).transpose()?;
+    settings.no_overlap = args.no_overlap;
+    settings.translate_all = args.translate_all;
+    settings.dump = args.dump.as_deref().map(dump_folder).transpose()?;
+    settings.cache = args.cache.map(path::absolute).transpose()?;
+
     let mut command = Command::new(&args.app[0]);
     command.args(&args.app[1..]).env(Settings::VARIABLE, serde_json::to_string(&settings)?);
     if args.log {

@@ -52,7 +52,7 @@ pub struct Target {
 impl Target {
     /// The local context, which is meant if there is no `--target`.
     pub fn request(&self) -> ContextRequest {
-        ContextRequest { name: self.context, without: self.hidden.without.clone() }
+        ContextRequest::new(self.context, self.hidden.without.clone())
     }
 
     /// Whether any of the options was given.

@@ -80,6 +80,7 @@ const SRGB_ALPHA_EXT: u32 = 0x8C42;
 impl Headless {
     /// Tries the common formats on the driver itself, whatever is hidden. It makes this context
     /// current, and leaves no texture or framebuffer bound.
+    #[doc(hidden)]
     pub fn formats(&self) -> Result<Vec<Format>, ContextError> {
         self.make_current()?;
         let plain = PLAIN.iter().map(|format| self.try_plain(format));

@@ -16,8 +16,8 @@ mod mesa;
 mod precisions;
 mod system;
 
-pub use formats::Format;
-pub use precisions::Precision;
+#[doc(hidden)]
+pub use {formats::Format, precisions::Precision};
 
 use crate::caps::{Api, Caps, ContextName, Hidden, NameError, Version};
 use serde::{Deserialize, Serialize};
@@ -26,11 +26,13 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 /// The environment variable that chooses among the [`devices`], by position.
+#[doc(hidden)]
 pub const DEVICE_VARIABLE: &str = "GLFIT_DEVICE";
 
 /// A device. Only EGL tells several apart.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
+#[doc(hidden)]
 pub struct Device {
     /// Its file, such as `/dev/dri/renderD128`. A software device has none.
     pub node: Option<PathBuf>,
@@ -41,6 +43,7 @@ pub struct Device {
 }
 
 /// Every device that starts, GPUs first. Afterwards, no context is current on this thread.
+#[doc(hidden)]
 pub fn devices() -> Result<Vec<Device>, ContextError> {
     let describe = |display: system::Display| {
         let best = |es| {
@@ -65,6 +68,7 @@ fn chosen_displays() -> Result<Vec<system::Display>, ContextError> {
 
 /// Which context to open.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct ContextRequest {
     /// The version to hold it to; the driver's best if there is none.
     pub name: Option<ContextName>,
@@ -73,9 +77,14 @@ pub struct ContextRequest {
 }
 
 impl ContextRequest {
+    /// The context called `name`, or else the driver's best, without some of what it has.
+    pub fn new(name: Option<ContextName>, without: Vec<Hidden>) -> Self {
+        Self { name, without }
+    }
+
     /// The context with a name such as `gl3.3-bare`.
     pub fn named(name: &str) -> Result<Self, NameError> {
-        Ok(Self { name: Some(name.parse()?), without: Vec::new() })
+        Ok(Self::new(Some(name.parse()?), Vec::new()))
     }
 }
 
@@ -86,7 +95,7 @@ pub enum ContextError {
     /// There is no driver, or none of its devices starts.
     #[error("no OpenGL driver was found ({0}). {remedy}", remedy = system::REMEDY)]
     NoDriver(String),
-    /// [`DEVICE_VARIABLE`] is no device's number.
+    /// `GLFIT_DEVICE` is no device's number.
     #[error("there is no device `{choice}`; the last is {}, as `glfit probe --devices` shows", count - 1)]
     NoDevice {
         /// What was asked for.
@@ -128,7 +137,7 @@ pub struct Headless {
 
 impl Headless {
     /// Opens a context on the first device that has the version, GPUs before software; or on the one
-    /// that [`DEVICE_VARIABLE`] chooses.
+    /// whose number in `glfit probe --devices` is in the environment variable `GLFIT_DEVICE`.
     pub fn open(request: &ContextRequest) -> Result<Self, ContextError> {
         let displays = chosen_displays()?;
         let names = request.name.map_or_else(best_first, |name| vec![name]);
@@ -144,7 +153,7 @@ impl Headless {
         Ok(Self { gl: Rc::new(gl), caps, probed, context })
     }
 
-    /// Opens a context of `device`'s version, held to what both have: see [`Caps::held_to_device`].
+    /// Opens a context of `device`'s version, held to what both have.
     pub fn open_as(device: &Caps) -> Result<Self, ContextError> {
         let name = ContextName::of(device).ok_or(ContextError::Unnamed(device.version()))?;
         let mut headless = Self::open(&ContextRequest { name: Some(name), without: Vec::new() })?;
@@ -177,6 +186,7 @@ impl Headless {
     /// [`Self::caps`], as far as it can be, so that nothing can lean on what was hidden.
     ///
     /// Only Mesa has such switches, and it reads them once per process. Elsewhere this is empty.
+    #[doc(hidden)]
     pub fn environment(&self) -> Vec<(&'static str, String)> {
         mesa::environment(&self.probed, &self.caps)
     }

@@ -32,6 +32,7 @@ const TYPES: [(&str, u32); 6] = [
 
 impl Headless {
     /// The precisions of this context, which it makes current. Desktop GL before 4.1 may state none.
+    #[doc(hidden)]
     pub fn precisions(&self) -> Result<Vec<Precision>, super::ContextError> {
         self.make_current()?;
         if !self.offers(410, 100, "GL_ARB_ES2_compatibility") {

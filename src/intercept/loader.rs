@@ -69,6 +69,7 @@ pub unsafe fn wrap_str(mut loader: impl FnMut(&str) -> *const c_void) -> impl Fn
 }
 
 /// Whether a wrapped loader has a function of its own for `name`.
+#[doc(hidden)]
 pub fn wraps(name: &CStr) -> bool {
     ENTRIES.contains_key(name)
 }

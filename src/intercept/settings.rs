@@ -24,9 +24,10 @@ impl CurrentContext {
     }
 }
 
-/// How the wrapped loader treats contexts. Set the fields that matter and take the rest from `Default`.
+/// How the wrapped loader treats contexts. Start from `Default`, and set the fields that matter.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[non_exhaustive]
 pub struct Settings {
     /// The version to hold contexts to. Each keeps its profile.
     pub context: Option<ContextName>,
@@ -48,7 +49,14 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// These settings after `change`, for use within an expression.
+    pub fn with(mut self, change: impl FnOnce(&mut Self)) -> Self {
+        change(&mut self);
+        self
+    }
+
     /// The environment variable in which `glfit run` gives the preload library its settings, as JSON.
+    #[doc(hidden)]
     pub const VARIABLE: &str = "GLFIT_SETTINGS";
 }
 

@@ -17,7 +17,7 @@ use glow::HasContext;
 /// [`Driver`] that a method is lent may be used only to put that same question to [`Queried`].
 ///
 /// ```
-/// use glfit::runtime::{AppState, Driver};
+/// use glfit::state::{AppState, Driver};
 ///
 /// struct Offscreen(glow::Framebuffer);
 ///

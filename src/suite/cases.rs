@@ -62,6 +62,7 @@ impl FromStr for Shard {
 
 impl Suite {
     /// The cases that the suite selects: context by context, and in order of name within each path.
+    #[doc(hidden)]
     pub fn cases(&self) -> Result<Vec<Case>, SuiteError> {
         let mut projects = BTreeMap::new();
         let mut seen = HashSet::new();

@@ -13,6 +13,7 @@ use std::fmt;
 
 /// How many edge pixels may differ by more than the channels' tolerance.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub enum Edges {
     /// One pixel in a thousand, as long as none touches another that differs.
     #[default]

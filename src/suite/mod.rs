@@ -32,15 +32,21 @@ mod validate;
 mod verify;
 mod worker;
 
-pub use cases::{Case, Shard};
-pub use compare::{Edges, Mismatch, Tolerance, compare_images};
+pub use cases::Shard;
+pub use compare::{Edges, Tolerance};
 pub use frame::{assert_frame, read_frame};
 pub use image::RgbaImage;
 pub use report::{ImageFailure, Report, Status, TestResult};
-pub use verify::{Behaviour, Finding, verify};
 pub use worker::serve_if_worker;
 
+#[doc(hidden)]
+pub use {
+    cases::Case,
+    verify::{Behaviour, Finding, verify},
+};
+
 use crate::caps::Hidden;
+use compare::compare_images;
 use files::{read_text, write_file};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -82,6 +88,7 @@ pub struct Suite {
 
 /// Which references a run writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Bless {
     /// The ones that the tests compare with, each from the first context that draws it.
     Shared,

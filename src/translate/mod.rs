@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 
 /// A program, fitted to a target.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Translation {
     /// One shader for each stage, in pipeline order.
     pub shaders: Vec<TranslatedShader>,

@@ -77,7 +77,7 @@ fn a_thread_has_one_current_context_or_none() {
 
 #[test]
 fn an_unknown_extension_to_hide_is_an_error() {
-    let request = ContextRequest { name: None, without: vec!["GL_ARB_nothing".parse().unwrap()] };
+    let request = ContextRequest::new(None, vec!["GL_ARB_nothing".parse().unwrap()]);
     assert!(matches!(Headless::open(&request), Err(ContextError::Name(_))));
 }
 
@@ -100,7 +100,7 @@ fn mesa_itself_loses_what_is_hidden() {
     });
     for (name, hidden) in bare.chain(partly) {
         let without = hidden.split(',').map(|item| item.parse().unwrap()).collect();
-        let headless = match Headless::open(&ContextRequest { name: name.parse().ok(), without }) {
+        let headless = match Headless::open(&ContextRequest::new(name.parse().ok(), without)) {
             Err(ContextError::Unavailable { .. }) => continue,
             opened => opened.unwrap(),
         };

@@ -119,10 +119,8 @@ fn an_output_that_a_polyfill_would_change_is_not_captured() {
         Source::fragment("#version 330\nnoperspective in float v; out float o; void main() { o = v; }"),
     ];
     let capturing = |names: &[&str]| {
-        let options = Options {
-            feedback_varyings: names.iter().map(|name| name.to_string()).collect(),
-            ..Options::default()
-        };
+        let options = Options::default()
+            .with(|it| it.feedback_varyings = names.iter().map(|name| name.to_string()).collect());
         glfit::translate(&sources, &target("gles3.0"), &options).is_ok()
     };
     assert_eq!([capturing(&[]), capturing(&["v"]), capturing(&["gl_ClipDistance"])], [true, false, false]);

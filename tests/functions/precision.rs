@@ -5,7 +5,7 @@ use glfit::{Options, SmallFloats};
 use half::f16;
 
 fn rounding(small_floats: SmallFloats) -> Options {
-    Options { small_floats, ..Options::default() }
+    Options::default().with(|it| it.small_floats = small_floats)
 }
 
 #[test]

@@ -5,7 +5,7 @@ use glfit::caps::Workaround::{self, *};
 use glfit::{Caps, Options, Source, translate};
 
 fn forcing(workaround: Workaround, is_on: bool) -> Options {
-    Options { workarounds: [(workaround, is_on)].into(), ..Options::default() }
+    Options::default().with(|it| it.workarounds = [(workaround, is_on)].into())
 }
 
 #[test]
@@ -78,7 +78,7 @@ fn only_workarounds_with_work_to_do_are_in_the_plan() {
     let sources =
         [Source::vertex("#version 330\nconst float k = -1.0; void main() { gl_Position = vec4(-k); }")];
     let options =
-        Options { workarounds: Workaround::ALL.iter().map(|it| (*it, true)).collect(), ..Options::default() };
+        Options::default().with(|it| it.workarounds = Workaround::ALL.iter().map(|it| (*it, true)).collect());
     let plan = translate(&sources, &Caps::named("gl3.3".parse().unwrap()), &options).unwrap().plan;
     assert_eq!(plan.workarounds, [NoProgramBinaries].into());
 }

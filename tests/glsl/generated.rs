@@ -14,7 +14,10 @@ fn seeds() -> std::ops::Range<u64> {
 
 #[test]
 fn the_output_read_again_gives_the_same_output() {
-    let plain = Options { zero_initialise: false, clamp_indices: false, ..strict() };
+    let plain = strict().with(|it| {
+        it.zero_initialise = false;
+        it.clamp_indices = false;
+    });
     for (seed, name) in seeds().flat_map(|seed| ["gl4.5", "gles3.0", "gl2.1"].map(|name| (seed, name))) {
         let output = fragment(&generator::shader(seed), name);
         let again = |text: &str| {

@@ -46,7 +46,7 @@ fn a_varying_that_nothing_reads_takes_no_room_unless_it_is_captured() {
     );
     let shaders = translate(&sources, "gl3.3").shaders;
     assert!(!shaders[0].text.contains("out vec4") && !shaders[1].text.contains("in vec4"), "{shaders:?}");
-    let options = Options { feedback_varyings: vec!["spare".into()], ..Options::default() };
+    let options = Options::default().with(|it| it.feedback_varyings = vec!["spare".into()]);
     assert!(
         glfit::translate(&sources, &target("gl3.3"), &options).unwrap().shaders[0]
             .text
@@ -80,11 +80,10 @@ fn locations_come_from_the_shader_then_the_options_then_the_order() {
         "layout(location = 4) in vec4 a; in vec4 b; in vec4 c; void main() { gl_Position = a + b + c; }",
         "out vec4 asked; layout(location = 0) out vec4 own; void main() {}",
     );
-    let options = Options {
-        attribute_locations: [("a".into(), 1), ("b".into(), 2)].into(),
-        output_locations: [("asked".into(), OutputLocation { location: 1, index: 0 })].into(),
-        ..Options::default()
-    };
+    let options = Options::default().with(|it| {
+        it.attribute_locations = [("a".into(), 1), ("b".into(), 2)].into();
+        it.output_locations = [("asked".into(), OutputLocation { location: 1, index: 0 })].into();
+    });
     let reflection = glfit::translate(&sources, &target("gl3.3"), &options).unwrap().reflection;
     assert_eq!(
         reflection.attributes.iter().map(|a| a.location).collect::<Vec<_>>(),

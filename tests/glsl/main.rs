@@ -21,7 +21,7 @@ fn target(name: &str) -> Caps {
 }
 
 fn strict() -> Options {
-    Options { strict: true, ..Options::default() }
+    Options::default().with(|it| it.strict = true)
 }
 
 #[track_caller]

@@ -143,7 +143,10 @@ fn what_the_target_lacks_is_refused_at_its_line_unless_it_is_unused() {
 fn zeros_and_clamps_can_be_turned_off() {
     let sources =
         [Source::fragment("#version 330\nuniform int i;\nout vec4 o;\nvoid main() { vec4 v; o.x = v[i]; }")];
-    let plain = Options { zero_initialise: false, clamp_indices: false, ..Options::default() };
+    let plain = Options::default().with(|it| {
+        it.zero_initialise = false;
+        it.clamp_indices = false;
+    });
     assert!(
         glfit::translate(&sources, &target("gl3.3"), &plain).unwrap().shaders[0]
             .text

@@ -73,7 +73,7 @@ fn with_files(files: &'static [(&str, &str)]) -> Options {
         let (name, text) = files.iter().find(|file| file.0 == path).ok_or("no such file")?;
         Ok(Included { name: name.to_string(), text: text.to_string() })
     };
-    Options { includes: Some(Arc::new(resolve)), ..Options::default() }
+    Options::default().with(|it| it.includes = Some(Arc::new(resolve)))
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn includes_come_through_the_resolver_and_keep_their_own_lines() {
 #[test]
 fn defines_from_the_options_come_first() {
     let options =
-        Options { defines: vec![("N".into(), "3".into()), ("TWICE(x)".into(), "2 * x".into())], ..strict() };
+        strict().with(|it| it.defines = vec![("N".into(), "3".into()), ("TWICE(x)".into(), "2 * x".into())]);
     assert_eq!(value_of_v("#version 330\nuniform int v = TWICE(N);", &options), [6.0]);
 }
 

@@ -98,11 +98,10 @@ fn a_context_inherits_nothing_from_the_one_that_had_its_address() {
         std::ptr::dangling()
     }
     let context = "gles3.0-bare".parse().ok();
-    glfit::intercept::configure(glfit::intercept::Settings {
-        context,
-        current_context: Some(unsafe { glfit::intercept::CurrentContext::new(same) }),
-        ..Default::default()
-    });
+    glfit::intercept::configure(glfit::intercept::Settings::default().with(|it| {
+        it.context = context;
+        it.current_context = Some(unsafe { glfit::intercept::CurrentContext::new(same) });
+    }));
     for shares in [None, None, Some(first), Some(first)] {
         let other = first.another(&rig, shares);
         unsafe {

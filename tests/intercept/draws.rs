@@ -178,7 +178,7 @@ fn the_destination_may_be_saturated() {
 #[test]
 fn fetch_sees_each_primitive_unless_no_overlap_is_promised() {
     for (no_overlap, green) in [(false, 102), (true, 51)] {
-        let rig = Rig::with("gles3.0-bare", Settings { no_overlap, ..Settings::default() });
+        let rig = Rig::with("gles3.0-bare", Settings::default().with(|it| it.no_overlap = no_overlap));
         let program = rig.program(COVER, FETCH);
         let bindings = || {
             let names = [

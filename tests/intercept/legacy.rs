@@ -18,7 +18,7 @@ fn immediate_triangle(rig: &Rig) {
 
 #[test]
 fn a_translated_shader_reads_the_fixed_function_state() {
-    let rig = Rig::with("gl2.1", Settings { translate_all: true, ..Settings::default() });
+    let rig = Rig::with("gl2.1", Settings::default().with(|it| it.translate_all = true));
     rig.program(FIXED, "#version 120\nvoid main() { gl_FragColor = gl_Color; }");
     assert!(rig.log().contains("is translated"));
     unsafe {

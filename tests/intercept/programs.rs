@@ -38,7 +38,7 @@ fn any_dialect_runs_on_any_context() {
 #[test]
 fn a_program_that_needs_nothing_goes_as_written() {
     for (translate_all, line) in [(false, "goes to the driver as written"), (true, "is translated")] {
-        let rig = Rig::with("gles3.2", Settings { translate_all, ..Settings::default() });
+        let rig = Rig::with("gles3.2", Settings::default().with(|it| it.translate_all = translate_all));
         rig.program(COVER, &fragment("", "vec4(0, 1, 0, 1)"));
         assert_eq!(rig.cover(), GREEN);
         assert!(rig.log().contains(line));
@@ -276,7 +276,7 @@ fn a_debug_callback_hears_nothing_of_a_shader_that_is_translated() {
 #[test]
 fn shaders_are_dumped_as_written_and_as_translated() {
     let folder = tempfile::tempdir().unwrap();
-    Rig::with("gles3.0", Settings { dump: Some(folder.path().into()), ..Settings::default() })
+    Rig::with("gles3.0", Settings::default().with(|it| it.dump = Some(folder.path().into())))
         .program(LEGACY[0], LEGACY[1]);
     let mut paths: Vec<_> = folder.path().read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
     paths.sort();

@@ -64,10 +64,8 @@ impl Rig {
     pub fn new(name: &str, without: &str) -> Self {
         Self::with(
             name,
-            Settings {
-                without: without.split_whitespace().map(|it| it.parse().unwrap()).collect(),
-                ..Settings::default()
-            },
+            Settings::default()
+                .with(|it| it.without = without.split_whitespace().map(|it| it.parse().unwrap()).collect()),
         )
     }
 
@@ -76,7 +74,7 @@ impl Rig {
         _ = log::set_logger(&Logger);
         log::set_max_level(log::LevelFilter::Info);
         LOG.lock().unwrap().clear();
-        configure(Settings { context: Some(name.parse().unwrap()), ..settings });
+        configure(settings.with(|it| it.context = Some(name.parse().unwrap())));
         let headless = Headless::open(&ContextRequest::named(name).unwrap()).unwrap();
         let gl = unsafe {
             glow::Context::from_loader_function_cstr(wrap(|name| super::costs::counting(&headless, name)))

@@ -71,7 +71,7 @@ fn an_error_that_the_app_has_yet_to_fetch_survives() {
 fn a_feature_that_was_found_broken_is_polyfilled() {
     let mut verified = Rig::new("gl4.5", "").headless.caps().clone();
     verified.avoid(&Fault { feature: Feature::DualSource, rung: Rung::Core, workarounds: Vec::new() });
-    let rig = Rig::with("gl4.5", Settings { verified: Some(verified), ..Settings::default() });
+    let rig = Rig::with("gl4.5", Settings::default().with(|it| it.verified = Some(verified)));
     rig.program(COVER, DUAL);
     assert!(rig.log().contains("dual-source: polyfill"));
 }

@@ -37,7 +37,7 @@ fn push_calling(batch: &mut Batch, during: impl Fn() + Send + Sync + 'static) {
         Ok(Included { name: path.into(), text: "void main() {}".into() })
     };
     let sources = [Source::vertex(COVER), Source::fragment("#version 300 es\n#include \"main\"")];
-    batch.push(sources, Options { includes: Some(Arc::new(resolver)), ..Options::default() });
+    batch.push(sources, Options::default().with(|it| it.includes = Some(Arc::new(resolver))));
 }
 
 #[test]

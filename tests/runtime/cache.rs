@@ -77,11 +77,10 @@ fn a_hit_restores_all_that_linking_set() {
             if (none > 0) colour = texture(picture, vec2(blue));
         }";
     let sources = [Source::vertex(vertex), Source::fragment(fragment)];
-    let options = Options {
-        attribute_locations: [("moved".into(), 5)].into(),
-        feedback_varyings: vec!["captured".into()],
-        ..Options::default()
-    };
+    let options = Options::default().with(|it| {
+        it.attribute_locations = [("moved".into(), 5)].into();
+        it.feedback_varyings = vec!["captured".into()];
+    });
     for context in ["gles3.0-bare", "gl4.5"] {
         let (rig, folder) = (Rig::with_target(context, 0), tempdir().unwrap());
         let (gl, fresh) = (rig.gl(), rig.shim.program_with(&sources, &options).unwrap());
@@ -111,7 +110,7 @@ fn a_hit_restores_all_that_linking_set() {
 #[test]
 fn a_separable_program_stays_so() {
     let (rig, folder) = (Rig::open("gl4.5"), tempdir().unwrap());
-    let options = Options { separable: true, ..Options::default() };
+    let options = Options::default().with(|it| it.separable = true);
     for expected in [MISSED, LOADED] {
         let (program, counts) = start(folder.path(), &rig.shim, &[Source::vertex(COVER)], &options);
         let is_separable =
@@ -152,11 +151,10 @@ fn other_sources_options_and_includes_miss() {
                 if path == "outer" { "#include \"inner\"".into() } else { format!("int g = {included};") };
             Ok(Included { name: path.into(), text })
         };
-        let options = Options {
-            defines: vec![("R".into(), define.to_string())],
-            includes: Some(Arc::new(resolver)),
-            ..Options::default()
-        };
+        let options = Options::default().with(|it| {
+            it.defines = vec![("R".into(), define.to_string())];
+            it.includes = Some(Arc::new(resolver));
+        });
         let main = format!("void main() {{ gl_FragColor = vec4(R, g, {blue}, 255) / 255.0; }}");
         let sources = [Source::vertex(COVER), Source::fragment(format!("#include \"outer\"\n{main}"))];
         let (program, counts) = start(folder.path(), &rig.shim, &sources, &options);
@@ -211,7 +209,7 @@ fn a_binary_that_the_driver_refuses_is_compiled_and_saved_again() {
 #[test]
 fn without_binaries_the_translation_is_kept() {
     let distrusted =
-        Options { workarounds: [(Workaround::NoProgramBinaries, true)].into(), ..Options::default() };
+        Options::default().with(|it| it.workarounds = [(Workaround::NoProgramBinaries, true)].into());
     for (context, options) in [("gl3.3-bare", Options::default()), ("gl4.5", distrusted)] {
         let (rig, folder) = (Rig::with_target(context, 0), tempdir().unwrap());
         for expected in [MISSED, COMPILED] {

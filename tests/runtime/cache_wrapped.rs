@@ -18,7 +18,7 @@ fn the_wrapped_loader_loads_what_it_has_linked() {
     let Some(folder) = given_folder() else {
         return assert_passes(again(tempfile::tempdir().unwrap().path()));
     };
-    configure(Settings { cache: Some(folder.clone()), ..Settings::default() });
+    configure(Settings::default().with(|it| it.cache = Some(folder.clone())));
     let rig = Rig::with_target("gles3.0", 0);
     let gl = unsafe { Context::from_loader_function_cstr(wrap(spy::loader(&rig))) };
     let vertex = COVER.replace("void main() {", "in vec4 moved; void main() {");

@@ -4,7 +4,7 @@ use crate::allocations::ALLOCATIONS;
 use crate::refusals::{FETCH, TWO_SOURCES, blend, triangle};
 use crate::rig::{COVER, Rig};
 use crate::scenario::{Scenario, Scope};
-use glfit::runtime::{AppState, Driver, VertexStream};
+use glfit::state::{AppState, Driver, VertexStream};
 use glfit::{Draw, DrawCommand, ViewAttachment};
 use glow::*;
 use std::cell::Cell;

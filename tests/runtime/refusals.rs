@@ -128,7 +128,7 @@ fn the_second_source_may_be_bound_by_name() {
     for context in ["gl3.3", "gl3.0", "gles3.2", "gles3.0-bare"] {
         let rig = Rig::with_target(context, 0);
         blend(&rig, ONE);
-        let options = Options { output_locations: places.clone().into(), ..Options::default() };
+        let options = Options::default().with(|it| it.output_locations = places.clone().into());
         rig.cover(&rig.program_with(COVER, &fragment, &options), 2).unwrap();
         rig.assert_all([96, 0, 191, 191]);
     }

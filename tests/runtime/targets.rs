@@ -55,7 +55,7 @@ fn assert_errors(context: &str) {
         rig.program(COVER, "#version 300 es\nout highp vec4 colour; void main() { colour = vec4(1); }");
     assert_refused(&rig, &one_view, triangle(), "different numbers of views");
 
-    let options = Options { feedback_varyings: vec!["gl_Position".into()], ..Options::default() };
+    let options = Options::default().with(|it| it.feedback_varyings = vec!["gl_Position".into()]);
     let capturing = rig.program_with(&vertex(2), FRAGMENT, &options);
     rig.shim.use_program(&capturing);
     unsafe {

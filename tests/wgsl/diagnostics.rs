@@ -23,7 +23,8 @@ fn nagas_own_errors_keep_their_place() {
 
 #[test]
 fn a_source_keeps_its_name_and_first_line() {
-    let source = Source { first_line: 40, ..Source::wgsl("\nconst x = y;").named("sky.wgsl") };
+    let mut source = Source::wgsl("\nconst x = y;").named("sky.wgsl");
+    source.first_line = 40;
     let at = refusal(glfit::translate(&[source], &target("gl4.5"), &Options::default())).location.unwrap();
     assert_eq!((&*at.file, at.line, at.column), ("sky.wgsl", 41, 11));
 }

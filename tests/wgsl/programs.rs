@@ -15,7 +15,7 @@ fn choose(entry_points: &[(Stage, &str)]) -> Result<Translation, Diagnostics> {
     glfit::translate(
         &[Source::wgsl(SEVERAL)],
         &target("gl4.5"),
-        &Options { entry_points, ..Options::default() },
+        &Options::default().with(|it| it.entry_points = entry_points),
     )
 }
 
@@ -54,10 +54,8 @@ override unused: i32;
 @fragment fn main() -> @location(0) vec4u { return vec4u(count, u32(scale * 2), u32(on), twice); }";
 
 fn overriding(values: &[(&str, f64)]) -> Options {
-    Options {
-        overrides: values.iter().map(|&(key, value)| (key.to_owned(), value)).collect(),
-        ..Options::default()
-    }
+    Options::default()
+        .with(|it| it.overrides = values.iter().map(|&(key, value)| (key.to_owned(), value)).collect())
 }
 
 #[test]

@@ -44,7 +44,7 @@ fn module(package: (&str, &str), under: &str, files: &[&str]) -> Source<'static>
 }
 
 fn with_fragment(name: &str) -> Options {
-    Options { entry_points: vec![(Stage::Fragment, name.to_owned())], ..Options::default() }
+    Options::default().with(|it| it.entry_points = vec![(Stage::Fragment, name.to_owned())])
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::measure::{Clock, Goal, alternate, report};
 use crate::scene::{Layout, SIZE, Scene, plain_program};
 use anyhow::{Result, ensure};
 use glfit::caps::GpuVendor;
-use glfit::runtime::Queried;
+use glfit::state::Queried;
 use glfit::{BlendFactors, Draw, DrawCommand, Feature, IndexType, Polyfill, ViewAttachment};
 use glow::*;
 use std::process::Command;

@@ -93,7 +93,7 @@ pub fn wgsl() -> Result<()> {
         let all = entry_points(&Source::wgsl(&*text))?;
         let first_of = |stage| all.iter().find(|entry| entry.0 == stage).cloned();
         let entry_points = [Stage::Vertex, Stage::Fragment].into_iter().filter_map(first_of).collect();
-        let options = Options { entry_points, ..Options::default() };
+        let options = Options::default().with(|it| it.entry_points = entry_points);
         if plain_naga(&text, &options.entry_points).is_some() {
             translate(&[Source::wgsl(&*text).named(path.to_string_lossy())], &caps, &options)?;
             modules.push((text, options));

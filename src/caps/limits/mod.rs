@@ -52,6 +52,7 @@ impl Limit {
     }
 
     /// Whether the driver behind `caps` has what the limit is about.
+    #[doc(hidden)]
     pub fn applies_to(self, caps: &Caps) -> bool {
         self.row().needs.iter().all(|feature| caps.has(*feature))
     }

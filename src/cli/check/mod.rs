@@ -160,7 +160,10 @@ fn noting(files: Arc<Files>, included: Arc<Mutex<HashSet<String>>>) -> Arc<dyn I
 
 fn judge<'a>(program: &'a Program, target: &'a str, caps: &Caps, options: &Options) -> Verdict<'a> {
     let Program { name, sources, entry_points, separable } = program;
-    let options = Options { entry_points: entry_points.clone(), separable: *separable, ..options.clone() };
+    let options = options.clone().with(|it| {
+        it.entry_points = entry_points.clone();
+        it.separable = *separable;
+    });
     let mut verdict = Verdict {
         program: name,
         files: sources.iter().map(|source| &*source.name).collect(),

@@ -6,7 +6,7 @@ use super::Outcome;
 use super::inputs::{SourceOptions, parse_stage};
 use super::target::Target;
 use anyhow::{Result, bail};
-use glfit::{Diagnostic, Options, Source, Stage};
+use glfit::{Diagnostic, Source, Stage};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let caps = args.target.caps()?;
 
     let entry_points = entry_points(&sources, &args.entry)?;
-    let options = Options { entry_points, ..args.source.options(files.clone()) };
+    let options = args.source.options(files.clone()).with(|it| it.entry_points = entry_points);
 
     let mut stdout = std::io::stdout().lock();
     let mut translation = match glfit::translate(&sources, &caps, &options) {

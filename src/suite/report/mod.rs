@@ -15,6 +15,7 @@ use std::path::{Path, PathBuf};
 /// How a test ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Status {
     /// Everything that it checks held.
     Pass,
