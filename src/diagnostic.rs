@@ -67,10 +67,11 @@ impl Location {
     pub(crate) fn in_text(file: &str, text: &str, first_line: u32, range: Range<usize>) -> Self {
         let boundary = |at: usize| (0..=at.min(text.len())).rfind(|i| text.is_char_boundary(*i)).unwrap_or(0);
         let start = boundary(range.start);
-        let before = &text[..start];
-        let line_start = before.rfind(['\n', '\r']).map_or(0, |i| i + 1);
-        let line_end = text[start..].find(['\n', '\r']).map_or(text.len(), |i| start + i);
-        let breaks = before.matches(['\n', '\r']).count() - before.matches("\r\n").count();
+        let (before, after) = text.as_bytes().split_at(start);
+        let line_start = memchr::memrchr2(b'\n', b'\r', before).map_or(0, |i| i + 1);
+        let line_end = memchr::memchr2(b'\n', b'\r', after).map_or(text.len(), |i| start + i);
+        let lone_returns = memchr::memchr_iter(b'\r', before).filter(|i| before.get(i + 1) != Some(&b'\n'));
+        let breaks = memchr::memchr_iter(b'\n', before).count() + lone_returns.count();
         let from = boundary(start.saturating_sub(Self::CONTEXT)).max(line_start);
         let to = boundary(start + Self::CONTEXT).min(line_end);
         Self {

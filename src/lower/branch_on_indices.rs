@@ -13,6 +13,9 @@ use crate::glsl::*;
 use crate::{Feature, Stage};
 use rustc_hash::FxHashMap;
 
+/// The expressions that a branch takes beside its copy.
+const BRANCH_NODES: usize = 6;
+
 struct Brancher<'c> {
     caps: &'c crate::Caps,
     counters: FxHashMap<VarId, Counted>,
@@ -41,16 +44,15 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     for id in b.all_expressions().into_iter().filter(|id| is_repeated[id.index()]) {
         let (old, mut steps) = (b.detach(id), Vec::new());
         evaluate_operands(b, old, &mut steps);
+        if brancher.branches(b, old).saturating_mul(b.subtree(old).len() + BRANCH_NODES) > limits::EXPRESSIONS
+        {
+            let what = "the number of expressions that this index needs";
+            return Err(Problem::limit(b[id].span, what, limits::EXPRESSIONS));
+        }
         let choice = brancher.expand(b, old);
         let new = b.after(steps, choice);
         b.replace(id, new);
-        if b.size() > limits::EXPRESSIONS {
-            return Err(Problem::limit(
-                b[id].span,
-                "the number of expressions that this index needs",
-                limits::EXPRESSIONS,
-            ));
-        }
+        b.check_growth()?;
     }
     b.propagate_types();
     Ok(())
@@ -157,6 +159,16 @@ impl Brancher<'_> {
         paths(b, id).into_iter().enumerate().find_map(|(position, path)| Some((position, along(path)?)))
     }
 
+    /// The number of copies of `id` that [`expand`](Self::expand) makes.
+    fn branches(&self, b: &Builder, id: ExprId) -> usize {
+        let forbidden = paths(b, id)
+            .into_iter()
+            .flat_map(|path| b.path(path))
+            .filter(|node| self.obstacle(b, *node).is_some());
+        let arrays = forbidden.filter_map(|node| b.path(node).nth(1));
+        arrays.map(|array| b.part_count(b[array].ty) as usize).fold(1, usize::saturating_mul)
+    }
+
     /// `id`, with a branch for every value of every forbidden index in its paths.
     fn expand(&self, b: &mut Builder, id: ExprId) -> ExprId {
         match self.next_index(b, id) {
@@ -173,9 +185,6 @@ impl Brancher<'_> {
     }
 
     fn halve(&self, b: &mut Builder, id: ExprId, place: (usize, usize), start: u32, end: u32) -> ExprId {
-        if b.size() > limits::EXPRESSIONS {
-            return id;
-        }
         if end - start == 1 {
             let copy = b.copy(id);
             let (_, index) = index_at(b, copy, place);

@@ -122,14 +122,17 @@ pub fn accesses(b: &mut Builder, cx: &Lowering, variable: VarId) -> Vec<ExprId> 
     b.all_expressions().into_iter().filter(|id| is_step(b, *id) && is_longest(*id)).collect()
 }
 
-/// The place that `access` names in `variable`, once `steps` have evaluated its indices.
+/// The place that `access` names in `variable`, once `steps` have evaluated its indices. `members` is the
+/// layout of its block.
 pub fn locate(
     b: &mut Builder,
     variable: VarId,
+    members: &BlockLayout,
     access: ExprId,
     steps: &mut Vec<ExprId>,
 ) -> Result<Place, Problem> {
     b.span = b[access].span;
+    b.check_growth()?;
     let (layout, contents) = (b[variable].qualifiers.layout.clone(), b.types.contents(b[access].ty));
     if contents.components > MOST_SCALARS && !contents.unsized_array {
         return Err(Problem::limit(b.span, "the number of scalars in this part of a buffer", MOST_SCALARS));
@@ -152,7 +155,7 @@ pub fn locate(
             (ExprKind::Index(_, index), None) => place.indexed(b, index, steps),
             (ExprKind::Member(_, position), Some(block)) => {
                 let member = &b.types[block].members[position as usize];
-                let offset = BlockLayout::of(block, &layout, b.types)?.offsets[position as usize];
+                let offset = members.offsets[position as usize];
                 Place { ty: member.ty, offset, packing: Packing::of_member(&layout, member), ..place }
             }
             (ExprKind::Member(_, position), None) => place.part(b, position),

@@ -38,7 +38,8 @@ pub fn clamp_each(b: &mut Builder, cx: &Lowering, indices: Vec<ExprId>) {
             }
             _ => b.as_integer(index).is_some(),
         };
-        if !is_safe {
+        // A stage that has grown too large is refused once the pass is over.
+        if !is_safe && b.check_growth().is_ok() {
             clamp(b, cx, base, index, length);
         }
     }

@@ -55,9 +55,10 @@ fn lower_block(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowered {
     let block = b.types.block(ty).expect("a buffer variable is a block");
     let names = element_names(b.names[b.types[block].name].to_owned(), ty, b.types);
     let (found, parents) = (accesses(b, cx, variable), b.parents());
+    let members = BlockLayout::of(block, &b[variable].qualifiers.layout, b.types)?;
     for access in found {
         let mut steps = Vec::new();
-        let place = locate(b, variable, access, &mut steps)?;
+        let place = locate(b, variable, &members, access, &mut steps)?;
         let element = place.element.map_or(Some(0), |element| b.as_integer(element));
         let is_flat = b.types.as_array(ty).is_none_or(|array| !array.element.is_array());
         let Some(element) = element.filter(|_| is_flat && is_decodable(b, place.ty)) else {

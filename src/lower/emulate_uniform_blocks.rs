@@ -10,16 +10,25 @@ use crate::plan::BlockFeed;
 use crate::reflection::{BlockKind, BlockMember};
 use crate::{Feature, Stage};
 
+/// The most scalars in all the blocks of a stage. No driver has room for as many in plain uniforms.
+const MOST_SCALARS: u64 = 1 << 18;
+
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.caps.has(Feature::UniformBlocks) || b.stage == Stage::Compute {
         return Ok(());
     }
+    let mut scalars = 0;
     for id in b.globals_where(|variable| variable.storage == Storage::Uniform) {
         let Some(block) = b.types.block(b[id].ty) else { continue };
         if b.types.holds(b[id].ty, &|ty| ty.scalar().is_some_and(|scalar| scalar.bits() != 32)) {
             return Err(cx.missing(Feature::UniformBlocks, b[id].span));
         }
         cx.choose(Feature::UniformBlocks, b[id].span)?;
+        scalars += b.types.contents(b[id].ty).components;
+        if scalars > MOST_SCALARS {
+            let what = "the number of scalars in blocks that become plain uniforms";
+            return Err(Problem::limit(b[id].span, what, MOST_SCALARS));
+        }
         let name = b.names[b.types[block].name].to_owned();
         let [uniform, structure] = [("uniform", "glfit_block"), ("struct", "glfit_Block")]
             .map(|(role, stem)| cx.shared_name_for(b.names, &format!("{role} for block {name}"), stem));

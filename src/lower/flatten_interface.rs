@@ -15,6 +15,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
     let (stage, glsl) = (b.stage, cx.caps.glsl());
     let is_direct = cx.stages.iter().all(|stage| matches!(stage, Stage::Vertex | Stage::Fragment));
+    let (mut loads, mut stores) = (Block::new(), Block::new());
     for id in b.globals_where(|v| {
         matches!(v.storage, Storage::In | Storage::Out) && v.builtin().is_none() && v.ty.value().is_none()
     }) {
@@ -54,12 +55,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         b.make_private(id);
         let place = b.var(id);
         flattener.flatten(b, cx, place, original.ty, &name, &original.qualifiers)?;
-        if original.storage == Storage::In {
-            b.prepend_to_main(flattener.copies)
-        } else {
-            b.append_to_main(flattener.copies)
-        }
+        if original.storage == Storage::In { &mut loads } else { &mut stores }.extend(flattener.copies);
     }
+    b.prepend_to_main(loads);
+    b.append_to_main(stores);
     Ok(())
 }
 

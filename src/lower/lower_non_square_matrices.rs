@@ -25,6 +25,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         let operands = operands_of(b, id);
         if operands.iter().chain([&id]).any(|id| is_non_square(old.of(b, *id))) {
             b.span = b[id].span;
+            b.check_growth()?;
             let mut steps = Vec::new();
             if let Some(result) = operation(b, &old, id, &operands, &mut steps) {
                 let new = b.after(steps, result);

@@ -45,14 +45,23 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
 
 /// Linking makes an output that the next stage ignores an ordinary global. No result depends on it.
 fn forget_unread(b: &mut Builder) {
-    for id in
-        b.globals_where(|v| v.storage == Storage::Private && v.qualifiers.flags.contains(Flags::PRECISE))
-    {
-        let parents = b.parents();
-        let stores =
-            b.find(|e| matches!(e.kind, ExprKind::Assign(_, target, _) if b.root(target) == Some(id)));
-        if stores.len() == b.uses(id).len() && stores.iter().all(|store| parents[store.index()].is_none()) {
-            b[id].qualifiers.flags -= Flags::PRECISE;
+    let marked =
+        b.globals_where(|v| v.storage == Storage::Private && v.qualifiers.flags.contains(Flags::PRECISE));
+    if marked.is_empty() {
+        return;
+    }
+    // For each variable, its uses other than as the target of a whole statement.
+    let (parents, mut reads) = (b.parents(), vec![0_i32; b.variable_ids().len()]);
+    for id in b.all_expressions() {
+        match b[id].kind {
+            ExprKind::Variable(variable) => reads[variable.index()] += 1,
+            ExprKind::Assign(_, target, _) if parents[id.index()].is_none() => {
+                b.root(target).into_iter().for_each(|variable| reads[variable.index()] -= 1);
+            }
+            _ => {}
         }
+    }
+    for id in marked.into_iter().filter(|id| reads[id.index()] == 0) {
+        b[id].qualifiers.flags -= Flags::PRECISE;
     }
 }

@@ -8,6 +8,10 @@ use rustc_hash::FxHashSet;
 
 /// The most uniforms, and members of one block, that are listed. No driver has room for more.
 const MOST_LEAVES: usize = 1 << 16;
+/// Past so many members of a storage block, only the first two structs of each array are listed.
+const MOST_STORED: usize = 1 << 10;
+/// The most members in all blocks, counting each of an array of blocks.
+const MOST_MEMBERS: usize = 1 << 18;
 
 /// A basic type or an array of one, somewhere inside a variable.
 pub struct Leaf {
@@ -20,6 +24,7 @@ pub struct Leaf {
 pub fn leaves(path: String, ty: Type, types: &Types, names: &Names, found: &mut Vec<Leaf>) {
     match ty {
         _ if found.len() > MOST_LEAVES => {}
+        _ if path.len() > limits::NAME_BYTES => found.push(Leaf { path, ty }),
         Type::Struct(id) => {
             for member in &types[id].members {
                 leaves(format!("{path}.{}", &names[member.name]), member.ty, types, names, found);
@@ -41,7 +46,7 @@ fn length(ty: Type, types: &Types) -> Option<u32> {
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let Program { names, types, shaders, .. } = &*program;
     let reflection = &mut cx.reflection;
-    let mut seen = FxHashSet::default();
+    let (mut seen, mut members) = (FxHashSet::default(), 0);
     for shader in shaders {
         for variable in
             shader.globals.iter().map(|id| &shader[*id]).filter(|variable| variable.builtin().is_none())
@@ -58,7 +63,16 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
                 }
                 (Storage::Uniform | Storage::Buffer, ..) => match types.block(variable.ty) {
                     Some(id) if seen.insert((types[id].name, Some(variable.storage))) => {
-                        reflection.blocks.push(block(variable, id, types, names)?)
+                        let block = block(variable, id, types, names)?;
+                        members += block.members.len() * block.array_len.unwrap_or(1) as usize;
+                        if members > MOST_MEMBERS {
+                            return Err(Problem::limit(
+                                variable.span,
+                                "the number of members in all blocks",
+                                MOST_MEMBERS,
+                            ));
+                        }
+                        reflection.blocks.push(block);
                     }
                     None if seen.insert((variable.name, None)) => {
                         uniforms(variable, types, names, &mut reflection.uniforms)?
@@ -85,6 +99,7 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
     let layout = &variable.qualifiers.layout;
     let mut before = 0;
     for Leaf { path, ty } in found {
+        check_path(&path, variable)?;
         let base = types.base(ty);
         list.push(Uniform {
             name: path,
@@ -98,6 +113,13 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
         before += length(ty, types).unwrap_or(1);
     }
     Ok(())
+}
+
+fn check_path(path: &str, variable: &Variable) -> Lowered {
+    match path.len() {
+        ..=limits::NAME_BYTES => Ok(()),
+        _ => Err(Problem::limit(variable.span, "the length of a member's full name", limits::NAME_BYTES)),
+    }
 }
 
 /// Refuses two uniforms at one location, which the driver can't do where it never sees locations.
@@ -124,11 +146,13 @@ pub fn block(
     let places = BlockLayout::of(id, layout, types)?;
     let name = names[types[id].name].to_owned();
     let prefix = if variable.origin == Origin::AnonymousBlock { String::new() } else { format!("{name}.") };
-    let mut walk = Members { types, names, found: Vec::new() };
+    let most = if variable.storage == Storage::Uniform { MOST_LEAVES } else { MOST_STORED };
+    let mut walk = Members { types, names, most, found: Vec::new() };
     for (member, offset) in types[id].members.iter().zip(places.offsets) {
         let path = format!("{prefix}{}", &names[member.name]);
         walk.add(path, member.ty, offset, Packing::of_member(layout, member));
     }
+    walk.found.last().map_or(Ok(()), |last| check_path(&last.name, variable))?;
     let levels = std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.element));
     let dimensions: Vec<_> = levels.map(|array| array.length.unwrap_or(1)).collect();
     Ok(reflection::Block {
@@ -145,6 +169,8 @@ pub fn block(
 struct Members<'m> {
     types: &'m Types,
     names: &'m Names,
+    /// The number of members past which arrays are cut short.
+    most: usize,
     found: Vec<BlockMember>,
 }
 
@@ -152,6 +178,9 @@ impl Members<'_> {
     fn add(&mut self, path: String, ty: Type, offset: u32, packing: Packing) {
         let types = self.types;
         match (ty, types.as_array(ty).map_or(ty, |array| array.element)) {
+            // The caller refuses either.
+            _ if self.found.len() > MOST_MEMBERS => {}
+            _ if self.found.last().is_some_and(|last| last.name.len() > limits::NAME_BYTES) => {}
             (_, element @ Type::Value(value)) => self.found.push(BlockMember {
                 name: path,
                 ty: value,
@@ -165,7 +194,7 @@ impl Members<'_> {
                 let stride = packing.extent(ty, types).stride;
                 // A storage buffer may hold more structs than are worth listing; the first say it all.
                 for position in 0..types[id].length.unwrap_or(1) {
-                    if position > 1 && self.found.len() >= MOST_LEAVES {
+                    if position > 1 && self.found.len() >= self.most {
                         break;
                     }
                     self.add(format!("{path}[{position}]"), element, offset + position * stride, packing);

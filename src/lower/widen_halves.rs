@@ -61,11 +61,11 @@ fn declare_as_words(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowe
         return Err(cx.missing(Feature::Float16, span));
     }
     let mut declaration = b.types[block].clone();
-    let size = BlockLayout::of(block, &b[variable].qualifiers.layout, b.types)?.size;
+    let members = BlockLayout::of(block, &b[variable].qualifiers.layout, b.types)?;
     // Only `std430` packs single words.
     let is_dense = b[variable].qualifiers.layout.has(Key::Std430);
     let (word, count) =
-        if is_dense { (Type::UINT, None) } else { (Type::vector(Scalar::U32, 4), Some(size / 16)) };
+        if is_dense { (Type::UINT, None) } else { (Type::vector(Scalar::U32, 4), Some(members.size / 16)) };
     let array = b.types.array(word, count.filter(|_| storage == Storage::Uniform));
     let flags =
         declaration.members.iter().fold(Flags::MEMORY, |flags, member| flags & member.qualifiers.flags);
@@ -96,7 +96,7 @@ fn declare_as_words(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowe
     }
     for access in found {
         let mut steps = Vec::new();
-        let place = locate(b, variable, access, &mut steps)?;
+        let place = locate(b, variable, &members, access, &mut steps)?;
         let (id, value) = match targets.get(&access) {
             Some(&assignment) => (assignment, words.assign(b, place, assignment, &mut steps)),
             None if b.types.contents(place.ty).unsized_array => {

@@ -21,6 +21,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         }
         for statement in std::mem::take(block) {
             match statement {
+                // The stage is refused once this pass is over.
+                _ if b.check_growth().is_err() => block.push(statement),
                 Stmt::Declare(id, None) if is_one_value(b, b[id].ty, has_array_values) => {
                     b.span = b[id].span;
                     block.push(Stmt::Declare(id, Some(b.zero(b[id].ty))));
@@ -103,6 +105,9 @@ fn is_one_value(b: &Builder, ty: Type, has_array_values: bool) -> bool {
 
 fn clear_variable(b: &mut Builder, id: VarId, has_array_values: bool, block: &mut Block) {
     b.span = b[id].span;
+    if b.check_growth().is_err() {
+        return;
+    }
     let place = b.var(id);
     // A driver's own arrays may be longer than the tree knows, and colour outputs take only constant indices.
     if b[id].ty.is_array()
@@ -115,10 +120,6 @@ fn clear_variable(b: &mut Builder, id: VarId, has_array_values: bool, block: &mu
 
 fn clear_parts(b: &mut Builder, place: ExprId, has_array_values: bool, block: &mut Block) {
     for position in 0..b.part_count(b[place].ty) {
-        // The stage is refused for its size once this pass is over.
-        if b.size() > limits::EXPRESSIONS {
-            return;
-        }
         let whole = b.copy(place);
         let part = b.part(whole, position);
         clear(b, part, has_array_values, block);

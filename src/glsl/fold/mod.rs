@@ -84,6 +84,8 @@ impl Builder<'_> {
         if matches!(self[id].kind, ExprKind::Literal(_)) {
             return Some(id);
         }
+        // The stage is refused once the pass is over.
+        self.check_growth().ok()?;
         let value = self.fold(id)?;
         self.span = self[id].span;
         Some(self.constant(self[id].ty, &value))

@@ -8,6 +8,7 @@ pub use stage::{check_alone, finish_stage};
 
 use super::*;
 use crate::{DiagnosticKind, Options, Stage};
+use rustc_hash::FxHashSet;
 
 fn error(report: &mut Report, span: Span, message: impl Into<String>) {
     report.error(DiagnosticKind::Link, span, message);
@@ -32,16 +33,24 @@ fn link_name(variable: &Variable, types: &Types) -> Name {
     types.block(variable.ty).map_or(variable.name, |block| types[block].name)
 }
 
+/// The pairs of structs that have been compared.
+#[derive(Default)]
+struct Pairs {
+    all: FxHashSet<(StructId, StructId)>,
+    /// Those that the caller hasn't taken yet.
+    new: Vec<(StructId, StructId)>,
+}
+
 /// Whether types from two stages are the same: structs by their names and members, whatever the
-/// precisions. Each pair of structs that this passes is added to `pairs`.
-fn same_type(a: Type, b: Type, types: &Types, pairs: &mut Vec<(StructId, StructId)>) -> bool {
+/// precisions. Each pair of structs is compared once.
+fn same_type(a: Type, b: Type, types: &Types, pairs: &mut Pairs) -> bool {
     match (a, b) {
         (Type::Array(a), Type::Array(b)) => {
             types[a].length == types[b].length && same_type(types[a].element, types[b].element, types, pairs)
         }
-        (Type::Struct(a), Type::Struct(b)) if pairs.contains(&(a, b)) => true,
+        (Type::Struct(a), Type::Struct(b)) if !pairs.all.insert((a, b)) => true,
         (Type::Struct(a), Type::Struct(b)) => {
-            pairs.push((a, b));
+            pairs.new.push((a, b));
             let (a, b) = (&types[a], &types[b]);
             (a.name, a.members.len()) == (b.name, b.members.len())
                 && a.members

@@ -10,6 +10,7 @@ fn higher(a: Option<Precision>, b: Option<Precision>) -> Option<Precision> {
 
 pub fn link(program: &mut Program, report: &mut Report) {
     let mut known: FxHashMap<(Name, Storage, bool), Vec<Global>> = FxHashMap::default();
+    let mut pairs = Pairs::default();
     for shader in 0..program.shaders.len() {
         let is_shared =
             |v: &Variable| matches!(v.storage, Storage::Uniform | Storage::Buffer) && v.builtin().is_none();
@@ -23,17 +24,18 @@ pub fn link(program: &mut Program, report: &mut Report) {
             );
             let declarations = known.entry(key).or_default();
             for earlier in declarations.iter() {
-                merge(program, *earlier, later, report);
+                merge(program, *earlier, later, &mut pairs, report);
             }
             declarations.push(later);
         }
     }
 }
 
-fn merge(program: &mut Program, earlier: Global, later: Global, report: &mut Report) {
+fn merge(program: &mut Program, earlier: Global, later: Global, pairs: &mut Pairs, report: &mut Report) {
     match_sizes(program, earlier, later);
-    let mut structs = Vec::new();
-    if !same_type(program[earlier].ty, program[later].ty, &program.types, &mut structs) {
+    let is_same = same_type(program[earlier].ty, program[later].ty, &program.types, pairs);
+    let structs = std::mem::take(&mut pairs.new);
+    if !is_same {
         return type_mismatch(program, earlier, later, report);
     }
     let (span, stage) = (program[later].span, program.shaders[earlier.shader].stage);

@@ -131,8 +131,12 @@ fn check(program: &mut Program, output: Global, input: Global, report: &mut Repo
         program.types[to].name = program.types[from].name;
     }
     let (from, to) = (program[output].qualifiers.flags, program[input].qualifiers.flags);
-    if !same_type(vertex_type(program, output), vertex_type(program, input), &program.types, &mut Vec::new())
-        || (from ^ to).contains(Flags::PATCH)
+    if !same_type(
+        vertex_type(program, output),
+        vertex_type(program, input),
+        &program.types,
+        &mut Pairs::default(),
+    ) || (from ^ to).contains(Flags::PATCH)
     {
         type_mismatch(program, output, input, report);
         return false;

@@ -18,13 +18,13 @@ impl Parser<'_, '_> {
             self.error(span, "a block can't be declared here with this storage");
             return Err(Stop);
         };
-        if self.blocks.len() >= limits::ALIKE {
-            return Err(self.halt(span, "the number of blocks", limits::ALIKE as u64));
-        }
         self.check_block_qualifiers(written, storage, span);
         let is_builtin = &self.b.names[name] == "gl_PerVertex";
+        self.in_buffer = storage == Storage::Buffer;
         let members = self
-            .members(|this, member, ty, span| this.check_block_member(written, member, storage, ty, span))?;
+            .members(|this, member, ty, span| this.check_block_member(written, member, storage, ty, span));
+        self.in_buffer = false;
+        let members = members?;
         let instance = if self.peek().is(Punct::Semicolon) { None } else { Some(self.new_name()?) };
         if self.blocks.contains(&(name, storage)) || self.scopes.get(name).is_some() {
             self.error(span, format!("`{}` is already declared", self.name(name)));
@@ -32,6 +32,7 @@ impl Parser<'_, '_> {
             self.error(span, "names that begin with `gl_` are reserved");
         }
         if is_builtin {
+            self.spend(Quota::Revisions, members.len() as u64, span)?;
             let shape = self.array_suffix(Type::INT)?;
             self.redeclare_per_vertex(storage, &members, instance, shape, span);
         } else {
@@ -41,6 +42,7 @@ impl Parser<'_, '_> {
                 Struct { name, kind: StructKind::Block, members, span },
                 instance,
             )?;
+            self.spend_on(&variable)?;
             self.declare_block(variable, instance);
         }
         self.blocks.insert((name, storage));
@@ -156,11 +158,14 @@ impl Parser<'_, '_> {
         }
         let (name, span) = instance.unwrap_or((block.name, block.span));
         let id = self.shared_struct(block);
+        self.in_buffer = storage == Storage::Buffer;
         self.check_size(Type::Struct(id), span);
+        let ty = self.array_suffix(Type::Struct(id));
+        self.in_buffer = false;
+        let ty = ty.ok().filter(|_| !self.halted).ok_or(Stop)?;
         if let Err(problem) = BlockLayout::of(id, &layout, self.b.types) {
             self.report.add(problem);
         }
-        let ty = self.array_suffix(Type::Struct(id))?;
         let mut variable = Variable::new(name, ty, storage, span);
         variable.qualifiers = Qualifiers { layout, precision: None, flags: written.qualifiers.flags };
         if instance.is_none() {

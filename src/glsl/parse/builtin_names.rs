@@ -14,7 +14,10 @@ impl Parser<'_, '_> {
             ("gl_out", Stage::TessControl) => return self.per_vertex_access(Storage::Out, span),
             _ => {}
         }
-        if let Some(variable) = self.builtin_variable(name, span) {
+        let is_named =
+            |id: &VarId| self.b[*id].name == name && matches!(self.b[*id].origin, Origin::Builtin(_));
+        let used = self.used_builtins.iter().copied().find(is_named);
+        if let Some(variable) = used.or_else(|| self.builtin_variable(name, span)) {
             self.b.span = span;
             self.use_builtin(variable, span);
             self.scopes.bind(name, Symbol::Variable(variable));
@@ -105,14 +108,16 @@ impl Parser<'_, '_> {
             .find(|row| row.name == text && row.meaning.is_per_vertex() && row.storage == Storage::Out)?;
         self.check_gate(&row.gate, &text, span);
         let origin = Origin::PerVertex(row.meaning);
-        let known = self.b.globals_where(|variable| variable.origin == origin && variable.storage == storage);
-        Some(known.first().copied().unwrap_or_else(|| {
-            self.b.span = span;
-            let variable = row.variable(self.b, self.caps);
-            let count = self.vertex_count(storage);
-            let ty = self.b.types.array(variable.ty, count);
-            self.b.add_global(Variable { ty, storage, origin, ..variable })
-        }))
+        let mut known = self.used_builtins.iter().chain(&self.b.globals).copied();
+        Some(known.find(|id| self.b[*id].origin == origin && self.b[*id].storage == storage).unwrap_or_else(
+            || {
+                self.b.span = span;
+                let variable = row.variable(self.b, self.caps);
+                let count = self.vertex_count(storage);
+                let ty = self.b.types.array(variable.ty, count);
+                self.b.add_global(Variable { ty, storage, origin, ..variable })
+            },
+        ))
     }
 
     /// Reads what follows `gl_in` or `gl_out`.

@@ -88,7 +88,9 @@ impl Parser<'_, '_> {
             *operand = self.convert(*operand, part);
         }
         self.b.span = span;
-        self.b.construct(ty, &operands)
+        let value = self.b.construct(ty, &operands);
+        self.spend_on_constant(value);
+        value
     }
 
     fn part_type(&self, ty: Type, position: usize) -> Option<Type> {

@@ -116,6 +116,7 @@ impl Parser<'_, '_> {
                     if flags.contains(Flags::INVARIANT) {
                         self.check_invariant(variable, span);
                     }
+                    self.spend(Quota::Revisions, 1, span)?;
                     if self.b.has_named(variable) {
                         self.sloppy(
                             span,
@@ -141,6 +142,7 @@ impl Parser<'_, '_> {
         let mut ty = self.array_suffix(base)?;
         let is_global = self.scopes.is_global();
         if is_global && self.b.names[name].starts_with("gl_") {
+            self.spend(Quota::Revisions, 1, span)?;
             self.redeclare_builtin(name, span, ty, written);
             return Ok(());
         }
@@ -167,6 +169,9 @@ impl Parser<'_, '_> {
         let mut variable = Variable::new(name, ty, storage, span);
         variable.qualifiers = Qualifiers { precision, ..written.qualifiers.clone() };
         self.check_variable(&mut variable, written);
+        if is_global || ty.is_array() {
+            self.spend_on(&variable)?;
+        }
         let init = self.initialise(&mut variable, init);
         if let Some(array) = self.resize_array(&variable) {
             if is_global {
@@ -225,6 +230,7 @@ impl Parser<'_, '_> {
         }
         if variable.ty.value().is_none() {
             self.check_whole_value(init, "initialised");
+            self.spend_on_constant(init);
         }
         if variable.storage == Storage::Local {
             return Some(init);

@@ -77,7 +77,7 @@ impl Parser<'_, '_> {
 
     fn postfix(&mut self) -> Parsed<ExprId> {
         let mut base = self.primary()?;
-        loop {
+        for _ in 0..limits::NESTING {
             let token = self.peek();
             let op = match token.kind {
                 Tok::Punct(Punct::LeftBracket) => {
@@ -95,6 +95,7 @@ impl Parser<'_, '_> {
             self.advance();
             base = self.make_unary(Some(op), base, self.span(base).to(token.span));
         }
+        Err(self.too_deep())
     }
 
     fn primary(&mut self) -> Parsed<ExprId> {
@@ -198,6 +199,7 @@ impl Parser<'_, '_> {
         let Some((left, right, ty)) = self.operands(op, left, right) else { return self.poison(span) };
         if self.ty(left).value().is_none() {
             self.check_whole_value(left, "compared");
+            self.spend_on_constant(left);
         }
         self.b.span = span;
         self.b.add(ExprKind::Binary(op, left, right), ty)

@@ -15,6 +15,7 @@ mod function;
 mod interface;
 mod linkage;
 mod qualifier;
+mod quota;
 mod scope;
 mod stage_layout;
 mod statement;
@@ -27,6 +28,7 @@ use super::token::{Punct, Tok, Token};
 use super::*;
 use crate::caps::Availability;
 use crate::{Caps, DiagnosticKind, Feature, Stage};
+use quota::Quota;
 use rustc_hash::FxHashSet;
 use scope::{Scopes, Symbol};
 
@@ -45,6 +47,8 @@ struct Parser<'r, 'p> {
     depth: usize,
     /// Set when a limit is exceeded, after which nothing more is read.
     halted: bool,
+    /// Whether the members of a storage block are being read.
+    in_buffer: bool,
     scopes: Scopes,
     /// The function whose body is being read.
     function: Option<FunctionId>,
@@ -86,6 +90,7 @@ pub fn parse(
         at: 0,
         depth: 0,
         halted: false,
+        in_buffer: false,
         scopes: Scopes::default(),
         function: None,
         loops: 0,
@@ -248,6 +253,9 @@ impl Parser<'_, '_> {
         };
         self.advance();
         let text = &self.b.names[name];
+        if text.len() > limits::NAME_BYTES {
+            return Err(self.halt(span, "the length of this name", limits::NAME_BYTES as u64));
+        }
         if self.b.names.word(name).is_some_and(|word| word.is_reserved(text, &self.dialect)) {
             self.sloppy(span, format!("`{text}` is a reserved word in {}", self.dialect.version));
         }
@@ -282,16 +290,17 @@ impl Parser<'_, '_> {
     /// Reads something that nests, within the limit on depth.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         if self.depth >= limits::NESTING {
-            return Err(self.halt(
-                self.peek().span,
-                "the nesting of statements and expressions",
-                limits::NESTING as u64,
-            ));
+            return Err(self.too_deep());
         }
         self.depth += 1;
         let result = read(self);
         self.depth -= 1;
         result
+    }
+
+    #[cold]
+    fn too_deep(&mut self) -> Stop {
+        self.halt(self.peek().span, "the nesting of statements and expressions", limits::NESTING as u64)
     }
 
     #[cold]
@@ -303,7 +312,10 @@ impl Parser<'_, '_> {
 
     #[cold]
     fn error(&mut self, span: Span, message: impl Into<String>) {
-        self.report.error(DiagnosticKind::Semantic, span, message);
+        // What goes wrong after a limit is its consequence.
+        if !self.halted {
+            self.report.error(DiagnosticKind::Semantic, span, message);
+        }
     }
 
     #[cold]

@@ -72,6 +72,7 @@ impl Parser<'_, '_> {
 
     fn array_length(&mut self) -> Parsed<u32> {
         let start = self.peek().span;
+        let most = if self.in_buffer { limits::IN_BUFFER } else { limits::ARRAY_LENGTH };
         match self.constant_integer("an array's size")?.unwrap_or(1) {
             length @ ..=0 => {
                 self.error(
@@ -80,8 +81,8 @@ impl Parser<'_, '_> {
                 );
                 Ok(1)
             }
-            length if length > i64::from(limits::ARRAY_LENGTH) => {
-                Err(self.halt(start.to(self.previous()), "this array's length", limits::ARRAY_LENGTH.into()))
+            length if length > i64::from(most) => {
+                Err(self.halt(start.to(self.previous()), "this array's length", most.into()))
             }
             length => Ok(length as u32),
         }
@@ -89,8 +90,11 @@ impl Parser<'_, '_> {
 
     pub(super) fn check_size(&mut self, ty: Type, span: Span) {
         let contents = self.b.types.contents(ty);
-        if contents.components > limits::COMPONENTS {
-            self.halt(span, "the number of scalars in this type", limits::COMPONENTS);
+        // A struct that is defined inside a block can be used outside it.
+        let is_stored = self.in_buffer && (ty.is_array() || self.b.types.block(ty).is_some());
+        let most = if is_stored { limits::IN_BUFFER.into() } else { limits::COMPONENTS };
+        if contents.components > most {
+            self.halt(span, "the number of scalars in this type", most);
         } else if contents.depth > limits::TYPE_NESTING {
             self.halt(span, "the nesting of structs and arrays", limits::TYPE_NESTING as u64);
         }
@@ -122,7 +126,7 @@ impl Parser<'_, '_> {
         if named.is_some() {
             self.declare(name, span, Symbol::Struct(id));
         }
-        Ok(Type::Struct(id))
+        if self.halted { Err(Stop) } else { Ok(Type::Struct(id)) }
     }
 
     /// A name that the same struct gets in every stage, since a uniform's type must match by name.
