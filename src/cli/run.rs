@@ -91,8 +91,8 @@ fn find_library() -> Result<PathBuf> {
     let found = [&beside, &installed].into_iter().find_map(|path| path.canonicalize().ok());
     found.with_context(|| {
         format!(
-            "{LIBRARY} is neither beside {} nor in ../lib. `cargo install` installs no libraries; to install \
-             both, run this in glfit's source folder:\n    scripts/install",
+            "{LIBRARY} is neither beside {} nor in ../lib. `cargo install` installs no libraries. Use the \
+             glfit in a release archive, or run this in a clone of glfit's repository:\n    scripts/install",
             binary.display()
         )
     })
