@@ -19,6 +19,7 @@ mod batch;
 mod cache;
 pub mod caps;
 #[cfg(feature = "context")]
+#[cfg_attr(webgl, path = "context/webgl.rs")]
 pub mod context;
 mod diagnostic;
 mod enum_set;

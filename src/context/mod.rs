@@ -14,13 +14,15 @@
 mod formats;
 mod mesa;
 mod precisions;
+mod request;
 mod system;
 
+pub use request::ContextRequest;
 #[doc(hidden)]
 pub use {formats::Format, precisions::Precision};
 
-use crate::caps::{Api, Caps, ContextName, Hidden, NameError, Version};
-use serde::{Deserialize, Serialize};
+use crate::caps::{Api, Caps, ContextName, NameError, Version};
+use serde::Serialize;
 use std::ffi::{CStr, c_void};
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -64,28 +66,6 @@ fn chosen_displays() -> Result<Vec<system::Display>, ContextError> {
     let choice = choice.to_string_lossy().into_owned();
     let chosen = choice.parse().ok().and_then(|number: usize| displays.get(number));
     chosen.map(|it| vec![it.clone()]).ok_or(ContextError::NoDevice { choice, count: displays.len() })
-}
-
-/// Which context to open.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ContextRequest {
-    /// The version to hold it to; the driver's best if there is none.
-    pub name: Option<ContextName>,
-    /// What to hide.
-    pub without: Vec<Hidden>,
-}
-
-impl ContextRequest {
-    /// The context called `name`, or else the driver's best, without some of what it has.
-    pub fn new(name: Option<ContextName>, without: Vec<Hidden>) -> Self {
-        Self { name, without }
-    }
-
-    /// The context with a name such as `gl3.3-bare`.
-    pub fn named(name: &str) -> Result<Self, NameError> {
-        Ok(Self::new(Some(name.parse()?), Vec::new()))
-    }
 }
 
 /// Why there is no context.

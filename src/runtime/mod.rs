@@ -45,7 +45,9 @@ mod streams;
 mod submit;
 mod target;
 mod texture_facts;
-mod uniform;
+pub(crate) mod uniform;
+#[cfg(feature = "suite")]
+mod unwrapped;
 #[cfg(webgl)]
 mod webgl;
 mod webgpu;

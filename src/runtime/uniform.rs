@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 /// # Safety
 ///
 /// The context must be current, with the program of `location` in use.
-pub(super) unsafe fn set(
+pub(crate) unsafe fn set(
     gl: &glow::Context,
     location: &glow::UniformLocation,
     ty: ValueType,
@@ -60,7 +60,7 @@ pub(super) unsafe fn set(
 }
 
 /// The bits that [`set`] takes for a component of type `scalar` with this value.
-pub(super) fn bits_of(scalar: Scalar, value: f64) -> u32 {
+pub(crate) fn bits_of(scalar: Scalar, value: f64) -> u32 {
     match scalar {
         Scalar::F16 | Scalar::F32 | Scalar::F64 => (value as f32).to_bits(),
         _ => value as i64 as u32,

@@ -11,9 +11,13 @@ const TEXT_MIB: u64 = 16;
 pub const DATA_MIB: u64 = 256;
 
 fn read_at_most(path: &Path, mib: u64) -> io::Result<Vec<u8>> {
-    let (file, most, mut bytes) = (File::open(path)?, mib << 20, Vec::new());
+    let (most, mut bytes) = (mib << 20, Vec::new());
+    #[cfg(not(webgl))]
+    let (file, len) = File::open(path).and_then(|file| file.metadata().map(|it| (file, it.len())))?;
+    #[cfg(webgl)]
+    let (file, len) = (io::Cursor::new(super::browser::read_file(path, most + 1)?), 0);
     // A device or a pipe doesn't say how long it is.
-    if file.metadata()?.len() > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
+    if len > most || file.take(most + 1).read_to_end(&mut bytes)? as u64 > most {
         return Err(io::Error::other(format!("it is larger than the limit of {mib} MiB")));
     }
     Ok(bytes)

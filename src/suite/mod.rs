@@ -15,6 +15,8 @@
 //! [`serve_if_worker`].
 
 mod bless;
+#[cfg(webgl)]
+mod browser;
 mod cases;
 mod compare;
 mod files;
@@ -32,6 +34,8 @@ mod validate;
 mod verify;
 mod worker;
 
+#[cfg(webgl)]
+pub use browser::BrowserWorker;
 pub use cases::Shard;
 pub use compare::{Edges, Tolerance};
 pub use frame::{assert_frame, read_frame};
@@ -51,6 +55,10 @@ use files::{read_text, write_file};
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
+
+/// The environment variable that names a program which runs the tests of `webgl1` and `webgl2` in a
+/// browser. Without it, an OpenGL ES context stands in for WebGL.
+const WEBGL_WORKER_VARIABLE: &str = "GLFIT_WEBGL_WORKER";
 
 /// Which tests to run, and how. What is `None` or empty comes from the tests' `glfit.toml`.
 #[derive(Clone, Debug)]

@@ -1,15 +1,14 @@
 //! Pictures as PNG files.
 
-use super::files::DATA_MIB;
+use super::files::{DATA_MIB, read_data};
 use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits, RgbaImage};
-use std::fs::File;
-use std::io::{self, BufReader, Cursor, ErrorKind};
+use std::io::{self, Cursor, ErrorKind};
 use std::path::{Path, PathBuf};
 
 /// Reads a PNG file of any colour type.
 pub fn load(path: &Path) -> Result<RgbaImage, ImageError> {
-    let decoder = PngDecoder::with_limits(BufReader::new(File::open(path)?), Limits::default())?;
+    let decoder = PngDecoder::with_limits(Cursor::new(read_data(path)?), Limits::default())?;
     let (width, height) = decoder.dimensions();
     if decoder.total_bytes().max(4 * u64::from(width) * u64::from(height)) > DATA_MIB << 20 {
         let message = format!("its {width}x{height} pixels take more than the limit of {DATA_MIB} MiB");

@@ -2,6 +2,7 @@
 
 use super::cases::Context;
 use super::protocol::{Device, Job, MARK, Outcome, Program, Reply, WORKER_VARIABLE};
+use crate::caps::Api;
 use serde::Serialize;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
@@ -65,7 +66,9 @@ impl Worker {
         // The file loses its name on return, so none is left behind however the run ends.
         let log_file = tempfile::NamedTempFile::new()?;
         let log = log_file.reopen()?;
-        let mut child = Command::new(std::env::current_exe()?)
+        let is_webgl = context.setup.request.name.is_some_and(|name| name.version().api == Api::WebGl);
+        let browser = std::env::var_os(super::WEBGL_WORKER_VARIABLE).filter(|it| is_webgl && !it.is_empty());
+        let mut child = Command::new(browser.map_or_else(std::env::current_exe, |it| Ok(it.into()))?)
             .env(WORKER_VARIABLE, "1")
             .envs(&context.environment)
             .envs(held.iter().cloned())

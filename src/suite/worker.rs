@@ -27,19 +27,23 @@ pub fn serve_if_worker() {
     let setup: Setup = serde_json::from_str(&next()).expect("the first message is the set-up");
     // This context stays open: a driver that loses its last one unloads its compiler.
     let first = open(&setup);
-    send(&Reply::Opened(
-        first.as_ref().map_err(ToString::to_string).map(|(context, caps)| describe(context, caps)),
-    ));
+    send(&opened(&first));
     loop {
-        let job: Job = serde_json::from_str(&next()).expect("every later message is a job");
-        // A new context for each test is what keeps one test's state from the next.
-        send(&Reply::Finished(match open(&setup) {
-            Ok((context, caps)) => {
-                run::run(&context, caps, &job, &|program| send(&Reply::Translated(program)))
-            }
-            Err(error) => Outcome { stop: Some(Stop::Fail(error.to_string())), ..Outcome::default() },
-        }));
+        serve(&setup, &serde_json::from_str(&next()).expect("every later message is a job"), &send);
     }
+}
+
+/// The answer to a set-up, for which [`open`] gave `first`.
+pub(super) fn opened(first: &Result<(Headless, Caps), Box<dyn Error>>) -> Reply {
+    Reply::Opened(first.as_ref().map_err(ToString::to_string).map(|(context, caps)| describe(context, caps)))
+}
+
+pub(super) fn serve(setup: &Setup, job: &Job, send: &dyn Fn(&Reply)) {
+    // A new context for each test is what keeps one test's state from the next.
+    send(&Reply::Finished(match open(setup) {
+        Ok((context, caps)) => run::run(&context, caps, job, &|program| send(&Reply::Translated(program))),
+        Err(error) => Outcome { stop: Some(Stop::Fail(error.to_string())), ..Outcome::default() },
+    }));
 }
 
 fn send(reply: &Reply) {
@@ -49,7 +53,7 @@ fn send(reply: &Reply) {
     }
 }
 
-fn open(setup: &Setup) -> Result<(Headless, Caps), Box<dyn Error>> {
+pub(super) fn open(setup: &Setup) -> Result<(Headless, Caps), Box<dyn Error>> {
     let Some(profile) = &setup.profile else {
         let context = Headless::open(&setup.request)?;
         let caps = context.caps().clone();

@@ -158,16 +158,11 @@ impl Runner<'_> {
         let len = size * expected.numbers.len();
         let target = self.bind_range(buffer, offset, len)?;
         self.memory_barrier();
-        // SAFETY: the context is current, and a mapping that succeeds is `len` bytes long.
-        let bytes = unsafe {
-            let mapping = self.gl.map_buffer_range(target, offset as i32, len as i32, glow::MAP_READ_BIT);
-            if mapping.is_null() {
-                return fail("the buffer can't be mapped");
-            }
-            let bytes = std::slice::from_raw_parts(mapping, len).to_vec();
-            self.gl.unmap_buffer(target);
-            bytes
-        };
+        let mut bytes = vec![0; len];
+        // SAFETY: the context is current, and the range is inside the buffer.
+        if !unsafe { self.shim.read_buffer(target, offset as usize, &mut bytes) } {
+            return fail("the buffer can't be read");
+        }
         for (index, (bytes, wanted)) in bytes.chunks(size).zip(&expected.numbers).enumerate() {
             let found = Number::read(expected.scalar, bytes);
             let tolerance =

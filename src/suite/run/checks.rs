@@ -3,12 +3,14 @@
 use super::framebuffer::Role;
 use super::{Done, Runner, fail};
 use crate::reflection::Scalar;
+use crate::suite::files::read_data;
 use crate::suite::format::command::{Channels, ExpectedRung, Region, Units};
 use crate::suite::format::values::Number;
 use crate::suite::protocol::{Comparison, Difference, driver_label};
 use crate::suite::{Edges, Tolerance, compare_images, picture};
 use crate::{Feature, Polyfill, Rung};
 use image::RgbaImage;
+use std::io::ErrorKind;
 
 /// piglit's tolerance.
 const DEFAULT_TOLERANCE: [f32; 4] = [0.01; 4];
@@ -35,7 +37,7 @@ impl Runner<'_> {
         let fits = |axis: usize| {
             rect[axis] >= 0
                 && rect[axis + 2] > 0
-                && rect[axis].saturating_add(rect[axis + 2]) <= size[axis].into()
+                && rect[axis].saturating_add(rect[axis + 2]) <= i64::from(size[axis])
         };
         if !(fits(0) && fits(1)) {
             return fail(format!(
@@ -119,7 +121,9 @@ impl Runner<'_> {
         };
         let (actual, shared) = (self.picture()?, self.resolve(path));
         let own = self.context.caps().driver().map(|driver| picture::variant(&shared, &driver_label(driver)));
-        let reference = own.filter(|own| own.exists()).unwrap_or_else(|| shared.clone());
+        let reference = own
+            .filter(|own| !read_data(own).is_err_and(|error| error.kind() == ErrorKind::NotFound))
+            .unwrap_or_else(|| shared.clone());
         let failure = match picture::load_reference(&reference, "`glfit test --bless`") {
             Err(message) => Some((message, None)),
             Ok(wanted) => compare_images(&wanted, &actual, tolerance).err().map(|mismatch| {

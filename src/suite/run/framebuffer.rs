@@ -114,7 +114,14 @@ impl Runner<'_> {
                 format.name
             ));
         }
-        if !attach(glow::DEPTH24_STENCIL8, &[glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT])? {
+        // WebGL takes one buffer for both only at the point for both, which OpenGL ES 2.0 lacks.
+        let has_both = if cfg!(webgl) {
+            let format = if self.has(0, 300, &[]) { glow::DEPTH24_STENCIL8 } else { glow::DEPTH_STENCIL };
+            attach(format, &[glow::DEPTH_STENCIL_ATTACHMENT])?
+        } else {
+            attach(glow::DEPTH24_STENCIL8, &[glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT])?
+        };
+        if !has_both {
             attach(glow::DEPTH_COMPONENT16, &[glow::DEPTH_ATTACHMENT])?;
         }
         self.complete(framebuffer)
@@ -148,6 +155,7 @@ impl Runner<'_> {
         // SAFETY: the context is current. It has each call if it has that kind of texture, or as checked.
         unsafe {
             match (texture.shape.target, layer) {
+                #[cfg(not(webgl))]
                 (glow::TEXTURE_1D, _) => {
                     type Attach = unsafe extern "system" fn(u32, u32, u32, u32, i32);
                     self.function::<Attach>("glFramebufferTexture1D")(

@@ -9,6 +9,9 @@ mod checks;
 mod draw;
 mod fixed_function;
 mod framebuffer;
+#[cfg_attr(not(webgl), path = "native.rs")]
+#[cfg_attr(webgl, path = "webgl.rs")]
+mod platform;
 mod polyfilled_blocks;
 mod program;
 mod readback;
@@ -29,7 +32,6 @@ use crate::context::Headless;
 use crate::{Caps, DrawError, Feature, Polyfill, Shim};
 use glow::HasContext;
 use std::collections::BTreeSet;
-use std::ffi::CString;
 use std::path::{Path, PathBuf};
 
 /// The result of a command.
@@ -94,9 +96,10 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         Err(error) => return stopped(Stop::Fail(format!("{}: WITHOUT: {error}", job.path.display()))),
     };
 
-    // SAFETY: the context stays current until the test ends, `caps` has no more than it does, and
-    // every draw reads from buffers.
-    let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), caps) };
+    let shim = match platform::shim(context, caps) {
+        Ok(shim) => shim,
+        Err(stop) => return stopped(stop),
+    };
     let mut runner = Runner {
         context,
         shim: &shim,
@@ -233,27 +236,17 @@ impl Runner<'_> {
         // SAFETY: the caller's promise, and the context has the function.
         Ok(unsafe { self.function(&name.to_string_lossy()) })
     }
-
-    /// A function that glow lacks.
-    ///
-    /// # Safety
-    ///
-    /// The context must have the function, and `F` must be a pointer to a function of its signature.
-    unsafe fn function<F: Copy>(&self, name: &str) -> F {
-        let address = self.context.proc_address(&CString::new(name).expect("no GL name has a null"));
-        assert!(!address.is_null(), "the driver lacks {name}");
-        // SAFETY: the caller's promise.
-        unsafe { std::mem::transmute_copy(&address) }
-    }
 }
 
 fn gl_error(error: u32) -> Stop {
+    const CONTEXT_LOST_WEBGL: u32 = 0x9242;
     Stop::Fail(match error {
         glow::INVALID_ENUM => "the driver reports GL_INVALID_ENUM".into(),
         glow::INVALID_VALUE => "the driver reports GL_INVALID_VALUE".into(),
         glow::INVALID_OPERATION => "the driver reports GL_INVALID_OPERATION".into(),
         glow::INVALID_FRAMEBUFFER_OPERATION => "the driver reports GL_INVALID_FRAMEBUFFER_OPERATION".into(),
         glow::OUT_OF_MEMORY => "the driver reports GL_OUT_OF_MEMORY".into(),
+        glow::CONTEXT_LOST | CONTEXT_LOST_WEBGL => DrawError::ContextLost.to_string(),
         _ => format!("the driver reports the error {error:#06x}"),
     })
 }

@@ -58,10 +58,10 @@ impl Runner<'_> {
                     Function::BlendBarrier,
                     Feature::AdvancedBlending,
                 )?(),
-                State::ClipControl([origin, depth]) => self.optional::<unsafe extern "system" fn(u32, u32)>(
-                    Function::ClipControl,
-                    Feature::ClipControl,
-                )?(origin, depth),
+                State::ClipControl([origin, depth]) => {
+                    self.need(Feature::ClipControl)?;
+                    self.shim.clip_control(origin, depth);
+                }
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
                 State::IndexedBlendFunc(
                     buffer,
@@ -107,10 +107,10 @@ impl Runner<'_> {
                 State::Scissor([x, y, width, height]) => gl.scissor(x, y, width, height),
                 State::ProvokingVertex(glow::LAST_VERTEX_CONVENTION)
                     if !self.caps.has(Feature::ProvokingVertex) => {}
-                State::ProvokingVertex(convention) => self.optional::<unsafe extern "system" fn(u32)>(
-                    Function::ProvokingVertex,
-                    Feature::ProvokingVertex,
-                )?(convention),
+                State::ProvokingVertex(convention) => {
+                    self.need(Feature::ProvokingVertex)?;
+                    self.shim.provoking_vertex(convention);
+                }
                 State::PatchVertices(count) => {
                     self.need(Feature::Tessellation)?;
                     gl.patch_parameter_i32(glow::PATCH_VERTICES, count);
@@ -150,6 +150,7 @@ impl Runner<'_> {
             glow::TEXTURE_CUBE_MAP_SEAMLESS,
         ];
         self.caps.profile() == Profile::Es && in_es.contains(&capability)
+            || cfg!(webgl) && capability == glow::PRIMITIVE_RESTART_FIXED_INDEX
     }
 
     fn lacks_switch(&self, capability: u32) -> Done {

@@ -3,10 +3,10 @@
 use super::sampling::NEAREST_AND_CLAMPED;
 use super::textures::Texture;
 use super::{Done, Runner, fail, gl_error, within_size_limit};
-use crate::Feature;
 use crate::caps::{Function, NEVER};
 use crate::suite::format::command::{Parameter, TextureShape};
 use crate::suite::format::names::PixelFormat;
+use crate::{DrawError, Feature};
 use glow::{HasContext, PixelUnpackData};
 
 impl Runner<'_> {
@@ -35,7 +35,9 @@ impl Runner<'_> {
         }
         let in_es2 = match shape.format.internal {
             glow::RGBA8 | glow::RGB8 => true,
-            glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 => self.has(0, 300, &["GL_OES_depth_texture"]),
+            glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 => {
+                self.has(0, 300, &["GL_OES_depth_texture", "GL_WEBGL_depth_texture"])
+            }
             _ => false,
         };
         let is_norm16 = matches!(shape.format.internal, glow::RGBA16 | glow::RG16 | glow::R16);
@@ -125,14 +127,15 @@ impl Runner<'_> {
         if format.name.ends_with("16F") {
             return fail("half floats can't be given to a buffer texture");
         }
-        // SAFETY: the context is current, and this is the signature of `glTexBuffer`.
+        self.caps
+            .entry_point(Function::TexBuffer)
+            .ok_or(DrawError::MissingFeature(Feature::TextureBuffers))?;
+        // SAFETY: the context is current, and has the call as checked.
         unsafe {
-            let attach: unsafe extern "system" fn(u32, u32, u32) =
-                self.optional(Function::TexBuffer, Feature::TextureBuffers)?;
             let (raw, buffer) =
                 (self.gl.create_texture()?, self.new_buffer(target, &shape.fill(0, components)?)?);
             self.gl.bind_texture(target, Some(raw));
-            attach(target, format.internal, buffer.0.get());
+            self.gl.tex_buffer(target, format.internal, Some(buffer));
             Ok(Texture { raw, shape })
         }
     }

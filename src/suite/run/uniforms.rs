@@ -3,6 +3,7 @@
 use super::{Done, Runner, fail};
 use crate::Program;
 use crate::reflection::{Block, BlockKind, BlockMember, Scalar, UniformType, ValueType};
+use crate::runtime::uniform;
 use crate::suite::format::command::{Binding, BufferKind};
 use crate::suite::format::values::{Values, size_of};
 use std::collections::BTreeMap;
@@ -67,13 +68,11 @@ impl Runner<'_> {
         ty: ValueType,
         values: &Values,
     ) -> Done {
-        let (scalar, suffix) = match ty.scalar {
-            Scalar::F16 | Scalar::F32 => (Scalar::F32, "fv"),
-            Scalar::Bool | Scalar::I8 | Scalar::I16 | Scalar::I32 => (Scalar::I32, "iv"),
-            Scalar::U8 | Scalar::U16 | Scalar::U32 => (Scalar::U32, "uiv"),
-            Scalar::F64 => (Scalar::F64, "dv"),
-            Scalar::I64 => (Scalar::I64, "i64vARB"),
-            Scalar::U64 => (Scalar::U64, "ui64vARB"),
+        let scalar = match ty.scalar {
+            Scalar::F16 | Scalar::F32 => Scalar::F32,
+            Scalar::Bool | Scalar::I8 | Scalar::I16 | Scalar::I32 => Scalar::I32,
+            Scalar::U8 | Scalar::U16 | Scalar::U32 => Scalar::U32,
+            wide => wide,
         };
         match scalar {
             Scalar::U32 => self.need(crate::Feature::Integers)?,
@@ -83,25 +82,17 @@ impl Runner<'_> {
             _ => {}
         }
         let bytes = Values { scalar, numbers: values.numbers.clone() }.bytes();
-        // Words of the widest type, for their alignment.
-        let word =
-            |chunk: &[u8]| u64::from_ne_bytes(std::array::from_fn(|i| chunk.get(i).copied().unwrap_or(0)));
-        let words: Vec<u64> = bytes.chunks(8).map(word).collect();
-        let (location, ValueType { columns, rows, .. }) = (location.0 as i32, ty);
-        let count = (values.numbers.len() / usize::from(columns * rows)) as i32;
-        type Vector = unsafe extern "system" fn(i32, i32, *const u64);
-        type Matrix = unsafe extern "system" fn(i32, i32, u8, *const u64);
-        // SAFETY: the context has the function, as checked above, and `words` holds `count` elements.
+        // SAFETY: the context is current with the program in use, and has the type as checked.
         unsafe {
-            if columns == 1 {
-                self.function::<Vector>(&format!("glUniform{rows}{suffix}"))(location, count, words.as_ptr());
+            if size_of(scalar) == 8 {
+                let words = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
+                self.upload_wide(location, ty, &words);
             } else {
-                let shape = if columns == rows { rows.to_string() } else { format!("{columns}x{rows}") };
-                self.function::<Matrix>(&format!("glUniformMatrix{shape}{suffix}"))(
+                uniform::set(
+                    self.gl,
                     location,
-                    count,
-                    0,
-                    words.as_ptr(),
+                    ty,
+                    bytes.as_chunks().0.iter().copied().map(u32::from_ne_bytes),
                 );
             }
         }
