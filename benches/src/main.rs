@@ -7,6 +7,8 @@ mod peer;
 mod scene;
 
 mod rows {
+    #[cfg(feature = "angle")]
+    pub mod angle;
     pub mod draw;
     pub mod link;
     pub mod runner;
@@ -40,6 +42,9 @@ enum Rows {
     Glsl,
     /// The first shader in a new process
     First,
+    /// GLSL ES to desktop GLSL
+    #[cfg(feature = "angle")]
+    Angle,
     /// WGSL to GLSL
     Wgsl,
     /// Time and memory for large shaders
@@ -69,6 +74,8 @@ impl Rows {
         match self {
             Self::Glsl => translate::glsl(),
             Self::First => translate::first(),
+            #[cfg(feature = "angle")]
+            Self::Angle => rows::angle::es_to_desktop(),
             Self::Wgsl => translate::wgsl(),
             Self::Scale => scale::scale(),
             Self::Probe => link::probe(),

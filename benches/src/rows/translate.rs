@@ -15,7 +15,7 @@ pub fn target(name: &str) -> Caps {
 }
 
 /// The times of every input in each round. Each side goes through all the inputs in turn, as an app would.
-fn sweep<T, A, B>(
+pub fn sweep<T, A, B>(
     rounds: usize,
     inputs: &[T],
     ours: impl Fn(&T) -> A,
@@ -28,7 +28,7 @@ fn sweep<T, A, B>(
     (0..rounds).map(round).collect()
 }
 
-fn quantiles(rounds: &[[Vec<f64>; 2]], fraction: f64) -> Vec<Pair> {
+pub fn quantiles(rounds: &[[Vec<f64>; 2]], fraction: f64) -> Vec<Pair> {
     rounds
         .iter()
         .map(|round| round.each_ref().map(|times| quantile(times.iter().copied(), fraction)))
