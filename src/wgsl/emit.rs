@@ -2,6 +2,7 @@
 
 use super::copy::Copy;
 use super::entry::Entry;
+use super::inline_loads::inline_loads;
 use super::read;
 use crate::{Caps, Diagnostic, DiagnosticKind, Stage};
 use naga::back::glsl::{self, ReflectionInfo, WriterFlags};
@@ -44,6 +45,8 @@ pub(super) fn write(entry: &Entry, copy: &mut Copy, caps: &Caps) -> Result<Writt
         };
         function.expressions[disguise.expression] = Expression::GlobalVariable(disguise.global);
     }
+
+    inline_loads(&mut copy.module);
 
     let mut writer_flags = WriterFlags::DRAW_PARAMETERS | WriterFlags::TEXTURE_SHADOW_LOD;
     // WebGPU's points are one pixel wide. On ES, their size is undefined unless it is written.

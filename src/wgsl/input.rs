@@ -30,9 +30,7 @@ impl<'a> Input<'a> {
         let mut input =
             Self { name: &source.name, content, first_line: source.first_line, line_starts: vec![] };
         let text = input.text();
-        let lone_returns = text.match_indices('\r').filter(|(i, _)| !text[i + 1..].starts_with('\n'));
-        input.line_starts = text.match_indices('\n').chain(lone_returns).map(|(i, _)| i as u32 + 1).collect();
-        input.line_starts.sort_unstable();
+        input.line_starts = crate::glsl::line_starts(text);
         Some(input)
     }
 
@@ -83,7 +81,11 @@ impl<'a> Input<'a> {
 
     fn find_word(&self, word: &str, from: usize, between: impl Fn(&str, &str) -> bool) -> Span {
         let text = self.text();
-        let starts = text.get(from..).unwrap_or_default().match_indices(word).map(|(i, _)| from + i);
+        let (rest, first) =
+            (text.as_bytes().get(from..).unwrap_or_default(), word.bytes().next().unwrap_or(0));
+        // The word is usually near, so that a search with tables wouldn't pay for them.
+        let starts = memchr::memchr_iter(first, rest).filter(|at| rest[*at..].starts_with(word.as_bytes()));
+        let starts = starts.map(|at| from + at);
         starts
             .map(|start| start..start + word.len())
             .find(|at| {

@@ -7,6 +7,7 @@
 mod copy;
 mod emit;
 mod entry;
+mod inline_loads;
 mod input;
 mod interface;
 mod layout;
@@ -16,6 +17,7 @@ mod overrides;
 mod read;
 mod reflect;
 mod repair;
+mod scan;
 mod slots;
 #[cfg(feature = "spirv")]
 mod spirv;
@@ -55,7 +57,8 @@ pub(crate) struct Program<'a> {
 
 /// The stage and name of each entry point of `input` that GL has a stage for.
 pub(crate) fn entry_points(input: &Input) -> Result<Vec<(Stage, String)>, Diagnostic> {
-    nesting::with_stack_for(std::slice::from_ref(input), || {
+    let inputs = std::slice::from_ref(input);
+    nesting::with_stack(nesting::levels(inputs)?, inputs, || {
         let points = read::module(input, &Options::default())?.module.entry_points.into_iter();
         Ok(points.filter_map(|point| Some((entry::stage_of(&point)?, point.name))).collect())
     })
@@ -68,35 +71,42 @@ pub(crate) fn write<'a>(
     options: &Options,
     detail: Detail,
 ) -> Result<Program<'a>, Diagnostic> {
-    nesting::with_stack_for(inputs, || {
+    let levels = nesting::levels(inputs)?;
+    nesting::with_stack(levels, inputs, || {
         let modules =
             inputs.iter().map(|input| read::module(input, options)).collect::<Result<Vec<_>, _>>()?;
-        overrides::check(&modules, options)?;
-        let entries = entry::choose(&modules, options)?;
-        let interface = Interface::link(&entries, options)?;
-        let mut slots = Slots::assign(&entries, caps)?;
-        let mut names = Names::of(&interface);
-        let mut shaders = Vec::new();
-        for entry in &entries {
-            let mut copy = copy::entry_point(entry, &interface, &mut slots, caps, options, detail)?;
-            let written = emit::write(entry, &mut copy, caps)?;
-            names.add_stage(entry, &copy, &written.reflection);
-            let origins = Origins::trace(entry, &copy.module, &interface, &written);
-            shaders.push(Shader {
-                stage: entry.stage(),
-                text: written.text,
-                origins,
-                uses_half: copy.uses_half,
-            });
-        }
-        names.resources = slots.into_resources();
-        Ok(Program {
-            shaders,
-            names,
-            first_vertex_flat: interface.first_vertex_flat(options),
-            clip_distances: interface.clip_distances(),
-            has_sample_mask: interface.has_sample_mask(),
-            captured: interface.captured,
-        })
+        let blocks = modules.iter().map(|parsed| nesting::block_depth(&parsed.module)).max().unwrap_or(0);
+        let levels = levels + blocks.min(nesting::MAX_BLOCK_DEPTH);
+        nesting::with_stack(levels, inputs, || write_modules(&modules, caps, options, detail))
+    })
+}
+
+fn write_modules<'a>(
+    modules: &[read::Parsed<'a>],
+    caps: &Caps,
+    options: &Options,
+    detail: Detail,
+) -> Result<Program<'a>, Diagnostic> {
+    overrides::check(modules, options)?;
+    let entries = entry::choose(modules, options)?;
+    let interface = Interface::link(&entries, options)?;
+    let mut slots = Slots::assign(&entries, caps)?;
+    let mut names = Names::of(&interface);
+    let mut shaders = Vec::new();
+    for entry in &entries {
+        let mut copy = copy::entry_point(entry, &interface, &mut slots, caps, options, detail)?;
+        let written = emit::write(entry, &mut copy, caps)?;
+        names.add_stage(entry, &copy, &written.reflection);
+        let origins = Origins::trace(entry, &copy.module, &interface, &written);
+        shaders.push(Shader { stage: entry.stage(), text: written.text, origins, uses_half: copy.uses_half });
+    }
+    names.resources = slots.into_resources();
+    Ok(Program {
+        shaders,
+        names,
+        first_vertex_flat: interface.first_vertex_flat(options),
+        clip_distances: interface.clip_distances(),
+        has_sample_mask: interface.has_sample_mask(),
+        captured: interface.captured,
     })
 }

@@ -51,7 +51,9 @@ impl<'a> Origins<'a> {
         let mut markers = written.markers.iter().zip(spans).peekable();
         let mut declarations = declarations(entry, copy, interface).into_iter().peekable();
         let (mut current, mut parts) = (entry.span, Vec::new().into_iter());
-        let lines = written.text.lines().zip(0..).map(|(line, number)| {
+        let mut start = 0;
+        let lines = memchr::memchr_iter(b'\n', written.text.as_bytes()).zip(0..).map(|(end, number)| {
+            let line = &written.text[std::mem::replace(&mut start, end + 1)..end];
             if !line.is_empty() && !line.starts_with([' ', '}']) {
                 let is_ours = !line.starts_with('#') && !line.ends_with(" in;") && !line.contains(" gl_");
                 (current, parts) = match declarations.next_if(|next| is_ours && line.contains(next.sign)) {

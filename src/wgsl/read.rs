@@ -97,7 +97,7 @@ fn parse_error(input: &Input, error: &naga::front::wgsl::ParseError) -> Diagnost
     let grammar = ["expected", "unterminated", "invalid numeric", "unknown attribute"];
     let (kind, message) = if says("recursion limit") {
         (DiagnosticKind::Limit, "brackets, blocks or unary operators nest too deep")
-    } else if says("nesting limit") {
+    } else if says("nesting limit") || says("exceeds the maximum") {
         (DiagnosticKind::Limit, error.message())
     } else if grammar.iter().any(|start| error.message().starts_with(start)) {
         (DiagnosticKind::Syntax, error.message())

@@ -114,3 +114,36 @@ fn a_storage_barrier_makes_writable_buffers_coherent() {
     };
     assert_eq!([coherent_buffers("storageBarrier"), coherent_buffers("workgroupBarrier")], [1, 0]);
 }
+
+#[test]
+fn a_value_is_that_of_the_moment_when_it_was_read() {
+    let declarations = "var<private> count: u32; struct Pair { a: u32, b: u32 }
+        fn next() -> u32 { count += 1; return count; }
+        fn bump(p: ptr<function, u32>) -> u32 { *p += 10; return *p; }
+        fn first(x: u32, p: ptr<function, u32>) -> u32 { *p = 99; return x; }";
+    for (body, expected) in [
+        ("return vec4u(count, next(), count, count + next() + count);", [0, 1, 1, 5]),
+        ("var x = 1u; return vec4u(x * 2, bump(&x), x, first(x, &x));", [2, 11, 11, 11]),
+        (
+            "var p = Pair(1, 2); p = Pair(p.b, p.a); let old = p; p.a = 7; return vec4u(old.a, old.b, p.a, p.b);",
+            [2, 1, 7, 1],
+        ),
+        ("var a = array(1u, 2u); a = array(a[1], a[0]); return vec4u(a[0], a[1], 0, 0);", [2, 1, 0, 0]),
+        (
+            "var v: vec4u; var a: array<u32, 3>; var i = 0; let p = &a[i]; i = 2; *p = 5; return vec4u(a[0], a[1], a[2], v.x);",
+            [5, 0, 0, 0],
+        ),
+        (
+            "var a: array<u32, 3>; a[count] = next() + 3; a[count] += next(); return vec4u(a[0], a[1], a[2], count);",
+            [4, 2, 0, 2],
+        ),
+        (
+            "var x = 3u; var sum = 0u; let twice = x + x; for (; x > 0; x--) { sum += twice; } return vec4u(sum, x, 0, 0);",
+            [18, 0, 0, 0],
+        ),
+        ("var x = 1u; return vec4u(x, u32(x == 1 && bump(&x) == 11), x, 0);", [1, 1, 11, 0]),
+    ] {
+        Job::new(&format!("{declarations} @fragment fn main() -> @location(0) vec4u {{ {body} }}"))
+            .draws(&[expected]);
+    }
+}

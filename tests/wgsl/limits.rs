@@ -25,7 +25,7 @@ fn long_chains_translate() {
         "fn gN() -> f32 { return 1; }",
     );
     for wgsl in [
-        returning(&format!("x{}", " + x".repeat(2000))),
+        returning(&format!("x{}", " + x".repeat(10_000))),
         returning(&format!("{}x", "- ".repeat(4000))),
         returning(&format!("x{}", " % x".repeat(100))),
         returning(&format!("vec4(x){}.x", ".wzyx".repeat(1000))),
@@ -51,6 +51,7 @@ fn what_passes_a_limit_is_refused() {
     for wgsl in [
         returning(&format!("x{}", "+x".repeat(100_000))),
         returning(&format!("x{}", "[0]".repeat(100_000))),
+        returning(&format!("array({})[0]", "x, ".repeat(2048))),
         returning(&"(".repeat(100_000)),
         returning(&format!("{}x{}", "(".repeat(1000), ")".repeat(1000))),
         returning(&format!("{}x", "- ".repeat(100_000))),
@@ -76,7 +77,7 @@ fn what_passes_a_limit_is_refused() {
 #[test]
 fn a_comment_hides_nothing_from_the_limits() {
     let sum = "+x".repeat(100_000);
-    for comment in ["/* /* */ // */", "// \r", "// \u{2028}", "// \x0b"] {
+    for comment in ["/* /* */ // */", "// \r", "// \u{2028}", "// \x0b", "+ f(\"//\")"] {
         assert_eq!(
             refusal(translate(&returning(&format!("x {comment} {sum}")), "gl4.5")).kind,
             DiagnosticKind::Limit

@@ -6,7 +6,7 @@ use crate::wgsl::origins::Detail;
 use crate::wgsl::repair::stages;
 use naga::{
     AtomicFunction, Block, Expression, Function, FunctionArgument, FunctionResult, GatherMode, Handle,
-    LocalVariable, Span, Statement, SwitchCase, TypeInner,
+    LocalVariable, Span, Statement, SwitchCase, TypeInner, UnaryOperator,
 };
 
 impl Body<'_, '_, '_> {
@@ -129,6 +129,12 @@ impl Body<'_, '_, '_> {
         }
         self.copier.count_operation(span)?;
         let copied = match *statement {
+            // A loop's condition comes as `if condition {} else { break; }`.
+            S::If { condition, ref accept, ref reject } if accept.is_empty() && !reject.is_empty() => {
+                let expr = self.get(condition)?;
+                let condition = self.add(Expression::Unary { op: UnaryOperator::LogicalNot, expr });
+                S::If { condition, accept: self.block_of(reject)?, reject: Block::new() }
+            }
             S::If { condition, ref accept, ref reject } => S::If {
                 condition: self.get(condition)?,
                 accept: self.block_of(accept)?,

@@ -37,13 +37,11 @@ pub(super) fn nesting(bytes: &[u8]) -> Nesting {
         match instruction {
             (Op::SelectionMerge | Op::LoopMerge, [merge, ..]) => {
                 open.push(merge);
-                nesting.blocks += 2;
                 nesting.depth = nesting.depth.max(open.len());
             }
             (Op::Label, [label]) if open.last() == Some(&label) => _ = open.pop(),
             (Op::Function, _) => {
                 open.clear();
-                nesting.blocks += 1;
                 nesting.declarations += 1;
             }
             (Op::TypeArray | Op::TypeStruct, _) => nesting.declarations += 1,
