@@ -170,9 +170,13 @@ impl Types {
     }
 
     /// Whether `test` holds for `ty` or for a type anywhere inside it.
+    #[inline(always)]
     pub fn holds(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
-        test(ty)
-            || self.as_array(ty).is_some_and(|array| self.holds(array.element, test))
+        test(ty) || (matches!(ty, Type::Array(_) | Type::Struct(_)) && self.has_part(ty, test))
+    }
+
+    fn has_part(&self, ty: Type, test: &impl Fn(Type) -> bool) -> bool {
+        self.as_array(ty).is_some_and(|array| self.holds(array.element, test))
             || self.members(ty).iter().any(|member| self.holds(member.ty, test))
     }
 

@@ -41,16 +41,21 @@ pub struct File<'a> {
     line_starts: OnceCell<Vec<u32>>,
 }
 
+/// Where each line but the first starts.
+pub fn line_starts(text: &str) -> Vec<u32> {
+    let (bytes, mut starts) = (text.as_bytes(), Vec::with_capacity(text.len() / 24));
+    for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
+        if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
+            starts.push(at as u32 + 1);
+        }
+    }
+    starts
+}
+
 impl File<'_> {
     /// The physical line, from 0, that holds `position`.
     pub fn physical_line(&self, position: u32) -> u32 {
-        let starts = self.line_starts.get_or_init(|| {
-            let bytes = self.text.as_bytes();
-            memchr::memchr2_iter(b'\n', b'\r', bytes)
-                .filter(|&at| bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n'))
-                .map(|at| at as u32 + 1)
-                .collect()
-        });
+        let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
         starts.partition_point(|start| *start <= position - self.base) as u32
     }
 

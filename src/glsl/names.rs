@@ -5,7 +5,7 @@ use super::keywords::Word;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use std::hash::BuildHasher;
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 /// An identifier, or the text of a number. Equal texts have equal names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,13 +16,44 @@ struct Entry {
     end: u32,
     word: Option<Word>,
     builtin: Option<Builtin>,
+    may_be_predefined: bool,
+}
+
+/// What tells a text from others. Most names are so short that it does so alone.
+#[derive(Clone, Copy, PartialEq)]
+struct Fingerprint {
+    bits: u64,
+    length: u32,
+}
+
+impl Fingerprint {
+    /// The longest text whose every byte is in `bits`.
+    const WHOLE: usize = 8;
+
+    #[inline(always)]
+    fn of(text: &[u8]) -> Self {
+        let word = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+        let bits = match (text.first_chunk(), text.last_chunk(), text) {
+            _ if text.len() > Self::WHOLE => FxBuildHasher.hash_one(text),
+            (Some(first), Some(last), _) => word(first) << 32 | word(last),
+            (.., []) => 0,
+            _ => word(&[text[0], text[text.len() / 2], text[text.len() - 1], 0]),
+        };
+        Self { bits, length: text.len() as u32 }
+    }
+
+    #[inline(always)]
+    fn hash(self) -> u64 {
+        let product = u128::from(self.bits) * 0x9e37_79b9_7f4a_7c15;
+        product as u64 ^ (product >> 64) as u64
+    }
 }
 
 /// The names of one program.
 pub struct Names {
     text: String,
     entries: Vec<Entry>,
-    table: HashTable<Name>,
+    table: HashTable<(Fingerprint, Name)>,
 }
 
 impl Default for Names {
@@ -38,34 +69,48 @@ impl Default for Names {
 impl Names {
     /// The name for `text`, if anything has used it yet.
     pub fn find(&self, text: &str) -> Option<Name> {
-        self.table
-            .find(FxBuildHasher.hash_one(text), |name| self.bytes(*name).iter().eq(text.as_bytes()))
-            .copied()
+        self.look_up(text.as_bytes())
     }
 
-    fn bytes(&self, name: Name) -> &[u8] {
-        let entry = &self.entries[name.0 as usize];
-        &self.text.as_bytes()[entry.start as usize..entry.end as usize]
+    #[inline(always)]
+    fn look_up(&self, text: &[u8]) -> Option<Name> {
+        let wanted = Fingerprint::of(text);
+        let is_it = |(known, name): &(Fingerprint, Name)| {
+            *known == wanted && (text.len() <= Fingerprint::WHOLE || self[*name].as_bytes() == text)
+        };
+        self.table.find(wanted.hash(), is_it).map(|found| found.1)
     }
 
     pub fn intern(&mut self, text: &str) -> Name {
-        self.find(text).unwrap_or_else(|| {
-            let name = Name(self.entries.len() as u32);
-            let start = self.text.len() as u32;
-            self.text.push_str(text);
-            self.entries.push(Entry {
-                start,
-                end: self.text.len() as u32,
-                word: Word::classify(text),
-                builtin: Builtin::from_name(text),
-            });
-            let Self { text: all, entries, table } = self;
-            table.insert_unique(FxBuildHasher.hash_one(text), name, |other| {
-                let entry = &entries[other.0 as usize];
-                FxBuildHasher.hash_one(&all[entry.start as usize..entry.end as usize])
-            });
-            name
-        })
+        self.intern_part(text, 0..text.len())
+    }
+
+    /// The lexer spends much of its time here.
+    #[inline(always)]
+    pub fn intern_part(&mut self, text: &str, part: Range<usize>) -> Name {
+        self.look_up(&text.as_bytes()[part.clone()]).unwrap_or_else(|| self.add(&text[part]))
+    }
+
+    #[inline(never)]
+    fn add(&mut self, text: &str) -> Name {
+        let (name, start) = (Name(self.entries.len() as u32), self.text.len() as u32);
+        self.text.push_str(text);
+        self.entries.push(Entry {
+            start,
+            end: self.text.len() as u32,
+            word: Word::classify(text),
+            builtin: Builtin::from_name(text),
+            may_be_predefined: text.starts_with("GL_") || text.starts_with("__"),
+        });
+        let fingerprint = Fingerprint::of(text.as_bytes());
+        self.table.insert_unique(fingerprint.hash(), (fingerprint, name), |other| other.0.hash());
+        name
+    }
+
+    /// Whether it begins as the predefined macros do.
+    #[inline]
+    pub fn may_be_predefined(&self, name: Name) -> bool {
+        self.entries[name.0 as usize].may_be_predefined
     }
 
     /// A name that nothing uses yet: `stem` itself, or `stem` with a number.
@@ -93,6 +138,7 @@ impl Names {
 
 impl Index<Name> for Names {
     type Output = str;
+    #[inline]
     fn index(&self, name: Name) -> &str {
         let entry = &self.entries[name.0 as usize];
         &self.text[entry.start as usize..entry.end as usize]

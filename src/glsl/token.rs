@@ -57,6 +57,12 @@ impl PartialEq for Tok {
             _ => std::mem::discriminant(self) == std::mem::discriminant(other),
         }
     }
+
+    #[expect(clippy::partialeq_ne_impl, reason = "the default isn't inlined")]
+    #[inline(always)]
+    fn ne(&self, other: &Self) -> bool {
+        !self.eq(other)
+    }
 }
 
 impl Tok {

@@ -13,6 +13,11 @@ fn shape(ty: Type) -> Option<Texture> {
 }
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    let is_odd = |ty| shape(ty).is_some_and(|texture| matches!(texture.dim, Dim::D1 | Dim::Rect));
+    // Only variables bring textures in.
+    if !b.variable_ids().any(|id| b.types.holds(b[id].ty, &is_odd)) {
+        return Ok(());
+    }
     for (dim, feature) in [(Dim::D1, Feature::Texture1d), (Dim::Rect, Feature::TextureRectangle)] {
         let is_lacking = |ty: Type| shape(ty).is_some_and(|texture| texture.dim == dim);
         let Some(span) = (!cx.caps.has(feature)).then(|| first_use(b, is_lacking)).flatten() else {

@@ -7,9 +7,9 @@ use super::{Lowered, Lowering};
 use crate::glsl::*;
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    let (usage, stage, types) = (b.usage(), b.stage, &*b.types);
+    let (is_named, stage, types) = (b.named_variables(), b.stage, &*b.types);
     b.shader.retain_globals(|id, variable| {
-        usage.is_used(id)
+        is_named[id.index()]
             || match variable.storage {
                 _ if variable.builtin().is_some() => {
                     cx.options.separable && !cx.caps.glsl().es && variable.is_varying(stage)
@@ -48,5 +48,7 @@ pub fn finish(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         }
     }
     b.order = reached;
-    run(b, cx)
+    run(b, cx)?;
+    b.struct_order = b.structs(b.types);
+    Ok(())
 }

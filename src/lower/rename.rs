@@ -171,7 +171,7 @@ impl Renamer<'_, '_> {
             }
         }
         let structs: Vec<_> =
-            b.structs(b.types).into_iter().filter(|id| b.types[*id].kind != StructKind::Builtin).collect();
+            b.struct_order.iter().copied().filter(|id| b.types[*id].kind != StructKind::Builtin).collect();
         for &id in &structs {
             for position in 0..b.types[id].members.len() {
                 // The table of renames goes by identifier, so a member follows a global of its name.

@@ -27,7 +27,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     for id in checker.b.declared_variables() {
         checker.variable(id);
     }
-    for id in checker.b.structs(checker.b.types) {
+    for id in checker.b.struct_order.clone() {
         checker.structure(id);
     }
     checker.functions();

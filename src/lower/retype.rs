@@ -8,9 +8,11 @@ pub fn first_use(b: &Builder, test: impl Fn(Type) -> bool) -> Option<Span> {
     let holds = |ty: Type| b.types.holds(ty, &test);
     let declared = b.variable_ids().any(|id| holds(b[id].ty)).then(|| b.declared_variables());
     declared.into_iter().flatten().find(|id| holds(b[*id].ty)).map(|id| b[id].span).or_else(|| {
-        let is_new =
-            |kind| !matches!(kind, ExprKind::Variable(_) | ExprKind::Index(..) | ExprKind::Member(..));
-        b.find(|e| is_new(e.kind) && holds(e.ty)).first().map(|id| b[*id].span)
+        use ExprKind::*;
+        // The others have no type that their variables and operands don't show.
+        b.find(|e| matches!(e.kind, Literal(_) | Construct(_) | Call(..) | Builtin(..)) && holds(e.ty))
+            .first()
+            .map(|id| b[*id].span)
     })
 }
 

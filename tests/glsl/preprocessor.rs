@@ -162,3 +162,22 @@ fn wrong_directives_are_named() {
         assert!(error.message.contains(message), "{text}: {error}");
     }
 }
+
+#[test]
+fn skipped_text_still_has_comments_and_line_ends() {
+    for skipped in ["a /* \n#else\n */ b", "a / b // /*", "a \\\n#else", "a /= b; # else", "/* */ a */ é"] {
+        for line_end in ["\n", "\r\n", "\r"] {
+            let lines = format!("#if 0\n{skipped}\n#else\n#define R 2\n#endif");
+            assert_eq!(int(&lines.replace('\n', line_end), "R"), 2.0, "{skipped}");
+        }
+    }
+}
+
+#[test]
+fn names_that_share_their_ends_stay_apart() {
+    let names =
+        ["a", "aa", "aaa", "aaaa", "aaaaa", "aba", "abca", "abcabc", "abcaabca", "abcaxabca", "abcayabca"];
+    let declarations: String =
+        names.iter().zip(0..).map(|(name, bit)| format!("const int {name} = 1 << {bit};")).collect();
+    assert_eq!(int(&declarations, &names.join("+")), 2047.0);
+}

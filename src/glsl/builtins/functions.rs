@@ -182,6 +182,15 @@ macro_rules! functions {
             const ALL: &'static [Self] = &[$($($(Self::$row,)+)*)*];
 
             pub fn from_name(name: &str) -> Option<Self> {
+                // Most names are the author's, and this tells nearly all of those at once.
+                static MAY_BE: [bool; 4096] = {
+                    let mut table = [false; 4096];
+                    $($($(table[sketch($name)] = true;)+)*)*
+                    table
+                };
+                if !MAY_BE[sketch(name)] {
+                    return None;
+                }
                 match name { $($($($name => Some(Self::$row),)+)*)* _ => None }
             }
         }
@@ -190,6 +199,14 @@ macro_rules! functions {
             entry($name, Class::$class, &[Builtin::$row $(, Builtin::$meaning)?], overloads!($overloads)),
         )+)*)*];
     };
+}
+
+/// A number below 4096, from a name's ends and length.
+const fn sketch(name: &str) -> usize {
+    match *name.as_bytes() {
+        [first, .., last] => (first as usize * 131 + last as usize * 29 + name.len() * 701) % 4096,
+        _ => 0,
+    }
 }
 
 macro_rules! overloads {

@@ -239,11 +239,14 @@ impl Parser<'_, '_> {
         found
     }
 
+    #[inline]
     fn expect(&mut self, punct: Punct) -> Parsed<Span> {
-        if self.eat(punct) {
-            return Ok(self.previous());
-        }
-        Err(self.unexpected(&format!("`{}`", punct.text())))
+        if self.eat(punct) { Ok(self.previous()) } else { Err(self.missed(punct)) }
+    }
+
+    #[cold]
+    fn missed(&mut self, punct: Punct) -> Stop {
+        self.unexpected(&format!("`{}`", punct.text()))
     }
 
     /// Reads a name that is being declared.

@@ -52,6 +52,52 @@ impl Lexer {
         rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim()
     }
 
+    /// Passes over the line up to its end, or to what may begin a comment.
+    pub fn skip_code(&mut self, text: &str) {
+        let rest = &self.spliced.as_deref().unwrap_or(text).as_bytes()[self.position..];
+        self.position += memchr::memchr3(b'\n', b'\r', b'/', rest).unwrap_or(rest.len());
+    }
+
+    /// Hands tokens to `take` until it declines one, which stays unread. The commonest are made here,
+    /// without the work that the rest need.
+    #[inline(always)]
+    pub fn take_while(&mut self, text: &str, names: &mut Names, mut take: impl FnMut(Token, &Names) -> bool) {
+        let (bytes, base) = (if self.spliced.is_some() { &[] } else { text.as_bytes() }, self.base);
+        let mut position = self.position;
+        loop {
+            let mut start = position;
+            while bytes.get(start) == Some(&b' ') {
+                start += 1;
+            }
+            let begins = |at: usize| bytes.get(at).map_or(Begins::Other, |byte| BEGINS[usize::from(*byte)]);
+            let (kind, end) = match begins(start) {
+                Begins::Word => {
+                    let end = start + 1 + word_length(&bytes[start + 1..]);
+                    (Tok::Name(names.intern_part(text, start..end)), end)
+                }
+                Begins::Newline => (Tok::Newline, start + 1),
+                Begins::Alone(punct) => (Tok::Punct(punct), start + 1),
+                Begins::Operator(punct) if matches!(begins(start + 1), Begins::Word | Begins::Space) => {
+                    (Tok::Punct(punct), start + 1)
+                }
+                _ => {
+                    self.position = position;
+                    if !take(self.next(text, names), names) {
+                        break;
+                    }
+                    position = self.position;
+                    continue;
+                }
+            };
+            let span = Span { start: base + start as u32, end: base + end as u32 };
+            if !take(Token { kind, span, spaced: start > position, spent: false }, names) {
+                break;
+            }
+            position = end;
+        }
+        self.position = position;
+    }
+
     pub fn next(&mut self, text: &str, names: &mut Names) -> Token {
         let text = self.spliced.as_deref().unwrap_or(text);
         let bytes = text.as_bytes();
@@ -110,6 +156,36 @@ impl Lexer {
     }
 }
 
+/// What a byte begins.
+#[derive(Clone, Copy)]
+enum Begins {
+    Word,
+    Space,
+    Newline,
+    /// This, whatever follows.
+    Alone(Punct),
+    /// This, or a longer token.
+    Operator(Punct),
+    Other,
+}
+
+static BEGINS: [Begins; 256] = {
+    let (mut table, mut byte) = ([Begins::Other; 256], 0);
+    while byte < 128_u8 {
+        table[byte as usize] = match (byte, punctuation(&[byte])) {
+            (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Begins::Word,
+            (b' ', _) => Begins::Space,
+            (b'\n', _) => Begins::Newline,
+            (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';', Some(punct)) => Begins::Alone(punct),
+            (_, Some(punct)) => Begins::Operator(punct),
+            _ => Begins::Other,
+        };
+        byte += 1;
+    }
+    table
+};
+
+#[inline]
 fn word_length(bytes: &[u8]) -> usize {
     const IS_IN_WORD: [bool; 256] = {
         let (mut table, mut byte) = ([false; 256], 0);
@@ -135,10 +211,11 @@ fn number_length(bytes: &[u8]) -> usize {
     end + word_length(&bytes[end..])
 }
 
-fn punctuation(bytes: &[u8]) -> Option<Punct> {
+const fn punctuation(bytes: &[u8]) -> Option<Punct> {
     use Punct::*;
-    let or_equal =
-        |at: usize, plain, with_equal| if bytes.get(at) == Some(&b'=') { with_equal } else { plain };
+    const fn or_equal(rest: &[u8], plain: Punct, with_equal: Punct) -> Punct {
+        if matches!(rest, [b'=', ..]) { with_equal } else { plain }
+    }
     Some(match bytes {
         [b'(', ..] => LeftParen,
         [b')', ..] => RightParen,
@@ -159,20 +236,20 @@ fn punctuation(bytes: &[u8]) -> Option<Punct> {
         [b'&', b'&', ..] => AndAnd,
         [b'|', b'|', ..] => OrOr,
         [b'^', b'^', ..] => CaretCaret,
-        [b'<', b'<', ..] => or_equal(2, ShiftLeft, ShiftLeftEqual),
-        [b'>', b'>', ..] => or_equal(2, ShiftRight, ShiftRightEqual),
-        [b'+', ..] => or_equal(1, Plus, PlusEqual),
-        [b'-', ..] => or_equal(1, Minus, MinusEqual),
-        [b'*', ..] => or_equal(1, Star, StarEqual),
-        [b'/', ..] => or_equal(1, Slash, SlashEqual),
-        [b'%', ..] => or_equal(1, Percent, PercentEqual),
-        [b'&', ..] => or_equal(1, And, AndEqual),
-        [b'|', ..] => or_equal(1, Or, OrEqual),
-        [b'^', ..] => or_equal(1, Caret, CaretEqual),
-        [b'<', ..] => or_equal(1, Less, LessEqual),
-        [b'>', ..] => or_equal(1, Greater, GreaterEqual),
-        [b'!', ..] => or_equal(1, Bang, NotEqual),
-        [b'=', ..] => or_equal(1, Equal, EqualEqual),
+        [b'<', b'<', rest @ ..] => or_equal(rest, ShiftLeft, ShiftLeftEqual),
+        [b'>', b'>', rest @ ..] => or_equal(rest, ShiftRight, ShiftRightEqual),
+        [b'+', rest @ ..] => or_equal(rest, Plus, PlusEqual),
+        [b'-', rest @ ..] => or_equal(rest, Minus, MinusEqual),
+        [b'*', rest @ ..] => or_equal(rest, Star, StarEqual),
+        [b'/', rest @ ..] => or_equal(rest, Slash, SlashEqual),
+        [b'%', rest @ ..] => or_equal(rest, Percent, PercentEqual),
+        [b'&', rest @ ..] => or_equal(rest, And, AndEqual),
+        [b'|', rest @ ..] => or_equal(rest, Or, OrEqual),
+        [b'^', rest @ ..] => or_equal(rest, Caret, CaretEqual),
+        [b'<', rest @ ..] => or_equal(rest, Less, LessEqual),
+        [b'>', rest @ ..] => or_equal(rest, Greater, GreaterEqual),
+        [b'!', rest @ ..] => or_equal(rest, Bang, NotEqual),
+        [b'=', rest @ ..] => or_equal(rest, Equal, EqualEqual),
         _ => return None,
     })
 }

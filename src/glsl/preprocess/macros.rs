@@ -23,11 +23,6 @@ pub enum Pending {
     EndOfMacro(usize),
 }
 
-#[inline]
-pub fn may_be_predefined(name: &str) -> bool {
-    matches!(name.as_bytes(), [b'G', b'L', b'_', ..] | [b'_', b'_', ..])
-}
-
 impl Preprocessor<'_, '_> {
     fn definition(&self, name: Name) -> Option<usize> {
         (self.definitions.get(name) as usize).checked_sub(1)
@@ -39,10 +34,10 @@ impl Preprocessor<'_, '_> {
 
     /// The value that the predefined macro `name` has at `span`.
     fn predefined(&self, name: Name, span: Span) -> Option<u32> {
-        let text = &self.names[name];
-        if !may_be_predefined(text) {
+        if !self.names.may_be_predefined(name) {
             return None;
         }
+        let text = &self.names[name];
         let dialect = &self.output.dialect;
         let caps = self.settings.caps;
         let defined = match text {

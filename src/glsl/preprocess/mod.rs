@@ -143,26 +143,25 @@ impl Preprocessor<'_, '_> {
         }
         let file = self.open.last_mut().expect("the outermost file is never closed");
         let text: &str = &self.files.0[file.index].text;
-        while self.output.tokens.len() < limits::TOKENS {
-            let before = file.lexer.position;
-            let token = file.lexer.next(text, self.names);
-            let is_plain = match token.kind {
-                Tok::Name(name) => {
-                    self.definitions.get(name) == 0 && !macros::may_be_predefined(&self.names[name])
+        let (count, names, tokens) = (self.output.tokens.len(), &mut *self.names, &mut self.output.tokens);
+        let mut at_line_start = self.at_line_start;
+        file.lexer.take_while(text, names, |token, names| {
+            match token.kind {
+                Tok::Name(name) if self.definitions.get(name) != 0 || names.may_be_predefined(name) => {
+                    return false;
                 }
-                Tok::Punct(Punct::Hash) | Tok::End | Tok::OpenComment => false,
-                _ => true,
-            };
-            if !is_plain {
-                file.lexer.position = before;
-                return;
+                Tok::Punct(Punct::Hash) | Tok::End | Tok::OpenComment => return false,
+                Tok::Newline => at_line_start = true,
+                _ if tokens.len() >= limits::TOKENS => return false,
+                _ => {
+                    at_line_start = false;
+                    tokens.push(token);
+                }
             }
-            self.at_line_start = token.kind == Tok::Newline;
-            if !self.at_line_start {
-                self.output.tokens.push(token);
-                self.started = true;
-            }
-        }
+            true
+        });
+        self.at_line_start = at_line_start;
+        self.started |= self.output.tokens.len() > count;
     }
 
     fn error(&mut self, span: Span, message: impl Into<String>) {
@@ -216,7 +215,10 @@ impl Preprocessor<'_, '_> {
                     self.open.pop();
                     self.at_line_start = true;
                 }
-                _ if self.is_skipping() => {}
+                _ if self.is_skipping() => {
+                    let file = self.open.last_mut().expect("the outermost file is never closed");
+                    file.lexer.skip_code(&self.files.0[file.index].text);
+                }
                 _ => return Ok(token),
             }
         }

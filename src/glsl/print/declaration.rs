@@ -5,7 +5,7 @@ use super::*;
 impl<'p> Printer<'p> {
     pub(super) fn declarations(&mut self) {
         let (shader, types) = (self.shader, self.types);
-        for declaration in shader.structs(types).into_iter().map(|id| &types[id]) {
+        for declaration in shader.struct_order.iter().map(|id| &types[*id]) {
             if matches!(declaration.kind, StructKind::Plain | StructKind::Anonymous) {
                 self.line(declaration.span);
                 self.text("struct ");

@@ -13,6 +13,10 @@ pub enum Piece<'p> {
     /// In parentheses unless it binds at least this tightly.
     Expression(ExprId, u8),
     Text(&'p str),
+    /// Quicker to write than a text.
+    Char(char),
+    /// An operator, with the spaces around it.
+    Infix(BinaryOp),
 }
 
 impl<'p> Printer<'p> {
@@ -30,6 +34,12 @@ impl<'p> Printer<'p> {
         while let Some(piece) = self.work.pop() {
             match piece {
                 Piece::Text(text) => self.text(text),
+                Piece::Char(character) => self.out.push(character),
+                Piece::Infix(BinaryOp::Comma) => self.out.push_str(", "),
+                Piece::Infix(op) => {
+                    self.out.push(' ');
+                    op.text().chars().chain([' ']).for_each(|character| self.out.push(character));
+                }
                 Piece::Expression(id, binding) => self.start(id, binding),
             }
         }
@@ -53,12 +63,12 @@ impl<'p> Printer<'p> {
 
     /// Writes the beginning of an expression, and queues the rest.
     fn start(&mut self, id: ExprId, least: u8) {
-        use Piece::{Expression, Text};
+        use Piece::{Char, Expression, Infix, Text};
         let (shader, names) = (self.shader, self.names);
         let Expr { kind, ty, .. } = shader[id];
         if self.binding(kind) < least {
             self.text("(");
-            self.work.push(Text(")"));
+            self.work.push(Char(')'));
         }
         match kind {
             ExprKind::Literal(value) => self.literal(value, ty),
@@ -69,20 +79,14 @@ impl<'p> Printer<'p> {
             // A prefix under a prefix gets parentheses too, so that `- -x` doesn't become `--x`.
             ExprKind::Unary(op, operand) => self.then([Text(op.text()), Expression(operand, POSTFIX)]),
             ExprKind::Binary(op, left, right) => {
-                let (own, space) = (op.precedence(), if op == BinaryOp::Comma { "" } else { " " });
-                self.then([
-                    Expression(left, own),
-                    Text(space),
-                    Text(op.text()),
-                    Text(" "),
-                    Expression(right, own + 1),
-                ]);
+                let own = op.precedence();
+                self.then([Expression(left, own), Infix(op), Expression(right, own + 1)]);
             }
             ExprKind::Assign(op, target, value) => {
                 let op = op.map_or("", BinaryOp::text);
                 self.then([
                     Expression(target, PREFIX),
-                    Text(" "),
+                    Char(' '),
                     Text(op),
                     Text("= "),
                     Expression(value, ASSIGNMENT),
@@ -101,23 +105,23 @@ impl<'p> Printer<'p> {
                     }
                     None => self.then([
                         Expression(base, POSTFIX),
-                        Text("["),
+                        Char('['),
                         Expression(index, ASSIGNMENT),
-                        Text("]"),
+                        Char(']'),
                     ]),
                 }
             }
             ExprKind::Member(base, position) => {
                 self.work.push(Text(&names[self.types.members(shader[base].ty)[position as usize].name]));
                 if self.variable_of(base).is_none_or(|variable| variable.origin != Origin::AnonymousBlock) {
-                    self.then([Expression(base, POSTFIX), Text(".")]);
+                    self.then([Expression(base, POSTFIX), Char('.')]);
                 }
             }
             ExprKind::Swizzle(base, swizzle) => {
                 self.work.extend(
-                    swizzle.components().iter().rev().map(|at| Text(["x", "y", "z", "w"][usize::from(*at)])),
+                    swizzle.components().iter().rev().map(|at| Char(['x', 'y', 'z', 'w'][usize::from(*at)])),
                 );
-                self.then([Expression(base, POSTFIX), Text(".")]);
+                self.then([Expression(base, POSTFIX), Char('.')]);
             }
             ExprKind::Length(base) => self.then([Expression(base, POSTFIX), Text(".length()")]),
             ExprKind::Construct(args) => {
@@ -145,10 +149,10 @@ impl<'p> Printer<'p> {
 
     fn arguments(&mut self, args: Args) {
         self.text("(");
-        self.work.push(Piece::Text(")"));
+        self.work.push(Piece::Char(')'));
         for (position, operand) in self.shader[args].iter().enumerate().rev() {
             self.work.push(Piece::Expression(*operand, ASSIGNMENT));
-            self.work.extend((position > 0).then_some(Piece::Text(", ")));
+            self.work.extend((position > 0).then_some(Piece::Infix(BinaryOp::Comma)));
         }
     }
 
@@ -171,6 +175,13 @@ impl<'p> Printer<'p> {
                     ty.keyword(),
                     if value.is_nan() { 0.0 } else { value.signum() }
                 ));
+            }
+            // The general way is slow, and most are like these.
+            (Value::Float(value), F32)
+                if value.is_sign_positive() && value < 10.0 && value.fract() == 0.0 =>
+            {
+                self.out.push(char::from(b'0' + value as u8));
+                self.text(".0");
             }
             (Value::Float(value), F32) => self.format(format_args!("{:?}", value as f32)),
             (Value::Float(value), F16) => self.format(format_args!("{value:?}HF")),

@@ -54,9 +54,10 @@ impl Printer<'_> {
             self.out.push('\n');
         }
         self.origins.push(span);
-        self.out.extend(std::iter::repeat_n("    ", self.indent.min(16)));
+        (0..self.indent.min(16)).for_each(|_| self.text("    "));
     }
 
+    #[inline(always)]
     fn text(&mut self, text: &str) {
         self.out.push_str(text);
     }

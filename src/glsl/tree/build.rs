@@ -28,6 +28,7 @@ impl DerefMut for Builder<'_> {
 }
 
 impl Builder<'_> {
+    #[inline]
     pub fn add(&mut self, kind: ExprKind, ty: Type) -> ExprId {
         let constant = match kind {
             ExprKind::Variable(variable) => self[variable].storage == Storage::Const,

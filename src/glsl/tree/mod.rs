@@ -18,7 +18,8 @@ pub use operators::{BinaryOp, Swizzle, UnaryOp};
 pub use walk::for_each_statement;
 
 use super::{
-    Builtin, BuiltinVar, Dialect, Layout, Name, Names, Precision, Qualifiers, Span, Type, Types, Value,
+    Builtin, BuiltinVar, Dialect, Layout, Name, Names, Precision, Qualifiers, Span, StructId, Type, Types,
+    Value,
 };
 use crate::Stage;
 use std::ops::{Index, IndexMut};
@@ -292,6 +293,8 @@ pub struct Shader {
     pub main: Option<FunctionId>,
     /// The functions in the order in which they are printed, once lowering has settled that.
     pub order: Vec<FunctionId>,
+    /// The structs and blocks in that order too.
+    pub struct_order: Vec<StructId>,
     /// From `layout(...) in;`
     pub input_layout: Layout,
     /// From `layout(...) out;`
@@ -320,6 +323,7 @@ impl Shader {
             globals: Vec::new(),
             main: None,
             order: Vec::new(),
+            struct_order: Vec::new(),
             input_layout: Layout::default(),
             output_layout: Layout::default(),
             per_vertex_blocks: Vec::new(),

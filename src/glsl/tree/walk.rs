@@ -82,6 +82,31 @@ impl Shader {
         }
     }
 
+    /// Shows `visit` each of `pending` and everything in it, in no particular order. This takes half
+    /// the time of listing them.
+    #[inline]
+    fn visit_all(&self, pending: &mut Vec<ExprId>, mut visit: impl FnMut(ExprId, &Expr)) {
+        use ExprKind::*;
+        while let Some(mut id) = pending.pop() {
+            loop {
+                let expression = &self[id];
+                visit(id, expression);
+                id = match expression.kind {
+                    Literal(_) | Variable(_) => break,
+                    Unary(_, a) | Member(a, _) | Swizzle(a, _) | Length(a) => a,
+                    Binary(_, a, b) | Assign(_, a, b) | Index(a, b) => {
+                        pending.push(b);
+                        a
+                    }
+                    kind => {
+                        self.for_each_operand(kind, |operand| pending.push(operand));
+                        break;
+                    }
+                };
+            }
+        }
+    }
+
     /// Extends `nodes` with every operand, at any depth, of the expressions that it holds.
     fn close_over_operands(&self, mut nodes: Vec<ExprId>) -> Vec<ExprId> {
         let mut next = 0;
@@ -111,6 +136,11 @@ impl Shader {
 
     /// Every expression of the stage, each operand before its parent.
     pub fn all_expressions(&self) -> Vec<ExprId> {
+        self.close_over_operands(self.roots())
+    }
+
+    /// The expressions that are no operand, in a list with room for the others.
+    fn roots(&self) -> Vec<ExprId> {
         let mut roots = Vec::with_capacity(self.expressions.len());
         roots.extend(self.globals.iter().filter_map(|global| self[*global].init));
         for body in self.bodies() {
@@ -118,7 +148,7 @@ impl Shader {
                 statement.for_each_expression(&mut |id| roots.push(id))
             });
         }
-        self.close_over_operands(roots)
+        roots
     }
 
     /// The expressions for which `test` holds, each operand before its parent. Finding none is
@@ -202,30 +232,40 @@ impl Shader {
         })
     }
 
+    /// For each variable, by its index, whether the stage's code names it.
+    pub fn named_variables(&self) -> Vec<bool> {
+        let mut is_named = vec![false; self.variables.len()];
+        self.visit_all(&mut self.roots(), |_, expression| {
+            if let ExprKind::Variable(variable) = expression.kind {
+                is_named[variable.index()] = true;
+            }
+        });
+        is_named
+    }
+
     pub fn usage(&self) -> Usage {
         let mut usage =
             Usage { used: vec![false; self.variables.len()], written: vec![false; self.variables.len()] };
-        for id in self.all_expressions() {
-            match self[id].kind {
-                ExprKind::Variable(variable) => usage.used[variable.index()] = true,
-                kind @ (ExprKind::Assign(..)
-                | ExprKind::Unary(..)
-                | ExprKind::Call(..)
-                | ExprKind::Builtin(..)) => {
-                    for variable in
-                        self.written_operands(kind).into_iter().filter_map(|target| self.root(target))
-                    {
-                        usage.written[variable.index()] = true;
-                    }
+        self.visit_all(&mut self.roots(), |_, expression| match expression.kind {
+            ExprKind::Variable(variable) => usage.used[variable.index()] = true,
+            kind @ (ExprKind::Assign(..)
+            | ExprKind::Unary(..)
+            | ExprKind::Call(..)
+            | ExprKind::Builtin(..)) => {
+                for variable in self.written_operands(kind).into_iter().filter_map(|target| self.root(target))
+                {
+                    usage.written[variable.index()] = true;
                 }
-                _ => {}
             }
-        }
+            _ => {}
+        });
         usage
     }
 
     pub fn types_of(&self, operands: &[ExprId]) -> SmallVec<[Type; 4]> {
-        operands.iter().map(|operand| self[*operand].ty).collect()
+        let mut types = SmallVec::new();
+        operands.iter().for_each(|operand| types.push(self[*operand].ty));
+        types
     }
 
     /// The globals, and then the parameters and locals of each function that has a body.
@@ -249,20 +289,24 @@ impl Shader {
         if types.struct_ids().next().is_none() {
             return Vec::new();
         }
-        let constructors = self.find(|e| matches!(e.kind, ExprKind::Construct(_)) && e.ty.value().is_none());
-        let mut pending: Vec<Type> = self.declared_variables().into_iter().map(|id| self[id].ty).collect();
-        pending.extend(constructors.into_iter().map(|id| self[id].ty));
-        pending.extend(
-            self.functions.iter().filter(|function| function.body.is_some()).map(|function| function.result),
-        );
+        let declared = self.declared_variables().into_iter().map(|id| self[id].ty);
+        let mut pending: Vec<Type> = declared.filter(|ty| ty.value().is_none()).collect();
+        pending.extend(self.functions.iter().filter(|it| it.body.is_some()).map(|function| function.result));
         let mut found = BTreeSet::new();
-        while let Some(ty) = pending.pop() {
-            if let Type::Struct(id) = types.base(ty)
-                && found.insert(id)
-            {
-                pending.extend(types[id].members.iter().map(|member| member.ty));
+        let close = |pending: &mut Vec<Type>, found: &mut BTreeSet<StructId>| {
+            while let Some(ty) = pending.pop() {
+                if let Type::Struct(id) = types.base(ty)
+                    && found.insert(id)
+                {
+                    pending.extend(types[id].members.iter().map(|member| member.ty));
+                }
             }
-        }
+        };
+        close(&mut pending, &mut found);
+        let is_new = |ty| matches!(types.base(ty), Type::Struct(id) if !found.contains(&id));
+        let constructors = self.find(|e| matches!(e.kind, ExprKind::Construct(_)) && is_new(e.ty));
+        pending.extend(constructors.into_iter().map(|id| self[id].ty));
+        close(&mut pending, &mut found);
         found.into_iter().collect()
     }
 
@@ -280,10 +324,19 @@ impl Shader {
         }
         let has_calls =
             self.expressions.iter().any(|expression| matches!(expression.kind, ExprKind::Call(..)));
-        let calls_in = |function: FunctionId| {
-            let body = self[function].body.as_ref().filter(|_| has_calls);
-            let mut calls = body.map_or(Vec::new(), |body| self.expressions_in(body));
-            calls.retain(|id| matches!(self[*id].kind, ExprKind::Call(..)));
+        let mut pending = Vec::new();
+        let mut calls_in = |function: FunctionId| {
+            let mut calls = Vec::new();
+            if let Some(body) = self[function].body.as_ref().filter(|_| has_calls) {
+                for_each_statement(body, &mut |it| it.for_each_expression(&mut |id| pending.push(id)));
+            }
+            self.visit_all(&mut pending, |id, expression| {
+                if let ExprKind::Call(..) = expression.kind {
+                    calls.push(id);
+                }
+            });
+            // The last to be taken is the last that was written.
+            calls.sort_unstable_by(|a, b| b.cmp(a));
             calls
         };
         let mut states = vec![State::Unseen; self.functions.len()];
