@@ -1,45 +1,52 @@
-// The blending stage, as section 17.3.6 of the OpenGL 4.6 specification defines it. The codes are
-// floats so that GLSL ES 1.00 can run it, and src/runtime/blend.rs makes them.
+// The blending stage, as section 17.3.6 of the OpenGL 4.6 specification defines it, or one pass's share
+// of it. src/runtime/blend_code.rs makes the codes, and says what their bits mean.
+//
+// The codes share one uniform, because llvmpipe pays for each component that it reads at every pixel.
+// Operands are chosen and never multiplied by 0, which would turn an unused infinity into a NaN.
 
-// A code's size chooses the factor, and a negative code means one minus that.
-vec4 glfit_blend_factor(float code, vec4 source, vec4 second, vec4 destination, vec4 constant) {
-    float row = abs(code);
-    vec4 factor =
-        row < 1.5 ? vec4(0.0) :
-        row < 2.5 ? source :
-        row < 3.5 ? source.aaaa :
-        row < 4.5 ? second :
-        row < 5.5 ? second.aaaa :
-        row < 6.5 ? destination :
-        row < 7.5 ? destination.aaaa :
-        row < 8.5 ? constant :
-        row < 9.5 ? constant.aaaa :
-        vec4(vec3(min(source.a, 1.0 - destination.a)), 1.0);
-    return code < 0.0 ? 1.0 - factor : factor;
+#ifdef INTEGERS
+#define PACKED int
+#define CODES ivec4
+#define CODE int
+#define UNPACK(all) (ivec4(all) >> ivec4(0, 7, 14, 22))
+#define HAS(code, bit) ((code & bit) != 0)
+#else
+#define PACKED vec4
+#define CODES vec4
+#define CODE float
+#define UNPACK(all) abs(all)
+#define HAS(code, bit) (fract(code / float(2 * bit)) >= 0.5)
+#endif
+
+vec4 glfit_blend_factor(CODE code, vec4 source, vec4 second, vec4 destination, vec4 constant) {
+    vec4 operand = HAS(code, 2) ? second : HAS(code, 1) ? source : vec4(0.0);
+#ifdef WHOLE
+    vec4 other = HAS(code, 2) ? constant : destination;
+    other.a = HAS(code, 1) ? min(source.a, 1.0 - destination.a) : other.a;
+    operand = HAS(code, 4) ? other : operand;
+#endif
+    operand.rgb = HAS(code, 8) ? operand.aaa : operand.rgb;
+    return HAS(code, 16) ? operand : 1.0 - operand;
 }
 
-// 1 adds, 2 subtracts, 3 subtracts in reverse, 4 is the minimum and 5 the maximum.
-vec4 glfit_blend_equation(float code, vec2 factors, vec4 source, vec4 second, vec4 destination, vec4 constant) {
-    if (code > 3.5) {
-        return code < 4.5 ? min(source, destination) : max(source, destination);
-    }
-    vec4 ours = source * glfit_blend_factor(factors.x, source, second, destination, constant);
-    vec4 theirs = destination * glfit_blend_factor(factors.y, source, second, destination, constant);
-    return code < 1.5 ? ours + theirs : code < 2.5 ? ours - theirs : theirs - ours;
-}
+#define FACTORS(colour, alpha) vec4( \
+    glfit_blend_factor(colour, source, second, destination, constant).rgb, \
+    glfit_blend_factor(alpha, source, second, destination, constant).a)
+#define CHOOSE(colour, alpha, bit, yes, no) \
+    vec4(HAS(colour, bit) ? yes.rgb : no.rgb, HAS(alpha, bit) ? yes.a : no.a)
 
-// `equations` has the codes for RGB and for alpha, which are 0 while nothing is to be done, and then the
-// least value that the target holds, which is 1 if it has no bounds.
-vec4 glfit_blend(vec4 source, vec4 second, vec4 destination, vec4 constant, vec4 factors, vec4 equations) {
-    if (equations.x < 0.5) {
-        return source;
+vec4 glfit_blend(PACKED all_codes, vec4 source, vec4 second, bool is_whole, vec4 destination, vec4 constant) {
+    CODES codes = UNPACK(all_codes);
+    float least = HAS(codes.y, 64) ? -1.0 : 0.0;
+    source = HAS(codes.x, 64) ? clamp(source, least, 1.0) : source;
+    second = HAS(codes.x, 64) ? clamp(second, least, 1.0) : second;
+    vec4 result = CHOOSE(codes.x, codes.y, 32, vec4(1.0), source) * FACTORS(codes.x, codes.y);
+#ifdef WHOLE
+    if (is_whole) {
+        vec4 kept = destination * FACTORS(codes.z, codes.w);
+        result = result * CHOOSE(codes.z, codes.w, 32, vec4(-1.0), vec4(1.0)) +
+            CHOOSE(codes.z, codes.w, 128, kept, vec4(0.0)) * CHOOSE(codes.z, codes.w, 64, vec4(-1.0), vec4(1.0));
     }
-    if (equations.z < 0.5) {
-        source = clamp(source, equations.z, 1.0);
-        second = clamp(second, equations.z, 1.0);
-        constant = clamp(constant, equations.z, 1.0);
-    }
-    return vec4(
-        glfit_blend_equation(equations.x, factors.xy, source, second, destination, constant).rgb,
-        glfit_blend_equation(equations.y, factors.zw, source, second, destination, constant).a);
+#endif
+    return result;
 }

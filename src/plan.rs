@@ -145,7 +145,7 @@ pub enum UnitKind {
 }
 
 /// A value that a shader is told, or a condition without which a draw is refused.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum TextureFact {
@@ -232,13 +232,10 @@ pub enum Helper {
     ExtraViews,
     /// `int`: the layer of view 0.
     BaseLayer,
-    /// `vec4`: the source and destination factors for RGB, then for alpha, in the codes of
-    /// `shaders/blend.glsl`.
-    BlendFactors,
-    /// `vec4`: the equations for RGB and for alpha in the codes of `shaders/blend.glsl`, the least
-    /// value that the target holds (1 if it is unbounded), and 1 if the shader reads the destination.
-    BlendEquations,
-    /// `vec4`: the blend colour.
+    /// `int`, or `vec4` where the target has no bit operators: what the shader does of blending, in the
+    /// codes of `shaders/blend.glsl`. Zero is nothing.
+    BlendCodes,
+    /// `vec4`: the blend colour, clamped to what the target holds.
     BlendConstant,
     /// `vec4`: the size of a texel of the destination textures in `xy`, or zeros if they aren't bound.
     DestinationTexel,

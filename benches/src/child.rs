@@ -15,10 +15,11 @@ pub enum Side {
 #[derive(clap::Subcommand)]
 pub enum Child {
     First { side: Side, shader: PathBuf },
-    Probe,
+    Probe { functions: link::Functions },
     Link,
     Start { cache: Option<PathBuf> },
     Multiview,
+    DualSource,
     Memory { shape: scale::Shape, times: usize },
 }
 
@@ -27,10 +28,11 @@ impl Child {
     pub fn run(self) -> Result<()> {
         let numbers = match self {
             Self::First { side, shader } => vec![translate::time_first(side, &shader)?],
-            Self::Probe => link::time_probe()?.into(),
+            Self::Probe { functions } => link::time_probe(functions)?.into(),
             Self::Start { cache } => link::time_start(cache)?.into(),
             Self::Memory { shape, times } => vec![scale::peak_memory(shape, times)?],
             Self::Link => return link::cold_here(),
+            Self::DualSource => return draw::dual_source_here(),
             Self::Multiview => return draw::multiview_here(),
         };
         numbers.iter().for_each(|number| println!("{number}"));

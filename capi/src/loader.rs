@@ -43,6 +43,7 @@ pub struct glfit_settings {
     /// Translates the programs that the driver would take as written, too.
     pub translate_all: bool,
     /// Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
+    /// It is called on any thread, and must never give one address for contexts on two threads.
     pub current_context: Option<unsafe extern "C" fn() -> *const c_void>,
     pub log: glfit_log,
     /// What `log` is given.

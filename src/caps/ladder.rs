@@ -38,7 +38,7 @@ impl fmt::Display for Rung {
 }
 
 macro_rules! polyfills {
-    ($($row:ident $name:literal for [$($feature:ident)+] needs [$($need:ident)*] $how:literal;)*) => {
+    ($($row:ident $name:literal for [$($feature:ident)*] needs [$($need:ident)*] $how:literal;)*) => {
         /// A way to supply features that a context lacks.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -48,12 +48,12 @@ macro_rules! polyfills {
         named_rows!(Polyfill, "polyfill": $($row $name)*);
 
         const ROWS: &[(&[Feature], &[Feature], &str)] =
-            &[$((&[$(Feature::$feature),+], &[$(Feature::$need),*], $how)),*];
+            &[$((&[$(Feature::$feature),*], &[$(Feature::$need),*], $how)),*];
     };
 }
 
 impl Polyfill {
-    /// The features that it supplies.
+    /// The features that it supplies. One that only speeds up other polyfills has none.
     pub const fn supplies(self) -> &'static [Feature] {
         ROWS[self as usize].0
     }
@@ -109,6 +109,9 @@ polyfills! {
         "The shader samples a copy of the destination, made again for each primitive.";
     DepthStencilCopy "depth-stencil-copy" for [DepthStencilFetch] needs [FramebufferBlit]
         "The shader samples a copy of the attachment, made again for each primitive that may write it.";
+    DisjointBatches "disjoint-batches" for [] needs [TransformFeedback]
+        "Where a rung goes primitive by primitive, a large draw's positions are read back, and triangles that \
+        don't overlap go together.";
     PlainUniforms "plain-uniforms" for [UniformBlocks] needs []
         "Plain uniforms, set from the bytes of `Shim::set_block_data` when those change.";
     StorageBufferTexture "storage-buffer-texture" for [ReadOnlyStorage] needs [TextureBuffers Integers TexelAccess]

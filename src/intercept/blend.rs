@@ -106,6 +106,10 @@ impl Context {
         second_source.inspect(|_| POLYFILLING.raise());
         self.blend.second_source.set(second_source);
         self.blend.is_in_doubt.set(false);
+        self.shadow_factors(factors);
+    }
+
+    fn shadow_factors(&self, factors: BlendFactors) {
         for (name, factor) in FACTOR_NAMES.into_iter().zip(self.shim.factors_in_driver(factors).to_array()) {
             self.shadow.set(name, Some([factor, 0, 0, 0]));
         }
@@ -132,9 +136,10 @@ impl Context {
     pub fn with_factors_for<R>(&self, program: &Program, draw: impl FnOnce() -> R) -> R {
         let factors = self.second_source().filter(|_| !program.plan().polyfills(Feature::DualSource));
         let Some(factors) = factors else { return draw() };
-        _ = self.shim.blend_func(without_second_source(factors));
+        let set = |factors| self.shim.blend_func(factors).map(|()| self.shadow_factors(factors));
+        _ = set(without_second_source(factors));
         let result = draw();
-        _ = self.shim.blend_func(factors);
+        _ = set(factors);
         result
     }
 

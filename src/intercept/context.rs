@@ -1,6 +1,7 @@
 //! What glfit keeps for one of the app's contexts.
 
 use super::blend::Blend;
+use super::contents::Contents;
 use super::dispatch::{COPYING, SUPPLYING_DRAWS};
 use super::group::Group;
 use super::in_use::Programs;
@@ -8,6 +9,7 @@ use super::legacy::Legacy;
 use super::multiview::Framebuffers;
 use super::shadow::Shadow;
 use super::story::Story;
+use super::textures::Facts;
 use super::{Settings, draw, helpers, loader, raw, settings};
 use crate::cache::Shelf;
 use crate::caps::{GlslVersion, Hidden};
@@ -45,6 +47,8 @@ pub struct Context {
     pub group: Arc<Group>,
     pub story: Story,
     pub shadow: Shadow,
+    pub contents: Contents,
+    pub facts: Facts,
     pub programs: Programs,
     pub blend: Blend,
     pub framebuffers: Framebuffers,
@@ -96,6 +100,8 @@ impl Context {
             settings,
             story,
             shadow: Shadow::default(),
+            contents: Contents::default(),
+            facts: Facts::default(),
             programs: Programs::default(),
             blend: Blend::default(),
             framebuffers: Framebuffers::default(),
@@ -110,6 +116,12 @@ impl Context {
     /// What the app is to find in the driver.
     pub fn caps(&self) -> &Caps {
         self.shim.caps()
+    }
+
+    /// Whether the table has every call that can change a texture or a buffer by its name. It leaves out
+    /// the dozens of an old extension.
+    pub fn follows_named_calls(&self) -> bool {
+        !self.caps().extension_names().contains("GL_EXT_direct_state_access")
     }
 
     /// Whether the current context is this one, and not a later one at its address. Each test makes

@@ -5,7 +5,6 @@ use super::context::Context;
 use super::question::Topic;
 use super::raw;
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 impl Context {
     pub fn keeps_copies(&self) -> bool {
@@ -25,23 +24,32 @@ impl Context {
         Some(raw::integer(binding)).filter(|name| *name != 0)
     }
 
+    /// Fills `bytes` from `offset` in the copy of `buffer`, and returns whether there is one.
+    pub fn read_copy(&self, buffer: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        let objects = self.group.objects();
+        let part = objects.indices.get(&buffer).and_then(|copy| copy.get(offset..)?.get(..bytes.len()));
+        part.inspect(|part| bytes.copy_from_slice(part)).is_some()
+    }
+
     /// Follows `glBufferData`.
     pub fn sized_buffer(&self, target: u32, size: isize, data: &[u8]) {
+        self.wrote_to(target);
         let (Some(buffer), Ok(size)) = (self.copied(target), usize::try_from(size)) else { return };
         let (indices, mut copy) = (&mut self.group.objects().indices, Vec::new());
         let is_wanted = indices.remove(&buffer).is_some() || target == glow::ELEMENT_ARRAY_BUFFER;
         if is_wanted && copy.try_reserve_exact(size).is_ok() {
             copy.extend_from_slice(data);
             copy.resize(size, 0);
-            indices.insert(buffer, Arc::new(copy));
+            indices.insert(buffer, copy);
         }
     }
 
     /// Follows `glBufferSubData`.
     pub fn changed_buffer(&self, target: u32, offset: isize, data: &[u8]) {
+        self.wrote_to(target);
         let Some(buffer) = self.copied(target) else { return };
         let indices = &mut self.group.objects().indices;
-        let copy = indices.get_mut(&buffer).map(Arc::make_mut);
+        let copy = indices.get_mut(&buffer);
         if let Some(part) = copy.and_then(|copy| copy.get_mut(offset as usize..)?.get_mut(..data.len())) {
             part.copy_from_slice(data);
         }
@@ -49,6 +57,7 @@ impl Context {
 
     /// Follows a mapping, through which the buffer may have changed unseen.
     pub fn mapped(&self, target: u32) {
+        self.wrote_to(target);
         if let Some(buffer) = self.copied(target) {
             self.group.objects().indices.remove(&buffer);
         }
@@ -58,6 +67,7 @@ impl Context {
     pub fn deleted_buffers(&self, names: &[u32]) {
         [Topic::Bindings, Topic::Vertices].into_iter().for_each(|topic| self.shadow.forget(topic));
         self.group.buffers.advance();
+        self.forget_contents(names);
         let indices = &mut self.group.objects().indices;
         names.iter().for_each(|name| _ = indices.remove(name));
     }

@@ -46,6 +46,10 @@ pub static TRANSLATING: Flag = Flag::new();
 pub static MOVING_UNIFORMS: Flag = Flag::new();
 /// A context can't read its element buffers back, or tell a texture's size.
 pub static COPYING: Flag = Flag::new();
+/// A polyfill has read a buffer, so writes to buffers must be followed.
+pub static KEEPING_CONTENTS: Flag = Flag::new();
+/// A program needs facts about textures, so their changes must be followed.
+pub static KEEPING_TEXTURES: Flag = Flag::new();
 /// A framebuffer has views that the driver knows nothing of.
 pub static HAS_VIEWS: Flag = Flag::new();
 /// The runtime has made an object of its own.
@@ -68,6 +72,17 @@ pub fn is_following() -> bool {
 #[inline(always)]
 pub fn is_shadowing_or_copying() -> bool {
     SHADOWING.is_up() || COPYING.is_up()
+}
+
+#[inline(always)]
+pub fn is_keeping_or_copying() -> bool {
+    KEEPING_CONTENTS.is_up() || COPYING.is_up()
+}
+
+/// The gate of the calls that may set a sampler uniform.
+#[inline(always)]
+pub fn follows_integers() -> bool {
+    MOVING_UNIFORMS.is_up() || KEEPING_TEXTURES.is_up()
 }
 
 /// The driver's function of one name.

@@ -30,7 +30,9 @@ pub struct Objects {
     /// The programs whose latest link failed, each with glfit's log unless the driver's says why.
     pub failures: FxHashMap<u32, Option<String>>,
     /// The contents of element buffers, where those can't be read back.
-    pub indices: FxHashMap<u32, Arc<Vec<u8>>>,
+    pub indices: FxHashMap<u32, Vec<u8>>,
+    /// The buffers that polyfills have read, each with whether contexts may keep what they read.
+    pub steady: FxHashMap<u32, bool>,
     /// The sizes of textures, where those can't be asked for.
     pub sizes: FxHashMap<glow::Texture, [u32; 3]>,
     /// The runtime's own objects.
@@ -68,6 +70,10 @@ pub struct Group {
     pub links: Epoch,
     /// Changes of textures and renderbuffers.
     pub images: Epoch,
+    /// Those, and changes of how textures are sampled.
+    pub textures: Epoch,
+    /// Changes of the buffers in `Objects::steady`.
+    pub contents: Epoch,
     /// Changes of `Objects::sizes`.
     pub sizes: Epoch,
     /// Deletions of buffers.
@@ -93,6 +99,8 @@ impl Group {
             objects: Mutex::default(),
             links: Epoch::default(),
             images: Epoch::default(),
+            textures: Epoch::default(),
+            contents: Epoch::default(),
             sizes: Epoch::default(),
             buffers: Epoch::default(),
         });

@@ -5,7 +5,8 @@ use super::context::{Context, Invalid, lock};
 use super::dispatch::MOVING_UNIFORMS;
 use super::linked::Linked;
 use super::raw;
-use crate::{Feature, Program, Reflection};
+use super::textures::SamplerUnits;
+use crate::{Feature, Polyfill, Program, Reflection};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::ffi::c_char;
@@ -24,6 +25,7 @@ pub struct Interface {
     /// The driver's location for each that the author gave out, where the driver has no syntax for
     /// that. The app knows every other uniform by its driver's location plus this many.
     locations: Vec<i32>,
+    pub units: SamplerUnits,
 }
 
 impl Interface {
@@ -50,7 +52,7 @@ impl Interface {
             Reflection { renames: inverse(&reflection.renames), ..Reflection::default() },
             Reflection { reshaped: inverse(&reflection.reshaped), ..Reflection::default() },
         ];
-        Self { authors, lists: Mutex::default(), locations }
+        Self { authors, lists: Mutex::default(), locations, units: SamplerUnits::of(program) }
     }
 
     pub fn driver_location(&self, location: i32) -> i32 {
@@ -83,7 +85,13 @@ impl Interface {
 fn is_helper(program: &Program, name: &str) -> bool {
     let (plan, root) = (program.plan(), |name| str::split(name, ['[', '.']).next());
     let facts = plan.textures.iter().filter_map(|used| used.uniform.as_deref());
-    plan.helpers.iter().map(|helper| &*helper.name).chain(facts).any(|helper| root(helper) == root(name))
+    let captured = plan.supports(Polyfill::DisjointBatches).then_some("gl_Position");
+    plan.helpers
+        .iter()
+        .map(|helper| &*helper.name)
+        .chain(facts)
+        .chain(captured)
+        .any(|helper| root(helper) == root(name))
 }
 
 /// The names in one of the driver's lists. The older calls serve where there are any.
@@ -222,13 +230,14 @@ impl Context {
         self.with_translated(program, |_, interface| interface.app_location(location)).unwrap_or(location)
     }
 
-    /// The driver's location for a uniform of `program`, or else of the program that `glUniform*` sets.
+    /// The record of `program`, or else of the program that `glUniform*` sets.
+    pub fn uniforms_of(&self, program: Option<u32>) -> Arc<Linked> {
+        program.map_or_else(|| self.in_use().for_uniforms(self), |program| self.linked(program))
+    }
+
+    /// The driver's location for a uniform of that program.
     pub fn driver_location(&self, program: Option<u32>, location: i32) -> i32 {
-        let linked = match program {
-            Some(program) => self.linked(program),
-            None => self.in_use().for_uniforms(self),
-        };
-        match &*linked {
+        match &*self.uniforms_of(program) {
             Linked::Translated { interface, .. } => interface.driver_location(location),
             _ => location,
         }

@@ -19,6 +19,7 @@ mod arguments;
 mod binary;
 mod bindings;
 mod blend;
+mod contents;
 mod context;
 mod copies;
 mod current;
@@ -41,6 +42,7 @@ mod shadow;
 mod state;
 mod story;
 mod table;
+mod textures;
 
 pub use current::forget_context;
 pub use loader::{wrap, wrap_str, wraps};

@@ -1,8 +1,10 @@
 //! What polyfills ask about the app's state, in a form that the [shadow](super::shadow) can keep.
 
 use super::context::Context;
-use super::dispatch::SHADOWING;
+use super::dispatch::{KEEPING_TEXTURES, SHADOWING};
 use super::raw;
+use super::story::FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM;
+use super::textures::TARGETS;
 use crate::Feature;
 use crate::runtime::{AppState, Attachment, Queried, VertexStream};
 
@@ -40,6 +42,10 @@ pub enum Question {
     Attachment(u32),
     ReadBuffer(Option<glow::Framebuffer>),
     TextureUnit(u32),
+    /// The texture on a unit's target, which is one of [`TARGETS`].
+    Texture(u32, u32),
+    /// The sampler object on a unit.
+    Sampler(u32),
     TextureParameter(glow::Texture, u32),
     Querying(u32),
     Stream(u32),
@@ -67,6 +73,7 @@ impl Answer {
 }
 
 pub const DRAW_FRAMEBUFFER: Question = Question::Bound(glow::DRAW_FRAMEBUFFER_BINDING);
+pub const ACTIVE_UNIT: Question = Question::Integers(glow::ACTIVE_TEXTURE);
 pub const VERTEX_ARRAY: Question = Question::Bound(glow::VERTEX_ARRAY_BINDING);
 
 /// The buffer targets whose bindings are followed.
@@ -78,7 +85,7 @@ pub const BUFFERS: [(u32, u32); 4] = [
 ];
 
 /// The texture parameters that are followed.
-const PARAMETERS: [u32; 7] = {
+pub const PARAMETERS: [u32; 7] = {
     use glow::*;
     [
         TEXTURE_TARGET,
@@ -94,7 +101,7 @@ const PARAMETERS: [u32; 7] = {
 /// The gate of the calls that set a texture's parameter.
 #[inline]
 pub fn follows_parameter(name: u32) -> bool {
-    SHADOWING.is_up() && PARAMETERS.contains(&name)
+    KEEPING_TEXTURES.is_up() || SHADOWING.is_up() && PARAMETERS.contains(&name)
 }
 
 impl Question {
@@ -111,7 +118,7 @@ impl Question {
             Self::Attachment(_) => Topic::Framebuffer,
             Self::TextureParameter(_, name) => PARAMETERS.contains(&name).then_some(Topic::Framebuffer)?,
             Self::ReadBuffer(_) => Topic::ReadBuffers,
-            Self::TextureUnit(_) => Topic::Units,
+            Self::TextureUnit(_) | Self::Texture(..) | Self::Sampler(_) => Topic::Units,
             Self::Querying(_) => Topic::Queries,
             Self::Integers(name) | Self::Floats(name) => match name {
                 BLEND_SRC_RGB | BLEND_DST_RGB | BLEND_SRC_ALPHA | BLEND_DST_ALPHA => Topic::Blend,
@@ -127,7 +134,11 @@ impl Question {
                 }
                 STENCIL_BACK_REF | STENCIL_BACK_VALUE_MASK | VIEWPORT | SCISSOR_BOX => Topic::Raster,
                 POLYGON_MODE | LINE_WIDTH | PROVOKING_VERTEX | PRIMITIVE_RESTART_INDEX => Topic::Raster,
-                ALIASED_POINT_SIZE_RANGE | POINT_SIZE_RANGE => Topic::Raster,
+                DEPTH_FUNC | CLIP_ORIGIN => Topic::Raster,
+                // No call changes these.
+                ALIASED_POINT_SIZE_RANGE | POINT_SIZE_RANGE | FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM => {
+                    Topic::Raster
+                }
                 _ => return None,
             },
         })
@@ -138,6 +149,18 @@ impl Question {
         match topic {
             Topic::Vertices => Some(VERTEX_ARRAY),
             Topic::Framebuffer => Some(DRAW_FRAMEBUFFER),
+            _ => None,
+        }
+    }
+
+    /// The kind of object that it binds, if that is followed outright: a name that the driver has once been
+    /// seen to take for one question of a kind, it takes for all.
+    pub fn kind(self) -> Option<Self> {
+        match self {
+            DRAW_FRAMEBUFFER | Self::Bound(glow::READ_FRAMEBUFFER_BINDING) => Some(DRAW_FRAMEBUFFER),
+            VERTEX_ARRAY => Some(self),
+            Self::Texture(_, target) => Some(Self::Texture(0, target)),
+            Self::Sampler(_) => Some(Self::Sampler(0)),
             _ => None,
         }
     }
@@ -159,6 +182,12 @@ impl Question {
                 let (texture, sampler) = Queried.texture_unit(driver, unit);
                 Answer::Words([texture.map_or(0, |it| it.0.get()), sampler.map_or(0, |it| it.0.get()), 0, 0])
             }
+            Self::Texture(unit, target) => {
+                let binding = TARGETS.iter().find(|it| it.0 == target);
+                Answer::word(binding.map_or(0, |(_, name)| context.ask_unit(unit, *name)))
+            }
+            Self::Sampler(_) if !context.shim.has(Feature::SamplerObjects) => Answer::word(0),
+            Self::Sampler(unit) => Answer::word(context.ask_unit(unit, glow::SAMPLER_BINDING)),
             Self::TextureParameter(texture, name) => {
                 Answer::word(Queried.texture_parameter(driver, texture, name) as u32)
             }

@@ -1,7 +1,9 @@
 //! The driver's functions that the handlers call, by the numbers that the app knows objects by.
 //!
 //! Handlers run only while a context is current, and call only what that context has. Those functions
-//! that take no pointer are then safe, whatever their arguments, and so are the queries of one value.
+//! that take no pointer are then safe, whatever their arguments. The others are private to the wrapped
+//! loader, which never passes on a name or a count of the app's to them: a `&mut` is only ever given
+//! to a query of one value or a call for one object, and a [`Room`] comes with its own size.
 #![allow(non_snake_case)]
 
 use super::dispatch::Slot;
@@ -34,6 +36,7 @@ pub struct Room<T>(*mut T);
 
 functions! {
     glActiveShaderProgram(pipeline: u32, program: u32);
+    glActiveTexture(unit: u32);
     glAttachShader(program: u32, shader: u32);
     glBindAttribLocation(program: u32, location: u32, name: Text);
     glBindFragDataLocation(program: u32, location: u32, name: Text);
@@ -61,6 +64,7 @@ functions! {
     );
     glGetActiveUniformBlockName(program: u32, index: u32, room: i32, len: &mut i32, name: Room<u8>);
     glGetAttachedShaders(program: u32, room: i32, len: &mut i32, shaders: Room<u32>);
+    glGetBufferParameteriv(target: u32, name: u32, value: &mut i32);
     glGetBufferSubData(target: u32, offset: isize, size: isize, value: &mut u32);
     glGetFragDataLocation(program: u32, name: Text) -> i32;
     glGetFramebufferAttachmentParameteriv(target: u32, point: u32, name: u32, value: &mut i32);

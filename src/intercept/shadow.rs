@@ -6,7 +6,9 @@
 
 use super::context::Context;
 use super::dispatch::SHADOWING;
-use super::question::{Answer, BUFFERS, DRAW_FRAMEBUFFER, Question, Topic, VERTEX_ARRAY};
+use super::question::{ACTIVE_UNIT, Answer, BUFFERS, DRAW_FRAMEBUFFER, Question, Topic, VERTEX_ARRAY};
+use super::textures::TARGETS;
+use crate::caps::Limit;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, RefCell};
 
@@ -14,7 +16,7 @@ use std::cell::{Cell, RefCell};
 pub struct Shadow {
     /// By topic, then by question and the object that is its scope.
     answers: RefCell<[FxHashMap<(Question, u32), Answer>; Topic::Vertices as usize + 1]>,
-    /// The framebuffers and vertex arrays that the driver has been seen to bind, and so will again.
+    /// The objects that the driver has been seen to bind, and so will again.
     bindable: RefCell<FxHashSet<(Question, u32)>>,
     /// What the draw in progress has asked in vain.
     pub missed: RefCell<Vec<Question>>,
@@ -31,6 +33,12 @@ impl Shadow {
     pub fn forget_all(&self) {
         self.answers.borrow_mut().iter_mut().for_each(FxHashMap::clear);
         self.bindable.borrow_mut().clear();
+    }
+
+    /// Follows a change of textures in any context of the group, which may have freed their names.
+    pub fn forget_images(&self) {
+        self.forget(Topic::Framebuffer);
+        self.bindable.borrow_mut().retain(|(kind, _)| matches!(kind, Question::Bound(_)));
     }
 
     /// Where the answer belongs, unless it can't be kept or its scope is unknown.
@@ -62,11 +70,10 @@ impl Shadow {
     }
 
     fn bound(&self, binding: Question, name: u32) {
-        let scope = if binding == VERTEX_ARRAY { VERTEX_ARRAY } else { DRAW_FRAMEBUFFER };
-        if name == 0 || self.bindable.borrow().contains(&(scope, name)) {
-            self.answers.borrow_mut()[Topic::Bindings as usize].insert((binding, 0), Answer::word(name));
-        } else {
-            self.update(binding, None);
+        let is_bindable = |kind| name == 0 || self.bindable.borrow().contains(&(kind, name));
+        match self.place(binding).filter(|_| binding.kind().is_some_and(is_bindable)) {
+            Some((topic, key)) => _ = self.answers.borrow_mut()[topic].insert(key, Answer::word(name)),
+            None => self.update(binding, None),
         }
     }
 
@@ -110,20 +117,29 @@ impl Shadow {
         }
     }
 
-    pub fn activated(&self, unit: u32) {
-        self.update(
-            Question::Integers(glow::ACTIVE_TEXTURE),
-            Some(unit).filter(|unit| *unit >= glow::TEXTURE0),
-        );
+    /// Follows `glBindTexture`.
+    pub fn bound_texture(&self, target: u32, texture: u32) {
+        let Some(active) = self.known(ACTIVE_UNIT) else { return self.forget(Topic::Units) };
+        let unit = active.words()[0] - glow::TEXTURE0;
+        self.update(Question::TextureUnit(unit), None);
+        self.bound(Question::Texture(unit, target), texture);
     }
 
-    /// Follows the binding of a texture or a sampler to `unit`, or else to the active one.
-    pub fn bound_unit(&self, unit: Option<u32>) {
-        let active =
-            || Some(self.known(Question::Integers(glow::ACTIVE_TEXTURE))?.words()[0] - glow::TEXTURE0);
-        match unit.or_else(active) {
-            Some(unit) => self.update(Question::TextureUnit(unit), None),
-            None => self.forget(Topic::Units),
+    /// Follows `glBindSampler`.
+    pub fn bound_sampler(&self, unit: u32, sampler: u32) {
+        self.update(Question::TextureUnit(unit), None);
+        self.bound(Question::Sampler(unit), sampler);
+    }
+
+    /// Follows `glBindTextureUnit`, which doesn't tell the target.
+    pub fn bound_unit(&self, unit: u32, texture: u32) {
+        self.update(Question::TextureUnit(unit), None);
+        let questions = TARGETS.map(|(target, _)| Question::Texture(unit, target));
+        let has_it =
+            |it: &Question| it.kind().is_some_and(|kind| self.bindable.borrow().contains(&(kind, texture)));
+        match questions.into_iter().find(has_it).filter(|_| texture != 0) {
+            Some(question) => self.bound(question, texture),
+            None => questions.into_iter().for_each(|question| self.bound(question, texture)),
         }
     }
 
@@ -146,11 +162,18 @@ impl Context {
                 SHADOWING.raise();
                 shadow.answers.borrow_mut()[topic].insert(key, answer);
             }
-            if [DRAW_FRAMEBUFFER, VERTEX_ARRAY].contains(&question) {
-                shadow.bindable.borrow_mut().insert((question, answer.words()[0]));
+            if let Some(kind) = question.kind() {
+                shadow.bindable.borrow_mut().insert((kind, answer.words()[0]));
             }
             answer
         })
+    }
+
+    /// Follows `glActiveTexture`.
+    pub fn activated(&self, unit: u32) {
+        let units = self.probed.limit(Limit::MaxCombinedTextureImageUnits);
+        let is_valid = i64::from(unit.wrapping_sub(glow::TEXTURE0)) < units;
+        self.shadow.update(ACTIVE_UNIT, is_valid.then_some(unit));
     }
 
     pub fn draw_framebuffer(&self) -> u32 {
@@ -167,5 +190,6 @@ impl Context {
     pub fn changes_image(&self, call: impl FnOnce()) {
         call();
         self.group.images.advance();
+        self.group.textures.advance();
     }
 }

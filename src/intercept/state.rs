@@ -4,23 +4,24 @@
 //! there and then, but is asked again for keeping once the draw is over.
 
 use super::context::Context;
-use super::question::{Answer, Question, Topic};
-use crate::runtime::{AppState, Attachment, Driver, VertexStream};
-use std::cell::OnceCell;
+use super::linked::Linked;
+use super::question::{Answer, BUFFERS, Question, Topic};
+use crate::DrawError;
+use crate::plan::TextureUse;
+use crate::runtime::{AppState, Attachment, Driver, Queried, VertexStream};
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 impl Context {
     /// Lends the app's state to the runtime, for one draw.
     pub fn with_state<R>(&self, draw: impl FnOnce(&dyn AppState) -> R) -> R {
         if self.group.images.has_passed(&self.shadow.images) {
-            self.shadow.forget(Topic::Framebuffer);
+            self.shadow.forget_images();
         }
         if self.group.buffers.has_passed(&self.shadow.buffers) {
             self.shadow.forget(Topic::Buffers);
         }
         self.share_sizes();
-        let result = draw(&State { context: self, indices: OnceCell::new() });
+        let result = draw(&State { context: self });
         self.shadow.missed.borrow_mut().drain(..).for_each(|question| _ = self.learn(question));
         result
     }
@@ -29,7 +30,6 @@ impl Context {
 /// The shadow during one draw.
 struct State<'a> {
     context: &'a Context,
-    indices: OnceCell<Option<Arc<Vec<u8>>>>,
 }
 
 impl State<'_> {
@@ -50,6 +50,14 @@ impl State<'_> {
 
     fn word(&self, question: Question) -> u32 {
         self.answer(question).words()[0]
+    }
+
+    /// The buffer on `target`, or 0.
+    fn buffer_on(&self, target: u32) -> u32 {
+        BUFFERS
+            .iter()
+            .find(|it| it.0 == target)
+            .map_or(0, |(_, binding)| self.word(Question::Bound(*binding)))
     }
 
     fn object(&self, binding: u32) -> Option<NonZeroU32> {
@@ -116,12 +124,23 @@ unsafe impl AppState for State<'_> {
         if let Answer::Stream(it) = self.answer(Question::Stream(location)) { it } else { None }
     }
 
-    fn buffer_copy(&self, target: u32) -> Option<&[u8]> {
-        let find = || {
-            let buffer = self.word(Question::Bound(glow::ELEMENT_ARRAY_BUFFER_BINDING));
-            self.context.group.objects().indices.get(&buffer).cloned()
-        };
-        let is_kept = target == glow::ELEMENT_ARRAY_BUFFER && self.context.keeps_copies();
-        is_kept.then(|| self.indices.get_or_init(find).as_ref().map(|copy| &copy[..])).flatten()
+    fn sampler_unit(&self, driver: &Driver, program: glow::Program, location: &glow::UniformLocation) -> u32 {
+        let ask = || Queried.sampler_unit(driver, program, location);
+        match &*self.context.linked(program.0.get()) {
+            Linked::Translated { interface, .. } => interface.units.get(location.0 as i32, ask),
+            Linked::AsWritten { .. } => ask(),
+        }
+    }
+
+    fn texture_fact(&self, _: &Driver, unit: u32, used: &TextureUse) -> Result<[f32; 3], DrawError> {
+        self.context.texture_fact(unit, used)
+    }
+
+    fn buffer_size(&self, _: &Driver, target: u32) -> usize {
+        self.context.buffer_size(target, self.buffer_on(target))
+    }
+
+    fn buffer_bytes(&self, _: &Driver, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        self.context.buffer_bytes(target, self.buffer_on(target), offset, bytes)
     }
 }

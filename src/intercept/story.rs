@@ -12,7 +12,7 @@ use std::sync::Mutex;
 
 const MAX_VIEWS_OVR: u32 = 0x9631;
 const FETCH_PER_SAMPLE_ARM: u32 = 0x8F65;
-const FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM: u32 = 0x8F66;
+pub const FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM: u32 = 0x8F66;
 const FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT: u32 = 0x8A52;
 
 /// The extensions whose whole API is wrapped, or that have none.

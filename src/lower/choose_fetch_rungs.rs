@@ -91,7 +91,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
 }
 
 /// Whether running the shader twice could show in a buffer, an image or a counter.
-fn writes_memory(b: &Builder) -> bool {
+pub fn writes_memory(b: &Builder) -> bool {
     let usage = b.usage();
     b.globals.iter().any(|id| b[*id].storage == Storage::Buffer && usage.is_written(*id))
         || !b.find(|e| matches!(e.kind, ExprKind::Builtin(builtin, _) if builtin.has_effects())).is_empty()

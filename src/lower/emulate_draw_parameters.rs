@@ -12,7 +12,7 @@ use crate::plan::{Conventions, Helper};
 use crate::{Feature, Polyfill, Rung, Stage};
 
 /// The rungs that draw primitives one by one.
-const SPLITTING: [Polyfill; 5] = [
+pub const SPLITTING: [Polyfill; 5] = [
     Polyfill::TwoPass,
     Polyfill::FetchBarrier,
     Polyfill::SampledTarget,

@@ -1,11 +1,10 @@
 //! Turns the second source into a global, and ends the shader with the blending stage.
 //!
-//! Uniforms say what that stage computes: the whole blend, one pass's share of it, or nothing. The
-//! destination is read as `gl_LastFragColorARM`, which [`emulate_fetch`](super::emulate_fetch) then
-//! supplies by the shader's route; a pass that leaves the destination to the blender takes it as 1.
+//! A uniform says what that stage computes: the whole blend, one pass's share of it, or nothing. Only
+//! the whole blend reads the destination, by the shader's route.
 
 use super::choose_fetch_rungs::Route;
-use super::emulate_fetch::first_output;
+use super::emulate_fetch::{first_destination, first_output};
 use super::{Lowered, Lowering};
 use crate::glsl::*;
 use crate::plan::Helper;
@@ -35,26 +34,34 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
 
     let output = first_output(b, cx)?;
-    let [constant, factors, equations] = [
-        (Helper::BlendConstant, "glfit_blend_constant"),
-        (Helper::BlendFactors, "glfit_blend_factors"),
-        (Helper::BlendEquations, "glfit_blend_equations"),
-    ]
-    .map(|(helper, name)| cx.helper(b, helper, name, Type::VEC4));
-    let mut destination = b.constant(Type::VEC4, &[Value::Float(1.0); 4]);
-    if Route::of(&cx.plan).is_some() {
-        let last = b.builtin_variable("gl_LastFragColorARM", cx.caps);
-        b[last].qualifiers.precision = None;
-        let (last, flags) = (b.var(last), b.var(equations));
-        let is_read = b.is_raised(flags, "w");
-        destination = b.select(is_read, last, destination);
-    }
+    let has_integers = cx.caps.has(Feature::Integers);
+    let ty = if has_integers { Type::INT } else { Type::VEC4 };
+    let codes = cx.helper(b, Helper::BlendCodes, "glfit_blend_codes", ty);
+    let route = Route::of(&cx.plan);
+    let [is_whole, destination, constant] = match route {
+        None => [b.boolean(false), b.zero(Type::VEC4), b.zero(Type::VEC4)],
+        Some(route) => {
+            let constant = cx.helper(b, Helper::BlendConstant, "glfit_blend_constant", Type::VEC4);
+            let (read, unread) = (first_destination(b, cx, route), b.zero(Type::VEC4));
+            let is_read = is_negative(b, codes);
+            [is_negative(b, codes), b.select(is_read, read, unread), b.var(constant)]
+        }
+    };
     let (source, second) = (b.element_or_whole(output, 0), b.element_or_whole(second, 0));
-    let operands =
-        [source, b.padded_colour(second), destination, b.var(constant), b.var(factors), b.var(equations)];
-    let (target, blended) =
-        (b.element_or_whole(output, 0), cx.call_routine(b, ROUTINES, "glfit_blend", &[], &operands));
+    let operands = [b.var(codes), source, b.padded_colour(second), is_whole, destination, constant];
+    let defines = [has_integers.then_some(("INTEGERS", "")), route.map(|_| ("WHOLE", ""))];
+    let defines = Vec::from_iter(defines.into_iter().flatten());
+    let target = b.element_or_whole(output, 0);
+    let blended = cx.call_routine(b, ROUTINES, "glfit_blend", &defines, &operands);
     let store = b.assign(target, blended);
     b.append_to_main(vec![Stmt::Expr(store)]);
     Ok(())
+}
+
+/// Whether an `int`, or the first component of a `vec4`, is below zero.
+fn is_negative(b: &mut Builder, codes: VarId) -> ExprId {
+    let whole = b.var(codes);
+    let first = if b[codes].ty == Type::INT { whole } else { b.swizzle(whole, "x") };
+    let zero = b.zero(b[first].ty);
+    b.binary(first, BinaryOp::Less, zero)
 }

@@ -111,6 +111,17 @@ impl Builder<'_> {
     }
 }
 
+/// What draw buffer 0 held before the shader ran, for use at its end. This must come before [`run`].
+pub fn first_destination(b: &mut Builder, cx: &mut Lowering, route: Route) -> ExprId {
+    // A texture is read only if the value is wanted.
+    if route == Route::Texture {
+        return destination(b, cx, route, 0, Scalar::F32);
+    }
+    let last = b.builtin_variable("gl_LastFragColorARM", cx.caps);
+    b[last].qualifiers.precision = None;
+    b.var(last)
+}
+
 /// All four components of what `draw_buffer` holds, by a route that has no `inout`.
 fn destination(b: &mut Builder, cx: &mut Lowering, route: Route, draw_buffer: u32, scalar: Scalar) -> ExprId {
     let name = format!("glfit_draw_buffer_{draw_buffer}");

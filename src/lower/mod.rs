@@ -5,6 +5,7 @@
 //! lacks, [`require_features`] refuses.
 
 mod adapt_webgpu_conventions;
+mod allow_batches;
 mod assign_locations;
 mod bound_loops;
 mod branch_on_indices;
@@ -149,6 +150,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(remove_unused::finish),
     Program(match_per_vertex::run),
     Stage(require_features::run),
+    // Once the plan has every feature that the shaders use.
+    Stage(allow_batches::run),
     // Which names are free depends on the spellings that `require_features` chose.
     Program(rename::run),
     Program(measure_demands::run),

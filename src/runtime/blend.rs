@@ -51,8 +51,8 @@ impl BlendFactors {
     }
 }
 
-/// Each factor with its complement, in the order of their codes in `shaders/blend.glsl`.
-const FACTORS: [[u32; 2]; 10] = [
+/// Each factor with its complement.
+pub(super) const FACTORS: [[u32; 2]; 10] = [
     [ZERO, ONE],
     [SRC_COLOR, ONE_MINUS_SRC_COLOR],
     [SRC_ALPHA, ONE_MINUS_SRC_ALPHA],
@@ -65,16 +65,13 @@ const FACTORS: [[u32; 2]; 10] = [
     [SRC_ALPHA_SATURATE, SRC_ALPHA_SATURATE],
 ];
 
-/// The shader's code for a factor: its row counted from 1, negative for the complement.
-pub(super) fn factor_code(factor: u32) -> Option<f32> {
-    let row = FACTORS.iter().position(|pair| pair.contains(&factor))?;
-    Some((row + 1) as f32 * if FACTORS[row][0] == factor { 1.0 } else { -1.0 })
+pub(super) fn is_factor(factor: u32) -> bool {
+    FACTORS.as_flattened().contains(&factor)
 }
 
-/// The shader's code for an equation. The advanced equations, which ignore factors, have none.
-pub(super) fn equation_code(equation: u32) -> Option<f32> {
-    let equations = [FUNC_ADD, FUNC_SUBTRACT, FUNC_REVERSE_SUBTRACT, MIN, MAX];
-    equations.iter().position(|it| *it == equation).map(|row| (row + 1) as f32)
+/// Whether it is no advanced equation, which would ignore the factors.
+pub(super) fn is_basic(equation: u32) -> bool {
+    [FUNC_ADD, FUNC_SUBTRACT, FUNC_REVERSE_SUBTRACT, MIN, MAX].contains(&equation)
 }
 
 fn reads_source(factor: u32) -> bool {
@@ -100,50 +97,88 @@ impl Blend {
     const fn sum(source: u32, destination: u32) -> Self {
         Self { source, destination, equation: FUNC_ADD }
     }
+
+    /// The same blend of alpha, whose `SRC_ALPHA_SATURATE` is one.
+    pub fn of_alpha(self) -> Self {
+        let factor = |factor| if factor == SRC_ALPHA_SATURATE { ONE } else { factor };
+        Self { source: factor(self.source), destination: factor(self.destination), ..self }
+    }
+}
+
+/// What the shader puts out for RGB, or for alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Share {
+    /// `S` times this factor.
+    Term(u32),
+    /// This factor alone.
+    Factor(u32),
+    /// A sum or a difference of both terms, for which it reads `D`.
+    Whole(Blend),
 }
 
 /// One drawing of a primitive: what the shader computes, and what the blender does with that. Each
 /// has RGB, then alpha.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Pass {
-    pub shader: [Blend; 2],
+    pub shader: [Share; 2],
     pub blender: [Blend; 2],
 }
 
-/// A pass for RGB or for alpha alone: the shader's part, with `D` taken as 1, and the blender's.
-type Step = (Blend, Blend);
+impl Pass {
+    fn new(rgb: Step, alpha: Step) -> Self {
+        Self { shader: [rgb.0, alpha.0], blender: [rgb.1, alpha.1] }
+    }
+
+    /// The one pass of a shader that reads the destination.
+    pub fn whole(blends: [Blend; 2]) -> Self {
+        let [rgb, alpha] = blends.map(|it| extreme(it).unwrap_or((Share::Whole(it), Blend::REPLACE)));
+        Self::new(rgb, alpha)
+    }
+}
+
+/// A pass for RGB or for alpha alone: the shader's part and the blender's.
+type Step = (Share, Blend);
+
+const SOURCE: Share = Share::Term(ONE);
+
+/// The step for a minimum or a maximum, which has no factors.
+fn extreme(blend: Blend) -> Option<Step> {
+    matches!(blend.equation, MIN | MAX).then_some((SOURCE, Blend { source: ONE, destination: ONE, ..blend }))
+}
 
 /// The steps that give `blend`, unless it needs the destination in the shader.
 fn steps(blend: Blend) -> Option<(Step, Option<Step>)> {
+    if let Some(step) = extreme(blend) {
+        return Some((step, None));
+    }
     let Blend { source, destination, .. } = blend;
     let blender = |source, destination| Blend { source, destination, ..blend };
-    let (source_term, destination_factor) = (Blend::sum(source, ZERO), Blend::sum(ZERO, destination));
+    // Only a shader that can read the destination has the blend colour.
+    let source_term = |destination| match FACTORS[7..9].as_flattened().contains(&source) {
+        true => (SOURCE, blender(source, destination)),
+        false => (Share::Term(source), blender(ONE, destination)),
+    };
+    let scale = Share::Factor(destination);
     Some(match (reads_destination(source), reads_source(destination)) {
-        _ if matches!(blend.equation, MIN | MAX) => ((Blend::REPLACE, blender(ONE, ONE)), None),
         // It mixes the source's alpha, which the other half of the pass may replace, with the destination's.
         _ if source == SRC_ALPHA_SATURATE || destination == SRC_ALPHA_SATURATE => return None,
         (true, true) => return None,
-        (true, false) => ((Blend::REPLACE, blend), None),
-        (false, false) => ((source_term, blender(ONE, destination)), None),
-        (false, true) if source == ZERO => ((destination_factor, blender(ZERO, SRC_COLOR)), None),
-        (false, true) => {
-            ((destination_factor, Blend::sum(ZERO, SRC_COLOR)), Some((source_term, blender(ONE, ONE))))
-        }
+        (true, false) => ((SOURCE, blend), None),
+        (false, false) => (source_term(destination), None),
+        (false, true) if source == ZERO => ((scale, blender(ZERO, SRC_COLOR)), None),
+        (false, true) => ((scale, Blend::sum(ZERO, SRC_COLOR)), Some(source_term(ONE))),
     })
 }
 
 /// The one or two passes that give this blend of RGB and of alpha without reading the destination.
 pub(super) fn passes([rgb, alpha]: [Blend; 2]) -> Option<(Pass, Option<Pass>)> {
-    const KEEP: Step = (Blend::sum(ZERO, ZERO), Blend::sum(ZERO, ONE));
-    let for_alpha = |factor| if factor == SRC_ALPHA_SATURATE { ONE } else { factor };
-    let alpha = Blend { source: for_alpha(alpha.source), destination: for_alpha(alpha.destination), ..alpha };
+    const KEEP: Step = (Share::Factor(ZERO), Blend::sum(ZERO, ONE));
     // The blender needs no help with an alpha that has no second source, whatever RGB does.
     let is_plain = !BlendFactors::new(alpha.source, alpha.destination).has_second_source();
-    let alpha = if is_plain { ((Blend::REPLACE, alpha), None) } else { steps(alpha)? };
+    let alpha = if is_plain { ((SOURCE, alpha), None) } else { steps(alpha)? };
     let rgb = steps(rgb)?;
-    let pass = |rgb: Step, alpha: Step| Pass { shader: [rgb.0, alpha.0], blender: [rgb.1, alpha.1] };
-    let second = rgb.1.or(alpha.1).map(|_| pass(rgb.1.unwrap_or(KEEP), alpha.1.unwrap_or(KEEP)));
-    Some((pass(rgb.0, alpha.0), second))
+    let second = rgb.1.or(alpha.1).map(|_| Pass::new(rgb.1.unwrap_or(KEEP), alpha.1.unwrap_or(KEEP)));
+    Some((Pass::new(rgb.0, alpha.0), second))
 }
 
 #[cfg(test)]

@@ -4,6 +4,8 @@
 use super::calls::ExtraCalls;
 use super::draw::Indices;
 use super::job::Job;
+use super::overlap::{Batch, Sorter};
+use super::positions::{Positions, Projection};
 use super::primitives::{self, Conventions, Provoking};
 use super::split::{IndexScratch, Restart, Rewriter};
 use super::streams::{Moved, Shift, Streams};
@@ -20,6 +22,30 @@ struct Call {
     command: DrawCommand,
 }
 
+impl Call {
+    /// The same with only these of its vertices.
+    fn part(self, start: u32, count: u32) -> Self {
+        Self {
+            command: DrawCommand { first: self.command.first + start as usize, count, ..self.command },
+            ..self
+        }
+    }
+
+    fn make(&self, job: Job) -> Result<(), DrawError> {
+        // SAFETY: a job's context is current. The call has only what the driver's calls can say, and reads
+        // only vertices that the app's draw does.
+        unsafe { job.driver.calls.draw(self.mode, self.indices, &self.command) };
+        Ok(())
+    }
+}
+
+/// What a context keeps for finding out which triangles overlap.
+#[derive(Default)]
+pub(super) struct BatchScratch {
+    pub positions: Positions,
+    sorter: Sorter,
+}
+
 /// Submits the commands of one draw. The app's vertex state is put back on drop.
 pub(super) struct Submitter<'a> {
     job: Job<'a>,
@@ -28,6 +54,7 @@ pub(super) struct Submitter<'a> {
     views: u32,
     streams: Streams<'a>,
     rewriter: Rewriter<'a>,
+    batches: &'a mut BatchScratch,
 }
 
 impl<'a> Submitter<'a> {
@@ -37,13 +64,14 @@ impl<'a> Submitter<'a> {
         views: u32,
         streams: &'a mut Vec<Moved>,
         indices: &'a mut IndexScratch,
+        batches: &'a mut BatchScratch,
     ) -> Self {
         let mut streams = Streams::new(job, streams);
         streams.repeat_instances(views);
-        Self { job, rotates, views, streams, rewriter: Rewriter::new(job, indices) }
+        Self { job, rotates, views, streams, rewriter: Rewriter::new(job, indices), batches }
     }
 
-    /// Submits the draw's command `number`: whole, or each primitive of each instance in turn.
+    /// Submits the draw's command `number`: whole, or in pieces.
     pub fn submit(
         &mut self,
         number: i32,
@@ -69,41 +97,123 @@ impl<'a> Submitter<'a> {
             }
             shift.first_instance = std::mem::take(&mut call.command.first_instance);
         }
-        shift.vertices = self.arrange_vertices(&mut call, split.as_ref().map(|split| split.feature))?;
+        self.rewriter.release();
+        let projection = split.as_ref().and_then(|split| self.projection(command, split));
+        let splits_for = split.as_ref().map(|split| split.feature);
+        shift.vertices = self.arrange_vertices(&mut call, splits_for, projection)?;
 
         job.set(Helper::DrawId, number);
         job.set(Helper::BaseVertex, command.base_vertex);
         job.set(Helper::BaseInstance, command.first_instance as i32);
         job.set(Helper::VertexIdOffset, shift.vertices);
-        let draw = |command: &DrawCommand| {
-            // SAFETY: a job's context is current, and the call has only what the driver's calls can say.
-            unsafe { driver.calls.draw(call.mode, call.indices, command) };
-            Ok(())
+        job.set(Helper::PrimitiveIdOffset, 0);
+        let Some(split) = split else {
+            return (0..rounds).try_for_each(|done| self.start_at(done, shift).and_then(|()| call.make(job)));
         };
         let size = primitives::list_of(call.mode).map_or(1, |(_, size)| size);
-        let mut split = split;
+        let primitives = call.command.count / size;
+        let is_large = u64::from(primitives) >= split.batches_from;
+        if let Some(projection) = projection.filter(|_| !is_large && rounds > 1 && !loops)
+            && self.draw_instance_batches(call, rounds, shift, projection, split)?
+        {
+            return Ok(());
+        }
         for instances_done in 0..rounds {
-            job.set(Helper::InstanceIdOffset, instances_done as i32);
-            self.streams.shift(Shift { instances_done, ..shift })?;
-            let Some(split) = &mut split else {
-                job.set(Helper::PrimitiveIdOffset, 0);
-                draw(&call.command)?;
+            self.start_at(instances_done, shift)?;
+            if let Some(projection) = projection.filter(|_| is_large)
+                && self.draw_triangle_batches(call, projection, split)?
+            {
                 continue;
-            };
-            for primitive in 0..call.command.count / size {
+            }
+            for primitive in 0..primitives {
                 job.set(Helper::PrimitiveIdOffset, primitive as i32);
-                let first = call.command.first + (primitive * size) as usize;
-                (split.piece)(&mut || draw(&DrawCommand { first, count: size, ..call.command }))?;
+                (split.piece)(None, &mut || call.part(primitive * size, size).make(job))?;
             }
         }
         Ok(())
     }
 
+    /// Makes the next call's first instance the one after `instances_done`.
+    fn start_at(&mut self, instances_done: u32, shift: Shift) -> Result<(), DrawError> {
+        self.job.set(Helper::InstanceIdOffset, instances_done as i32);
+        self.streams.shift(Shift { instances_done, ..shift })
+    }
+
+    /// How `command`'s positions become pixels, if it is to be drawn in batches.
+    fn projection(&self, command: &DrawCommand, split: &Split) -> Option<Projection> {
+        let mode = self.job.draw.mode;
+        let triangles = match mode {
+            glow::TRIANGLES => command.count / 3,
+            glow::TRIANGLE_STRIP | glow::TRIANGLE_FAN => command.count.saturating_sub(2),
+            _ => 0,
+        };
+        let is_worth = u64::from(triangles) * u64::from(command.instances) >= split.batches_from;
+        (is_worth && !self.rewriter.has_deleted_buffer())
+            .then(|| Projection::of(self.job, command.count.into()))?
+    }
+
+    /// Draws one instance of the rewritten list in batches, and returns whether it could.
+    fn draw_triangle_batches(
+        &mut self,
+        call: Call,
+        projection: Projection,
+        split: &mut Split,
+    ) -> Result<bool, DrawError> {
+        let (job, BatchScratch { positions, sorter }) = (self.job, &mut *self.batches);
+        let Some(areas) = positions.areas(job, projection, &call.command, self.rewriter.list(), 3)? else {
+            return Ok(false);
+        };
+        job.uses(Polyfill::DisjointBatches);
+        let (order, batches) = sorter.sort(areas);
+        self.rewriter.reorder(order)?;
+        for Batch { members, area } in batches {
+            (split.piece)(Some(*area), &mut || {
+                call.part(3 * members.start, 3 * members.len() as u32).make(job)
+            })?;
+        }
+        Ok(true)
+    }
+
+    /// Draws `instances` of the rewritten list, each triangle for a whole batch of them at once, and returns
+    /// whether it could.
+    fn draw_instance_batches(
+        &mut self,
+        mut call: Call,
+        instances: u32,
+        shift: Shift,
+        projection: Projection,
+        split: &mut Split,
+    ) -> Result<bool, DrawError> {
+        if !self.streams.have_single_steps() {
+            return Ok(false);
+        }
+        self.start_at(0, shift)?;
+        let (job, list, all) = (self.job, self.rewriter.list(), DrawCommand { instances, ..call.command });
+        let Some(areas) = self.batches.positions.areas(job, projection, &all, list, list.len())? else {
+            return Ok(false);
+        };
+        job.uses(Polyfill::DisjointBatches);
+        for number in 0..self.batches.sorter.divide(areas).len() {
+            let Batch { members, area } = self.batches.sorter.batch(number);
+            self.start_at(members.start, shift)?;
+            call.command.instances = members.len() as u32;
+            for start in (0..call.command.count).step_by(3) {
+                (split.piece)(Some(area), &mut || call.part(start, 3).make(job))?;
+            }
+        }
+        Ok(true)
+    }
+
     /// Takes out of `call` a base vertex that the driver can't, and makes it a list if it is to be
-    /// rotated, or split for the sake of `splits_for`. Returns how far to move the per-vertex arrays.
-    fn arrange_vertices(&mut self, call: &mut Call, splits_for: Option<Feature>) -> Result<i32, DrawError> {
+    /// rotated, or split for the sake of `splits_for`. With a `projection`, that list is always the
+    /// rewriter's. Returns how far to move the per-vertex arrays.
+    fn arrange_vertices(
+        &mut self,
+        call: &mut Call,
+        splits_for: Option<Feature>,
+        projection: Option<Projection>,
+    ) -> Result<i32, DrawError> {
         let job = self.job;
-        self.rewriter.release();
         let (source, mut base_vertex) = (call.command, 0);
         if !job.driver.takes_base_vertex(&call.command) {
             job.take(Polyfill::BaseVertexPointers, Feature::BaseVertex)?;
@@ -121,10 +231,18 @@ impl<'a> Submitter<'a> {
                     if none overlap, say so with `Draw::no_overlap`",
                 ));
             }
-            let (list, _) =
+            let (list, size) =
                 primitives::list_of(call.mode).ok_or(refuse("this primitive mode can't be taken apart"))?;
+            let is_outlined = || job.polygon_modes().iter().any(|it| [glow::POINT, glow::LINE].contains(it));
+            if splits_for.is_some() && size > 2 && is_outlined() {
+                return Err(refuse(
+                    "a polygon that is drawn as points or lines may overlap itself; \
+                    if nothing overlaps, say so with `Draw::no_overlap`",
+                ));
+            }
             let restarts = || call.indices.is_some() && Restart::read(job) != Restart::Off;
-            needs_list = (self.rotates || list != call.mode || restarts()).then_some(feature);
+            needs_list =
+                (self.rotates || projection.is_some() || list != call.mode || restarts()).then_some(feature);
             call.mode = list;
         }
         // The fixed-function arrays aren't among the streams.

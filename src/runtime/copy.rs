@@ -4,78 +4,13 @@
 //! which only grows, so a warm draw allocates nothing.
 
 use super::attachment::ColourBuffer;
+use super::extent::Extent;
 use super::job::{Job, Restore};
 use super::stencil_planes::StencilPlanes;
 use super::{AttachmentFormat, DrawError};
 use crate::Feature;
-use crate::caps::{Limit, NEVER};
+use crate::caps::NEVER;
 use glow::HasContext;
-
-/// The pixels that a draw can touch.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Extent {
-    start: [i32; 2],
-    end: [i32; 2],
-}
-
-impl Extent {
-    pub fn of(job: Job, feature: Feature) -> Result<Self, DrawError> {
-        let rectangle = |name, margin: i32| {
-            let [x, y, width, height] = job.state.integers(job.driver, name);
-            let end = [x.saturating_add(width), y.saturating_add(height)];
-            Self {
-                start: [x, y].map(|at| at.saturating_sub(margin).max(0)),
-                end: end.map(|at| at.saturating_add(margin)),
-            }
-        };
-        let most = job.driver.caps.limit(Limit::MaxTextureSize) as i32;
-        let mut extent = rectangle(glow::VIEWPORT, margin(job));
-        if job.enabled(glow::SCISSOR_TEST) {
-            let scissor = rectangle(glow::SCISSOR_BOX, 0);
-            extent.start = [0, 1].map(|axis| extent.start[axis].max(scissor.start[axis]));
-            extent.end = [0, 1].map(|axis| extent.end[axis].min(scissor.end[axis]));
-        }
-        if extent.end.iter().any(|end| *end > most.saturating_add(margin(job))) {
-            return Err(DrawError::Unsupported {
-                feature,
-                cause: "the viewport is larger than a texture can be",
-            });
-        }
-        extent.end = extent.end.map(|end| end.min(most));
-        Ok(extent)
-    }
-
-    fn is_empty(self) -> bool {
-        self.end[0] <= self.start[0] || self.end[1] <= self.start[1]
-    }
-}
-
-/// How far outside the viewport the draw can reach. Wide points and lines are clipped by their centres.
-fn margin(job: Job) -> i32 {
-    let polygons = if job.driver.at_least(0, NEVER) {
-        job.state.integers(job.driver, glow::POLYGON_MODE)
-    } else {
-        [0; 4]
-    };
-    let may_draw = |list, polygon_mode: u32| {
-        job.program.makes_primitives()
-            || polygons[..2].contains(&(polygon_mode as i32))
-            || super::primitives::list_of(job.draw.mode).is_some_and(|(mode, _)| mode == list)
-    };
-    let width = if may_draw(glow::POINTS, glow::POINT) {
-        let name = if job.driver.at_least(0, NEVER) {
-            glow::POINT_SIZE_RANGE
-        } else {
-            glow::ALIASED_POINT_SIZE_RANGE
-        };
-        job.state.floats(job.driver, name)[1]
-    } else if may_draw(glow::LINES, glow::LINE) {
-        job.state.floats(job.driver, glow::LINE_WIDTH)[0]
-    } else {
-        return 0;
-    };
-    (width / 2.0) as i32 + 1
-}
 
 /// A buffer to copy, and the format of its copy.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

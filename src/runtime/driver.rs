@@ -31,13 +31,12 @@ pub struct Driver {
 }
 
 impl Driver {
-    pub(super) fn new(gl: glow::Context, calls: Calls, caps: Caps) -> Self {
+    pub(super) fn new(gl: impl Into<Arc<glow::Context>>, calls: Calls, caps: Caps) -> Self {
         let native = Feature::ALL.iter().copied().filter(|feature| caps.has(*feature)).collect();
         let allowed = Polyfill::ALL.iter().copied().filter(|polyfill| caps.allows(*polyfill)).collect();
         let has_instanced_draws = caps.entry_point(Function::DrawArraysInstanced).is_some();
         Self {
-            #[cfg_attr(webgl, allow(clippy::arc_with_non_send_sync, reason = "one type on every target"))]
-            gl: Arc::new(gl),
+            gl: gl.into(),
             calls,
             caps,
             native,
@@ -97,6 +96,15 @@ impl Driver {
             return Err(DrawError::ContextLost);
         }
         work().map_err(|error| if self.is_lost() { DrawError::ContextLost } else { error })
+    }
+
+    /// Makes what shaders have stored visible to a polyfill's own kind of read. The app's barrier
+    /// covers only the kind that the native draw makes.
+    pub(super) fn see_shader_writes(&self, barrier: u32) {
+        if self.has(Feature::Images) {
+            // SAFETY: a driver's context is current, and it has the call.
+            unsafe { self.gl.memory_barrier(barrier) };
+        }
     }
 
     /// Whether the driver lists an extension that no row of the feature table has.

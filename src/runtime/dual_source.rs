@@ -4,6 +4,7 @@
 //! feeds the blender in the passes that [`blend`] plans.
 
 use super::blend::{self, Blend, BlendFactors, Pass};
+use super::blend_code::Codes;
 use super::calls::ExtraCalls;
 use super::job::{Job, Restore};
 use super::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim, fetch, primitives};
@@ -40,7 +41,7 @@ impl Shim {
     /// As `glBlendFuncSeparate`, with the `SRC1` factors on any context. Other factors may be set
     /// through GL as well as here.
     pub fn blend_func(&self, factors: BlendFactors) -> Result<(), DrawError> {
-        if factors.to_array().into_iter().any(|factor| blend::factor_code(factor).is_none()) {
+        if !factors.to_array().into_iter().all(blend::is_factor) {
             return Err(DrawError::Invalid("one of the values is no blend factor"));
         }
         let is_polyfilled = self.lacks_factors(factors);
@@ -81,15 +82,16 @@ fn refuse<T>(cause: &'static str) -> Result<T, DrawError> {
     Err(DrawError::Unsupported { feature: Feature::DualSource, cause })
 }
 
+/// What the shader and the blender are told for one pass.
+type Setting = (Codes, [Blend; 2]);
+
 /// A draw's blending. The app's blend state is put back on drop.
 pub(super) struct Blending<'a> {
     job: Job<'a>,
-    first: Pass,
+    first: Setting,
     /// The second pass, with the depth and stencil masks that only it may write through.
-    second: Option<(Pass, WriteMasks)>,
+    second: Option<(Setting, WriteMasks)>,
     in_shader: bool,
-    /// The least value that the target holds, or 1 if it is unbounded.
-    least: f32,
     equations: [u32; 2],
 }
 
@@ -102,7 +104,7 @@ impl<'a> Blending<'a> {
         let format = buffer.attachment.format;
         let has_logic_op = job.driver.at_least(0, NEVER) && job.enabled(glow::COLOR_LOGIC_OP);
         let (_, equations) = blender(job.driver, job.state);
-        let has_factors = equations.iter().all(|equation| blend::equation_code(*equation).is_some());
+        let has_factors = equations.into_iter().all(blend::is_basic);
         if format.is_integer() || has_logic_op || !has_factors {
             return Ok(None);
         }
@@ -136,7 +138,8 @@ impl<'a> Blending<'a> {
                 source: factors.source_alpha,
                 destination: factors.destination_alpha,
                 equation: equations[1],
-            },
+            }
+            .of_alpha(),
         ];
         let has_coherent_fetch = plan.supports(Polyfill::ExtFetch) || fetch::suits_arm(job, format);
         let passes = match by_passes(job, blends, format) {
@@ -148,19 +151,19 @@ impl<'a> Blending<'a> {
         if passes.is_some() {
             job.uses(Polyfill::TwoPass);
         }
-        let (first, second) = passes.unwrap_or((Pass { shader: blends, blender: [Blend::REPLACE; 2] }, None));
+        let (first, second) = passes.unwrap_or((Pass::whole(blends), None));
         let least = match format.component_type {
-            glow::FLOAT => 1.0,
-            glow::SIGNED_NORMALIZED => -1.0,
-            _ => 0.0,
+            glow::FLOAT => None,
+            glow::SIGNED_NORMALIZED => Some(-1.0),
+            _ => Some(0.0),
         };
-        if job.program.helpers.has(Helper::BlendConstant) {
-            job.set(Helper::BlendConstant, job.state.floats(job.driver, glow::BLEND_COLOR));
+        if passes.is_none() {
+            let constant = job.state.floats(job.driver, glow::BLEND_COLOR);
+            job.set(Helper::BlendConstant, constant.map(|it| least.map_or(it, |least| it.clamp(least, 1.0))));
         }
-        let second = second.map(|pass| (pass, WriteMasks::read(job)));
-        let blending = Self { job, first, second, in_shader: passes.is_none(), least, equations };
-        blending.set(blending.first);
-        Ok(Some(blending))
+        let setting = |pass: Pass| (Codes::new(pass.shader, least), pass.blender);
+        let second = second.map(|pass| (setting(pass), WriteMasks::read(job)));
+        Ok(Some(Self { job, first: setting(first), second, in_shader: passes.is_none(), equations }))
     }
 
     /// Whether the shader reads the destination colour.
@@ -175,32 +178,32 @@ impl<'a> Blending<'a> {
 
     /// Calls `draw` once for each pass.
     pub fn run(&self, draw: &mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> {
+        self.set(self.first);
         let Some((second, masks)) = self.second else { return draw() };
         {
             // With these unchanged by the first pass, both passes meet the same tests.
-            WriteMasks::NONE.set(self.job);
+            masks.closed().set(self.job);
             let _masks = Restore(|| masks.set(self.job));
-            self.set(self.first);
             draw()?;
         }
         self.set(second);
         draw()
     }
 
-    fn set(&self, Pass { shader, blender }: Pass) {
-        let factors =
-            |[rgb, alpha]: [Blend; 2]| [rgb.source, rgb.destination, alpha.source, alpha.destination];
-        let [rgb, alpha] = shader.map(|blend| blend::equation_code(blend.equation).unwrap_or_default());
-        let codes = factors(shader).map(|factor| blend::factor_code(factor).unwrap_or_default());
-        self.job.set(Helper::BlendFactors, codes);
-        self.job.set(Helper::BlendEquations, [rgb, alpha, self.least, f32::from(self.in_shader)]);
-        set_blender(self.job, factors(blender), blender.map(|blend| blend.equation));
+    fn set(&self, (codes, [rgb, alpha]): Setting) {
+        self.tell_shader(codes);
+        let factors = [rgb.source, rgb.destination, alpha.source, alpha.destination];
+        set_blender(self.job, factors, [rgb.equation, alpha.equation]);
+    }
+
+    fn tell_shader(&self, codes: Codes) {
+        self.job.set(Helper::BlendCodes, codes.value(self.job.driver.has(Feature::Integers)));
     }
 }
 
 impl Drop for Blending<'_> {
     fn drop(&mut self) {
-        self.job.set(Helper::BlendEquations, [0.0; 4]);
+        self.tell_shader(Codes::default());
         set_blender(self.job, PLACEHOLDER.to_array(), self.equations);
     }
 }
@@ -262,30 +265,37 @@ fn by_passes(
     Ok(passes)
 }
 
-/// The masks of the depth and stencil buffers.
+/// The masks of the depth and stencil buffers, each only if its test is on: nothing is written without that.
 #[derive(Clone, Copy)]
 struct WriteMasks {
-    depth: bool,
+    depth: Option<bool>,
     /// For front faces, then for back faces.
-    stencil: [u32; 2],
+    stencil: Option<[u32; 2]>,
 }
 
 impl WriteMasks {
-    const NONE: Self = Self { depth: false, stencil: [0; 2] };
-
     fn read(job: Job) -> Self {
+        let stencil = || [glow::STENCIL_WRITEMASK, glow::STENCIL_BACK_WRITEMASK].map(|name| job.mask(name));
         Self {
-            depth: job.integer(glow::DEPTH_WRITEMASK) != 0,
-            stencil: [glow::STENCIL_WRITEMASK, glow::STENCIL_BACK_WRITEMASK].map(|name| job.mask(name)),
+            depth: job.enabled(glow::DEPTH_TEST).then(|| job.integer(glow::DEPTH_WRITEMASK) != 0),
+            stencil: job.enabled(glow::STENCIL_TEST).then(stencil),
         }
+    }
+
+    fn closed(self) -> Self {
+        Self { depth: self.depth.map(|_| false), stencil: self.stencil.map(|_| [0; 2]) }
     }
 
     fn set(self, job: Job) {
         // SAFETY: a job's context is current.
         unsafe {
-            job.gl().depth_mask(self.depth);
-            job.gl().stencil_mask_separate(glow::FRONT, self.stencil[0]);
-            job.gl().stencil_mask_separate(glow::BACK, self.stencil[1]);
+            if let Some(depth) = self.depth {
+                job.gl().depth_mask(depth);
+            }
+            if let Some([front, back]) = self.stencil {
+                job.gl().stencil_mask_separate(glow::FRONT, front);
+                job.gl().stencil_mask_separate(glow::BACK, back);
+            }
         }
     }
 }

@@ -3,7 +3,8 @@
 
 use super::attachment::ColourBuffer;
 use super::calls::ExtraCalls;
-use super::copy::{Copies, Extent, Source};
+use super::copy::{Copies, Source};
+use super::extent::Extent;
 use super::job::{Job, Restore};
 use super::{AttachmentFormat, DrawError, Shim};
 use crate::caps::{NEVER, Workaround};
@@ -195,7 +196,7 @@ impl<'a> Fetching<'a> {
                 self.saved.push(job.state.texture_unit(job.driver, *unit));
                 let sampler = match feed {
                     Feed::Target(texture) => {
-                        job.see_shader_writes(glow::TEXTURE_FETCH_BARRIER_BIT);
+                        job.driver.see_shader_writes(glow::TEXTURE_FETCH_BARRIER_BIT);
                         gl.bind_texture(glow::TEXTURE_2D, Some(*texture));
                         Some(self.copies.nearest_sampler(gl)?)
                     }
@@ -224,12 +225,19 @@ impl<'a> Fetching<'a> {
         self.barrier == Some(true) || self.samplers.iter().any(|sampler| sampler.is_ordered)
     }
 
+    /// Whether each piece of the draw needs a copy of its own.
+    pub fn copies_each_piece(&self) -> bool {
+        self.samplers.iter().any(|sampler| sampler.is_ordered && matches!(sampler.feed, Feed::Copy(_)))
+    }
+
     /// Shows the shader what `framebuffer`, which is being drawn to, holds now. Unless this is the
-    /// draw's first piece in it, only the ordered buffers are looked at again.
+    /// draw's first piece in it, only the ordered buffers are looked at again, and those only in the `area` that
+    /// the piece covers, if that is known.
     pub fn refresh(
         &mut self,
         framebuffer: Option<glow::Framebuffer>,
         is_first: bool,
+        area: Option<Extent>,
     ) -> Result<(), DrawError> {
         let job = self.job;
         let mut samples_target = false;
@@ -239,7 +247,9 @@ impl<'a> Fetching<'a> {
                 Feed::Copy(source) => {
                     // SAFETY: a job's context is current.
                     unsafe { job.gl().active_texture(glow::TEXTURE0 + sampler.unit) };
-                    self.copies.refresh(job, source, framebuffer, self.extent)?;
+                    let area = area.filter(|_| sampler.is_ordered).map(Extent::with_neighbours);
+                    let extent = area.map_or(self.extent, |area| area.within(self.extent));
+                    self.copies.refresh(job, source, framebuffer, extent)?;
                 }
             }
         }

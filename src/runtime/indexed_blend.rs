@@ -13,7 +13,7 @@ impl Shim {
         if !self.driver.has(Feature::IndexedBlending) {
             return Err(DrawError::MissingFeature(Feature::IndexedBlending));
         }
-        if !factors.to_array().into_iter().all(|factor| blend::factor_code(factor).is_some()) {
+        if !factors.to_array().into_iter().all(blend::is_factor) {
             return Err(DrawError::Invalid("one of the values is no blend factor"));
         }
         let polyfilled = self.lacks_factors(factors).then_some(factors);

@@ -1,6 +1,5 @@
 //! What every draw-time polyfill works from.
 
-use super::calls::ExtraCalls;
 use super::helpers::HelperValue;
 use super::{AppState, Draw, DrawError, Driver, Program};
 use crate::caps::NEVER;
@@ -58,18 +57,10 @@ impl<'a> Job<'a> {
             glow::SAMPLES_PASSED => self.driver.at_least(0, NEVER),
             glow::ANY_SAMPLES_PASSED => self.driver.at_least(330, 300),
             glow::ANY_SAMPLES_PASSED_CONSERVATIVE => self.driver.at_least(430, 300),
+            glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN => self.driver.at_least(130, 300),
             _ => self.driver.at_least(130, NEVER) || self.driver.has(Feature::Geometry),
         };
         exists && self.state.is_querying(self.driver, target)
-    }
-
-    /// Makes what shaders have stored visible to a polyfill's own kind of read. The app's barrier
-    /// covers only the kind that the native draw makes.
-    pub fn see_shader_writes(&self, barrier: u32) {
-        if self.driver.has(Feature::Images) {
-            // SAFETY: a job's context is current, and it has the call.
-            unsafe { self.gl().memory_barrier(barrier) };
-        }
     }
 
     /// Notes that the draw takes this rung.
@@ -103,13 +94,26 @@ impl<'a> Job<'a> {
         unsafe { self.program.helpers.set(self.gl(), &helper, value.into()) }
     }
 
+    /// How the front and the back of polygons are drawn, or zeros where they are always filled.
+    pub fn polygon_modes(&self) -> [u32; 2] {
+        let extensions = ["GL_NV_polygon_mode", "GL_ANGLE_polygon_mode", "GL_WEBGL_polygon_mode"];
+        if !self.driver.at_least(0, NEVER) && !extensions.iter().any(|name| self.driver.lists(name)) {
+            return [0; 2];
+        }
+        let [front, back, ..] = self.state.integers(self.driver, glow::POLYGON_MODE);
+        [front as u32, back as u32]
+    }
+
     /// Whether transform feedback would capture this draw.
     pub fn captures(&self) -> bool {
         // Desktop GL before 4.0 has no query, so a program that can capture is taken to do so.
-        self.program.has_feedback
-            && (!self.driver.at_least(400, 300)
-                || self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
-                    && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0)
+        self.program.has_feedback && (!self.driver.at_least(400, 300) || self.is_feedback_running())
+    }
+
+    /// Whether transform feedback is active and not paused, on a context that has feedback objects.
+    pub fn is_feedback_running(&self) -> bool {
+        self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
+            && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0
     }
 
     /// Replaces `bytes` with `len` bytes from `offset` in the buffer bound to `target`, which the
@@ -124,22 +128,16 @@ impl<'a> Job<'a> {
         const PAST_THE_END: DrawError = DrawError::Invalid("the draw reads past the end of a buffer");
         let end = offset.checked_add(len).ok_or(PAST_THE_END)?;
         bytes.clear();
-        let given = self.draw.index_copy.filter(|_| target == glow::ELEMENT_ARRAY_BUFFER);
-        if let Some(copy) = given.or_else(|| self.state.buffer_copy(target)) {
+        if let Some(copy) = self.draw.index_copy.filter(|_| target == glow::ELEMENT_ARRAY_BUFFER) {
             bytes.extend_from_slice(copy.get(offset..end).ok_or(PAST_THE_END)?);
             return Ok(());
         }
-        // SAFETY: a job's context is current, the caller has seen that a buffer is bound, and the
-        // range is checked against its size.
-        unsafe {
-            if end > self.gl().get_buffer_parameter_i32(target, glow::BUFFER_SIZE) as u32 as usize {
-                return Err(PAST_THE_END);
-            }
-            bytes.resize(len, 0);
-            self.see_shader_writes(glow::BUFFER_UPDATE_BARRIER_BIT);
-            if len == 0 || self.driver.calls.read_buffer(self.gl(), target, offset, bytes) {
-                return Ok(());
-            }
+        if end > self.state.buffer_size(self.driver, target) {
+            return Err(PAST_THE_END);
+        }
+        bytes.resize(len, 0);
+        if len == 0 || self.state.buffer_bytes(self.driver, target, offset, bytes) {
+            return Ok(());
         }
         let cause = "a buffer that the draw uses can't be read back; give its indices to `Draw::index_copy`";
         Err(DrawError::Unsupported { feature, cause })

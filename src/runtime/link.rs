@@ -11,7 +11,9 @@ use super::{DrawError, Driver, Program, driver_log, uniform};
 use crate::caps::{Limit, Workaround};
 use crate::plan::{Conventions, LinkStep};
 use crate::reflection::{Uniform, UniformType};
-use crate::{Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Source, Stage, Translation};
+use crate::{
+    Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Polyfill, Source, Stage, Translation,
+};
 use glow::HasContext;
 
 /// A program that the driver is working on.
@@ -80,6 +82,9 @@ impl Linking {
                     LinkStep::BindUniformBlock { .. } | LinkStep::SetUniform { .. } => {}
                 }
             }
+            if linking.translation.plan.supports(Polyfill::DisjointBatches) {
+                gl.transform_feedback_varyings(raw, &["gl_Position"], glow::INTERLEAVED_ATTRIBS);
+            }
             if options.separable && driver.has(Feature::VaryingLocations) {
                 driver.calls.make_separable(raw);
             }
@@ -96,6 +101,10 @@ impl Linking {
             let errors = (!gl.get_program_link_status(self.raw))
                 .then(|| if driver.is_lost() { lost().into() } else { self.errors(gl, sources) });
             self.delete_shaders(gl);
+            // The app may link the same program again, with other shaders.
+            if self.translation.plan.supports(Polyfill::DisjointBatches) {
+                gl.transform_feedback_varyings(self.raw, &[], glow::INTERLEAVED_ATTRIBS);
+            }
             if let Some(errors) = errors {
                 return Err(errors);
             }
@@ -185,6 +194,7 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
             texture_locations: super::texture_facts::Locations::find(gl, raw, plan),
             attribute_locations: attribute_locations(gl, raw),
             has_feedback: driver.at_least(130, 300)
+                && !plan.supports(Polyfill::DisjointBatches)
                 && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0,
             has_seamless_cubes: plan.conventions == Conventions::WebGpu
                 && translation.reflection.uniforms.iter().any(is_cube),

@@ -6,6 +6,7 @@ use crate::Caps;
 use crate::caps::{Function, ProbeError, Profile};
 use glow::HasContext;
 use std::ffi::{CStr, c_void};
+use std::sync::Arc;
 
 impl Shim {
     /// Probes the current context, whose `get_proc_address` is `loader`.
@@ -23,6 +24,24 @@ impl Shim {
         unsafe { Caps::probe(&mut loader).map(|caps| Self::with_caps(loader, caps)) }
     }
 
+    /// As [`Shim::new`], for an app that has a `glow::Context` already. From OpenGL 4.0 and ES 3.2 on, the shim
+    /// uses that one, which saves most of its start. Older contexts need functions under other names.
+    ///
+    /// # Safety
+    ///
+    /// As [`Shim::new`], and `gl` must have been made from `loader` for this context.
+    pub unsafe fn sharing(
+        gl: Arc<glow::Context>,
+        mut loader: impl FnMut(&CStr) -> *const c_void,
+    ) -> Result<Self, ProbeError> {
+        // SAFETY: the caller's promise, and the capabilities are the context's own.
+        unsafe {
+            let caps = Caps::probe(&mut loader)?;
+            let gl = caps.glsl().at_least(400, 320).then_some(gl);
+            Ok(Self::ready(Driver::load(gl, loader, caps)))
+        }
+    }
+
     /// A shim that uses no more of the current context than `caps` has. Hide features in probed
     /// capabilities to force their polyfills.
     ///
@@ -30,9 +49,13 @@ impl Shim {
     ///
     /// As [`Shim::new`], and the context must have all that `caps` has.
     pub unsafe fn with_caps(loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
-        // SAFETY: the caller's promise. Every core profile has vertex arrays.
+        // SAFETY: the caller's promise.
+        Self::ready(unsafe { Driver::load(None, loader, caps) })
+    }
+
+    fn ready(driver: Driver) -> Self {
+        // SAFETY: a driver's context is current, and every core profile has vertex arrays.
         unsafe {
-            let driver = Driver::load(loader, caps);
             let gl = &driver.gl;
             let mut vertex_array = None;
             if driver.caps.profile() == Profile::Core
@@ -63,8 +86,12 @@ impl Shim {
 impl Driver {
     /// # Safety
     ///
-    /// As [`Shim::with_caps`].
-    unsafe fn load(mut loader: impl FnMut(&CStr) -> *const c_void, caps: Caps) -> Self {
+    /// As [`Shim::with_caps`], and as [`Shim::sharing`] if there is a `gl`.
+    unsafe fn load(
+        gl: Option<Arc<glow::Context>>,
+        mut loader: impl FnMut(&CStr) -> *const c_void,
+        caps: Caps,
+    ) -> Self {
         let spellings = Function::ALL.iter().filter_map(|it| Some((it.core_name(), caps.entry_point(*it)?)));
         let aliases: Vec<_> = spellings.filter(|(core, spelling)| core != spelling).collect();
         let mut loader = |name: &CStr| {
@@ -72,7 +99,8 @@ impl Driver {
         };
         // SAFETY: the caller's promise. An extension's function has the core one's signature.
         let (gl, calls) = unsafe {
-            (glow::Context::from_loader_function_cstr(&mut loader), NativeCalls::load(&caps, &mut loader))
+            let gl = gl.unwrap_or_else(|| Arc::new(glow::Context::from_loader_function_cstr(&mut loader)));
+            (gl, NativeCalls::load(&caps, &mut loader))
         };
         Self::new(gl, calls, caps)
     }

@@ -8,6 +8,7 @@ mod attachment;
 #[cfg(feature = "cache")]
 mod binary;
 mod blend;
+mod blend_code;
 mod blocks;
 mod calls;
 mod command;
@@ -17,6 +18,7 @@ mod driver;
 mod driver_log;
 mod dual_source;
 mod error;
+mod extent;
 mod fetch;
 mod helpers;
 #[cfg(feature = "intercept")]
@@ -31,8 +33,10 @@ mod multiview;
 #[cfg(not(webgl))]
 mod native;
 mod object;
+mod overlap;
 mod passes;
 mod pending;
+mod positions;
 mod primitives;
 mod program;
 mod rasteriser;

@@ -9,6 +9,7 @@ use {
     glow::{
         NativeBuffer as Buffer, NativeFramebuffer as Framebuffer, NativeProgram as Program,
         NativeRenderbuffer as Renderbuffer, NativeSampler as Sampler, NativeTexture as Texture,
+        NativeTransformFeedback as TransformFeedback,
     },
 };
 #[cfg(webgl)]
@@ -16,6 +17,7 @@ use {
     glow::{
         WebBufferKey as Buffer, WebFramebufferKey as Framebuffer, WebProgramKey as Program,
         WebRenderbufferKey as Renderbuffer, WebSamplerKey as Sampler, WebTextureKey as Texture,
+        WebTransformFeedbackKey as TransformFeedback,
     },
     slotmap::Key as Handle,
 };
@@ -76,4 +78,6 @@ objects! {
     // glow has no `glIsSampler`.
     Sampler get_parameter_sampler create_sampler |_, _| true, delete_sampler;
     Texture get_parameter_texture create_texture HasContext::is_texture, delete_texture;
+    TransformFeedback get_parameter_transform_feedback create_transform_feedback
+        HasContext::is_transform_feedback, delete_transform_feedback;
 }

@@ -2,6 +2,7 @@
 
 use super::copy::Copies;
 use super::dual_source::Blending;
+use super::extent::Extent;
 use super::fetch::{self, FETCHES, Fetching};
 use super::job::Job;
 use super::multiview::Views;
@@ -11,6 +12,11 @@ use crate::Feature;
 
 /// More pieces than this earn the advice to promise no overlap.
 const MANY_PIECES: u64 = 1000;
+
+/// Finding out which triangles overlap takes one wait for the GPU. That is taken to cost as much as this
+/// many pieces do, with a copy for each or without.
+const COPIES_WORTH_A_WAIT: u64 = 16;
+const CALLS_WORTH_A_WAIT: u64 = 256;
 
 /// What the polyfills keep in a context from draw to draw.
 #[derive(Default)]
@@ -43,12 +49,14 @@ fn compose(shim: &Shim, job: Job) -> Result<(), DrawError> {
     let feature =
         FETCHES.into_iter().find(|it| job.program.plan().polyfills(*it)).unwrap_or(Feature::DualSource);
     let needs_one_view = splits || fetching.as_ref().is_some_and(Fetching::has_textures);
+    let copies = fetching.as_ref().is_some_and(Fetching::copies_each_piece);
+    let batches_from = if copies { COPIES_WORTH_A_WAIT } else { CALLS_WORTH_A_WAIT };
 
     views.each(needs_one_view, |framebuffer, views| {
         let mut pieces = 0;
-        let mut piece = |draw: &mut dyn FnMut() -> Result<(), DrawError>| {
+        let mut piece = |area: Option<Extent>, draw: &mut dyn FnMut() -> Result<(), DrawError>| {
             if let Some(fetching) = &mut fetching {
-                fetching.refresh(framebuffer, pieces == 0)?;
+                fetching.refresh(framebuffer, pieces == 0, area)?;
             }
             pieces += 1;
             // Innermost, where it can't be taken for the app's state.
@@ -62,9 +70,9 @@ fn compose(shim: &Shim, job: Job) -> Result<(), DrawError> {
             }
         };
         if !splits {
-            return piece(&mut || submit::submit(job, scratch, views, None));
+            return piece(None, &mut || submit::submit(job, scratch, views, None));
         }
-        submit::submit(job, scratch, views, Some(Split { feature, piece: &mut piece }))?;
+        submit::submit(job, scratch, views, Some(Split { feature, batches_from, piece: &mut piece }))?;
         if pieces > MANY_PIECES && !std::mem::replace(has_advised, true) {
             log::warn!(
                 "a draw was split into {pieces} pieces to polyfill `{feature}`; if its primitives don't \

@@ -21,21 +21,33 @@ pub(super) struct StreamBuffer {
 }
 
 impl StreamBuffer {
+    /// Binds the buffer to `target`, with room for `len` bytes.
+    pub fn reserve(
+        &mut self,
+        job: Job,
+        target: u32,
+        len: usize,
+        usage: u32,
+    ) -> Result<glow::Buffer, DrawError> {
+        let gl = job.gl();
+        // SAFETY: a job's context is current, and no data is passed.
+        unsafe {
+            let buffer = self.buffer.map_or_else(|| gl.create_buffer(), Ok).map_err(DrawError::Driver)?;
+            self.buffer = Some(buffer);
+            gl.bind_buffer(target, self.buffer);
+            if len > self.capacity {
+                self.capacity = len.next_power_of_two().min(i32::MAX as usize);
+                gl.buffer_data_size(target, self.capacity as i32, usage);
+            }
+            Ok(buffer)
+        }
+    }
+
     /// Binds the buffer to `target` and fills it.
     pub fn upload(&mut self, job: Job, target: u32, bytes: &[u8]) -> Result<(), DrawError> {
-        let gl = job.gl();
-        // SAFETY: a job's context is current, and the buffer is made large enough.
-        unsafe {
-            if self.buffer.is_none() {
-                self.buffer = Some(gl.create_buffer().map_err(DrawError::Driver)?);
-            }
-            gl.bind_buffer(target, self.buffer);
-            if bytes.len() > self.capacity {
-                self.capacity = bytes.len().next_power_of_two().min(i32::MAX as usize);
-                gl.buffer_data_size(target, self.capacity as i32, glow::STREAM_DRAW);
-            }
-            gl.buffer_sub_data_u8_slice(target, 0, bytes);
-        }
+        self.reserve(job, target, bytes.len(), glow::STREAM_DRAW)?;
+        // SAFETY: a job's context is current, and glow passes the slice's own length.
+        unsafe { job.gl().buffer_sub_data_u8_slice(target, 0, bytes) };
         Ok(())
     }
 
@@ -147,6 +159,28 @@ impl<'a> Rewriter<'a> {
         Self { job, scratch, saved: None }
     }
 
+    /// Whether the app's element buffer lives on only in its vertex array.
+    pub fn has_deleted_buffer(&self) -> bool {
+        let Job { driver, state, .. } = self.job;
+        self.job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_some_and(|it| !state.is_buffer(driver, it))
+    }
+
+    /// The list that [`Self::rewrite`] made last.
+    pub fn list(&self) -> &[u32] {
+        &self.scratch.list
+    }
+
+    /// Refills the element buffer with these triangles of that list, as 32-bit indices.
+    pub fn reorder(&mut self, order: &[u32]) -> Result<(), DrawError> {
+        let IndexScratch { bytes, list, buffer, .. } = &mut *self.scratch;
+        let triangles = list.as_chunks::<3>().0;
+        bytes.clear();
+        for triangle in order {
+            bytes.extend_from_slice(triangles[*triangle as usize].map(u32::to_ne_bytes).as_flattened());
+        }
+        buffer.upload(self.job, glow::ELEMENT_ARRAY_BUFFER, bytes)
+    }
+
     /// Binds an element buffer that holds `command`'s vertices, as a list if `as_list` says how they
     /// provoke, and returns the type and number of its indices. `base_vertex` is added to them.
     /// Errors name `feature`.
@@ -164,8 +198,7 @@ impl<'a> Rewriter<'a> {
             return refuse("the draw's indices must be rewritten while transform feedback is active");
         }
         let (buffer, restart) = (job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING), Restart::read(job));
-        // SAFETY: a job's context is current.
-        if buffer.is_some_and(|buffer| unsafe { !job.gl().is_buffer(buffer) }) {
+        if self.has_deleted_buffer() {
             return refuse("the element buffer has been deleted, so it can't be bound again");
         }
         self.read_vertices(command, base_vertex, buffer.is_some(), restart, feature)?;

@@ -139,10 +139,18 @@ pub unsafe trait AppState {
         unsafe { driver.calls.vertex_stream(&driver.gl, location) }
     }
 
-    /// A copy of the whole buffer bound to `target`, where one is kept. Otherwise the buffer is read back.
-    fn buffer_copy(&self, target: u32) -> Option<&[u8]> {
-        let _ = target;
-        None
+    /// The size of the buffer that is bound to `target`.
+    fn buffer_size(&self, driver: &Driver, target: u32) -> usize {
+        // SAFETY: a driver's context is current, and the name has one value.
+        unsafe { driver.gl.get_buffer_parameter_i32(target, glow::BUFFER_SIZE) as u32 as usize }
+    }
+
+    /// Fills `bytes` from `offset` in that buffer, and returns whether it could. Asking the driver waits for
+    /// the GPU.
+    fn buffer_bytes(&self, driver: &Driver, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        driver.see_shader_writes(glow::BUFFER_UPDATE_BARRIER_BIT);
+        // SAFETY: a driver's context is current, and GL checks the range against the buffer.
+        unsafe { driver.calls.read_buffer(&driver.gl, target, offset, bytes) }
     }
 }
 

@@ -125,8 +125,8 @@ fn save_stencil(job: Job<'_>) -> Restore<impl FnMut()> {
 
 /// Turns blending and every channel of draw buffer 0 on, until the result is dropped.
 fn save_blending(job: Job<'_>) -> Restore<impl FnMut()> {
-    // Dual-source blending may have changed these since the app set them.
-    let (factors, equations) = blender(job.driver, &super::Queried);
+    // Dual-source blending sets its own again before each pass.
+    let (factors, equations) = blender(job.driver, job.state);
     let was_enabled = job.enabled(glow::BLEND);
     let mask = job.state.integers(job.driver, glow::COLOR_WRITEMASK).map(|channel| channel != 0);
     let is_indexed = job.driver.at_least(130, 320) || job.driver.has(Feature::IndexedBlending);

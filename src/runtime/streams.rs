@@ -69,6 +69,12 @@ impl<'a> Streams<'a> {
         self.arrays.iter().all(|array| Self::offset(&array.stream, shift).is_some())
     }
 
+    /// Whether a run of instances can start anywhere: no element serves for several.
+    pub fn have_single_steps(&mut self) -> bool {
+        self.read();
+        self.arrays.iter().all(|array| array.stream.divisor <= 1)
+    }
+
     /// Moves the arrays to `shift` from where the app set them.
     pub fn shift(&mut self, shift: Shift) -> Result<(), DrawError> {
         if shift == self.shift {

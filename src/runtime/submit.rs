@@ -1,8 +1,9 @@
 //! Gets a draw's commands to the driver: in one call where it has that call, otherwise one by one.
 
 use super::calls::ExtraCalls;
-use super::command::Submitter;
+use super::command::{BatchScratch, Submitter};
 use super::draw::{Commands, Indirect};
+use super::extent::Extent;
 use super::job::{Job, Restore};
 use super::split::{self, IndexScratch, StreamBuffer};
 use super::streams::Moved;
@@ -20,6 +21,7 @@ pub(super) struct Scratch {
     command_buffer: StreamBuffer,
     indices: IndexScratch,
     streams: Vec<Moved>,
+    batches: BatchScratch,
 }
 
 impl Scratch {
@@ -31,6 +33,7 @@ impl Scratch {
         unsafe {
             self.command_buffer.delete(gl);
             self.indices.buffer.delete(gl);
+            self.batches.positions.delete(gl);
         }
     }
 }
@@ -128,14 +131,17 @@ pub(super) fn reset_parameters(job: Job) {
     }
 }
 
-/// Makes one piece of a draw, by calling what it is given once for each pass.
+/// Makes one piece of a draw, by calling what it is given once for each pass. It is told which pixels
+/// the piece can cover, where that is known.
 pub(super) type Piece<'a> =
-    dyn FnMut(&mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> + 'a;
+    dyn FnMut(Option<Extent>, &mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> + 'a;
 
-/// The demand that a draw be made one primitive at a time.
+/// The demand that a draw be made in pieces, within which no primitives overlap.
 pub(super) struct Split<'a> {
     /// The feature whose polyfill demands it.
     pub feature: Feature,
+    /// The fewest triangles for which it pays to find out which overlap. Fewer are a piece each.
+    pub batches_from: u64,
     pub piece: &'a mut Piece<'a>,
 }
 
@@ -173,7 +179,7 @@ pub(super) fn submit(
         }
     }
 
-    let Scratch { bytes, commands, command_buffer, indices, streams } = scratch;
+    let Scratch { bytes, commands, command_buffer, indices, streams, batches } = scratch;
     let commands = match draw.commands {
         Commands::One => std::slice::from_ref(&draw.command),
         Commands::Many(commands) => commands,
@@ -196,7 +202,7 @@ pub(super) fn submit(
         uniform_loop(job, commands);
         return Ok(());
     }
-    let mut submitter = Submitter::new(job, rotates, views, streams, indices);
+    let mut submitter = Submitter::new(job, rotates, views, streams, indices, batches);
     let mut commands = commands.iter().zip(0..);
     commands.try_for_each(|(command, number)| submitter.submit(number, command, split.as_mut()))
 }

@@ -2,7 +2,7 @@
 
 use crate::allocations::ALLOCATIONS;
 use crate::rig::*;
-use crate::{draws, multiview};
+use crate::{draws, kept, multiview};
 use glfit::context::Headless;
 use glow::HasContext;
 use std::cell::Cell;
@@ -40,6 +40,13 @@ pub fn counting(headless: &Headless, name: &CStr) -> *const c_void {
         c"glGetTextureParameteriv" (a, b: u32, c: usize);
         c"glGetQueryiv" (a, b: u32, c: usize);
         c"glGetFramebufferAttachmentParameteriv" (a, b: u32, c: u32, d: usize);
+        c"glGetBufferSubData" (a, b: usize, c: usize, d: usize);
+        c"glMapBufferRange" (a, b: usize, c: usize, d: u32) -> usize;
+        c"glGetUniformiv" (a, b: i32, c: usize);
+        c"glGetTexParameteriv" (a, b: u32, c: usize);
+        c"glGetTexParameterfv" (a, b: u32, c: usize);
+        c"glGetTexLevelParameteriv" (a, b: i32, c: u32, d: usize);
+        c"glGetSamplerParameterfv" (a, b: u32, c: usize);
         c"glIsEnabled" (a) -> u8;
         c"glIsBuffer" (a) -> u8;
     }
@@ -123,5 +130,62 @@ fn drawing_views() {
             rig.clear(glow::COLOR_BUFFER_BIT);
             rig.draw_arrays(glow::TRIANGLES, 0, 3);
         });
+    }
+}
+
+#[test]
+fn switching_textures_samplers_and_units() {
+    for name in ["gles2.0-bare", "gles3.0-bare", "gl3.3-bare"] {
+        let rig = Rig::new(name, "");
+        let program = kept::measure(&rig);
+        let textures = [2, 4].map(|side| kept::texture(&rig, side));
+        let sampler = (name != "gles2.0-bare").then(|| unsafe { rig.create_sampler().unwrap() });
+        let location = unsafe { rig.get_uniform_location(program, "picture") };
+        is_free_when_warm(&rig, || unsafe {
+            for (unit, texture) in [0, 1, 1].into_iter().zip(textures.into_iter().cycle()) {
+                rig.active_texture(glow::TEXTURE0 + unit);
+                rig.bind_texture(glow::TEXTURE_2D, Some(texture));
+                sampler.inspect(|_| rig.bind_sampler(unit, sampler.filter(|_| texture == textures[0])));
+                rig.uniform_1_i32(location.as_ref(), unit as i32);
+                rig.draw_arrays(glow::TRIANGLES, 0, 3);
+            }
+        });
+    }
+}
+
+#[test]
+fn reading_indices_and_indirect_commands() {
+    for name in ["gles2.0-bare", "gles3.1-bare", "gl4.1-bare"] {
+        let rig = Rig::new(name, "");
+        kept::strip(&rig);
+        let has_indirect = name != "gles2.0-bare";
+        if has_indirect {
+            rig.buffer(glow::DRAW_INDIRECT_BUFFER, &[4_u32, 1, 0, 0, 0]);
+        }
+        is_free_when_warm(&rig, || unsafe {
+            rig.draw_elements(glow::TRIANGLE_STRIP, 4, glow::UNSIGNED_SHORT, 0);
+            rig.draw_elements(glow::TRIANGLE_STRIP, 3, glow::UNSIGNED_SHORT, 2);
+            if has_indirect {
+                rig.draw_elements_indirect_offset(glow::TRIANGLE_STRIP, glow::UNSIGNED_SHORT, 0);
+            }
+        });
+    }
+}
+
+#[test]
+fn fetching_depth_and_stencil() {
+    let extension = "es\n#extension GL_ARM_shader_framebuffer_fetch_depth_stencil : require";
+    let fragment =
+        fragment("", "vec4(gl_LastFragDepthARM, gl_LastFragStencilARM, 0, 1)").replacen("es", extension, 1);
+    for name in ["gles3.0-bare", "gles3.2"] {
+        let rig = Rig::new(name, "");
+        unsafe {
+            let (image, target) = (rig.create_renderbuffer().ok(), glow::RENDERBUFFER);
+            rig.bind_renderbuffer(target, image);
+            rig.renderbuffer_storage(target, glow::DEPTH24_STENCIL8, SIDE, SIDE);
+            rig.framebuffer_renderbuffer(glow::FRAMEBUFFER, glow::DEPTH_STENCIL_ATTACHMENT, target, image);
+        }
+        rig.program(COVER, &fragment);
+        is_free_when_warm(&rig, || unsafe { rig.draw_arrays(glow::TRIANGLES, 0, 6) });
     }
 }

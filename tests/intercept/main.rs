@@ -7,7 +7,11 @@ mod allocations;
 mod contexts;
 mod costs;
 mod draws;
+mod kept;
+#[path = "../support/leaks.rs"]
+mod leaks;
 mod legacy;
+mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;

@@ -90,8 +90,8 @@ fn subpixel_text() {
     let contexts: &[(_, &[_])] = &[
         ("gl4.5", &[]),
         ("gles3.2 dual-source", &[ExtFetch]),
-        ("gles3.0-bare", &[TwoPass]),
-        ("gles3.0-bare two-pass", &[DestinationCopy]),
+        ("gles3.0-bare", &[TwoPass, DisjointBatches]),
+        ("gles3.0-bare two-pass", &[DestinationCopy, DisjointBatches]),
     ];
     // The crossbar of the first f covers whole pixels, which take the ink on either paper.
     let ink = [217, 89, 26];
@@ -107,7 +107,7 @@ fn soft_particles() {
     let contexts: &[(_, &[_])] = &[
         ("gles3.2", &[]),
         ("gl4.5 framebuffer-fetch", &[FetchBarrier, DepthStencilCopy]),
-        ("gles3.0-bare", &[DestinationCopy, DepthStencilCopy]),
+        ("gles3.0-bare", &[DestinationCopy, DepthStencilCopy, DisjointBatches]),
     ];
     check::<soft_particles::Particles>(
         "soft_particles",

@@ -7,6 +7,20 @@ use glfit::{DiagnosticKind, Draw, DrawCommand, DrawError, IndexType, Options, Sh
 use glow::HasContext;
 
 #[test]
+fn the_apps_functions_are_shared_where_none_has_another_name() {
+    for name in ["gl4.5", "gles3.2"] {
+        let rig = Rig::with_target(name, 0);
+        let gl = rig.shim.gl();
+        let shim = unsafe { Shim::sharing(gl.clone(), rig.loader()) }.unwrap();
+        assert!(std::sync::Arc::ptr_eq(shim.gl(), gl));
+        let program =
+            shim.program(&[Source::vertex(COVER), Source::fragment(crate::refusals::FETCH)]).unwrap();
+        unsafe { shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..6)) }.unwrap();
+        rig.assert_all([102; 4]);
+    }
+}
+
+#[test]
 fn a_shim_probes_for_itself_and_draws_with_no_other_set_up() {
     let rig = Rig::with_target("gl3.3", 0);
     unsafe { rig.gl().bind_vertex_array(None) };

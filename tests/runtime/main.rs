@@ -22,7 +22,11 @@ mod cache_folder;
 mod cache_wrapped;
 mod costs;
 mod differential;
+mod disjoint;
 mod examples;
+#[path = "../support/leaks.rs"]
+mod leaks;
+mod lifetimes;
 mod linking;
 mod refusals;
 mod rig;

@@ -45,6 +45,11 @@ impl Rig {
         self.context.gl()
     }
 
+    /// Destroys the context. Its functions then do nothing and answer nothing, as a lost context's do.
+    pub fn lose_context(self) -> Shim {
+        self.shim
+    }
+
     pub fn loader(&self) -> impl Fn(&std::ffi::CStr) -> *const std::ffi::c_void {
         |name| self.context.proc_address(name)
     }

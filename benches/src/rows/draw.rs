@@ -164,8 +164,12 @@ pub fn multiview() -> Result<()> {
     if Scene::open(&[])?.shim.caps().has(Feature::Multiview) {
         return multiview_here();
     }
+    on_mesa_26("multiview")
+}
+
+fn on_mesa_26(row: &str) -> Result<()> {
     let mut command = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../scripts/with-mesa26"));
-    let line = child::output(command.arg(child::this_program()).args(["child", "multiview"]))?;
+    let line = child::output(command.arg(child::this_program()).args(["child", row]))?;
     print!("{}", line.replace("| native |", "| native, both on Mesa 26 |"));
     Ok(())
 }
@@ -205,11 +209,24 @@ fn blend(scene: &Scene) -> Result<()> {
     Ok(scene.shim.blend_func(BlendFactors::new(SRC1_COLOR, ONE_MINUS_SRC1_COLOR))?)
 }
 
+/// The shader can also read its destination, for the draws that two passes can't get right. Mesa 22's
+/// llvmpipe runs that code at every pixel, though its branch isn't taken.
 pub fn dual_source() -> Result<()> {
+    dual_source_here()?;
+    let without = [NO_SECOND_SOURCE, &["fetch-barrier", "sampled-target", "destination-copy"]].concat();
+    no_overlap("… with the rungs that read the destination hidden", &without)?;
+    on_mesa_26("dual-source")
+}
+
+pub fn dual_source_here() -> Result<()> {
+    no_overlap("Dual-source by `two-pass` with no overlap, 1,000 triangles", NO_SECOND_SOURCE)
+}
+
+fn no_overlap(measure: &str, without: &[&str]) -> Result<()> {
     let duel = Duel {
-        measure: "Dual-source by `two-pass` with no overlap, 1,000 triangles".into(),
+        measure: measure.into(),
         polyfill: Polyfill::TwoPass,
-        without: NO_SECOND_SOURCE,
+        without,
         shaders: [VERTEX, TWO_SOURCES],
         triangles: 1000,
         layout: Layout::Apart,
@@ -227,7 +244,7 @@ pub fn exact() -> Result<()> {
     ];
     for (fragment, polyfill, without) in rungs {
         let blends = polyfill == Polyfill::TwoPass;
-        for (triangles, count, rounds) in [(10, "10", 41), (1000, "1,000", 7), (10_000, "10,000", 3)] {
+        for (triangles, count, rounds) in [(10, "10", 41), (1000, "1,000", 41), (10_000, "10,000", 21)] {
             let measure = format!(
                 "{} by `{polyfill}`, exact, {count} triangles",
                 if blends { "Dual-source" } else { "Fetch" }

@@ -11,6 +11,7 @@ use glutin::api::egl::{context::PossiblyCurrentContext, device::Device, display:
 use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::ContextAttributesBuilder;
 use glutin::prelude::*;
+use std::ffi::CStr;
 use std::path::{Path, PathBuf};
 use tempfile::tempdir;
 
@@ -18,9 +19,22 @@ use tempfile::tempdir;
 pub const NO_DRIVER_CACHE: [(&str, &str); 2] =
     [("MESA_SHADER_CACHE_DISABLE", "true"), ("__GL_SHADER_DISK_CACHE", "0")];
 
+/// How a shim gets its `glow::Context`.
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Functions {
+    Loaded,
+    Shared,
+}
+
 pub fn probe() -> Result<()> {
-    let rounds: Vec<Pair> = (0..21).map(|_| child::numbers(&mut child::command("probe"))).collect();
-    report("`Shim::new`, with the probe", "creating the context", &rounds, Goal::AtMost(0.02));
+    for (functions, measure) in [
+        ("loaded", "`Shim::new`, with the probe, loading all of glow"),
+        ("shared", "`Shim::sharing`, with the probe, given the app's glow"),
+    ] {
+        let rounds: Vec<Pair> =
+            (0..21).map(|_| child::numbers(child::command("probe").arg(functions))).collect();
+        report(measure, "creating the context", &rounds, Goal::AtMost(0.02));
+    }
     Ok(())
 }
 
@@ -37,13 +51,18 @@ fn plain_context() -> Result<(Display, PossiblyCurrentContext)> {
     }
 }
 
-pub fn time_probe() -> Result<Pair> {
+pub fn time_probe(functions: Functions) -> Result<Pair> {
     let (mut opened, mut shim) = (None, None);
     let theirs = Clock::Process.time(|| opened = Some(plain_context()));
     let (display, _context) = opened.expect("the closure has run")?;
+    let loader = |name: &CStr| display.get_proc_address(name);
     // SAFETY: the context is current, and this is its loader.
-    let ours =
-        Clock::Process.time(|| shim = Some(unsafe { Shim::new(|name| display.get_proc_address(name)) }));
+    let ours = unsafe {
+        let apps = matches!(functions, Functions::Shared)
+            .then(|| glow::Context::from_loader_function_cstr(loader).into());
+        Clock::Process
+            .time(|| shim = Some(apps.map_or_else(|| Shim::new(loader), |gl| Shim::sharing(gl, loader))))
+    };
     shim.transpose()?;
     Ok([ours, theirs])
 }

@@ -2,6 +2,8 @@
 
 #[path = "../../../src/intercept/table/draws.rs"]
 mod draws;
+#[path = "../../../src/intercept/table/objects.rs"]
+mod objects;
 #[path = "../../../src/intercept/table/programs.rs"]
 mod programs;
 #[path = "../../../src/intercept/table/state.rs"]

@@ -4,8 +4,10 @@
 //! those hold nothing but the rows.
 
 mod draws;
+mod objects;
 mod programs;
 mod state;
 mod uniforms;
 
-pub static ALL: [&[super::dispatch::Row]; 4] = [draws::ROWS, programs::ROWS, state::ROWS, uniforms::ROWS];
+pub static ALL: [&[super::dispatch::Row]; 5] =
+    [draws::ROWS, objects::ROWS, programs::ROWS, state::ROWS, uniforms::ROWS];

@@ -70,9 +70,10 @@ entries! {
     [glDepthMask] (mask: u8),
         SHADOWING.is_up() => { forward(); cx.shadow.set(glow::DEPTH_WRITEMASK, Some([(mask != 0).into(), 0, 0, 0])) };
     [glLineWidth] (a: f32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
-    [glStencilMask glProvokingVertex glProvokingVertexEXT glProvokingVertexANGLE glPrimitiveRestartIndex] (a: u32),
+    [glDepthFunc glStencilMask glProvokingVertex glProvokingVertexEXT glProvokingVertexANGLE glPrimitiveRestartIndex] (a: u32),
         SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
-    [glStencilMaskSeparate glPolygonMode] (a: u32, b: u32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
+    [glStencilMaskSeparate glPolygonMode glPolygonModeNV glPolygonModeANGLE glClipControl glClipControlEXT] (a: u32, b: u32),
+        SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glStencilFunc glStencilOp] (a: u32, b: u32, c: u32), SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
     [glStencilFuncSeparate glStencilOpSeparate] (a: u32, b: u32, c: u32, d: u32),
         SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
@@ -89,17 +90,17 @@ entries! {
         SHADOWING.is_up() => cx.changes(Topic::Raster, forward);
 
     [glEndTransformFeedback glEndTransformFeedbackEXT glPauseTransformFeedback glResumeTransformFeedback] (),
-        SHADOWING.is_up() => cx.changes(Topic::Queries, forward);
+        SHADOWING.is_up() => { cx.changes(Topic::Queries, forward); cx.group.contents.advance() };
     [glBeginTransformFeedback glBeginTransformFeedbackEXT glEndQuery glEndQueryARB glEndQueryEXT] (a: u32),
         SHADOWING.is_up() => cx.changes(Topic::Queries, forward);
     [glBeginQuery glBeginQueryARB glBeginQueryEXT glEndQueryIndexed glBindTransformFeedback] (a: u32, b: u32),
         SHADOWING.is_up() => cx.changes(Topic::Queries, forward);
     [glBeginQueryIndexed] (a: u32, b: u32, c: u32), SHADOWING.is_up() => cx.changes(Topic::Queries, forward);
 
-    [glActiveTexture glActiveTextureARB] (unit: u32), SHADOWING.is_up() => { forward(); cx.shadow.activated(unit) };
-    [glBindTexture glBindTextureEXT] (target: u32, texture: u32), SHADOWING.is_up() => { forward(); cx.shadow.bound_unit(None) };
-    [glBindSampler glBindTextureUnit] (unit: u32, object: u32),
-        SHADOWING.is_up() => { forward(); cx.shadow.bound_unit(Some(unit)) };
+    [glActiveTexture glActiveTextureARB] (unit: u32), SHADOWING.is_up() => { forward(); cx.activated(unit) };
+    [glBindTexture glBindTextureEXT] (target: u32, texture: u32), SHADOWING.is_up() => { forward(); cx.shadow.bound_texture(target, texture) };
+    [glBindSampler] (unit: u32, sampler: u32), SHADOWING.is_up() => { forward(); cx.shadow.bound_sampler(unit, sampler) };
+    [glBindTextureUnit] (unit: u32, texture: u32), SHADOWING.is_up() => { forward(); cx.shadow.bound_unit(unit, texture) };
     [glBindMultiTextureEXT] (a: u32, b: u32, c: u32), SHADOWING.is_up() => cx.changes(Topic::Units, forward);
     [glBindTextures glBindSamplers] (first: u32, count: i32, a: *const u32),
         SHADOWING.is_up() => cx.changes(Topic::Units, forward);
@@ -112,15 +113,6 @@ entries! {
 
     [glGenVertexArrays glCreateVertexArrays] (count: i32, arrays: *mut u32), meet() => forward();
     [glBindVertexArray glBindVertexArrayOES] (array: u32), SHADOWING.is_up() => { forward(); cx.shadow.bound_vertex_array(array) };
-    [glBindBuffer glBindBufferARB] (target: u32, buffer: u32),
-        SHADOWING.is_up() => { forward(); cx.shadow.bound_buffer(target, buffer) };
-    [glDeleteBuffers glDeleteBuffersARB] (count: i32, names: *const u32),
-        is_shadowing_or_copying() => { forward(); cx.deleted_buffers(slice(names, count)) };
-    [glBufferData] (target: u32, size: isize, data: *const u8, usage: u32),
-        COPYING.is_up() => { forward(); cx.sized_buffer(target, size, slice(data, size)) };
-    [glBufferSubData] (target: u32, offset: isize, size: isize, data: *const u8),
-        COPYING.is_up() => { forward(); cx.changed_buffer(target, offset, slice(data, size)) };
-    [glUnmapBufferOES] (target: u32) -> u8, COPYING.is_up() => { cx.mapped(target); forward() };
     [
         glEnableVertexAttribArray glEnableVertexAttribArrayARB glDisableVertexAttribArray glDisableVertexAttribArrayARB
     ] (a: u32), SHADOWING.is_up() => cx.changes(Topic::Vertices, forward);
@@ -180,34 +172,4 @@ entries! {
         (a: u32, b: u32, c: u32, d: u32, e: i32), SHADOWING.is_up() => { forward(); cx.changed_framebuffer() };
     [glFramebufferTexture3D glFramebufferTexture3DOES glFramebufferTexture2DMultisampleEXT]
         (a: u32, b: u32, c: u32, d: u32, e: i32, f: i32), SHADOWING.is_up() => { forward(); cx.changed_framebuffer() };
-
-    // An attached image may get another format, or be sampled in another way.
-    [glEGLImageTargetTexture2DOES glEGLImageTargetRenderbufferStorageOES] (a: u32, b: *const c_void),
-        SHADOWING.is_up() => cx.changes_image(forward);
-    [glRenderbufferStorage glRenderbufferStorageEXT glNamedRenderbufferStorage] (a: u32, b: u32, c: i32, d: i32),
-        SHADOWING.is_up() => cx.changes_image(forward);
-    [
-        glRenderbufferStorageMultisample glRenderbufferStorageMultisampleEXT glNamedRenderbufferStorageMultisample
-        glTextureStorage2D
-    ] (a: u32, b: i32, c: u32, d: i32, e: i32), SHADOWING.is_up() => cx.changes_image(forward);
-    [glTexStorage3D glTextureStorage3D] (a: u32, b: i32, c: u32, d: i32, e: i32, f: i32),
-        SHADOWING.is_up() => cx.changes_image(forward);
-    [glTexImage2DMultisample glTexStorage2DMultisample glTextureStorage2DMultisample]
-        (a: u32, b: i32, c: u32, d: i32, e: i32, f: u8), SHADOWING.is_up() => cx.changes_image(forward);
-    [glTexStorage2D glTexStorage2DEXT] (target: u32, a: i32, b: u32, width: i32, height: i32),
-        is_shadowing_or_copying() => cx.size_texture(target, 0, [width, height], forward);
-    [glCopyTexImage2D] (target: u32, level: i32, a: u32, b: i32, c: i32, width: i32, height: i32, d: i32),
-        is_shadowing_or_copying() => cx.size_texture(target, level, [width, height], forward);
-    [glCompressedTexImage2D] (target: u32, level: i32, a: u32, width: i32, height: i32, b: i32, c: i32, d: *const c_void),
-        COPYING.is_up() => cx.size_texture(target, level, [width, height], forward);
-    [glTexImage2D] (target: u32, level: i32, a: i32, width: i32, height: i32, b: i32, c: u32, d: u32, e: *const c_void),
-        is_shadowing_or_copying() => cx.size_texture(target, level, [width, height], forward);
-    [glTexImage3D] (a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: u32, i: u32, j: *const c_void),
-        SHADOWING.is_up() => cx.changes_image(forward);
-    [glTexParameteri glTextureParameteri] (a: u32, name: u32, b: i32),
-        question::follows_parameter(name) => cx.changes_image(forward);
-    [glTexParameterf glTextureParameterf] (a: u32, name: u32, b: f32),
-        question::follows_parameter(name) => cx.changes_image(forward);
-    [glTexParameteriv glTexParameterfv glTextureParameteriv glTextureParameterfv] (a: u32, name: u32, b: *const c_void),
-        question::follows_parameter(name) => cx.changes_image(forward);
 }

@@ -1,4 +1,5 @@
-//! The calls that take a uniform's location, for the programs whose `layout(location)` the driver lacks.
+//! The calls that take a uniform's location, for the programs whose `layout(location)` the driver lacks, and
+//! those whose samplers' units are followed.
 
 entries! {
     (cx, next, forward)
@@ -19,7 +20,10 @@ entries! {
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), x, y, z);
     [glUniform4d] (at: i32, x: f64, y: f64, z: f64, w: f64),
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), x, y, z, w);
-    [glUniform1i glUniform1ui] (at: i32, x: i32),
+    [glUniform1i glUniform1iARB] (at: i32, x: i32), follows_integers() => cx.set_integers(None, at, &[x], |at| next(at, x));
+    [glUniform1iv glUniform1ivARB] (at: i32, count: i32, values: *const i32),
+        follows_integers() => cx.set_integers(None, at, slice(values, count), |at| next(at, count, values));
+    [glUniform1ui] (at: i32, x: i32),
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), x);
     [glUniform2i glUniform2ui] (at: i32, x: i32, y: i32),
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), x, y);
@@ -29,7 +33,7 @@ entries! {
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), x, y, z, w);
     [
         glUniform1fv glUniform2fv glUniform3fv glUniform4fv glUniform1dv glUniform2dv glUniform3dv
-        glUniform4dv glUniform1iv glUniform2iv glUniform3iv glUniform4iv glUniform1uiv glUniform2uiv
+        glUniform4dv glUniform2iv glUniform3iv glUniform4iv glUniform1uiv glUniform2uiv
         glUniform3uiv glUniform4uiv
     ] (at: i32, count: i32, values: *const c_void),
         MOVING_UNIFORMS.is_up() => next(cx.driver_location(None, at), count, values);
@@ -57,7 +61,12 @@ entries! {
         MOVING_UNIFORMS.is_up() => next(program, cx.driver_location(Some(program), at), x, y, z);
     [glProgramUniform4d] (program: u32, at: i32, x: f64, y: f64, z: f64, w: f64),
         MOVING_UNIFORMS.is_up() => next(program, cx.driver_location(Some(program), at), x, y, z, w);
-    [glProgramUniform1i glProgramUniform1ui] (program: u32, at: i32, x: i32),
+    [glProgramUniform1i glProgramUniform1iEXT] (program: u32, at: i32, x: i32),
+        follows_integers() => cx.set_integers(Some(program), at, &[x], |at| next(program, at, x));
+    [glProgramUniform1iv glProgramUniform1ivEXT] (program: u32, at: i32, count: i32, values: *const i32),
+        follows_integers()
+        => cx.set_integers(Some(program), at, slice(values, count), |at| next(program, at, count, values));
+    [glProgramUniform1ui] (program: u32, at: i32, x: i32),
         MOVING_UNIFORMS.is_up() => next(program, cx.driver_location(Some(program), at), x);
     [glProgramUniform2i glProgramUniform2ui] (program: u32, at: i32, x: i32, y: i32),
         MOVING_UNIFORMS.is_up() => next(program, cx.driver_location(Some(program), at), x, y);
@@ -67,7 +76,7 @@ entries! {
         MOVING_UNIFORMS.is_up() => next(program, cx.driver_location(Some(program), at), x, y, z, w);
     [
         glProgramUniform1fv glProgramUniform2fv glProgramUniform3fv glProgramUniform4fv glProgramUniform1dv
-        glProgramUniform2dv glProgramUniform3dv glProgramUniform4dv glProgramUniform1iv glProgramUniform2iv
+        glProgramUniform2dv glProgramUniform3dv glProgramUniform4dv glProgramUniform2iv
         glProgramUniform3iv glProgramUniform4iv glProgramUniform1uiv glProgramUniform2uiv glProgramUniform3uiv
         glProgramUniform4uiv
     ] (program: u32, at: i32, count: i32, values: *const c_void),

@@ -4,7 +4,7 @@
 
 /** @typedef {WebGLRenderingContext | WebGL2RenderingContext} Context */
 
-const KINDS = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Sampler", "Texture"];
+const KINDS = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Sampler", "Texture", "TransformFeedback"];
 
 /** How often each context has been lost. @type {WeakMap<Context, {count: number}>} */
 const losses = new WeakMap();

@@ -143,7 +143,8 @@ impl Runner<'_> {
     pub(super) fn verify_draw(&self, feature: Feature, expected: Option<Polyfill>) -> Done {
         let taken =
             Vec::from_iter(self.shim.polyfills_used().iter().filter(|it| it.supplies().contains(&feature)));
-        if expected.map_or(taken.is_empty(), |expected| taken.contains(&expected)) {
+        let helps = |it: Polyfill| it.supplies().is_empty() && self.shim.polyfills_used().contains(it);
+        if expected.map_or(taken.is_empty(), |expected| taken.contains(&expected) || helps(expected)) {
             return Ok(());
         }
         let taken = taken.first().map_or("no polyfill", |polyfill| polyfill.name());
