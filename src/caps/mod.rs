@@ -206,7 +206,12 @@ impl Caps {
     }
 
     fn can_run(&self, polyfill: Polyfill) -> bool {
-        !self.hidden_polyfills.contains(polyfill) && polyfill.needs().iter().all(|f| self.has(*f))
+        // Feedback objects are no feature of their own, since nothing else needs them.
+        let has_objects =
+            || self.glsl.at_least(400, 300) || self.extension_names.contains("GL_ARB_transform_feedback2");
+        !self.hidden_polyfills.contains(polyfill)
+            && polyfill.needs().iter().all(|f| self.has(*f))
+            && (polyfill != Polyfill::DisjointBatches || has_objects())
     }
 
     /// Every way in which this context can provide `feature`, the best first.

@@ -16,8 +16,6 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if b.stage != Stage::Vertex || !SPLITTING.into_iter().any(|polyfill| plan.supports(polyfill)) {
         return Ok(());
     }
-    let has_objects =
-        cx.caps.glsl().at_least(400, 300) || cx.caps.extension_names().contains("GL_ARB_transform_feedback2");
     // `xfb_offset` is among the enhanced layouts.
     let is_free = cx.options.feedback_varyings.is_empty()
         && plan.rung(Feature::EnhancedLayouts).is_none()
@@ -28,7 +26,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         && !plan.workarounds.contains(&Workaround::VertexIdBase)
         && b.find_builtin(BuiltinVar::Position).is_some_and(|id| b.usage().is_written(id));
     let would_show = writes_memory(b) || plan.helpers.iter().any(|it| it.holds == Helper::PrimitiveIdOffset);
-    if cx.caps.allows(Polyfill::DisjointBatches) && has_objects && is_free && decides_pixels && !would_show {
+    if cx.caps.allows(Polyfill::DisjointBatches) && is_free && decides_pixels && !would_show {
         cx.plan.fallbacks.push(Polyfill::DisjointBatches);
     }
     Ok(())

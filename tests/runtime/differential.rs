@@ -125,8 +125,7 @@ fn render(rig: &Rig, program: &Program, subject: Subject, scenario: &Scenario) -
 /// overlap rounds once more or once less than the native blender does, and there may be a dozen.
 fn tolerance(format: u32) -> f32 {
     match format {
-        // Varyings across a sliver of a triangle round differently from one call to another.
-        RGBA32F => 5e-4,
+        RGBA32F => 1e-4,
         RGBA16F => 4e-3,
         _ => 4.5 / 255.0,
     }

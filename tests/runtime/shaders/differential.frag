@@ -50,7 +50,9 @@ void main() {
     result = mix(result, 1.0 - colour.gbar, 0.5);
 #endif
 #ifdef DEPTH_STENCIL_FETCH
-    result.rg = mix(result.rg, vec2(gl_LastFragDepthARM, float(gl_LastFragStencilARM * 37 % 256) / 255.0), 0.5);
+    // The built-in is `lowp`, so a driver may divide it with 16-bit floats, and llvmpipe does.
+    int stencil = gl_LastFragStencilARM;
+    result.rg = mix(result.rg, vec2(gl_LastFragDepthARM, float(stencil * 37 % 256) / 255.0), 0.5);
 #endif
     colour = result;
 #ifdef DUAL_SOURCE
