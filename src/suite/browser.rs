@@ -40,7 +40,8 @@ impl BrowserWorker {
         };
         match &self.setup {
             None => send(&worker::opened(&worker::open(self.setup.insert(serde_json::from_str(line)?)))),
-            Some(setup) => worker::serve(setup, &serde_json::from_str::<Job>(line)?, &send),
+            // A WebGL context keeps the extensions that a test has enabled, so none is used twice.
+            Some(setup) => drop(worker::serve(setup, None, &serde_json::from_str::<Job>(line)?, &send)),
         }
         Ok(())
     }

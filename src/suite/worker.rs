@@ -1,7 +1,7 @@
-//! The worker's side: opens a context for each job and runs the test on it.
+//! The worker's side: runs each job on a context that is as new.
 
 use super::protocol::{Device, Job, MARK, Outcome, Reply, Setup, Stop, WORKER_VARIABLE};
-use super::run;
+use super::run::{self, Left};
 use crate::Caps;
 use crate::caps::ContextName;
 use crate::context::Headless;
@@ -9,6 +9,12 @@ use std::error::Error;
 use std::io::Write;
 use std::process::exit;
 use std::sync::mpsc;
+
+/// The tests after which even a tidy context is replaced, since it keeps their objects.
+const TESTS_ON_CONTEXT: u32 = 100;
+
+/// A context that is as new, and the number of tests that have run on it.
+pub(super) struct Kept(Headless, Caps, u32);
 
 /// If this process was started as a test worker, does that work and exits. Otherwise returns at once.
 pub fn serve_if_worker() {
@@ -28,8 +34,10 @@ pub fn serve_if_worker() {
     // This context stays open: a driver that loses its last one unloads its compiler.
     let first = open(&setup);
     send(&opened(&first));
+    let mut kept = None;
     loop {
-        serve(&setup, &serde_json::from_str(&next()).expect("every later message is a job"), &send);
+        let job = serde_json::from_str(&next()).expect("every later message is a job");
+        kept = serve(&setup, kept, &job, &send);
     }
 }
 
@@ -38,12 +46,21 @@ pub(super) fn opened(first: &Result<(Headless, Caps), Box<dyn Error>>) -> Reply 
     Reply::Opened(first.as_ref().map_err(ToString::to_string).map(|(context, caps)| describe(context, caps)))
 }
 
-pub(super) fn serve(setup: &Setup, job: &Job, send: &dyn Fn(&Reply)) {
-    // A new context for each test is what keeps one test's state from the next.
-    send(&Reply::Finished(match open(setup) {
-        Ok((context, caps)) => run::run(&context, caps, job, &|program| send(&Reply::Translated(program))),
-        Err(error) => Outcome { stop: Some(Stop::Fail(error.to_string())), ..Outcome::default() },
-    }));
+/// Runs `job`, on `kept` if there is one. Returns the context if the next test can have it.
+pub(super) fn serve(setup: &Setup, kept: Option<Kept>, job: &Job, send: &dyn Fn(&Reply)) -> Option<Kept> {
+    let new = || open(setup).map(|(context, caps)| Kept(context, caps, 0));
+    let (outcome, kept) = match kept.map_or_else(new, Ok) {
+        Ok(Kept(context, caps, tests)) => {
+            let (outcome, left) = run::run(&context, caps.clone(), job, &|it| send(&Reply::Translated(it)));
+            (
+                outcome,
+                (left == Left::Tidy && tests < TESTS_ON_CONTEXT).then(|| Kept(context, caps, tests + 1)),
+            )
+        }
+        Err(error) => (Outcome { stop: Some(Stop::Fail(error.to_string())), ..Outcome::default() }, None),
+    };
+    send(&Reply::Finished(outcome));
+    kept
 }
 
 fn send(reply: &Reply) {

@@ -113,7 +113,7 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn disable_attributes(&mut self) {
+    pub(super) fn disable_attributes(&mut self) {
         for (location, divisor) in std::mem::take(&mut self.attributes.enabled) {
             // SAFETY: the context is current, and has divisors if one was set.
             unsafe {

@@ -1,7 +1,7 @@
-//! Carries out one test on a fresh context.
+//! Carries out one test on a context that is as new.
 //!
 //! A [`Runner`] exists only while its context is current on its thread, which every `unsafe` block in
-//! these modules relies on. It deletes nothing, since the context goes when the test ends.
+//! these modules relies on. It deletes nothing, since the context soon goes.
 
 mod attributes;
 mod buffers;
@@ -21,7 +21,10 @@ mod state;
 mod texels;
 mod texture_storage;
 mod textures;
+mod tidy;
 mod uniforms;
+
+pub use tidy::Left;
 
 use super::format::command::{Check, Command};
 use super::format::{self, Script};
@@ -69,9 +72,14 @@ struct Runner<'a> {
     polyfills: BTreeSet<Polyfill>,
 }
 
-/// Runs the test of `job` on `context`, which must be current and unused, as far as `caps` allows.
-pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protocol::Program)) -> Outcome {
-    let stopped = |stop| Outcome { stop: Some(stop), ..Outcome::default() };
+/// Runs the test of `job` on `context`, which must be current and as new, as far as `caps` allows.
+pub fn run(
+    context: &Headless,
+    caps: Caps,
+    job: &Job,
+    translated: &dyn Fn(protocol::Program),
+) -> (Outcome, Left) {
+    let stopped = |stop| (Outcome { stop: Some(stop), ..Outcome::default() }, Left::Used);
     let text = match read_text(&job.path) {
         Ok(text) => text,
         Err(error) => return stopped(Stop::Fail(error.to_string())),
@@ -133,8 +141,9 @@ pub fn run(context: &Headless, caps: Caps, job: &Job, translated: &dyn Fn(protoc
         .as_ref()
         .filter(|_| has_drawn)
         .and_then(|_| runner.compared.take().or_else(|| runner.picture().ok()));
+    let left = if stop.is_none() && job.trial.is_none() { runner.tidy() } else { Left::Used };
     let Runner { comparisons, polyfills, .. } = runner;
-    Outcome { stop, comparisons, polyfills, picture: picture.as_ref().map(super::picture::encode) }
+    (Outcome { stop, comparisons, polyfills, picture: picture.as_ref().map(super::picture::encode) }, left)
 }
 
 impl Runner<'_> {

@@ -91,6 +91,42 @@ fn an_endless_shader_costs_one_test() {
 }
 
 #[test]
+fn a_context_that_is_used_again_is_as_new() {
+    let test = |inputs: &str, value: &str, rest: &str| {
+        format!(
+            "[require]\nSIZE 8 8\nGLSL >= 1.20\n[vertex shader]\n{inputs} varying vec4 v;\n\
+             void main() {{ gl_Position = gl_Vertex; v = {value}; }}\n\
+             [fragment shader]\nvarying vec4 v; void main() {{ gl_FragColor = v; }}\n{rest}\n"
+        )
+    };
+    let clears = "clear color 1 1 1 1\nclear depth 0.5\nclear stencil 7\nclear\ndraw rect -1 -1 2 2";
+    let table = "[vertex data]\ngl_Vertex/float/2 a/float/1\n0 0 1\n1 0 1\n0 1 1\n0 0 1";
+    let unfed = "[test]\nprobe all rgba 0 0 0 0\nclear\nprobe all rgba 0 0 0 0\ndraw rect -1 -1 2 2\nprobe all rgba 0 0 0 1";
+    let unfed = test("attribute vec4 a;", "a", unfed);
+    let folder = Folder::with(&[
+        ("a.shader_test", &test("", "gl_Color", &format!("[test]\n{clears}"))),
+        ("b.shader_test", &unfed),
+        (
+            "c.shader_test",
+            &test("attribute vec4 a;", "a", &format!("{table}\n[test]\ndraw arrays GL_TRIANGLES 0 3")),
+        ),
+        ("d.shader_test", &unfed),
+        ("e.shader_test", &test("", "vec4(1)", "[test]\northo\ncolor 0.5 0.5 0.5 0.5")),
+        (
+            "f.shader_test",
+            &test(
+                "",
+                "gl_ProjectionMatrix * gl_Color",
+                "[test]\ndraw rect -1 -1 2 2\nprobe all rgba 1 1 1 1",
+            ),
+        ),
+    ]);
+    let (run, results) =
+        folder.test(". --jobs 1 --retries 0 --context gl3.3 --context gl2.1 --context gles2.0-bare");
+    assert_eq!(column(&results, "status"), ["pass"; 18], "{run:?}");
+}
+
+#[test]
 fn no_state_reaches_the_next_test() {
     let messy = "color mask 0 0 0 0\nenable GL_CULL_FACE\ncull face GL_FRONT_AND_BACK\ntolerance 1\ntexture rgbw 0 (2, 2)";
     let folder = Folder::with(&[
