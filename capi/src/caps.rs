@@ -40,9 +40,8 @@ pub(crate) fn hidden_items(list: &str) -> Result<Vec<Hidden>> {
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn glfit_probe(loader: glfit_loader) -> *mut glfit_caps {
     attempt(|| {
-        let loader = crate::loader::adapt(loader)?;
         // SAFETY: the caller gives a GL loader.
-        Ok(boxed(unsafe { Caps::probe(loader) }?))
+        Ok(boxed(unsafe { Caps::probe(crate::loader::adapt(loader)?) }?))
     })
 }
 

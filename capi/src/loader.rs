@@ -78,9 +78,12 @@ type Loader = Box<dyn FnMut(&CStr) -> *const c_void + Send>;
 
 static WRAPPED: Mutex<Option<Loader>> = Mutex::new(None);
 
-pub(crate) fn adapt(loader: glfit_loader) -> Result<impl FnMut(&CStr) -> *const c_void> {
+/// # Safety
+///
+/// `loader` must be null, or take any C string for as long as the result is used.
+pub(crate) unsafe fn adapt(loader: glfit_loader) -> Result<impl FnMut(&CStr) -> *const c_void> {
     let loader = loader.ok_or("the loader is NULL")?;
-    // SAFETY: a loader takes any C string.
+    // SAFETY: the caller's promise.
     Ok(move |name: &CStr| unsafe { loader(name.as_ptr()) }.map_or(std::ptr::null(), |it| it as *const c_void))
 }
 

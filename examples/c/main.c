@@ -30,9 +30,16 @@ static void check(bool holds, const char *why) {
 static void open_context(void) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     check(eglInitialize(display, NULL, NULL), "EGL has no surfaceless display");
+    const EGLint format[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES3_BIT,
+                             EGL_ALPHA_SIZE, 8, EGL_NONE};
+    EGLConfig config;
+    EGLint count;
+    check(eglChooseConfig(display, format, &config, 1, &count) && count, "there is no RGBA format");
+    const EGLint size[] = {EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+    EGLSurface surface = eglCreatePbufferSurface(display, config, size);
     const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
-    EGLContext context = eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, version);
-    check(context && eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context), "there is no context");
+    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, version);
+    check(context && eglMakeCurrent(display, surface, surface, context), "there is no context");
 }
 
 static void probe_and_translate(void) {
@@ -65,7 +72,7 @@ static void draw(void) {
     check(glfit_configure(&settings), NULL);
     glfit_loader load = glfit_wrap(eglGetProcAddress);
 
-    GLuint program = GL(CreateProgram)(), framebuffer, image;
+    GLuint program = GL(CreateProgram)();
     for (int stage = 0; stage < 2; stage++) {
         GLuint shader = GL(CreateShader)(stage ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
         GL(ShaderSource)(shader, 1, stage ? &FRAGMENT : &VERTEX, NULL);
@@ -75,13 +82,6 @@ static void draw(void) {
     GL(LinkProgram)(program);
     GL(UseProgram)(program);
 
-    GL(GenRenderbuffers)(1, &image);
-    GL(BindRenderbuffer)(GL_RENDERBUFFER, image);
-    GL(RenderbufferStorage)(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
-    GL(GenFramebuffers)(1, &framebuffer);
-    GL(BindFramebuffer)(GL_FRAMEBUFFER, framebuffer);
-    GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, image);
-    GL(Viewport)(0, 0, 1, 1);
     GL(ClearColor)(0, 1, 1, 1);
     GL(Clear)(GL_COLOR_BUFFER_BIT);
 

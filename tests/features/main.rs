@@ -1,6 +1,7 @@
 //! The polyfills of language features and resources, the features that have none, and the matrix.
 
 mod extensions;
+mod imports;
 mod matrix;
 mod native;
 mod passes;

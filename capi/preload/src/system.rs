@@ -33,8 +33,12 @@ pub fn dlsym() -> Dlsym {
 }
 
 /// Looks for a symbol, and leaves no error for the program's `dlerror`.
-fn symbol(handle: *mut c_void, name: &CStr) -> *mut c_void {
-    // SAFETY: the handle is open, and the name is a C string.
+///
+/// # Safety
+///
+/// `handle` must be open, or be `RTLD_NEXT`.
+unsafe fn symbol(handle: *mut c_void, name: &CStr) -> *mut c_void {
+    // SAFETY: the caller's promise, and the name is a C string.
     unsafe {
         let address = dlsym()(handle, name.as_ptr());
         libc::dlerror();
@@ -44,7 +48,8 @@ fn symbol(handle: *mut c_void, name: &CStr) -> *mut c_void {
 
 /// What the program would have been linked to without this library.
 pub fn next(name: &CStr) -> *mut c_void {
-    symbol(RTLD_NEXT, name)
+    // SAFETY: this handle is always valid.
+    unsafe { symbol(RTLD_NEXT, name) }
 }
 
 fn handles() -> impl Iterator<Item = *mut c_void> {
@@ -80,7 +85,8 @@ pub fn take_news() -> bool {
 }
 
 fn exports(name: &CStr) -> impl Iterator<Item = *mut c_void> {
-    handles().map(|handle| symbol(handle, name)).filter(|address| !address.is_null())
+    // SAFETY: no handle is ever closed.
+    handles().map(|handle| unsafe { symbol(handle, name) }).filter(|address| !address.is_null())
 }
 
 /// A function that one of the libraries exports, or null.
@@ -96,7 +102,11 @@ pub fn is_exported(name: &CStr, address: *mut c_void) -> bool {
 }
 
 /// Asks the `GetProcAddress` function at `loader`, if there is one.
-pub fn ask(loader: *mut c_void, name: &CStr) -> *mut c_void {
+///
+/// # Safety
+///
+/// `loader` must be null or such a function.
+pub unsafe fn ask(loader: *mut c_void, name: &CStr) -> *mut c_void {
     type Loader = unsafe extern "C" fn(*const c_char) -> *mut c_void;
     // SAFETY: each `GetProcAddress` has this type and takes any C string; null is `None`.
     unsafe {
@@ -109,5 +119,7 @@ pub fn ask(loader: *mut c_void, name: &CStr) -> *mut c_void {
 pub fn gl_function(name: &CStr) -> *mut c_void {
     let loaders =
         [c"glXGetProcAddressARB", c"eglGetProcAddress"].into_iter().filter_map(|it| exports(it).next());
-    exports(name).chain(loaders.map(|loader| ask(loader, name))).find(|it| !it.is_null()).unwrap_or_default()
+    // SAFETY: these are the system's `GetProcAddress` functions.
+    let asked = loaders.map(|loader| unsafe { ask(loader, name) });
+    exports(name).chain(asked).find(|it| !it.is_null()).unwrap_or_default()
 }

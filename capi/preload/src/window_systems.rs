@@ -34,14 +34,15 @@ macro_rules! call {
 
 /// # Safety
 ///
-/// `name` must be null or a C string.
+/// `loader` must name a `GetProcAddress` function, and `name` must be null or a C string.
 unsafe fn proc_address(loader: &CStr, name: *const c_char) -> *mut c_void {
     if name.is_null() {
         return ptr::null_mut();
     }
     // SAFETY: the caller's promise.
     let name = unsafe { CStr::from_ptr(name) };
-    let own = system::ask(real(loader), name);
+    // SAFETY: the caller's promise.
+    let own = unsafe { system::ask(real(loader), name) };
     let ours = match hook(name) {
         _ if system::exported(loader).is_null() => None,
         Some(hook) => (!own.is_null()).then_some(hook),

@@ -12,7 +12,9 @@ use anyhow::{Context, Result, bail};
 use diff::Comparison;
 use glfit::suite::Behaviour;
 use profile::Profile;
+use std::num::NonZero;
 use std::path::PathBuf;
+use std::time::Duration;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -22,6 +24,9 @@ pub struct Args {
     /// Draw with every feature, natively and on each polyfill, and say what is broken
     #[arg(long, conflicts_with = "target")]
     verify: bool,
+    /// The time after which a test of --verify has hung; one takes milliseconds on most drivers
+    #[arg(long, value_name = "SECONDS", default_value = "20", requires = "verify")]
+    timeout: NonZero<u64>,
     /// List the devices, with the best desktop and ES version of each
     #[arg(long, conflicts_with_all = ["target", "context", "device", "verify", "diff", "html"])]
     devices: bool,
@@ -91,7 +96,7 @@ fn subject(args: &Args) -> Result<Profile> {
     }
     let mut profile = Profile::probe(&request)?;
     if args.verify {
-        profile.verify(&request)?;
+        profile.verify(&request, Duration::from_secs(args.timeout.get()))?;
     }
     Ok(profile)
 }

@@ -10,6 +10,7 @@ use include_dir::{Dir, include_dir};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 static TESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/gpu-tests");
 
@@ -58,13 +59,13 @@ impl Profile {
     }
 
     /// Runs the embedded tests on the context that was probed with `request`.
-    pub fn verify(&mut self, request: &ContextRequest) -> Result<()> {
+    pub fn verify(&mut self, request: &ContextRequest, timeout: Duration) -> Result<()> {
         let folder = tempfile::tempdir().and_then(|folder| TESTS.extract(&folder).map(|()| folder));
         let folder = folder.context("can't unpack the tests into the temporary folder")?;
         // It draws on standard error, and only if that is a terminal.
         let bar = ProgressBar::no_length()
             .with_style(ProgressStyle::with_template("Verifying {wide_bar} {pos}/{len}")?);
-        let findings = glfit::suite::verify(folder.path(), request, &self.caps, |done, all| {
+        let findings = glfit::suite::verify(folder.path(), request, &self.caps, timeout, |done, all| {
             bar.set_length(all as u64);
             bar.set_position(done as u64);
         });

@@ -23,25 +23,25 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-/// A test takes milliseconds; the rest is for a busy machine.
-const TIMEOUT: Duration = Duration::from_secs(20);
-
 /// Draws with every rung of every feature of `caps`, which must be those of the context of `request`.
-/// `progress` is told how many rungs are done, and how many there are.
+/// A test that takes longer than `timeout` has hung. `progress` is told how many rungs are done, and
+/// how many there are.
 ///
 /// Each rung gets the best of the tests in `folder` that name its feature, and a native one also those
-/// that are called after a workaround. They run in workers, so `main` must begin with [`serve_if_worker`](super::serve_if_worker).
+/// that are called after a workaround. They run in workers, so `main` must begin with
+/// [`serve_if_worker`](super::serve_if_worker).
 pub fn verify(
     folder: &Path,
     request: &ContextRequest,
     caps: &Caps,
+    timeout: Duration,
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Vec<Finding>, SuiteError> {
     let name = request.name.map_or(BEST.to_owned(), |name| name.to_string());
     let setup = Setup { request: request.clone(), profile: None };
     let context = Context { name: name.clone(), setup, environment: Default::default(), driver: None };
     let device = open(&context).map_err(|message| SuiteError::Context { name, message })?;
-    let bench = Bench { folder, catalogue: Catalogue::load(folder)?, context, device };
+    let bench = Bench { folder, catalogue: Catalogue::load(folder)?, context, device, timeout };
 
     let rungs = Vec::from_iter(Feature::ALL.iter().flat_map(|it| caps.rungs(*it).map(|rung| (*it, rung))));
     let done = AtomicUsize::new(0);
@@ -99,6 +99,7 @@ struct Bench<'a> {
     catalogue: Catalogue,
     context: Context,
     device: Arc<Device>,
+    timeout: Duration,
 }
 
 impl Bench<'_> {
@@ -157,7 +158,7 @@ impl Bench<'_> {
             checks_limits: false,
             trial: Some(trial),
         };
-        let attempt = seat.run(&self.context, &self.device, &job, TIMEOUT);
+        let attempt = seat.run(&self.context, &self.device, &job, self.timeout);
         let (status, message) = observed(&attempt, &test.to_string_lossy());
         let (result, message) = match status {
             Status::Skip => (Behaviour::Untested, message.lines().next().unwrap_or_default().to_owned()),
