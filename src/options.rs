@@ -15,7 +15,19 @@ pub struct Included {
     pub text: String,
 }
 
-/// Finds the files that `#include` names.
+/// Finds the files that `#include` names. A closure will do:
+///
+/// ```
+/// use glfit::{Included, Options, Source};
+///
+/// let resolve = |path: &str, _includer: &str| match path {
+///     "grey.glsl" => Ok(Included { name: path.into(), text: "const vec4 GREY = vec4(0.5);".into() }),
+///     _ => Err("there is no such file".to_owned()),
+/// };
+/// let options = Options::default().with(|it| it.includes = Some(std::sync::Arc::new(resolve)));
+/// let source = Source::fragment("#include \"grey.glsl\"\nvoid main() { gl_FragColor = GREY; }");
+/// assert!(glfit::check(&source, &options).is_ok());
+/// ```
 pub trait IncludeResolver: Send + Sync {
     /// The file that `path` means when the source called `includer` asks for it, or why there is none.
     fn resolve(&self, path: &str, includer: &str) -> Result<Included, String>;

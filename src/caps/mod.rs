@@ -34,12 +34,13 @@ mod version;
 pub(crate) mod webgl;
 mod workaround;
 
+pub use crate::enum_set::EnumSet;
 pub use driver::{Driver, DriverFamily, GpuVendor};
 pub use extension::Extension;
 pub use feature::Feature;
 #[cfg(feature = "json")]
 pub use json::LoadError;
-pub use ladder::{Polyfill, Rung};
+pub use ladder::{Polyfill, PolyfillSet, Rung};
 pub use limits::Limit;
 pub use name::{ContextName, Hidden, NameError};
 pub use probe::ProbeError;
@@ -52,7 +53,6 @@ pub use {
     extension::ExtensionSet,
     fault::Fault,
     function::Function,
-    ladder::PolyfillSet,
     limits::LimitConstant,
 };
 

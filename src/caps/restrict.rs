@@ -128,15 +128,7 @@ impl Caps {
         Some(held.avoiding(device))
     }
 
-    /// Hides one item of `--without`. An extension must be one that glfit or this context knows.
-    #[doc(hidden)]
-    pub fn hide(&mut self, hidden: &Hidden) -> Result<(), NameError> {
-        self.check(hidden)?;
-        self.hide_unchecked(hidden);
-        Ok(())
-    }
-
-    /// This context without each of `hidden`.
+    /// This context without each of `hidden`. An extension must be one that glfit or this context knows.
     pub fn without(self, hidden: &[Hidden]) -> Result<Self, NameError> {
         hidden.iter().try_for_each(|item| self.check(item))?;
         Ok(hidden.iter().fold(self, |mut caps, item| {

@@ -103,7 +103,7 @@ impl Workaround {
 
 impl Caps {
     /// Whether the driver is one with the fault that `workaround` avoids, by its name or by
-    /// [verification](Self::faults). A named target has no driver.
+    /// `glfit probe --verify`. A named target has no driver.
     pub fn needs(&self, workaround: Workaround) -> bool {
         self.driver().is_some_and(|driver| ROWS[workaround as usize].0.iter().any(|row| row.include(driver)))
             || self.faults.iter().any(|fault| fault.workarounds.contains(&workaround))

@@ -16,6 +16,27 @@ use std::sync::Arc;
 ///
 /// Everything else (buffers, textures, uniforms, state) stays plain GL, through [`Shim::gl`] or any
 /// other binding.
+///
+/// ```
+/// use glfit::context::{ContextRequest, Headless};
+/// use glfit::glow::HasContext;
+/// use glfit::{Shim, Source};
+///
+/// let context = Headless::open(&ContextRequest::default())?;
+/// // SAFETY: the context is current, and outlives the shim.
+/// let shim = unsafe { Shim::new(|name| context.proc_address(name)) }?;
+/// let program = shim.program(&[
+///     Source::vertex("attribute vec4 place; void main() { gl_Position = place; }"),
+///     Source::fragment("uniform float patch; void main() { gl_FragColor = vec4(patch); }"),
+/// ])?;
+///
+/// // `patch` is a keyword from GLSL 4.00 on, so the driver may know it by another name.
+/// let patch = shim.uniform_location(&program, "patch").expect("the shader reads it");
+/// shim.use_program(&program);
+/// // SAFETY: the location is of the program in use.
+/// unsafe { shim.gl().uniform_1_f32(Some(&patch), 0.5) };
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Shim {
     pub(crate) driver: Driver,
     pub(super) window: Cell<Window>,
