@@ -148,9 +148,7 @@ const char *glfit_caps_json(const struct glfit_caps *caps);
 void glfit_caps_free(struct glfit_caps *caps);
 
 // Wraps a loader. Through the result, shaders may be in any GLSL dialect, and each context lists the
-// extensions that glfit polyfills for it:
-//
-//     gladLoadGL(glfit_wrap(glfwGetProcAddress));
+// extensions that glfit polyfills for it. With glad: `gladLoadGL(glfit_wrap(glfwGetProcAddress))`.
 //
 // All the process's contexts must come from one GL library.
 glfit_loader glfit_wrap(glfit_loader loader);

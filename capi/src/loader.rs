@@ -97,9 +97,7 @@ unsafe extern "C" fn load_wrapped(name: *const c_char) -> glfit_function {
 }
 
 /// Wraps a loader. Through the result, shaders may be in any GLSL dialect, and each context lists the
-/// extensions that glfit polyfills for it:
-///
-///     gladLoadGL(glfit_wrap(glfwGetProcAddress));
+/// extensions that glfit polyfills for it. With glad: `gladLoadGL(glfit_wrap(glfwGetProcAddress))`.
 ///
 /// All the process's contexts must come from one GL library.
 #[unsafe(no_mangle)]
