@@ -129,7 +129,7 @@ impl<'a> Job<'a> {
 /// Compiles and links `sources`. `None` means that the job's report has errors.
 pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> {
     job.guessing(|job| {
-        let mut program = Program::default();
+        let (mut program, mut before) = (Program::default(), Default::default());
         for stage in Stage::ALL {
             let own: Vec<_> = sources
                 .iter()
@@ -143,6 +143,8 @@ pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> 
                     &linkage,
                     &mut job.report,
                 );
+                linkage.redeclarations.follow(&before, &mut job.report);
+                before = linkage.redeclarations;
             }
         }
         if job.report.errors() == 0 {

@@ -139,3 +139,30 @@ fn a_polyfill_that_needs_both_stages_is_refused_for_one() {
     let vertex = Source::vertex("#version 330\nvoid main() { gl_ClipDistance[0] = -1.0; }");
     assert_eq!(place(&refusal(glfit::translate(&[vertex], &target("gles3.0"), &Options::default()))).0, 2);
 }
+
+#[test]
+fn built_ins_must_be_redeclared_alike() {
+    let shader = |stage, text: &str| Source::glsl(stage, format!("#version 450\n{text}"));
+    let link = |sources: &[Source], options| glfit::translate(sources, &target("gl4.5"), &options);
+    let vertex = |block| shader(Stage::Vertex, &format!("{block} void main() {{ gl_Position = vec4(1); }}"));
+    let geometry = shader(
+        Stage::Geometry,
+        "layout(points) in; layout(points, max_vertices = 1) out; in gl_PerVertex { vec4 gl_Position; } gl_in[];
+         void main() { gl_Position = gl_in[0].gl_Position; EmitVertex(); }",
+    );
+    link(&[vertex("out gl_PerVertex { vec4 gl_Position; };"), geometry.clone()], strict()).unwrap();
+    for block in ["", "out gl_PerVertex { vec4 gl_Position; float gl_PointSize; };"] {
+        let sources = [vertex(block), geometry.clone()];
+        assert_eq!(refusal(link(&sources, strict())).kind, DiagnosticKind::Link);
+        assert_eq!(link(&sources, Options::default()).unwrap().warnings.len(), 1);
+    }
+
+    let centred = "layout(pixel_center_integer) in vec4 gl_FragCoord;";
+    let main = shader(Stage::Fragment, &format!("{centred} out vec4 o; void main() {{ o = gl_FragCoord; }}"));
+    let with = |other| {
+        [main.clone(), shader(Stage::Fragment, &format!("{other} vec4 f() {{ return gl_FragCoord; }}"))]
+    };
+    link(&with(centred), strict()).unwrap();
+    assert_eq!(refusal(link(&with(""), strict())).kind, DiagnosticKind::Link);
+    assert_eq!(refusal(link(&with("in vec4 gl_FragCoord;"), Options::default())).kind, DiagnosticKind::Link);
+}

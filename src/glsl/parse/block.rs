@@ -241,13 +241,13 @@ impl Parser<'_, '_> {
                 }
             }
         }
-        self.per_vertex_members.push((storage, members.iter().map(|member| member.name).collect()));
+        self.per_vertex_members.push((storage, members.iter().map(|member| member.name).collect(), span));
     }
 
     /// Reports the use of a member that this shader's own `gl_PerVertex` leaves out.
     pub(super) fn check_per_vertex_member(&mut self, variable: VarId, span: Span) {
         let variable = &self.b[variable];
-        let kept = self.per_vertex_members.iter().find(|(storage, _)| *storage == variable.storage);
+        let kept = self.per_vertex_members.iter().find(|kept| kept.0 == variable.storage);
         if variable.builtin().is_some_and(BuiltinVar::is_per_vertex)
             && kept.is_some_and(|kept| !kept.1.contains(&variable.name))
         {

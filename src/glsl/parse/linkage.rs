@@ -25,6 +25,7 @@ pub struct Linkage {
     pub(super) vertices: Option<u32>,
     /// Whether some call comes before its callee is defined. Without one there can be no recursion.
     pub calls_ahead: bool,
+    pub redeclarations: redeclarations::Redeclarations,
     pub(super) spent: quota::Spent,
 }
 

@@ -16,6 +16,7 @@ mod interface;
 mod linkage;
 mod qualifier;
 mod quota;
+mod redeclarations;
 mod scope;
 mod stage_layout;
 mod statement;
@@ -67,7 +68,7 @@ struct Parser<'r, 'p> {
     /// Those that it has redeclared.
     redeclared: Vec<VarId>,
     /// The members that each redeclared `gl_PerVertex` keeps.
-    per_vertex_members: Vec<(Storage, Vec<Name>)>,
+    per_vertex_members: Vec<(Storage, Vec<Name>, Span)>,
 }
 
 /// Adds one shader to the stage in `builder`.
@@ -112,6 +113,7 @@ pub fn parse(
     parser.classify_words();
     parser.set_default_precisions();
     parser.translation_unit();
+    parser.share_redeclarations();
 }
 
 impl Parser<'_, '_> {
