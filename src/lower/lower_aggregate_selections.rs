@@ -1,16 +1,29 @@
 //! Rewrites `?:` between structs or arrays as a choice between two assignments, for GLSL ES.
 //!
-//! ANGLE, and so WebGL, refuses the operator on either.
+//! ANGLE, and so WebGL, refuses the operator on either. One between calls that have no value, which only
+//! desktop GLSL allows, gets a value.
 
 use super::{Lowered, Lowering};
 use crate::glsl::*;
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    let is_aggregate =
-        |e: &Expr| matches!((e.kind, e.ty), (ExprKind::Select(..), Type::Struct(_) | Type::Array(_)));
+    let is_aggregate = |e: &Expr| {
+        matches!((e.kind, e.ty), (ExprKind::Select(..), Type::Struct(_) | Type::Array(_) | Type::Void))
+    };
+    let mut has_retyped = false;
     for id in b.find(|e| cx.caps.glsl().es && is_aggregate(e)) {
         let ExprKind::Select(condition, accept, reject) = b[id].kind else { continue };
         b.span = b[id].span;
+        if b[id].ty == Type::Void {
+            let [accept, reject] = [accept, reject].map(|call| {
+                let anything = b.boolean(true);
+                b.after([call], anything)
+            });
+            let choice = b.select(condition, accept, reject);
+            b.replace(id, choice);
+            has_retyped = true;
+            continue;
+        }
         let new = b.folded(id).unwrap_or_else(|| {
             let result = b.temporary(b[id].ty);
             let [accept, reject] = [accept, reject].map(|value| {
@@ -21,6 +34,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             b.after([choice], result)
         });
         b.replace(id, new);
+    }
+    if has_retyped {
+        b.propagate_types();
     }
     Ok(())
 }

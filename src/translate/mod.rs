@@ -3,6 +3,8 @@
 mod limits;
 mod pipeline;
 pub(crate) mod quote;
+#[cfg(test)]
+mod round_trip;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

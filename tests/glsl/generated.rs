@@ -1,36 +1,13 @@
-//! Seeded random shaders. `GLFIT_SEEDS=1000` tries more than the usual few.
+//! Seeded random programs draw the same on every context.
 
+use crate::generator::{needs_integers, program, seeds};
 use crate::*;
 use glfit::context::{ContextRequest, Headless};
 use glfit::{Draw, Shim};
 use glow::HasContext;
 
-const COVER: &str =
-    "#version 450\nlayout(location = 0) in vec2 corner;\nvoid main() { gl_Position = vec4(corner, 0, 1); }";
-
-fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("GLFIT_SEEDS").map_or(12, |count| count.parse().unwrap())
-}
-
-#[test]
-fn the_output_read_again_gives_the_same_output() {
-    let plain = strict().with(|it| {
-        it.zero_initialise = false;
-        it.clamp_indices = false;
-    });
-    for (seed, name) in seeds().flat_map(|seed| ["gl4.5", "gles3.0", "gl2.1"].map(|name| (seed, name))) {
-        let output = fragment(&generator::shader(seed), name);
-        let again = |text: &str| {
-            glfit::translate(&[Source::fragment(text)], &target(name), &plain).unwrap().shaders.remove(0).text
-        };
-        // The first reading drops what became unused, and folds constant indices.
-        let settled = again(&output);
-        assert_eq!(again(&settled), settled, "seed {seed} on {name}");
-    }
-}
-
 /// The pixel that each seed's shader draws, through glfit or else straight through the driver.
-fn pixels(name: &str, translated: bool) -> Vec<[u8; 4]> {
+fn pixels(name: &str, seeds: &[u64], translated: bool) -> Vec<[u8; 4]> {
     let context = Headless::open(&ContextRequest::named(name).unwrap()).unwrap();
     // SAFETY: the context is current throughout, and the buffer holds the three vertices drawn.
     unsafe {
@@ -69,16 +46,16 @@ fn pixels(name: &str, translated: bool) -> Vec<[u8; 4]> {
         );
         gl.vertex_attrib_pointer_f32(0, 2, glow::FLOAT, false, 0, 0);
         gl.enable_vertex_attrib_array(0);
-        let draw = |seed| {
-            let text = generator::shader(seed);
+        let draw = |&seed| {
+            let [vertex, fragment] = program(seed);
             if translated {
-                let program = shim.program(&[Source::vertex(COVER), Source::fragment(&*text)]);
+                let program = shim.program(&[Source::vertex(vertex), Source::fragment(fragment)]);
                 let program = program.unwrap_or_else(|errors| panic!("seed {seed} on {name}:\n{errors}"));
                 shim.draw(&program, &Draw::arrays(glow::TRIANGLES, 0..3)).unwrap();
             } else {
                 gl.use_program(Some(link_directly(
                     gl,
-                    &[(glow::VERTEX_SHADER, COVER), (glow::FRAGMENT_SHADER, &text)],
+                    &[(glow::VERTEX_SHADER, &vertex), (glow::FRAGMENT_SHADER, &fragment)],
                 )));
                 gl.draw_arrays(glow::TRIANGLES, 0, 3);
             }
@@ -94,23 +71,27 @@ fn pixels(name: &str, translated: bool) -> Vec<[u8; 4]> {
             );
             pixel
         };
-        seeds().map(draw).collect()
+        seeds.iter().map(draw).collect()
     }
 }
 
 #[test]
 fn each_lesser_context_draws_what_the_driver_draws_from_the_source() {
-    let native = pixels("gl4.5", false);
+    let all = Vec::from_iter(seeds());
+    let native = pixels("gl4.5", &all, false);
     assert!(native.windows(2).all(|pair| pair[0] != pair[1]), "{native:?}");
-    for name in ["gl4.5", "gl3.3-bare", "gles3.0-bare", "gl2.1-bare", "gles2.0-bare"] {
-        let differing =
-            seeds().zip(pixels(name, true)).filter(|(seed, pixel)| *pixel != native[*seed as usize]);
-        if let [(seed, pixel), ref others @ ..] = differing.collect::<Vec<_>>()[..] {
-            panic!(
-                "on {name}, seed {seed} draws {pixel:?} and not {:?} (also {others:?}):\n{}",
-                native[seed as usize],
-                generator::shader(seed)
-            );
+    let mut faults = Vec::new();
+    for name in ["gl4.5", "gl3.3-bare", "gles3.0-bare", "webgl2-bare", "gl2.1-bare", "gles2.0-bare"] {
+        let has_integers = target(name).has(glfit::Feature::Integers);
+        let seeds = Vec::from_iter(seeds().filter(|seed| has_integers || !needs_integers(*seed)));
+        for (seed, pixel) in seeds.iter().zip(pixels(name, &seeds, true)) {
+            let wanted = native[(seed - all[0]) as usize];
+            if pixel != wanted {
+                faults.push((*seed, format!("on {name}, seed {seed} draws {pixel:?} and not {wanted:?}")));
+            }
         }
+    }
+    if let Some((first, _)) = faults.first() {
+        panic!("{faults:#?}\n{}", program(*first).concat());
     }
 }

@@ -73,3 +73,40 @@ fn long_generated_code_translates() {
     assert_eq!((text.matches("u * 2.0").count(), text.matches("else if").count()), (10_000, 4_999));
     assert!(text.contains("99999.5)"));
 }
+
+#[test]
+fn a_short_source_cannot_ask_for_endless_work() {
+    let numbered = |count, line: fn(usize) -> String| String::from_iter((0..count).map(line));
+    let table = "const mat4 m[] = { mat4(1), mat4(2), mat4(3), mat4(4) };
+        const mat4 a[][] = { m, m, m, m, m, m, m, m }, b[][][] = { a, a, a, a, a, a, a, a };";
+    let long = "a".repeat(1000);
+    let cases = [
+        (in_main(table, &"b == b;".repeat(2000)), "constant expressions"),
+        (in_main(&format!("float {long}{long};"), ""), "length of this name"),
+        (in_main(&format!("struct S {{ float {long}; }}; uniform S {long};"), ""), "full name"),
+        (in_main("uniform B { float a; } b[100000];", ""), "number of blocks"),
+        (in_main("uniform B { float a[300000]; };", "o.x = a[1];"), "plain uniforms"),
+        (in_main("layout(binding = 0) uniform sampler2D s[1000000];", ""), "total size"),
+        (in_main(&numbered(5000, |at| format!("in float v{at};")), ""), "number of inputs"),
+        (in_main(&"invariant o;".repeat(2000), ""), "redeclarations"),
+        (in_main("", &format!("o{};", ".xy[0].xx".repeat(1000))), "nesting"),
+        (
+            in_main("uniform sampler2D s[2000]; void f(sampler2D a, sampler2D b) {}", "f(s[n], s[n]);"),
+            "this index",
+        ),
+    ];
+    for (source, cause) in cases {
+        let error = refusal(glfit::translate(&[source], &target("gles2.0"), &Options::default()));
+        assert!(error.kind == DiagnosticKind::Limit && error.message.contains(cause), "{}", error.message);
+    }
+}
+
+#[test]
+fn a_storage_block_may_be_far_larger_than_a_value() {
+    let source = in_main(
+        "struct P { vec4 at, speed; }; buffer B { P all[4000000]; float last; };",
+        "o = all[n].speed + last;",
+    );
+    let block = translate(&[source], "gl4.5").reflection.blocks.remove(0);
+    assert_eq!(block.members.last().unwrap().offset, 128_000_000);
+}
