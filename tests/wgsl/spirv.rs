@@ -178,7 +178,7 @@ fn a_damaged_module_is_refused_by_name() {
         damaged[word * 4] = rng.u8(..80);
         if let Err(errors) = translate(&damaged) {
             let names_it = errors.to_string().contains("cut.spv");
-            assert!(names_it, "word {word}: {errors}");
+            assert!(names_it && errors.0[0].kind != DiagnosticKind::Internal, "word {word}: {errors}");
         }
     }
 }
@@ -192,4 +192,18 @@ fn a_points_coordinates_start_at_its_top_left() {
     // On ES a point always takes its size from the shader.
     let pixels = Gpu::open("gles3.0-bare").draw(&job).unwrap().pixels;
     assert_eq!(pixels, [[1, 1, 0, 0], [3, 1, 0, 0], [1, 3, 0, 0], [3, 3, 0, 0]]);
+}
+
+#[test]
+fn what_naga_would_panic_at_is_translated_or_refused() {
+    let translate = |stage, glsl| {
+        glfit::translate(&[Source::spirv(compile(stage, glsl))], &target("gl4.5"), &Options::default())
+    };
+    let layered = "layout(binding = 0) uniform sampler2DArray t; layout(location = 0) out vec4 o;
+        void main() { o = texelFetch(t, ivec3(gl_FragCoord.xyz), 0); }";
+    assert!(translate("frag", layered).unwrap().shaders[0].text.contains("texelFetch"));
+    let atomic = "layout(binding = 0) buffer B { uvec4 v; }; void main() { atomicAdd(v.y, 1u); }";
+    assert_eq!(refusal(translate("comp", atomic)).kind, DiagnosticKind::Unsupported);
+    let huge = "layout(binding = 0) buffer B { vec4 v[200000000]; }; void main() { v[1].x = 1; }";
+    assert_eq!(refusal(translate("comp", huge)).kind, DiagnosticKind::Limit);
 }

@@ -10,6 +10,7 @@ mod combined;
 mod modulus;
 mod specialise;
 mod varyings;
+mod verify;
 mod words;
 
 use super::Input;
@@ -17,8 +18,7 @@ use super::nesting::Nesting;
 use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::front::spv;
 use naga::{Module, Span};
-use rustc_hash::FxHashSet;
-use spirv::{Decoration, Op};
+use spirv::Op;
 use words::Words;
 
 /// Why a module is refused.
@@ -57,7 +57,6 @@ pub(super) fn parse(input: &Input, bytes: &[u8], options: &Options) -> Result<Mo
 
 fn read(bytes: &[u8], options: &Options) -> Result<Module, Refusal> {
     let words = Words::read(bytes)?;
-    check(&words)?;
     // Varyings come after the constants, which may size them.
     let words = varyings::flatten(specialise::freeze(words, options))?;
     let words = modulus::expand(combined::split(words)?);
@@ -66,7 +65,15 @@ fn read(bytes: &[u8], options: &Options) -> Result<Module, Refusal> {
         if op != Op::Extension {
             module.push(op, operands);
         }
+        // naga takes the layer off a coordinate, and expects the shorter vector's type to be there.
+        if let (Op::TypeInt, &[scalar, 32, _]) = (op, operands) {
+            for size in [2, 3] {
+                let vector = module.new_id();
+                module.push(Op::TypeVector, &[vector, scalar, size]);
+            }
+        }
     });
+    verify::verify(&words)?;
     let options =
         spv::Options { adjust_coordinate_space: true, strict_capabilities: false, ..Default::default() };
     spv::Frontend::new(words.into_iter(), &options).parse().map_err(|error| {
@@ -74,28 +81,4 @@ fn read(bytes: &[u8], options: &Options) -> Result<Module, Refusal> {
         let kind = if is_valid { DiagnosticKind::Unsupported } else { DiagnosticKind::Semantic };
         (kind, format!("the SPIR-V can't be read: {error}"))
     })
-}
-
-/// Refuses what naga would panic at, or silently ignore.
-fn check(words: &Words) -> Result<(), Refusal> {
-    let (mut defined, mut called) = (FxHashSet::default(), Vec::new());
-    for instruction in words.instructions() {
-        match instruction {
-            (Op::Function, [_, id, ..]) => _ = defined.insert(id),
-            (Op::EntryPoint, [_, id, ..]) | (Op::FunctionCall, [_, _, id, ..]) => called.push(id),
-            (Op::Decorate, &[_, decoration, 1..=3]) | (Op::MemberDecorate, &[_, _, decoration, 1..=3])
-                if decoration == Decoration::Component as u32 =>
-            {
-                return Err(unsupported("the `Component` decoration"));
-            }
-            _ => {}
-        }
-    }
-    match called.into_iter().find(|id| !defined.contains(id)) {
-        Some(id) => Err((
-            DiagnosticKind::Syntax,
-            format!("the SPIR-V is cut short or damaged: it lacks function %{id}"),
-        )),
-        None => Ok(()),
-    }
 }
