@@ -103,6 +103,12 @@ impl Files {
         self.names.lock().expect("nothing panics while it holds the names")
     }
 
+    /// The file that diagnostics call `name`, which can't spell a path that isn't UTF-8.
+    fn path_of(&self, name: &str) -> PathBuf {
+        let known = || self.names().iter().find(|(_, known)| *known == name).map(|(path, _)| path.clone());
+        name.contains(char::REPLACEMENT_CHARACTER).then(known).flatten().unwrap_or_else(|| name.into())
+    }
+
     /// A file's name and contents. It keeps the name by which it was first reached.
     fn read(&self, path: &Path) -> io::Result<(String, Vec<u8>)> {
         let bytes = read_all(File::open(path)?)?;
@@ -115,7 +121,8 @@ impl Files {
 
 impl IncludeResolver for Files {
     fn resolve(&self, path: &str, includer: &str) -> Result<Included, String> {
-        let beside = Path::new(includer).parent().unwrap_or(Path::new(""));
+        let includer = self.path_of(includer);
+        let beside = includer.parent().unwrap_or(Path::new(""));
         let folders = || std::iter::once(beside).chain(self.include_folders.iter().map(PathBuf::as_path));
         let path = path.replace('\\', "/");
         // `GL_ARB_shading_language_include` writes paths from the root of the search folders.

@@ -50,6 +50,8 @@ pub struct Contents {
     pub components: u64,
     /// The levels of structs and arrays.
     pub depth: usize,
+    /// The members, with theirs.
+    pub members: usize,
     pub array: bool,
     pub unsized_array: bool,
     pub opaque: bool,
@@ -85,6 +87,7 @@ impl Types {
             |a, b| Contents {
                 components: a.components.saturating_add(b.components),
                 depth: a.depth.max(b.depth + 1),
+                members: a.members + b.members + 1,
                 array: a.array || b.array,
                 unsized_array: a.unsized_array || b.unsized_array,
                 opaque: a.opaque || b.opaque,

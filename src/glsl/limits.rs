@@ -27,11 +27,13 @@ pub const CONNECTIONS: u64 = 4096;
 pub const CONNECTED_SCALARS: u64 = 1 << 16;
 /// Expressions in one stage, after lowering.
 pub const EXPRESSIONS: usize = 4 << 20;
+/// Bytes of text for one stage.
+pub const OUTPUT_BYTES: usize = 64 << 20;
 /// Errors reported in one run, and likewise warnings.
 pub const DIAGNOSTICS: usize = 50;
 /// Levels of structs and arrays in one type.
 pub const TYPE_NESTING: usize = 32;
-/// Members of one struct or block.
+/// Members of one struct or block, with theirs.
 pub const MEMBERS: usize = 16384;
 /// Overloads of one function. Likewise, in one stage: blocks, and declarations that revise another or that
 /// leave a size open.

@@ -87,6 +87,9 @@ impl Checker<'_, '_, '_> {
         if !self.b.per_vertex_blocks.is_empty() && self.cx.caps.has(Feature::VaryingLocations) {
             self.need(Feature::VaryingLocations, self.b.shader.span);
         }
+        if !self.b.per_vertex_blocks.is_empty() {
+            self.need(Feature::IoBlocks, self.b.shader.span);
+        }
         self.b.stage.feature().inspect(|feature| self.need(*feature, self.b.shader.span));
         for layout in [self.b.input_layout.clone(), self.b.output_layout.clone()] {
             self.layout(&layout, self.b.layout_span);

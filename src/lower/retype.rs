@@ -1,7 +1,7 @@
 //! What the passes that replace one kind of type by another have in common.
 
 use crate::glsl::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A place where the stage uses a type for which `test` holds, at any depth.
 pub fn first_use(b: &Builder, test: impl Fn(Type) -> bool) -> Option<Span> {
@@ -84,7 +84,12 @@ pub fn operands_of(b: &Builder, id: ExprId) -> Vec<ExprId> {
 /// Writes out in literals each constant operation on a type for which `test` holds, since its
 /// replacement may not count as constant.
 pub fn fold_constants(b: &mut Builder, test: impl Fn(&Builder, Type) -> bool) {
-    for id in b.find(|e| e.constant && !matches!(e.kind, ExprKind::Literal(_) | ExprKind::Variable(_))) {
+    let operations =
+        b.find(|e| e.constant && !matches!(e.kind, ExprKind::Literal(_) | ExprKind::Variable(_)));
+    // An array or a struct inside another constant goes with that, so a table isn't written out for each use of it.
+    let inner = operations.iter().flat_map(|id| operands_of(b, *id));
+    let inner = FxHashSet::from_iter(inner.filter(|id| b[*id].ty.value().is_none() && test(b, b[*id].ty)));
+    for id in operations.into_iter().filter(|id| !inner.contains(id)) {
         if (test(b, b[id].ty) || operands_of(b, id).iter().any(|operand| test(b, b[*operand].ty)))
             && let Some(folded) = b.folded(id)
         {

@@ -48,8 +48,12 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteEr
 
 /// Writes a file that the user named, which may be a link or a pipe.
 pub fn write_named(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
-    if path.exists() && !path.is_file() {
-        return std::fs::write(path, contents).map_err(SuiteError::file(path));
+    // An empty file is one that the caller has made for this, and may hold open.
+    if path.metadata().is_ok_and(|file| !file.is_file() || file.len() == 0) {
+        let written = std::fs::write(path, contents);
+        return written
+            .inspect_err(|_| _ = path.is_file().then(|| File::create(path)))
+            .map_err(SuiteError::file(path));
     }
     write_file(path.canonicalize().as_deref().unwrap_or(path), contents)
 }

@@ -2,10 +2,11 @@
 
 use super::{TranslatedShader, Translation};
 use crate::caps::GlslVersion;
+use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Authorship, Files, Job, Program, Shader};
 use crate::lower::{Lowering, lower};
 use crate::plan::Conventions;
-use crate::{Caps, Diagnostic, Diagnostics, Options, Source, Stage};
+use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
 
 /// Fits GLSL sources to `caps`. With [`Conventions::WebGpu`], they are naga's output.
 pub(super) fn fit(
@@ -27,18 +28,32 @@ pub(super) fn fit(
     let lowered = lowered.filter(|_| job.report.errors() == 0);
     let diagnostics = job.report.finish(&job.files);
     let Some((program, plan, reflection)) = lowered else { return Err(Diagnostics(diagnostics)) };
-    let shaders = program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps));
-    Ok(Translation { shaders: shaders.collect(), reflection, plan, warnings: diagnostics })
+    let shaders =
+        Vec::from_iter(program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps)));
+    if let Some(TranslatedShader { stage, .. }) = shaders.iter().find(|it| it.text.len() > OUTPUT_BYTES) {
+        let message = format!(
+            "the size in bytes of the translated {stage} shader exceeds glfit's limit of {OUTPUT_BYTES}"
+        );
+        return Err(Diagnostic::error(DiagnosticKind::Limit, message).into());
+    }
+    Ok(Translation { shaders, reflection, plan, warnings: diagnostics })
 }
 
-fn print(shader: &Shader, program: &Program, files: &Files, caps: &Caps) -> TranslatedShader {
+fn print<'f>(shader: &Shader, program: &Program, files: &'f Files, caps: &Caps) -> TranslatedShader {
     let printed = glsl::print(shader, program, caps);
-    let mut names: Vec<String> = Vec::new();
-    let mut number = |name: &str| {
-        names.iter().position(|known| known == name).unwrap_or_else(|| {
-            names.push(name.to_owned());
-            names.len() - 1
-        })
+    let (mut names, mut numbers, mut last) = (Vec::new(), rustc_hash::FxHashMap::default(), None);
+    let mut number = |name: &'f str| {
+        let number = last
+            .filter(|(known, _): &(&str, usize)| *known == name)
+            .map(|(_, number)| number)
+            .unwrap_or_else(|| {
+                *numbers.entry(name).or_insert_with(|| {
+                    names.push(String::from(name));
+                    names.len() - 1
+                })
+            });
+        last = Some((name, number));
+        number
     };
     let lines = printed
         .origins

@@ -147,3 +147,12 @@ fn a_file_as_people_save_it_gives_the_same_result() {
     let translate = |name| folder.run(&format!("translate {name} --target gles3.0")).success();
     assert_eq!(translate("d\u{e9}j\u{e0}.FRAG"), translate("clean.frag"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_include_is_found_in_a_folder_with_a_latin_1_name() {
+    let folder = Folder::with(&[("x/a.frag", "#version 120\n#include \"b.h\""), ("x/b.h", "void main() {}")]);
+    let name = <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(b"caf\xe9");
+    std::fs::rename(folder.path("x"), folder.path("").join(name)).unwrap();
+    assert!(folder.run("check . --target gl3.3").success().contains("1 native"));
+}

@@ -80,7 +80,16 @@ fn a_short_source_cannot_ask_for_endless_work() {
     let table = "const mat4 m[] = { mat4(1), mat4(2), mat4(3), mat4(4) };
         const mat4 a[][] = { m, m, m, m, m, m, m, m }, b[][][] = { a, a, a, a, a, a, a, a };";
     let long = "a".repeat(1000);
+    let doubling =
+        |count, line: fn(usize, usize) -> String| String::from_iter((0..count).map(|at| line(at + 1, at)));
+    let structs = doubling(14, |own, inner| format!("struct S{own} {{ S{inner} a, b; }};"));
+    let macros = doubling(18, |own, inner| format!("#define A{own} A{inner}, A{inner}\n"));
     let cases = [
+        (in_main(&format!("struct S0 {{ float a; }}; {structs}"), ""), "counting theirs"),
+        (
+            in_main(&format!("uniform float {0};\n#define A0 {0}\n{macros}", &long[..256]), "o.x = (A18);"),
+            "translated fragment",
+        ),
         (in_main(table, &"b == b;".repeat(2000)), "constant expressions"),
         (in_main(&format!("float {long}{long};"), ""), "length of this name"),
         (in_main(&format!("struct S {{ float {long}; }}; uniform S {long};"), ""), "full name"),

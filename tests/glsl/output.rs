@@ -190,3 +190,17 @@ fn a_low_precision_index_is_clamped_at_high_precision() {
         "{output}"
     );
 }
+
+#[test]
+fn a_redeclared_vertex_block_enables_its_extension() {
+    let caps = target("gles3.1").with_extension("GL_EXT_shader_io_blocks");
+    let source = Source::vertex(
+        "#version 450\nout gl_PerVertex { vec4 gl_Position; }; void main() { gl_Position = vec4(1); }",
+    );
+    let text = glfit::translate(&[source], &caps, &Options::default().with(|it| it.separable = true))
+        .unwrap()
+        .shaders
+        .remove(0)
+        .text;
+    glfit::check(&Source::vertex(text), &strict()).unwrap();
+}

@@ -95,6 +95,8 @@ impl Parser<'_, '_> {
         let most = if is_stored { limits::IN_BUFFER.into() } else { limits::COMPONENTS };
         if contents.components > most {
             self.halt(span, "the number of scalars in this type", most);
+        } else if contents.members > limits::MEMBERS {
+            self.halt(span, "the number of members, counting theirs,", limits::MEMBERS as u64);
         } else if contents.depth > limits::TYPE_NESTING {
             self.halt(span, "the nesting of structs and arrays", limits::TYPE_NESTING as u64);
         }

@@ -67,7 +67,10 @@ impl Printer<'_> {
     }
 
     fn name(&mut self, name: Name) {
-        self.out.push_str(&self.names[name]);
+        // Only names can make the text many times as long as the tree. The caller refuses one that is too long.
+        if self.out.len() <= limits::OUTPUT_BYTES {
+            self.out.push_str(&self.names[name]);
+        }
     }
 
     /// Whether the target has `attribute` and `varying` rather than `in` and `out`.

@@ -171,7 +171,7 @@ impl Script {
                 let path =
                     [" #", "\t#"].iter().fold(text, |text, mark| text.split(mark).next().unwrap_or(text));
                 let path = path.trim().trim_matches('"');
-                self.shaders.push((language, Body::File(path.into())));
+                self.shaders.push((language, Body::File(portable(path))));
             }
             (Section::VertexData, Some(data), _) => data.read(w)?,
             (Section::Indices, _, Some(indices)) => indices.numbers.extend(w.values(indices.scalar)?.numbers),
@@ -180,6 +180,11 @@ impl Script {
         }
         Ok(())
     }
+}
+
+/// A path as a test writes it, perhaps on Windows.
+pub fn portable(path: &str) -> String {
+    path.replace('\\', "/")
 }
 
 /// Whether `path` has `extension`, in any letter case.

@@ -4,7 +4,7 @@ use super::command::*;
 use super::names::*;
 use super::values::{Number, Values, type_named};
 use super::words::{Parsed, Words};
-use super::{has_extension, parse_resources};
+use super::{has_extension, parse_resources, portable};
 use crate::caps::Extension;
 use crate::reflection::Scalar;
 use crate::suite::{Edges, Tolerance};
@@ -268,7 +268,8 @@ fn one_or_four<'a, T: Copy>(w: &mut Words<'a>, read: fn(&mut Words<'a>) -> Parse
 }
 
 fn image(w: &mut Words) -> Parsed<Check> {
-    let path = w.take("the name of a .png file", |name| has_extension(name, "png").then(|| name.into()))?;
+    let path =
+        w.take("the name of a .png file", |name| has_extension(name, "png").then(|| portable(name)))?;
     let levels = |w: &mut Words| {
         w.take("a tolerance: a fraction below 1.0, or whole 8-bit levels", |word| {
             let fraction = || word.parse().ok().filter(|f| (0.0..1.0).contains(f)).map(Tolerance::levels);

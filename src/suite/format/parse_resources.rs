@@ -3,6 +3,7 @@
 use super::command::*;
 use super::names::*;
 use super::parse::{colour_scalar, phrases};
+use super::portable;
 use super::values::{Comparison, Values, scalar_named, size_of};
 use super::words::{Parsed, Words};
 use crate::reflection::Scalar;
@@ -89,7 +90,7 @@ fn buffer_contents(w: &mut Words) -> Parsed<BufferCommand> {
         let scalar = scalar(w)?;
         BufferCommand::Data(w.values(scalar)?.bytes())
     } else if w.eat("file") {
-        BufferCommand::File(w.word("a file's name")?.into())
+        BufferCommand::File(portable(w.word("a file's name")?))
     } else {
         BufferCommand::Zeros(w.count("a size in bytes, data, subdata or file")?)
     })
@@ -173,7 +174,7 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
             Create(binding, shape, Pattern::Storage)
         },
         "texture file" => {
-            let (binding, path) = (binding(w)?, w.word("the name of a PNG file")?.into());
+            let (binding, path) = (binding(w)?, portable(w.word("the name of a PNG file")?));
             let named = w.peek().is_some_and(|word| word != "mipmaps");
             let format = if named { format(w)? } else { PixelFormat::RGBA8 };
             TextureCommand::File { binding, path, format, mipmaps: w.eat("mipmaps") }

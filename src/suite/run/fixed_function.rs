@@ -47,6 +47,7 @@ impl FixedFunction {
                 return Some(IDENTITY[..3].iter().flat_map(|column| &column[..3]).copied().collect());
             }
             "gl_ClipPlane" => return Some(self.clip_planes[..len.min(8)].concat()),
+            _ if name.contains('.') => return initial_member(name).map(<[f32]>::to_vec),
             _ => {}
         }
         let (name, transposed) = name.strip_suffix("Transpose").map_or((name, false), |name| (name, true));
@@ -72,6 +73,28 @@ impl FixedFunction {
                 .copied(),
         }
     }
+}
+
+/// The value that GL starts a part of the lighting, fog or point state with, where that isn't zero.
+fn initial_member(name: &str) -> Option<&'static [f32]> {
+    let (variable, member) = name.split_once('.')?;
+    Some(match (variable.split('[').next()?, member) {
+        ("gl_LightSource", "diffuse" | "specular") if variable.ends_with("[0]") => &[1.0; 4],
+        ("gl_FrontMaterial" | "gl_BackMaterial" | "gl_LightModel", "ambient") => &[0.2, 0.2, 0.2, 1.0],
+        ("gl_FrontMaterial" | "gl_BackMaterial", "diffuse") => &[0.8, 0.8, 0.8, 1.0],
+        (
+            "gl_LightSource" | "gl_FrontMaterial" | "gl_BackMaterial",
+            "ambient" | "diffuse" | "specular" | "emission",
+        ) => &[0.0, 0.0, 0.0, 1.0],
+        ("gl_LightSource", "position") => &[0.0, 0.0, 1.0, 0.0],
+        ("gl_LightSource", "spotDirection") => &[0.0, 0.0, -1.0],
+        ("gl_LightSource", "spotCutoff") => &[180.0],
+        ("gl_LightSource", "spotCosCutoff") => &[-1.0],
+        ("gl_LightSource", "constantAttenuation")
+        | ("gl_Fog", "density" | "end" | "scale")
+        | ("gl_Point", "size" | "fadeThresholdSize" | "distanceConstantAttenuation") => &[1.0],
+        _ => return None,
+    })
 }
 
 /// `glOrtho` with a depth from -1 to 1, and its inverse.

@@ -212,7 +212,7 @@ fn declared_version(source: &Source) -> Option<GlslVersion> {
 }
 
 fn include(path: &str, includer: &str) -> Result<Included, String> {
-    let path = Path::new(includer).with_file_name(path);
+    let path = Path::new(includer).with_file_name(crate::suite::format::portable(path));
     let text = read_text(&path).map_err(|error| error.to_string())?;
     Ok(Included { name: path.canonicalize().unwrap_or(path).to_string_lossy().into_owned(), text })
 }

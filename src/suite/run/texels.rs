@@ -75,6 +75,8 @@ impl TextureShape {
             Pattern::DepthRamp => {
                 self.encode(level, |[x, ..]| [f64::from(x) / f64::from((width - 1).max(1)); 4])
             }
+            Pattern::Coordinates([b, a]) if self.format.components == 1 => self
+                .encode(level, |[x, y, _]| [f64::from(x) + f64::from(y) * f64::from(*b) + f64::from(*a); 4]),
             Pattern::Coordinates([b, a]) => {
                 self.encode(level, |[x, y, _]| [x.into(), y.into(), (*b).into(), (*a).into()])
             }

@@ -142,7 +142,7 @@ fn blessing_stays_inside_the_folder_and_spares_sources() {
 #[test]
 fn references_of_every_colour_type_and_letter_case_are_read() {
     let grey = image::DynamicImage::from(RgbaImage::from_pixel(8, 8, [51, 51, 51, 255].into()));
-    let folder = Folder::with(&[]);
+    let folder = Folder::with(&[("refs/x", "")]);
     let forms: [image::DynamicImage; 5] = [
         grey.to_luma8().into(),
         grey.to_luma_alpha8().into(),
@@ -152,8 +152,8 @@ fn references_of_every_colour_type_and_letter_case_are_read() {
     ];
     let mut commands = String::new();
     for (index, form) in forms.iter().enumerate() {
-        form.save(folder.path(&format!("{index}.PNG"))).unwrap();
-        commands += &format!("compare image {index}.PNG 0\n");
+        form.save(folder.path(&format!("refs/{index}.PNG"))).unwrap();
+        commands += &format!("compare image refs\\{index}.PNG 0\n");
     }
     folder.write("._A.SHADER_TEST", "what macOS puts beside a file");
     folder.write("A.SHADER_TEST", drawing("0.2, 0.2, 0.2, 1", &commands));

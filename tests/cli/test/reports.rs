@@ -75,3 +75,11 @@ fn a_link_in_the_reports_folder_is_replaced_and_a_named_pipe_is_written_to() {
     assert_eq!(folder.read("home.html"), "<kept>");
     assert_eq!(folder.list("out"), ["index.html", "x"]);
 }
+
+#[test]
+fn a_report_reaches_an_empty_file_that_the_caller_holds_open() {
+    let folder = Folder::with(&[("a.shader_test", &passing()), ("r.json", "")]);
+    let held = std::fs::File::open(folder.path("r.json")).unwrap();
+    folder.run("test . --json r.json").success();
+    assert!(std::io::read_to_string(held).unwrap().contains("a.shader_test"));
+}
