@@ -71,3 +71,11 @@ fn a_wrong_call_says_what_is_wrong() {
         assert!(output.contains(cause), "no {cause:?} in\n{output}");
     }
 }
+
+#[test]
+fn a_second_link_comes_from_the_cache() {
+    let output = run("tests/cache.c", "libglfit_c.so");
+    let (first, second) = output.split_once("again\n").unwrap();
+    assert_eq!([first, second].map(|it| it.contains("is loaded from the cache")), [false, true], "{output}");
+    assert!(second.contains("the pixel is 51 153 102 255"), "{output}");
+}

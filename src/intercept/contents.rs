@@ -16,11 +16,14 @@ use std::ops::Range;
 /// The most bytes that a context keeps. Past that it starts again.
 const MOST_BYTES: usize = 32 << 20;
 
+/// Some bytes of a buffer.
+type Part = (u32, Range<usize>);
+
 #[derive(Default)]
 pub struct Contents {
     /// The size of each buffer that has been read, unless it isn't kept.
     sizes: RefCell<FxHashMap<u32, Option<usize>>>,
-    ranges: RefCell<FxHashMap<(u32, Range<usize>), Box<[u8]>>>,
+    ranges: RefCell<FxHashMap<Part, Box<[u8]>>>,
     bytes: Cell<usize>,
     /// The group's epoch, as of these.
     epoch: Cell<u64>,

@@ -2,14 +2,14 @@
 
 use super::blend::Blend;
 use super::contents::Contents;
-use super::dispatch::{COPYING, SUPPLYING_DRAWS};
+use super::dispatch::{COPYING, SEEING_IMAGES, SUPPLYING_DRAWS};
 use super::group::Group;
 use super::in_use::Programs;
 use super::legacy::Legacy;
 use super::multiview::Framebuffers;
 use super::shadow::Shadow;
 use super::story::Story;
-use super::textures::Facts;
+use super::textures::{self, Facts};
 use super::{Settings, draw, helpers, loader, raw, settings};
 use crate::cache::Shelf;
 use crate::caps::{GlslVersion, Hidden};
@@ -81,6 +81,9 @@ impl Context {
         let caps = restricted(&probed, &settings);
         if !draw::CALLS.iter().all(|feature| caps.has(*feature)) {
             SUPPLYING_DRAWS.raise();
+        }
+        if !textures::FEATURES.iter().all(|feature| caps.has(*feature)) {
+            SEEING_IMAGES.raise();
         }
         if caps.glsl() == GlslVersion::es(100) {
             COPYING.raise();

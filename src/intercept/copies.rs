@@ -4,6 +4,7 @@
 use super::context::Context;
 use super::question::Topic;
 use super::raw;
+use crate::Feature;
 use std::num::NonZeroU32;
 
 impl Context {
@@ -11,14 +12,12 @@ impl Context {
         !self.caps().glsl().at_least(0, 300)
     }
 
-    /// The object on `target`, if this context keeps copies of that kind.
+    /// The buffer on `target`, if this context keeps copies of that kind.
     fn copied(&self, target: u32) -> Option<u32> {
         let binding = match target {
             _ if !self.keeps_copies() => return None,
             glow::ARRAY_BUFFER => glow::ARRAY_BUFFER_BINDING,
             glow::ELEMENT_ARRAY_BUFFER => glow::ELEMENT_ARRAY_BUFFER_BINDING,
-            glow::TEXTURE_2D => glow::TEXTURE_BINDING_2D,
-            glow::TEXTURE_CUBE_MAP..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z => glow::TEXTURE_BINDING_CUBE_MAP,
             _ => return None,
         };
         Some(raw::integer(binding)).filter(|name| *name != 0)
@@ -75,7 +74,17 @@ impl Context {
     /// Makes a call that gives a level of the texture on `target` a size and a format.
     pub fn size_texture(&self, target: u32, level: i32, size: [i32; 2], call: impl FnOnce()) {
         self.changes_image(call);
-        let texture = (level == 0).then(|| self.copied(target)).flatten().and_then(NonZeroU32::new);
+        let binding = match target {
+            glow::TEXTURE_2D => glow::TEXTURE_BINDING_2D,
+            glow::TEXTURE_RECTANGLE if self.probed.has(Feature::TextureRectangle) => {
+                glow::TEXTURE_BINDING_RECTANGLE
+            }
+            glow::TEXTURE_CUBE_MAP..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z => glow::TEXTURE_BINDING_CUBE_MAP,
+            _ => return,
+        };
+        let texture = (level == 0).then(|| NonZeroU32::new(raw::integer(binding))).flatten();
+        texture.inspect(|texture| self.saw_image(texture.get()));
+        let texture = texture.filter(|_| self.keeps_copies());
         if let (Some(texture), [Ok(width), Ok(height)]) = (texture, size.map(u32::try_from)) {
             let size = [width, height, 1];
             if self.group.objects().sizes.insert(glow::NativeTexture(texture), size) != Some(size) {
@@ -88,7 +97,9 @@ impl Context {
     pub fn deleted_textures(&self, names: &[u32]) {
         self.shadow.forget_all();
         for texture in names.iter().copied().filter_map(NonZeroU32::new).map(glow::NativeTexture) {
-            self.group.objects().sizes.remove(&texture);
+            let mut objects = self.group.objects();
+            objects.sizes.remove(&texture);
+            objects.seen.remove(&texture.0.get());
             self.shim.forget_texture(texture);
         }
     }

@@ -50,6 +50,8 @@ pub static COPYING: Flag = Flag::new();
 pub static KEEPING_CONTENTS: Flag = Flag::new();
 /// A program needs facts about textures, so their changes must be followed.
 pub static KEEPING_TEXTURES: Flag = Flag::new();
+/// A context may come to need such facts, so it matters which textures get their images from GL.
+pub static SEEING_IMAGES: Flag = Flag::new();
 /// A framebuffer has views that the driver knows nothing of.
 pub static HAS_VIEWS: Flag = Flag::new();
 /// The runtime has made an object of its own.
@@ -72,6 +74,12 @@ pub fn is_following() -> bool {
 #[inline(always)]
 pub fn is_shadowing_or_copying() -> bool {
     SHADOWING.is_up() || COPYING.is_up()
+}
+
+/// The gate of the calls that give a 2D texture or a cube map an image, or delete it.
+#[inline(always)]
+pub fn sees_images() -> bool {
+    is_shadowing_or_copying() || SEEING_IMAGES.is_up() || KEEPING_TEXTURES.is_up()
 }
 
 #[inline(always)]

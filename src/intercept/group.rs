@@ -35,6 +35,8 @@ pub struct Objects {
     pub steady: FxHashMap<u32, bool>,
     /// The sizes of textures, where those can't be asked for.
     pub sizes: FxHashMap<glow::Texture, [u32; 3]>,
+    /// The 2D textures and cube maps that have been seen to get an image from a GL call.
+    pub seen: FxHashSet<u32>,
     /// The runtime's own objects.
     pub helpers: FxHashSet<(Kind, u32, u64)>,
     /// The shaders and programs that were deleted while attached or in use.

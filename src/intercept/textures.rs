@@ -11,7 +11,7 @@ use super::raw;
 use crate::caps::{Limit, NEVER};
 use crate::plan::{TextureFact, TextureUse, UnitKind};
 use crate::runtime::{AppState, Queried};
-use crate::{DrawError, Program};
+use crate::{DrawError, Feature, Program};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
@@ -27,6 +27,10 @@ pub const TARGETS: [(u32, u32); 8] = [
     (glow::TEXTURE_2D_MULTISAMPLE, glow::TEXTURE_BINDING_2D_MULTISAMPLE),
     (glow::TEXTURE_2D_MULTISAMPLE_ARRAY, glow::TEXTURE_BINDING_2D_MULTISAMPLE_ARRAY),
 ];
+
+/// The features whose polyfills commonly need facts.
+pub const FEATURES: [Feature; 4] =
+    [Feature::TexelAccess, Feature::TextureLevels, Feature::TextureGather, Feature::GatherComponents];
 
 /// All that a fact depends on, but for the objects' own state.
 #[derive(PartialEq, Eq, Hash)]
@@ -113,8 +117,20 @@ impl Context {
         };
         match known.get(&subject) {
             Some(value) => Ok(*value),
+            None if self.may_be_foreign(&subject) => ask(),
             None => ask().inspect(|value| _ = known.insert(subject, *value)),
         }
+    }
+
+    /// Whether the texture may get its images from the window system, as by `eglBindTexImage`, unseen.
+    fn may_be_foreign(&self, subject: &Subject) -> bool {
+        matches!(subject.target, glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_CUBE_MAP)
+            && !self.group.objects().seen.contains(&subject.texture)
+    }
+
+    /// Follows a call that gives `texture` its base image.
+    pub fn saw_image(&self, texture: u32) {
+        self.group.objects().seen.insert(texture);
     }
 
     /// Asks the driver for the binding `name` of a texture unit.

@@ -167,13 +167,13 @@ impl Bound<'_> {
     }
 
     fn own(&self, name: u32) -> i32 {
-        // SAFETY: a driver's context is current.
+        // SAFETY: a driver's context is current, and each name in this file has one value.
         unsafe { self.driver.gl.get_tex_parameter_i32(self.target, name) }
     }
 
     /// A parameter that a sampler object overrides.
     fn sampling(&self, name: u32) -> f32 {
-        // SAFETY: a driver's context is current.
+        // SAFETY: as for `own`.
         unsafe {
             match self.sampler {
                 Some(sampler) => self.driver.gl.get_sampler_parameter_f32(sampler, name),

@@ -1,5 +1,6 @@
 //! Several contexts, share groups, threads, and names that are used again.
 
+use crate::kept;
 use crate::rig::*;
 use glow::HasContext;
 
@@ -71,6 +72,19 @@ fn a_share_group_shares_programs_and_no_state() {
         assert_eq!(rig.get_parameter_i32(glow::BLEND_DST_RGB) as u32, glow::SRC1_COLOR);
     }
     assert_eq!(rig.cover(), [0, 0, 0, 255]);
+}
+
+#[test]
+fn indices_that_another_context_writes_are_read_again() {
+    let rig = Rig::new("gles3.0-bare", "");
+    let (first, buffer) = (Egl::current(&rig), kept::strip(&rig));
+    assert_eq!([kept::green_after_strip(&rig), kept::green_after_strip(&rig)], [51; 2]);
+    let second = first.another(&rig, Some(first));
+    kept::capture_into(&rig, buffer);
+    unsafe { rig.finish() };
+    second.destroy(&rig);
+    first.enter();
+    assert_eq!(kept::green_after_strip(&rig), 0);
 }
 
 #[test]

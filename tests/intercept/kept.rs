@@ -14,9 +14,9 @@ pub fn measure(rig: &Rig) -> Program {
     rig.program(CORNERS, &format!("#version 430\nuniform sampler2D picture; out vec4 o;\n{main}"))
 }
 
-fn resize(rig: &Rig, side: i32) {
+fn resize(gl: &Context, side: i32) {
     let nothing = PixelUnpackData::Slice(None);
-    unsafe { rig.tex_image_2d(TEXTURE_2D, 0, RGBA as i32, side, side, 0, RGBA, UNSIGNED_BYTE, nothing) };
+    unsafe { gl.tex_image_2d(TEXTURE_2D, 0, RGBA as i32, side, side, 0, RGBA, UNSIGNED_BYTE, nothing) };
 }
 
 /// Binds a new texture of one level.
@@ -85,6 +85,20 @@ fn levels_follow_mipmaps_parameters_and_samplers() {
     }
 }
 
+#[test]
+fn a_texture_that_is_filled_unseen_is_measured_at_each_draw() {
+    let rig = Rig::new("gl2.1-bare", "");
+    measure(&rig);
+    unsafe {
+        rig.bind_texture(TEXTURE_2D, rig.create_texture().ok());
+        for side in [2, 8] {
+            // As the window system would.
+            resize(rig.headless.gl(), side);
+            assert_eq!(rig.cover()[0], side as u8);
+        }
+    }
+}
+
 /// Indices of a strip that covers the framebuffer, and of one that is out of sight.
 const SEEN: [u16; 4] = [0, 1, 2, 3];
 const UNSEEN: [u16; 4] = [4; 4];
@@ -96,7 +110,7 @@ pub fn strip(rig: &Rig) -> Buffer {
     rig.buffer(ELEMENT_ARRAY_BUFFER, &SEEN)
 }
 
-fn green_after_strip(rig: &Rig) -> u8 {
+pub fn green_after_strip(rig: &Rig) -> u8 {
     rig.fill([0.0; 4]);
     unsafe { rig.draw_elements(TRIANGLE_STRIP, 4, UNSIGNED_SHORT, 0) };
     rig.pixel(1)[1]
@@ -131,20 +145,10 @@ fn every_way_of_writing_indices_is_seen() {
             with_program(rig, rig.unlinked(COVER, store), || {
                 rig.bind_buffer_base(SHADER_STORAGE_BUFFER, 0, Some(buffer));
                 rig.draw_arrays(TRIANGLES, 0, 3);
-                rig.memory_barrier(ELEMENT_ARRAY_BARRIER_BIT);
+                rig.memory_barrier(SHADER_STORAGE_BARRIER_BIT);
             });
         },
-        |rig, buffer| unsafe {
-            let output = "#version 330\nflat out uvec2 b; void main() { b = uvec2(0x40004); }";
-            let program = rig.unlinked(output, "#version 330\nvoid main() {}");
-            rig.transform_feedback_varyings(program, &["b"], INTERLEAVED_ATTRIBS);
-            with_program(rig, program, || {
-                rig.bind_buffer_base(TRANSFORM_FEEDBACK_BUFFER, 0, Some(buffer));
-                rig.begin_transform_feedback(POINTS);
-                rig.draw_arrays(POINTS, 0, 1);
-                rig.end_transform_feedback();
-            });
-        },
+        capture_into,
         |rig, buffer| unsafe {
             rig.delete_buffer(buffer);
             rig.buffer(ELEMENT_ARRAY_BUFFER, &UNSEEN);
@@ -159,6 +163,22 @@ fn every_way_of_writing_indices_is_seen() {
         assert_eq!(green_after_strip(&rig), 0, "{number}");
         unsafe { rig.buffer_sub_data_u8_slice(ELEMENT_ARRAY_BUFFER, 0, bytemuck::cast_slice(&SEEN)) };
         assert_eq!(green_after_strip(&rig), 51, "{number}");
+    }
+}
+
+/// Writes [`UNSEEN`] by transform feedback, which needs no barrier.
+pub fn capture_into(rig: &Rig, buffer: Buffer) {
+    unsafe {
+        let output =
+            "#version 300 es\nflat out uvec2 b; void main() { b = uvec2(0x40004); gl_Position = vec4(9); }";
+        let program = rig.unlinked(output, "#version 300 es\nvoid main() {}");
+        rig.transform_feedback_varyings(program, &["b"], INTERLEAVED_ATTRIBS);
+        with_program(rig, program, || {
+            rig.bind_buffer_base(TRANSFORM_FEEDBACK_BUFFER, 0, Some(buffer));
+            rig.begin_transform_feedback(POINTS);
+            rig.draw_arrays(POINTS, 0, 1);
+            rig.end_transform_feedback();
+        });
     }
 }
 

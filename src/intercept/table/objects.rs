@@ -39,10 +39,9 @@ entries! {
         KEEPING_CONTENTS.is_up() => { forward(); cx.wrote(buffer) };
     [glGetQueryBufferObjectiv glGetQueryBufferObjectuiv glGetQueryBufferObjecti64v glGetQueryBufferObjectui64v]
         (a: u32, buffer: u32, b: u32, c: isize), KEEPING_CONTENTS.is_up() => { forward(); cx.wrote(buffer) };
-    // What shaders store reaches a draw only after one of these barriers.
-    [glMemoryBarrier glMemoryBarrierEXT] (barriers: u32),
-        KEEPING_CONTENTS.is_up() && barriers & (glow::ELEMENT_ARRAY_BARRIER_BIT | glow::COMMAND_BARRIER_BIT) != 0
-        => { forward(); cx.group.contents.advance() };
+    // What shaders store reaches a draw only after a barrier. Drivers forgive one with the wrong bits.
+    [glMemoryBarrier glMemoryBarrierEXT glMemoryBarrierByRegion] (a: u32),
+        KEEPING_CONTENTS.is_up() => { forward(); cx.group.contents.advance() };
 
     // An attached image may get another format, or be sampled in another way.
     [glEGLImageTargetTexture2DOES glEGLImageTargetRenderbufferStorageOES] (a: u32, b: *const c_void),
@@ -51,22 +50,23 @@ entries! {
         SHADOWING.is_up() => cx.changes_image(forward);
     [
         glRenderbufferStorageMultisample glRenderbufferStorageMultisampleEXT glNamedRenderbufferStorageMultisample
-        glTextureStorage2D
     ] (a: u32, b: i32, c: u32, d: i32, e: i32), SHADOWING.is_up() => cx.changes_image(forward);
+    [glTextureStorage2D] (texture: u32, a: i32, b: u32, c: i32, d: i32),
+        sees_images() => { cx.changes_image(forward); cx.saw_image(texture) };
     [glTexStorage3D glTexStorage3DEXT glTextureStorage3D] (a: u32, b: i32, c: u32, d: i32, e: i32, f: i32),
         SHADOWING.is_up() => cx.changes_image(forward);
     [glTexImage2DMultisample glTexStorage2DMultisample glTextureStorage2DMultisample]
         (a: u32, b: i32, c: u32, d: i32, e: i32, f: u8), SHADOWING.is_up() => cx.changes_image(forward);
     [glTexStorage2D glTexStorage2DEXT] (target: u32, a: i32, b: u32, width: i32, height: i32),
-        is_shadowing_or_copying() => cx.size_texture(target, 0, [width, height], forward);
+        sees_images() => cx.size_texture(target, 0, [width, height], forward);
     [glCopyTexImage2D glCopyTexImage2DEXT]
         (target: u32, level: i32, a: u32, b: i32, c: i32, width: i32, height: i32, d: i32),
-        is_shadowing_or_copying() => cx.size_texture(target, level, [width, height], forward);
+        sees_images() => cx.size_texture(target, level, [width, height], forward);
     [glCompressedTexImage2D glCompressedTexImage2DARB]
         (target: u32, level: i32, a: u32, width: i32, height: i32, b: i32, c: i32, d: *const c_void),
-        is_shadowing_or_copying() => cx.size_texture(target, level, [width, height], forward);
+        sees_images() => cx.size_texture(target, level, [width, height], forward);
     [glTexImage2D] (target: u32, level: i32, a: i32, width: i32, height: i32, b: i32, c: u32, d: u32, e: *const c_void),
-        is_shadowing_or_copying() => cx.size_texture(target, level, [width, height], forward);
+        sees_images() => cx.size_texture(target, level, [width, height], forward);
     [glTexImage3D glTexImage3DOES glTexImage3DEXT]
         (a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: u32, i: u32, j: *const c_void),
         SHADOWING.is_up() => cx.changes_image(forward);

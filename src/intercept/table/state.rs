@@ -105,7 +105,7 @@ entries! {
     [glBindTextures glBindSamplers] (first: u32, count: i32, a: *const u32),
         SHADOWING.is_up() => cx.changes(Topic::Units, forward);
     [glDeleteTextures glDeleteTexturesEXT] (count: i32, names: *const u32),
-        is_shadowing_or_copying() => { cx.changes_image(forward); cx.deleted_textures(slice(names, count)) };
+        sees_images() => { cx.changes_image(forward); cx.deleted_textures(slice(names, count)) };
     [
         glDeleteSamplers glDeleteRenderbuffers glDeleteRenderbuffersEXT
         glDeleteVertexArrays glDeleteVertexArraysOES glDeleteQueries
