@@ -181,12 +181,10 @@ def read_file(path: Path, most: int) -> dict[str, Any]:
         return {"error": getattr(error, "strerror", str(error)), "missing": isinstance(error, FileNotFoundError)}
 
 
-def open_module() -> Page:
-    """A page with this folder's Rust module, which scripts/with-chromium has built, as `glfit`."""
+def load_module(page: Page) -> None:
+    """Gives `page` this folder's Rust module, which scripts/with-chromium has built, as `glfit`."""
     folder = os.environ.get("GLFIT_BROWSER_MODULE")
     if not folder:
         raise BrowserError("run this through scripts/with-chromium")
-    page = Page()
     page.open(Path(folder, "page.html").as_uri())
     page.evaluate("ready")
-    return page

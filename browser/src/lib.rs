@@ -1,6 +1,10 @@
 //! The module that `page.html` loads: a worker for `glfit test`, and checks of the shim on WebGL.
+//!
+//! It holds the web example too, so that one build serves both.
 
 #![cfg(target_family = "wasm")]
+
+mod checks;
 
 use base64::prelude::*;
 use glfit::suite::BrowserWorker;
@@ -30,11 +34,6 @@ fn read_file(path: &Path, most: u64) -> io::Result<Vec<u8>> {
         io::Error::new(kind, thrown.error().unwrap_or_else(|| "the request failed".into()))
     })?;
     BASE64_STANDARD.decode(text).map_err(io::Error::other)
-}
-
-#[wasm_bindgen(start)]
-fn start() {
-    console_error_panic_hook::set_once();
 }
 
 #[wasm_bindgen]

@@ -70,14 +70,21 @@ pub fn attribute<const N: usize>(shim: &Shim, location: u32, divisor: u32, eleme
 pub fn coverage_texture(shim: &Shim, width: usize, texels: &[u8]) -> Result<glow::Texture> {
     let (gl, target) = (shim.gl(), glow::TEXTURE_2D);
     let (width, height) = (width as i32, (texels.len() / width) as i32);
+    let has_red = shim.caps().glsl().at_least(130, 300);
+    let (internal, format) = if has_red { (glow::R8, glow::RED) } else { (glow::LUMINANCE, glow::LUMINANCE) };
     // SAFETY: a shim's context is current, and `texels` has that many unaligned rows.
     unsafe {
         let texture = gl.create_texture()?;
         gl.bind_texture(target, Some(texture));
         gl.pixel_store_i32(glow::UNPACK_ALIGNMENT, 1);
         let texels = glow::PixelUnpackData::Slice(Some(texels));
-        gl.tex_image_2d(target, 0, glow::R8 as i32, width, height, 0, glow::RED, glow::UNSIGNED_BYTE, texels);
+        gl.tex_image_2d(target, 0, internal as i32, width, height, 0, format, glow::UNSIGNED_BYTE, texels);
         gl.tex_parameter_i32(target, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
+        // OpenGL ES 2.0 and WebGL 1 can't tell a size, and repeat only powers of two.
+        shim.set_texture_size(texture, [width as u32, height as u32, 1]);
+        for axis in [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T] {
+            gl.tex_parameter_i32(target, axis, glow::CLAMP_TO_EDGE as i32);
+        }
         Ok(texture)
     }
 }

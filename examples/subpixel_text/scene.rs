@@ -58,6 +58,7 @@ impl Scene for Text {
         let vertex_array = scene::vertex_array(shim)?;
         scene::attribute(shim, 0, 1, &rectangles)?;
         scene::attribute(shim, 1, 1, &inks)?;
+        scene::attribute(shim, 2, 0, &[[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]])?;
         let program = shim.program(&[
             Source::vertex(include_str!("../../shaders/examples/subpixel_text.vert")),
             Source::fragment(include_str!("../../shaders/examples/subpixel_text.frag")),

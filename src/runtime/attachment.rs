@@ -47,13 +47,19 @@ impl Attachment {
             // SAFETY: a driver's context is current.
             let colour_bits = names.map(|name| unsafe { gl.get_parameter_i32(name) } as u8);
             let component_type = if colour_bits[0] < 16 { glow::UNSIGNED_NORMALIZED } else { glow::FLOAT };
-            let format = AttachmentFormat {
-                component_type,
-                colour_bits,
-                depth_bits: 0,
-                stencil_bits: 0,
-                is_srgb: false,
-            };
+            // SAFETY: as above. The extension has the query for any image in a framebuffer object.
+            let is_srgb = driver.lists("GL_EXT_sRGB")
+                && colour_bits != [0; 4]
+                && driver.bound::<glow::Framebuffer>(glow::FRAMEBUFFER_BINDING).is_some()
+                && unsafe {
+                    let get = |name| {
+                        gl.get_framebuffer_attachment_parameter_i32(glow::FRAMEBUFFER, point, name) as u32
+                    };
+                    get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::NONE
+                        && get(glow::FRAMEBUFFER_ATTACHMENT_COLOR_ENCODING) == glow::SRGB
+                };
+            let format =
+                AttachmentFormat { component_type, colour_bits, depth_bits: 0, stencil_bits: 0, is_srgb };
             return (colour_bits != [0; 4]).then_some(Self {
                 format,
                 texture: None,

@@ -48,7 +48,7 @@ impl Source {
             return Err(refuse("OpenGL ES 2.0 can copy only the first draw buffer"));
         } else {
             let format = if attached.colour_bits[3] == 0 { glow::RGB } else { glow::RGBA };
-            attached.colour_bits.iter().all(|bits| *bits <= 8).then_some(format)
+            (!attached.is_srgb && attached.colour_bits.iter().all(|bits| *bits <= 8)).then_some(format)
         };
         let format = format.ok_or(refuse("this context can't copy the target's format to a texture"))?;
         Ok(Self::Colour { draw_buffer, name: buffer.name, format, is_srgb: attached.is_srgb })

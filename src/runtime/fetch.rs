@@ -170,6 +170,15 @@ impl<'a> Fetching<'a> {
             // With nothing attached, the extension leaves the value undefined.
             let Some(attachment) = depth_stencil_attachment(job, mask) else { continue };
             check_layers(job, Feature::DepthStencilFetch, attachment.is_layered)?;
+            // A copy needs the buffer's very format, and a browser may hide a stencil buffer in it.
+            let AttachmentFormat { depth_bits, stencil_bits, .. } = attachment.format;
+            if cfg!(webgl)
+                && depth_bits.min(stencil_bits) == 0
+                && job.state.draw_framebuffer(job.driver).is_none()
+            {
+                let cause = "the canvas's buffer has no known format; ask `getContext` for both `depth` and `stencil`";
+                return Err(DrawError::Unsupported { feature: Feature::DepthStencilFetch, cause });
+            }
             job.uses(Polyfill::DepthStencilCopy);
             let feed = Feed::Copy(Source::depth_stencil(job, attachment.format, mask)?);
             self.samplers.push(Sampler { unit, feed, is_ordered });

@@ -83,6 +83,10 @@ pub(super) fn query(driver: &Driver, unit: u32, used: &TextureUse) -> Result<[f3
             let _active = Restore(|| gl.active_texture(active));
             let sampler = driver.has(Feature::SamplerObjects).then(|| driver.bound(glow::SAMPLER_BINDING));
             let texture = Bound { driver, target, raw: bound(), sampler: sampler.flatten() };
+            // WebGL has no default texture to ask about.
+            if cfg!(webgl) && texture.raw.is_none() {
+                return Ok([0.0; 3]);
+            }
             let base = if texture.has_levels() { texture.own(glow::TEXTURE_BASE_LEVEL) } else { 0 };
             return texture.fact(used.fact, base).map_err(refuse);
         }

@@ -22,7 +22,7 @@ export class Stage {
     constructor(card, kind, open) {
         find(".stage", card).replaceChildren(this.canvas, this.notice);
         find(".rungs", card).replaceChildren();
-        // A copy of the destination has one sample for each pixel.
+        // The polyfills of fetch copy the canvas, which needs one sample for each pixel and a known format.
         this.context = this.canvas.getContext(kind, { antialias: false, alpha: false, stencil: true });
         /** @type {WEBGL_lose_context | undefined} */
         this.loss = /** @type {any} */ (this.context)?.getExtension("WEBGL_lose_context");
@@ -75,8 +75,8 @@ export class Stage {
             work();
             this.notice.replaceChildren();
         } catch (error) {
-            const { message } = /** @type {Error} */ (error);
-            this.notice.replaceChildren(element("span", {}, element("b", {}, "Refused: "), ...prose(message)));
+            const headline = /** @type {Error} */ (error).message.split("\n")[0].replace(/^error: /, "");
+            this.notice.replaceChildren(element("span", {}, element("b", {}, "Refused: "), ...prose(headline)));
         }
     }
 }

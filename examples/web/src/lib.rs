@@ -19,6 +19,8 @@ mod demo;
 mod probe;
 mod sketch;
 
+pub use demo::Demo;
+
 use wasm_bindgen::prelude::*;
 
 #[wasm_bindgen(start)]

@@ -320,10 +320,16 @@ impl Runner<'_> {
     fn clear(&self) -> Done {
         let Framebuffers { clear_mask, clear_colour, .. } = &self.framebuffers;
         let mask = if *clear_mask == 0 { EVERYTHING } else { *clear_mask };
-        self.shim.clear(mask);
+        let has_integers = self
+            .framebuffers
+            .draw()
+            .formats
+            .iter()
+            .any(|format| matches!(format.class, Class::Int | Class::Uint));
+        self.shim.clear(if has_integers { mask & !glow::COLOR_BUFFER_BIT } else { mask });
 
-        // `glClear` leaves integer buffers undefined. A float colour gives them its bits, as on Mesa,
-        // which piglit's tests count on.
+        // `glClear` leaves integer buffers undefined, and WebGL refuses it. A float colour gives them its
+        // bits, as on Mesa, which piglit's tests count on.
         let bytes = clear_colour.as_ref().map_or(vec![0; 16], Values::bytes);
         let bits: [u32; 4] =
             std::array::from_fn(|c| u32::from_le_bytes(std::array::from_fn(|i| bytes[4 * c + i])));
@@ -343,6 +349,14 @@ impl Runner<'_> {
                     && clear_colour.as_ref().is_some_and(|colour| colour.scalar != Scalar::F32) =>
                 {
                     return fail(format!("an integer colour can't clear {}", format.name));
+                }
+                _ if has_integers => {
+                    let colour: [f32; 4] = std::array::from_fn(|c| {
+                        clear_colour.as_ref().map_or(0.0, |colour| colour.numbers[c].to_f64() as f32)
+                    });
+                    // SAFETY: as above.
+                    self.shim
+                        .broadcast(|| unsafe { self.gl.clear_buffer_f32_slice(glow::COLOR, index, &colour) });
                 }
                 _ => {}
             }

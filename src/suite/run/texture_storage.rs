@@ -35,6 +35,7 @@ impl Runner<'_> {
         }
         let in_es2 = match shape.format.internal {
             glow::RGBA8 | glow::RGB8 => true,
+            glow::RGBA32F => self.has(0, 300, &["GL_OES_texture_float"]),
             glow::DEPTH_COMPONENT16 | glow::DEPTH_COMPONENT24 => {
                 self.has(0, 300, &["GL_OES_depth_texture", "GL_WEBGL_depth_texture"])
             }
