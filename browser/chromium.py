@@ -33,6 +33,9 @@ FLAGS = [
     "--log-level=3",
 ]
 
+# Warnings that tell of no fault. Every test ends by losing its context, and reads pixels back.
+ADVICE = ["loseContext:", "Performance, ", "performance warning", "very low support on mobile"]
+
 # Chromium ends when its pipe closes, even if we are killed. The shell outlives us to remove the profile.
 LAUNCH = 'profile=$1; shift; "$@" --user-data-dir="$profile" about:blank; rm -rf "$profile"'
 
@@ -157,8 +160,7 @@ class Page:
             case "Runtime.exceptionThrown":
                 self.complain(describe(event["exceptionDetails"]))
             case "Log.entryAdded":
-                # Every test ends by losing its context, and reads pixels without a thought for speed.
-                if not any(it in event["entry"]["text"] for it in ["loseContext:", "Performance, ", "performance warning"]):
+                if not any(it in event["entry"]["text"] for it in ADVICE):
                     self.complain(event["entry"]["text"])
             case "Inspector.targetCrashed":
                 raise BrowserError("the page has crashed")

@@ -32,6 +32,7 @@ const SOFTPIPE: Drivers = Drivers { renderer: "softpipe", ..Drivers::of(DriverFa
 const APPLE: Drivers = Drivers::of(DriverFamily::Apple, None);
 const APPLE_AMD: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Amd));
 const APPLE_INTEL: Drivers = Drivers::of(DriverFamily::Apple, Some(GpuVendor::Intel));
+const BROWSERS: Drivers = Drivers::of(DriverFamily::Browser, None);
 const NVIDIA: Drivers = Drivers::of(DriverFamily::Vendor, Some(GpuVendor::Nvidia));
 const ROGUE: Drivers =
     Drivers { renderer: "Rogue", ..Drivers::of(DriverFamily::Vendor, Some(GpuVendor::Imagination)) };
@@ -84,6 +85,9 @@ workarounds! {
     MultiDrawPrimitiveId "multi-draw-primitive-id" on [LLVMPIPE]
         "`gl_PrimitiveID` doesn't start again at each command of a multi-draw."
         "The commands are drawn one by one, or as an indirect draw.";
+    MissingOutput "missing-output" on [BROWSERS]
+        "A draw is dropped, depth and all, if the shaders have no colour output and a colour buffer is on."
+        "The colour buffers are turned off around the draw.";
     NoProgramBinaries "no-program-binaries" on [ROGUE]
         "A program that is loaded from a binary may not work."
         "Programs are always compiled from source.";

@@ -9,6 +9,7 @@
 
 use super::counted_loops::Counted;
 use super::{Lowered, Lowering};
+use crate::caps::Api;
 use crate::glsl::*;
 use crate::{Feature, Stage};
 use rustc_hash::FxHashMap;
@@ -136,8 +137,12 @@ impl Brancher<'_> {
                 .then_some(Feature::DynamicResourceIndexing)
         } else if is_colour && es {
             Some(Feature::GeneralIndexing)
-        } else if self.caps.has(Feature::GeneralIndexing)
-            || (b.stage == Stage::Vertex && storage == Some(Storage::Uniform))
+        } else if self.caps.has(Feature::GeneralIndexing) {
+            None
+        } else if b.stage == Stage::Vertex
+            && storage == Some(Storage::Uniform)
+            // Browsers allow it on the uniform itself, and not on a member or an element.
+            && (self.caps.version().api != Api::WebGl || matches!(b[base].kind, ExprKind::Variable(_)))
         {
             None
         } else {

@@ -55,6 +55,7 @@ mod require_features;
 mod retype;
 mod search_long_arrays;
 mod settle_qualifiers;
+mod split_long_chains;
 mod texture_call;
 mod texture_facts;
 mod value_ranges;
@@ -144,7 +145,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(clamp_indices::run),
     // Any pass may write what a driver gets wrong.
     Stage(work_around_drivers::run),
-    // Any pass may write a comma.
+    // Any pass may write a comma, or a long chain.
+    Stage(split_long_chains::run),
     Stage(lower_sequences::run),
     // No code is added after this.
     Stage(remove_unused::finish),

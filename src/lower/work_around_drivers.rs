@@ -4,10 +4,10 @@
 //! [`emulate_functions`](super::emulate_functions). Constant expressions stay as they are.
 
 use super::{Lowered, Lowering};
-use crate::Feature;
 use crate::caps::Workaround;
 use crate::glsl::*;
 use crate::plan::Helper;
+use crate::{Feature, Stage};
 
 /// A workaround, the expressions that it applies to, and what it makes of one.
 type Rewrite = (Workaround, fn(&Expr) -> bool, fn(&mut Builder, ExprId) -> ExprId);
@@ -49,6 +49,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             }
         }
     }
+    if cx.caps.glsl().es && cx.options.enables(Workaround::MissingOutput, cx.caps) && has_no_colour(b, cx) {
+        cx.plan.workarounds.insert(Workaround::MissingOutput);
+    }
     // Without base-vertex draws, the driver never has one to leave out.
     if let Some(id) = b.find_builtin(BuiltinVar::VertexId)
         && cx.caps.has(Feature::BaseVertex)
@@ -61,6 +64,20 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         });
     }
     Ok(())
+}
+
+/// Whether this stage shows that the program has no colour output.
+fn has_no_colour(b: &Builder, cx: &Lowering) -> bool {
+    let is_colour = |id: &VarId| match b[*id].builtin() {
+        None => b[*id].storage.is_output(),
+        Some(builtin) => {
+            matches!(builtin, BuiltinVar::FragColor | BuiltinVar::FragData) && b.usage().is_used(*id)
+        }
+    };
+    match b.stage {
+        Stage::Vertex => !cx.stages.contains(&Stage::Fragment),
+        stage => stage == Stage::Fragment && !b.globals.iter().any(is_colour),
+    }
 }
 
 /// The call `id` of `texelFetchOffset`, as one of `texelFetch`.

@@ -205,7 +205,7 @@ pub(super) fn adopt(driver: &Driver, raw: glow::Program, translation: Translatio
                 && plan.conventions == Conventions::Gl
                 && !plan.first_vertex_flat
                 && plan.views.is_none()
-                && ![Workaround::DepthFetchTest, Workaround::MultiDrawPrimitiveId]
+                && ![Workaround::DepthFetchTest, Workaround::MissingOutput, Workaround::MultiDrawPrimitiveId]
                     .iter()
                     .any(|it| plan.workarounds.contains(it))
                 && !FETCHES.iter().any(|feature| plan.polyfills(*feature)),

@@ -29,6 +29,7 @@ mod link;
 #[cfg(not(webgl))]
 mod loaded;
 mod matrices;
+mod missing_output;
 mod multiview;
 #[cfg(not(webgl))]
 mod native;

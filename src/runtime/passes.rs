@@ -7,7 +7,7 @@ use super::fetch::{self, FETCHES, Fetching};
 use super::job::Job;
 use super::multiview::Views;
 use super::submit::{self, Scratch, Split};
-use super::{DrawError, Shim, blocks, rasteriser, webgpu};
+use super::{DrawError, Shim, blocks, missing_output, rasteriser, webgpu};
 use crate::Feature;
 
 /// More pieces than this earn the advice to promise no overlap.
@@ -61,7 +61,7 @@ fn compose(shim: &Shim, job: Job) -> Result<(), DrawError> {
             pieces += 1;
             // Innermost, where it can't be taken for the app's state.
             let draw = &mut || {
-                let _test = fetch::force_depth_test(job);
+                let _state = (fetch::force_depth_test(job), missing_output::turn_colour_off(job));
                 draw()
             };
             match &blending {

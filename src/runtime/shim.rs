@@ -150,6 +150,10 @@ impl Shim {
     /// As [`Shim::draw`].
     #[inline(never)]
     unsafe fn draw_with_care(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+        // A restored WebGL context would take the program for a stranger's, and report an error.
+        if self.driver.is_known_lost() {
+            return Err(DrawError::ContextLost);
+        }
         // GL would draw nothing, and report nothing.
         if !program.has_stage(Stage::Vertex) && !self.driver.has(Feature::FixedFunction) {
             return Err(DrawError::Invalid(

@@ -26,7 +26,11 @@ pub(super) const MAX_BLOCK_DEPTH: usize = 512;
 /// Stack bytes for each level, with room to spare.
 const FRAME: usize = if cfg!(debug_assertions) { 128 << 10 } else { 48 << 10 };
 /// The levels that the caller's own stack is trusted with.
+#[cfg(not(webgl))]
 const SHALLOW: usize = if cfg!(debug_assertions) { 8 } else { 48 };
+/// The levels that the browser's own call stack, which can't be replaced, is trusted with.
+#[cfg(webgl)]
+const WEB_LEVELS: usize = if cfg!(debug_assertions) { 64 } else { 256 };
 
 /// Upper bounds on a module's recursion.
 #[derive(Default)]
@@ -74,13 +78,25 @@ pub(super) fn with_stack<T: Send>(
     work: impl Fn() -> Result<T, Diagnostic> + Sync,
 ) -> Result<T, Diagnostic> {
     let work = || catch_unwind(AssertUnwindSafe(&work));
+    // A browser has no threads, and a module's stack is small, so it gets another on the heap.
+    #[cfg(webgl)]
+    let result = match levels {
+        ..=WEB_LEVELS => stacker::grow((levels + 16) * FRAME, work),
+        _ => {
+            let message =
+                format!("in a browser, at most {WEB_LEVELS} brackets and branches may lead to one operand");
+            let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do 16 declarations");
+            return Err(Diagnostic::error(DiagnosticKind::Limit, message).note(note));
+        }
+    };
+    #[cfg(not(webgl))]
     let result = if levels <= SHALLOW {
         work()
     } else {
         std::thread::scope(|scope| {
             match std::thread::Builder::new().stack_size((levels + 16) * FRAME).spawn_scoped(scope, work) {
                 Ok(thread) => thread.join().and_then(|result| result),
-                // The web has no threads, and its stack overflows are caught.
+                // Other wasm targets may have no threads either, and trap on an overflow.
                 Err(_) if cfg!(target_family = "wasm") => work(),
                 Err(error) => {
                     let message = format!("there is no memory for a stack as deep as this module: {error}");

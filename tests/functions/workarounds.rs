@@ -85,7 +85,7 @@ fn only_workarounds_with_work_to_do_are_in_the_plan() {
 
 #[test]
 fn drivers_get_their_own() {
-    let drivers: [(&str, &str, &[Workaround]); 9] = [
+    let drivers: [(&str, &str, &[Workaround]); 10] = [
         (
             "llvmpipe (LLVM 15.0.6, 256 bits)",
             "4.5 (Core Profile) Mesa 22.3.6",
@@ -102,6 +102,7 @@ fn drivers_get_their_own() {
         ("Apple M1", "4.1 Metal - 83.1", &[ShortCircuit]),
         ("NVIDIA GeForce RTX 3060/PCIe/SSE2", "4.6.0 NVIDIA 535.54.03", &[Atan2]),
         ("PowerVR Rogue GE8320", "OpenGL ES 3.2 build 1.13@5776728", &[NoProgramBinaries]),
+        ("ANGLE (Apple, Apple M1)", "WebGL 2.0 (OpenGL ES 3.0 Chromium)", &[MissingOutput]),
         ("Adreno (TM) 640", "OpenGL ES 3.2 V@0502.0", &[]),
     ];
     for (renderer, version, expected) in drivers {

@@ -130,7 +130,8 @@ pub fn the_deepest_shaders_fit_the_stack(version: Version) {
         let head = "@group(0) @binding(0) var<uniform> x: f32; @fragment fn main() -> @location(0) vec4f";
         Source::wgsl(format!("{head} {{ {body} }}"))
     };
-    let shapes: [&dyn Fn(usize) -> Source<'static>; 6] = [
+    let shapes: [&dyn Fn(usize) -> Source<'static>; 7] = [
+        &|depth| wgsl("if x > 0 { discard; } else ".repeat(depth) + "{} return vec4f(x);"),
         &|depth| glsl(format!("gl_FragColor = vec4({});", nested("sin(", "x", ")", depth))),
         &|depth| glsl(nested("if (x > 0.0) {", "gl_FragColor = vec4(x);", "}", depth)),
         &|depth| glsl(format!("gl_FragColor = vec4({}x);", "x + ".repeat(depth))),
@@ -140,7 +141,7 @@ pub fn the_deepest_shaders_fit_the_stack(version: Version) {
     ];
     for shape in shapes {
         // Each depth is translated or refused. An overflow would end the check.
-        let results = [20, 60, 120, 190, 250, 500, 1000, 10_000].map(|depth| {
+        let results = [20, 50, 95, 190, 950, 2000, 3900, 10_000].map(|depth| {
             glfit::translate(&[shape(depth)], &caps, &Options::default()).map_err(|it| it.to_string())
         });
         assert!(results[0].is_ok(), "{:?}", results[0]);

@@ -15,6 +15,11 @@ const HALVES: &str = "#version 330
 const COLOURS: [[u8; 4]; 3] = [[0, 0, 200, 200], [200, 0, 0, 200], [0, 200, 0, 200]];
 const POLYFILLED: &[&str] = &["base-vertex", "dual-source", "two-pass"];
 
+/// No pointer can go before its buffer, so this draw's indices are read.
+fn backwards() -> Draw<'static> {
+    Draw::indexed(glow::POINTS, IndexType::U8, 1..3).base_vertex(-1)
+}
+
 fn blend_halves(shim: &Shim) {
     shim.blend_func(BlendFactors::new(glow::SRC1_COLOR, glow::ONE_MINUS_SRC1_COLOR)).unwrap();
     // SAFETY: WebGL checks every call.
@@ -54,21 +59,21 @@ pub fn polyfills_put_back_what_was_made_elsewhere(version: Version) {
         rig::feed_colours(&context);
         context.bind_buffer(glow::ARRAY_BUFFER, unused.as_ref());
         context.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, indices.as_ref());
-        context.buffer_data_with_u8_array(glow::ELEMENT_ARRAY_BUFFER, &[0, 1], glow::STATIC_DRAW);
+        context.buffer_data_with_u8_array(glow::ELEMENT_ARRAY_BUFFER, &[0, 2, 3], glow::STATIC_DRAW);
 
-        let draw = |count| Draw::indexed(glow::POINTS, IndexType::U8, 0..count).base_vertex(1);
+        let forwards = Draw::indexed(glow::POINTS, IndexType::U8, 0..1).base_vertex(1);
         context.disable(glow::BLEND);
         // SAFETY: WebGL checks every call.
-        unsafe { shim.draw(&ink, &draw(1)) }.unwrap();
+        unsafe { shim.draw(&ink, &forwards) }.unwrap();
         assert!(shim.polyfills_used().contains(Polyfill::BaseVertexPointers));
         blend_halves(&shim);
         // SAFETY: WebGL checks every call.
-        let mut result = unsafe { shim.draw(&halves, &draw(2)) };
+        let mut result = unsafe { shim.draw(&halves, &backwards()) };
         if version == Version::One {
             // The shim never saw these indices written.
             assert!(result.unwrap_err().to_string().contains("`Draw::index_copy`"));
             // SAFETY: WebGL checks every call.
-            result = unsafe { shim.draw(&halves, &draw(2).index_copy(&[0, 1])) };
+            result = unsafe { shim.draw(&halves, &backwards().index_copy(&[0, 2, 3])) };
         }
         result.unwrap();
         assert!(shim.polyfills_used().contains(Polyfill::DestinationCopy));
@@ -95,24 +100,25 @@ pub fn indices_are_read_as_they_now_are(version: Version) {
     let program = rig::program(&shim, HALVES);
     rig::buffer(&shim, glow::ARRAY_BUFFER, COLOURS.as_flattened());
     rig::feed_colours(&context);
-    rig::buffer(&shim, glow::ELEMENT_ARRAY_BUFFER, &[0, 0, 0]);
+    rig::buffer(&shim, glow::ELEMENT_ARRAY_BUFFER, &[0, 1, 1]);
     blend_halves(&shim);
     // SAFETY: WebGL checks every call.
     let drawn = || unsafe {
         context.clear(glow::COLOR_BUFFER_BIT);
-        shim.draw(&program, &Draw::indexed(glow::POINTS, IndexType::U8, 1..3)).unwrap();
+        shim.draw(&program, &backwards()).unwrap();
         rig::pixel(&context)
     };
     assert_eq!(drawn(), [0, 0, 150, 150]);
     // SAFETY: WebGL checks every call.
     unsafe {
-        shim.gl().buffer_sub_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, 1, &[1, 2]);
+        shim.gl().buffer_sub_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, 1, &[2, 3]);
         assert_eq!(drawn(), [50, 100, 0, 150]);
         shim.gl().buffer_sub_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, 2, &[0, 0]);
         assert_eq!(context.get_error(), glow::INVALID_VALUE);
         assert_eq!(drawn(), [50, 100, 0, 150]);
         shim.gl().buffer_data_size(glow::ELEMENT_ARRAY_BUFFER, 8, glow::DYNAMIC_DRAW);
-        assert_eq!(drawn(), [0, 0, 150, 150]);
+        shim.gl().buffer_sub_data_u8_slice(glow::ELEMENT_ARRAY_BUFFER, 0, &[0, 3, 3]);
+        assert_eq!(drawn(), [0, 150, 0, 150]);
     }
 }
 
@@ -165,4 +171,24 @@ pub fn an_srgb_target_is_blended_right_or_refused(version: Version) {
     let found = rig::pixel(&context);
     assert!(std::iter::zip(found, expected).all(|(a, b)| a.abs_diff(b) <= 1), "{found:?}");
     assert_eq!(matches!(result, Err(DrawError::Unsupported { .. })), version == Version::One, "{result:?}");
+}
+
+pub fn a_depth_only_draw_leaves_the_colour_buffer_on(version: Version) {
+    for without in [&[][..], &["draw-buffers"]] {
+        let context = small_context(version);
+        let shim = rig::shim(&context, without);
+        let (nothing, ink) = (rig::program(&shim, "#version 330\nvoid main() {}"), rig::program(&shim, INK));
+        rig::buffer(&shim, glow::ARRAY_BUFFER, COLOURS.as_flattened());
+        rig::feed_colours(&context);
+        context.enable(glow::DEPTH_TEST);
+        context.color_mask(false, true, true, true);
+        // SAFETY: WebGL checks every call.
+        let draw =
+            |program, vertex| unsafe { shim.draw(program, &Draw::arrays(glow::POINTS, vertex..vertex + 1)) };
+        draw(&nothing, 0).unwrap();
+        assert_eq!(rig::pixel(&context), [0; 4]);
+        context.depth_func(glow::EQUAL);
+        draw(&ink, 1).unwrap();
+        assert_eq!(rig::pixel(&context), [0, 0, 0, 200]);
+    }
 }

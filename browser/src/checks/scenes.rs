@@ -2,27 +2,39 @@
 
 use super::rig::{self, Version};
 use glfit::Shim;
-use glfit::suite::{Tolerance, assert_frame, read_frame};
+use glfit::suite::{RgbaImage, read_frame};
 use glfit_web_example::Demo;
+use std::path::Path;
 
 const SIZE: [u32; 2] = [400, 250];
 
+/// Each scene, and how many of its 100,000 pixels may differ from the reference. SwiftShader rounds vertices
+/// to 1/16 of a pixel and the references' driver to 1/256, which moves a few pixels on the edges of shapes, and
+/// the whole row at a horizon. Text lies on whole pixels.
+const SCENES: [(&str, usize); 4] =
+    [("subpixel_text", 0), ("instancing", 100), ("stereo", 300), ("soft_particles", 500)];
+
+fn differing(one: &RgbaImage, other: &RgbaImage) -> usize {
+    assert_eq!(one.dimensions(), other.dimensions());
+    let pairs = std::iter::zip(one.pixels(), other.pixels());
+    pairs.filter(|(a, b)| std::iter::zip(a.0, b.0).any(|(a, b)| a.abs_diff(b) > 2)).count()
+}
+
 pub fn each_matches_its_reference(version: Version) {
-    let names: &[_] = match version {
-        Version::One => &["subpixel_text"],
-        Version::Two => &["instancing", "stereo", "subpixel_text", "soft_particles"],
-    };
-    for name in names {
-        for polyfill in [false, true] {
+    for (name, allowed) in &SCENES[..if version == Version::One { 1 } else { SCENES.len() }] {
+        let [best, polyfilled] = [false, true].map(|polyfill| {
             let context = rig::context(version, SIZE, true);
             let mut demo = Demo::new(name, &context, polyfill).unwrap();
             [1.0, 0.0].into_iter().for_each(|seconds| demo.draw(SIZE[0], SIZE[1], seconds).unwrap());
             assert_eq!(context.get_error(), glow::NO_ERROR, "{name}");
             // SAFETY: WebGL checks every call.
-            let frame = unsafe { read_frame(Shim::for_webgl(&context).unwrap().gl(), SIZE[0], SIZE[1]) };
-            let reference = format!("{}/../examples/{name}/reference.png", env!("CARGO_MANIFEST_DIR"));
-            assert_frame(&frame, reference, Tolerance::default());
-        }
+            unsafe { read_frame(Shim::for_webgl(&context).unwrap().gl(), SIZE[0], SIZE[1]) }
+        });
+        assert_eq!(differing(&best, &polyfilled), 0, "{name}");
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("../examples/{name}/reference.png"));
+        let reference = image::load_from_memory(&crate::read_file(&path, 1 << 20).unwrap()).unwrap();
+        let count = differing(&best, &reference.into_rgba8());
+        assert!(count <= *allowed, "{name}: {count} pixels differ");
     }
 }
 

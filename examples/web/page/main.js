@@ -18,8 +18,14 @@ let stages = [];
 function demoStage(card, kind) {
     return new Stage(card, kind, (context) => {
         const demo = new Demo(card.dataset.scene ?? "", context, Boolean(choice("polyfill")));
-        find(".rungs", card).replaceChildren(...JSON.parse(demo.rungs()).map(rungItem));
-        return demo;
+        const rungs = find(".rungs", card);
+        return {
+            draw(width, height, seconds) {
+                demo.draw(width, height, seconds);
+                if (!rungs.hasChildNodes()) rungs.append(...JSON.parse(demo.rungs()).map(rungItem));
+            },
+            free: () => demo.free(),
+        };
     });
 }
 

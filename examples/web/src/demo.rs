@@ -2,7 +2,7 @@
 
 use crate::common::scene::{Frame, Result, Scene};
 use crate::{instancing, probe, soft_particles, stereo, subpixel_text};
-use glfit::{Caps, DrawError, Feature, Shim};
+use glfit::{Caps, DrawError, Feature, Rung, Shim};
 use glow::HasContext;
 use wasm_bindgen::prelude::*;
 
@@ -56,10 +56,13 @@ impl Demo {
         (self.painter)(&self.shim, &frame).map_err(|error| JsError::new(&error.to_string()))
     }
 
-    /// The rung of each of the scene's features, as JSON.
+    /// The rung that the last draw took for each of the scene's features, as JSON.
     pub fn rungs(&self) -> String {
-        let rows =
-            self.features.iter().map(|feature| probe::feature(*feature, self.shim.caps().rung(*feature)));
+        let rows = self.features.iter().map(|feature| {
+            let taken =
+                self.shim.polyfills_used().iter().find(|polyfill| polyfill.supplies().contains(feature));
+            probe::feature(*feature, taken.map(Rung::Polyfill).or(self.shim.caps().rung(*feature)))
+        });
         serde_json::Value::from_iter(rows).to_string()
     }
 }

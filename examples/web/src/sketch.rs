@@ -1,4 +1,4 @@
-//! A fragment shader that the visitor writes, in any version of GLSL.
+//! A fragment shader that the visitor writes, in WGSL or any version of GLSL.
 
 use crate::probe;
 use glfit::{Draw, Feature, Program, Shim, Source, Stage};
@@ -8,6 +8,7 @@ use wasm_bindgen::prelude::*;
 
 /// One triangle that covers the canvas.
 const VERTEX: &str = "attribute vec2 corner; void main() { gl_Position = vec4(corner, 0.0, 1.0); }";
+const WGSL_VERTEX: &str = "@vertex fn cover(@location(0) corner: vec2f) -> @builtin(position) vec4f { return vec4f(corner, 0, 1); }";
 
 #[wasm_bindgen]
 pub struct Sketch {
@@ -28,8 +29,11 @@ impl Sketch {
     /// Links `text`, and gives what the browser compiled and the polyfills in it, as JSON. After an
     /// error, the last program stays.
     pub fn edit(&mut self, text: &str) -> Result<String, JsError> {
-        let program =
-            self.shim.program(&[Source::vertex(VERTEX), Source::fragment(text).named("sketch.frag")])?;
+        let program = self.shim.program(&if text.contains("@fragment") {
+            [Source::wgsl(WGSL_VERTEX), Source::wgsl(text).named("sketch")]
+        } else {
+            [Source::vertex(VERTEX), Source::fragment(text).named("sketch")]
+        })?;
         let fragment = program.translation().shaders.iter().find(|shader| shader.stage == Stage::Fragment);
         let polyfilled = Feature::ALL.iter().filter(|feature| program.plan().polyfills(**feature));
         let answer = json!({
@@ -43,7 +47,7 @@ impl Sketch {
     pub fn draw(&self, width: u32, height: u32, seconds: f32) -> Result<(), JsError> {
         let (shim, gl, Some(program)) = (&self.shim, self.shim.gl(), &self.program) else { return Ok(()) };
         shim.set_window(None, height);
-        shim.use_program(program);
+        shim.set_immediates(program, bytemuck::bytes_of(&[width as f32, height as f32, seconds]))?;
         // SAFETY: WebGL checks every call.
         unsafe {
             gl.viewport(0, 0, width as i32, height as i32);

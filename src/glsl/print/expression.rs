@@ -183,6 +183,10 @@ impl<'p> Printer<'p> {
                 self.out.push(char::from(b'0' + value as u8));
                 self.text(".0");
             }
+            // Its shortest spelling is a little above it, which ANGLE reads as infinity.
+            (Value::Float(value), F32) if (value as f32).abs() == f32::MAX => {
+                self.text(if value < 0.0 { "-3.40282346e38" } else { "3.40282346e38" })
+            }
             (Value::Float(value), F32) => self.format(format_args!("{:?}", value as f32)),
             (Value::Float(value), F16) => self.format(format_args!("{value:?}HF")),
             (Value::Float(value), _) => self.format(format_args!("{value:?}LF")),

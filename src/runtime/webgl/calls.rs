@@ -56,8 +56,15 @@ fn absent(call: &str) {
 
 impl ExtraCalls for WebGlCalls {
     unsafe fn integers(&self, _: &glow::Context, name: u32) -> [i32; 4] {
+        // Nothing tells whether the app has enabled it. Chromium logs a warning, so this waits until it matters.
+        if name == glow::POLYGON_MODE {
+            self.stand_in.enable_extension("WEBGL_polygon_mode");
+        }
         // Masks are unsigned.
-        self.numbers(name).map(|value| value as i64 as i32)
+        let values = self.numbers(name).map(|value| value as i64 as i32);
+        // Chromium says that each of a canvas's draw buffers is its one buffer.
+        let is_later_buffer = (glow::DRAW_BUFFER1..=glow::DRAW_BUFFER15).contains(&name);
+        if is_later_buffer && values[0] == glow::BACK as i32 { [0; 4] } else { values }
     }
 
     unsafe fn floats(&self, _: &glow::Context, name: u32) -> [f32; 4] {

@@ -92,6 +92,11 @@ export function standIn(gl, offered) {
         copyIndices(self, gl);
     }
 
+    // A restored context has none of its old objects and extensions.
+    const lost = lossesOf(gl);
+    const lostBefore = lost.count;
+    self.wasLost = () => lost.count !== lostBefore || gl.isContextLost();
+
     /** glow's key for each object that it holds, or 0 until that is looked up. @type {WeakMap<object, bigint>} */
     const keys = new WeakMap();
     /** The next answer to `getParameter` or `create…`. @type {object | null} */
@@ -108,7 +113,7 @@ export function standIn(gl, offered) {
     for (const kind of KINDS) {
         const [create, remove] = [self[`create${kind}`], self[`delete${kind}`]];
         self[`create${kind}`] = () => {
-            const object = takeLent() ?? create();
+            const object = takeLent() ?? (self.wasLost() ? null : create());
             if (object) keys.set(object, 0n);
             return object;
         };
@@ -117,10 +122,5 @@ export function standIn(gl, offered) {
             remove(object);
         };
     }
-
-    // A restored context has none of its old objects and extensions.
-    const lost = lossesOf(gl);
-    const lostBefore = lost.count;
-    self.wasLost = () => lost.count !== lostBefore || gl.isContextLost();
     return self;
 }
