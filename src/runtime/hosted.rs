@@ -6,7 +6,8 @@ use super::texture_facts::{self, Locations};
 use super::{
     AppState, BlendFactors, Draw, DrawCommand, DrawError, Driver, IndexType, Program, Shim, dual_source,
 };
-use crate::{Diagnostics, Feature, Options, Source, Translation};
+use crate::{Diagnostics, Feature, Options, Polyfill, Source, Translation};
+use glow::HasContext;
 use std::num::NonZeroU32;
 
 impl Shim {
@@ -27,7 +28,14 @@ impl Shim {
         sources: &[Source],
         options: &Options,
     ) -> Result<Program, Diagnostics> {
-        Linking::start(&self.driver, raw, translation, options)?.finish(&self.driver, sources)
+        let captures_positions = translation.plan.supports(Polyfill::DisjointBatches);
+        let linked = Linking::start(&self.driver, raw, translation, options)?.finish(&self.driver, sources);
+        if captures_positions {
+            // The app may link the same program again, with other shaders.
+            // SAFETY: a shim's context is current, and has transform feedback.
+            unsafe { self.gl().transform_feedback_varyings(raw, &[], glow::INTERLEAVED_ATTRIBS) };
+        }
+        linked
     }
 
     /// Takes over a program that is linked already. Without one it is the fixed-function pipeline, whose

@@ -101,10 +101,6 @@ impl Linking {
             let errors = (!gl.get_program_link_status(self.raw))
                 .then(|| if driver.is_lost() { lost().into() } else { self.errors(gl, sources) });
             self.delete_shaders(gl);
-            // The app may link the same program again, with other shaders.
-            if self.translation.plan.supports(Polyfill::DisjointBatches) {
-                gl.transform_feedback_varyings(self.raw, &[], glow::INTERLEAVED_ATTRIBS);
-            }
             if let Some(errors) = errors {
                 return Err(errors);
             }

@@ -17,6 +17,8 @@ use glow::HasContext;
 /// The most vertices that are captured at once.
 const MOST_VERTICES: u64 = 1 << 22;
 const POSITION_BYTES: usize = 16;
+/// What stays in the last position's place if the driver captures nothing: four NaNs.
+const UNWRITTEN: [u8; POSITION_BYTES] = [0xff; POSITION_BYTES];
 /// How far from a triangle's corners a pixel's centre may be covered: twice what rounding them to the
 /// coarsest grid that GL allows can move them.
 const ROUNDING: f32 = 0.125;
@@ -131,7 +133,7 @@ impl Positions {
         Ok(Some(&self.areas))
     }
 
-    /// Fills `bytes` with the positions of `points`, and returns whether they could be read.
+    /// Fills `bytes` with the positions of `points`, of which there is at least one, and returns whether it could.
     fn capture(&mut self, job: Job, points: &DrawCommand) -> Result<bool, DrawError> {
         const TARGET: u32 = glow::TRANSFORM_FEEDBACK_BUFFER;
         let (gl, driver) = (job.gl(), job.driver);
@@ -151,12 +153,13 @@ impl Positions {
             });
             gl.bind_transform_feedback(glow::TRANSFORM_FEEDBACK, self.feedback);
             let buffer = self.buffer.reserve(job, TARGET, self.bytes.len(), glow::STREAM_READ)?;
+            gl.buffer_sub_data_u8_slice(TARGET, (self.bytes.len() - POSITION_BYTES) as i32, &UNWRITTEN);
             gl.bind_buffer_base(TARGET, 0, Some(buffer));
             let _discard = job.enable(glow::RASTERIZER_DISCARD);
             gl.begin_transform_feedback(glow::POINTS);
             driver.calls.draw(glow::POINTS, None, points);
             gl.end_transform_feedback();
-            Ok(driver.calls.read_buffer(gl, TARGET, 0, &mut self.bytes))
+            Ok(driver.calls.read_buffer(gl, TARGET, 0, &mut self.bytes) && !self.bytes.ends_with(&UNWRITTEN))
         }
     }
 

@@ -192,11 +192,19 @@ fn with_program(rig: &Rig, unlinked: Program, work: impl FnOnce()) {
 #[test]
 fn the_captured_position_is_no_part_of_the_program() {
     let rig = Rig::new("gles3.0-bare", "");
-    let program = rig.program(COVER, FETCH);
     unsafe {
+        let (program, fetching) = (rig.create_program().unwrap(), rig.shader(FRAGMENT_SHADER, FETCH));
+        rig.attach_shader(program, rig.shader(VERTEX_SHADER, COVER));
+        rig.attach_shader(program, fetching);
+        rig.link_and_use(program);
         rig.draw_arrays_instanced(TRIANGLES, 0, 3, 16);
         assert_eq!(rig.pixel(1)[1], 255);
         assert_eq!(rig.get_program_parameter_i32(program, TRANSFORM_FEEDBACK_VARYINGS), 0);
         assert_eq!(rig.get_parameter_i32(TRANSFORM_FEEDBACK_BINDING), 0);
+        // Another link, as written, captures nothing.
+        rig.detach_shader(program, fetching);
+        rig.attach_shader(program, rig.shader(FRAGMENT_SHADER, &fragment("", "vec4(1)")));
+        rig.link_and_use(program);
+        assert_eq!(rig.get_program_parameter_i32(program, TRANSFORM_FEEDBACK_VARYINGS), 0);
     }
 }

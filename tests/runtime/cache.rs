@@ -108,6 +108,23 @@ fn a_hit_restores_all_that_linking_set() {
 }
 
 #[test]
+fn a_hit_still_captures_positions_for_batches() {
+    let (rig, folder) = (Rig::with_target("gles3.0-bare", 0), tempdir().unwrap());
+    let sources =
+        [Source::vertex(COVER), Source::fragment(crate::refusals::FETCH.replace("0.2", "1.0 / 255.0"))];
+    for expected in [MISSED, LOADED] {
+        let (program, counts) = start(folder.path(), &rig.shim, &sources, &Options::default());
+        rig.shim.clear(glow::COLOR_BUFFER_BIT);
+        rig.cover(&program, 20).unwrap();
+        rig.assert_all([20; 4]);
+        assert_eq!(
+            (counts, rig.shim.polyfills_used().contains(glfit::Polyfill::DisjointBatches)),
+            (expected, true)
+        );
+    }
+}
+
+#[test]
 fn a_separable_program_stays_so() {
     let (rig, folder) = (Rig::open("gl4.5"), tempdir().unwrap());
     let options = Options::default().with(|it| it.separable = true);
