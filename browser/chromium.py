@@ -34,7 +34,7 @@ FLAGS = [
 ]
 
 # Warnings that tell of no fault. Every test ends by losing its context, and reads pixels back.
-ADVICE = ["loseContext:", "Performance, ", "performance warning", "very low support on mobile"]
+ADVICE = ["losecontext:", "performance, ", "performance warning", "very low support on mobile"]
 
 # Chromium ends when its pipe closes, even if we are killed. The shell outlives us to remove the profile.
 LAUNCH = 'profile=$1; shift; "$@" --user-data-dir="$profile" about:blank; rm -rf "$profile"'
@@ -62,12 +62,12 @@ def high_pipe() -> tuple[int, int]:
 
 
 class Page:
-    """One page in a browser of its own. What it logs goes to standard error, and into `complaints`.
+    """One page in a browser of its own. What it logs goes into `complaints` and, if it is loud, to standard error.
 
     The page may call `printLine(text)`, and may read a file by requesting `read-file?path=…&most=…`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, *, is_loud: bool = True) -> None:
         flags = FLAGS + shlex.split(os.environ.get("GLFIT_CHROMIUM_FLAGS", ""))
         if os.geteuid() == 0:
             flags.append("--no-sandbox")
@@ -84,6 +84,7 @@ class Page:
         os.close(commands)
         os.close(replies)
         self.messages = self.read_messages()
+        self.is_loud = is_loud
         self.complaints: list[str] = []
         self.last_id = 0
         self.has_loaded = False
@@ -160,14 +161,15 @@ class Page:
             case "Runtime.exceptionThrown":
                 self.complain(describe(event["exceptionDetails"]))
             case "Log.entryAdded":
-                if not any(it in event["entry"]["text"] for it in ADVICE):
+                if not any(it in event["entry"]["text"].lower() for it in ADVICE):
                     self.complain(event["entry"]["text"])
             case "Inspector.targetCrashed":
                 raise BrowserError("the page has crashed")
 
     def complain(self, text: str) -> None:
         self.complaints.append(text)
-        print(text, file=sys.stderr, flush=True)
+        if self.is_loud:
+            print(text, file=sys.stderr, flush=True)
 
 
 def describe(exception: dict[str, Any]) -> str:

@@ -130,6 +130,9 @@ impl Brancher<'_> {
         let is_block =
             b.types.block(element).is_some() && matches!(storage, Some(Storage::Uniform | Storage::Buffer));
         let is_colour = is_array && b.stage == Stage::Fragment && storage.is_some_and(Storage::is_output);
+        // In a browser, a member or an element of a uniform doesn't count as one.
+        let is_uniform = storage == Some(Storage::Uniform)
+            && (self.caps.version().api != Api::WebGl || matches!(b[base].kind, ExprKind::Variable(_)));
         if is_block || b.types.contents(element).opaque {
             let is_never_allowed =
                 es && (storage == Some(Storage::Buffer) || matches!(element, Type::Image(_)));
@@ -137,13 +140,7 @@ impl Brancher<'_> {
                 .then_some(Feature::DynamicResourceIndexing)
         } else if is_colour && es {
             Some(Feature::GeneralIndexing)
-        } else if self.caps.has(Feature::GeneralIndexing) {
-            None
-        } else if b.stage == Stage::Vertex
-            && storage == Some(Storage::Uniform)
-            // Browsers allow it on the uniform itself, and not on a member or an element.
-            && (self.caps.version().api != Api::WebGl || matches!(b[base].kind, ExprKind::Variable(_)))
-        {
+        } else if self.caps.has(Feature::GeneralIndexing) || b.stage == Stage::Vertex && is_uniform {
             None
         } else {
             let is_fixed = |node: ExprId| match b[node].kind {

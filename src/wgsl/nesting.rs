@@ -15,7 +15,7 @@ const MAX_SIZE: usize = 16 << 20;
 /// The most levels on the way to any one operand. A bracket or an `else` branch is one.
 const MAX_DEPTH: usize = 4096;
 /// The operators that take as much stack as one level.
-pub(super) const OPERATORS_IN_LEVEL: usize = 16;
+pub(super) const OPERATORS_IN_LEVEL: usize = if cfg!(webgl) { 4 } else { 16 };
 /// The most operators and brackets in one declaration. naga's time grows with their square.
 const MAX_OPERATORS: usize = 1 << 17;
 /// The most declarations at module scope.
@@ -30,7 +30,7 @@ const FRAME: usize = if cfg!(debug_assertions) { 128 << 10 } else { 48 << 10 };
 const SHALLOW: usize = if cfg!(debug_assertions) { 8 } else { 48 };
 /// The levels that the browser's own call stack, which can't be replaced, is trusted with.
 #[cfg(webgl)]
-const WEB_LEVELS: usize = if cfg!(debug_assertions) { 64 } else { 256 };
+const WEB_LEVELS: usize = 256;
 
 /// Upper bounds on a module's recursion.
 #[derive(Default)]
@@ -62,7 +62,7 @@ impl Nesting {
     }
 
     fn levels(&self) -> usize {
-        self.depth + self.declarations / 16
+        self.depth + self.declarations / OPERATORS_IN_LEVEL
     }
 }
 
@@ -85,7 +85,7 @@ pub(super) fn with_stack<T: Send>(
         _ => {
             let message =
                 format!("in a browser, at most {WEB_LEVELS} brackets and branches may lead to one operand");
-            let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do 16 declarations");
+            let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do as many declarations");
             return Err(Diagnostic::error(DiagnosticKind::Limit, message).note(note));
         }
     };

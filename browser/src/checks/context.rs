@@ -65,10 +65,8 @@ pub async fn a_lost_context_gives_errors_and_a_new_shim_works(version: Version) 
     assert_draws(&context, &old, &program);
     let assert_refuses = || {
         // SAFETY: WebGL checks every call.
-        assert_eq!(
-            unsafe { old.draw(&program, &Draw::arrays(glow::POINTS, 0..1)) },
-            Err(DrawError::ContextLost)
-        );
+        let drawn = unsafe { old.draw(&program, &Draw::arrays(glow::POINTS, 0..1)) };
+        assert_eq!(drawn, Err(DrawError::ContextLost));
         assert_eq!(old.check_context(), Err(DrawError::ContextLost));
         let error = old.program(&[Source::vertex(POINTS), Source::fragment(INK)]).unwrap_err().to_string();
         assert!(error.contains("context is lost"), "{error}");
@@ -130,7 +128,14 @@ pub fn the_deepest_shaders_fit_the_stack(version: Version) {
         let head = "@group(0) @binding(0) var<uniform> x: f32; @fragment fn main() -> @location(0) vec4f";
         Source::wgsl(format!("{head} {{ {body} }}"))
     };
-    let shapes: [&dyn Fn(usize) -> Source<'static>; 7] = [
+    let shapes: [&dyn Fn(usize) -> Source<'static>; 8] = [
+        &|depth| {
+            let links = (0..depth).map(|at| format!("const c{at} = c{};", at + 1));
+            wgsl(format!(
+                "return vec4f(c0); }} {} const c{depth} = 1.0; fn unused() {{",
+                String::from_iter(links)
+            ))
+        },
         &|depth| wgsl("if x > 0 { discard; } else ".repeat(depth) + "{} return vec4f(x);"),
         &|depth| glsl(format!("gl_FragColor = vec4({});", nested("sin(", "x", ")", depth))),
         &|depth| glsl(nested("if (x > 0.0) {", "gl_FragColor = vec4(x);", "}", depth)),
@@ -141,9 +146,9 @@ pub fn the_deepest_shaders_fit_the_stack(version: Version) {
     ];
     for shape in shapes {
         // Each depth is translated or refused. An overflow would end the check.
-        let results = [20, 50, 95, 190, 950, 2000, 3900, 10_000].map(|depth| {
+        let results = [20, 50, 95, 120, 190, 990, 2000, 10_000].map(|depth| {
             glfit::translate(&[shape(depth)], &caps, &Options::default()).map_err(|it| it.to_string())
         });
-        assert!(results[0].is_ok(), "{:?}", results[0]);
+        assert!(results[2].is_ok(), "{:?}", results[2]);
     }
 }
