@@ -37,8 +37,8 @@ pub fn size_of(scalar: Scalar) -> usize {
     match scalar {
         Scalar::I8 | Scalar::U8 => 1,
         Scalar::I16 | Scalar::U16 | Scalar::F16 => 2,
-        Scalar::Bool | Scalar::I32 | Scalar::U32 | Scalar::F32 => 4,
         Scalar::I64 | Scalar::U64 | Scalar::F64 => 8,
+        _ => 4,
     }
 }
 
