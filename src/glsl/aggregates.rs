@@ -1,7 +1,9 @@
 //! Arrays and structs, interned so that types compare by value.
 
+use super::layout::{Extent, Packing};
 use super::{Name, Names, Qualifiers, Scalar, Span, Type, ValueType};
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::ops::{Index, IndexMut};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -66,6 +68,8 @@ pub struct Types {
     arrays: Vec<Array>,
     array_ids: FxHashMap<Array, ArrayId>,
     structs: Vec<(Struct, Contents)>,
+    /// The structs that have been laid out, since one may stand many times inside another.
+    pub(super) extents: RefCell<FxHashMap<(StructId, Packing), Extent>>,
 }
 
 impl Types {

@@ -4,7 +4,7 @@ use super::{Key, Layout, Member, Problem, StructId, Type, Types};
 use crate::DiagnosticKind;
 
 /// The rules under which a type is laid out.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Packing {
     /// Whether arrays and structs are aligned to 16 bytes, as in `std140`.
     pub padded: bool,
@@ -44,7 +44,13 @@ impl Packing {
             Type::Array(id) => {
                 self.repeated(self.extent(types[id].element, types), types[id].length.unwrap_or(1))
             }
-            _ => self.structure(types.members(ty), types).1,
+            Type::Struct(id) => {
+                let known = types.extents.borrow().get(&(id, self)).copied();
+                let extent = known.unwrap_or_else(|| self.structure(&types[id].members, types).1);
+                types.extents.borrow_mut().insert((id, self), extent);
+                extent
+            }
+            _ => self.structure(&[], types).1,
         }
     }
 

@@ -46,6 +46,7 @@ pub use worker::serve_if_worker;
 #[doc(hidden)]
 pub use {
     cases::Case,
+    files::write_named,
     verify::{Behaviour, Finding, verify},
 };
 

@@ -166,3 +166,16 @@ fn built_ins_must_be_redeclared_alike() {
     assert_eq!(refusal(link(&with(""), strict())).kind, DiagnosticKind::Link);
     assert_eq!(refusal(link(&with("in vec4 gl_FragCoord;"), Options::default())).kind, DiagnosticKind::Link);
 }
+
+#[test]
+fn work_group_sizes_must_agree() {
+    let link = |other: &str| {
+        let text = format!("#version 450\nlayout(local_size_x = 2) in; layout({other}) in; void main() {{}}");
+        glfit::translate(&[Source::glsl(Stage::Compute, text)], &target("gl4.5"), &strict())
+    };
+    assert_eq!(
+        link("local_size_x = 2, local_size_y = 1").unwrap().reflection.work_group_size,
+        Some([2, 1, 1])
+    );
+    assert!(refusal(link("local_size_y = 2")).message.contains("differs"));
+}

@@ -119,11 +119,7 @@ fn report(args: &Args) -> Result<String> {
     let profile = &subject(args)?;
     if let Some(file) = &args.html {
         super::reports::Format::Html.check_path(file)?;
-        let page = page::render(profile)?;
-        let folder = std::fs::create_dir_all(file.parent().unwrap_or(file));
-        folder
-            .and_then(|()| std::fs::write(file, page))
-            .with_context(|| format!("can't write {}", file.display()))?;
+        glfit::suite::write_named(file, page::render(profile)?).context("can't write the page")?;
     }
     if args.json {
         return profile.to_json();

@@ -44,6 +44,15 @@ impl Parser<'_, '_> {
             |key| is_default(key) || describes_stage(key, stage, storage),
             "a whole stage",
         );
+        // A side that a declaration leaves out is 1. glslang puts two declarations together instead.
+        let size =
+            |layout: &Layout| [Key::LocalSizeX, Key::LocalSizeY, Key::LocalSizeZ].map(|key| layout.get(key));
+        let [known, own] = [size(&self.b.input_layout), size(layout)];
+        if ![known, own].contains(&[None; 3])
+            && known.map(|side| side.unwrap_or(1)) != own.map(|side| side.unwrap_or(1))
+        {
+            self.sloppy(span, "this work-group size differs from an earlier one");
+        }
         for (key, value) in layout.iter() {
             match storage {
                 _ if describes_stage(key, stage, storage) => self.describe_stage(storage, key, value, span),
