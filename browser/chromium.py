@@ -36,6 +36,8 @@ FLAGS = [
 # Warnings that tell of no fault. Every test ends by losing its context, and reads pixels back.
 ADVICE = ["losecontext:", "performance, ", "performance warning", "very low support on mobile"]
 
+ENDED = "Chromium has ended. If it never started, `chromium --headless --dump-dom about:blank` may say why"
+
 # Chromium ends when its pipe closes, even if we are killed. The shell outlives us to remove the profile.
 LAUNCH = 'profile=$1; shift; "$@" --user-data-dir="$profile" about:blank; rm -rf "$profile"'
 
@@ -79,6 +81,7 @@ class Page:
             pass_fds=(commands, replies),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
+            stderr=None if is_loud else subprocess.DEVNULL,
             start_new_session=True,
         )
         os.close(commands)
@@ -130,7 +133,7 @@ class Page:
             with open(self.commands, "wb", closefd=False) as pipe:
                 pipe.write(json.dumps(message).encode() + b"\0")
         except BrokenPipeError:
-            raise BrowserError("Chromium has ended") from None
+            raise BrowserError(ENDED) from None
         return self.last_id
 
     def read_messages(self) -> Iterator[dict[str, Any]]:
@@ -141,7 +144,7 @@ class Page:
                 yield json.loads(pending + end)
                 pending.clear()
             pending += rest
-        raise BrowserError("Chromium has ended")
+        raise BrowserError(ENDED)
 
     def handle(self, message: dict[str, Any]) -> None:
         event = message.get("params", {})

@@ -28,9 +28,10 @@ const FRAME: usize = if cfg!(debug_assertions) { 128 << 10 } else { 48 << 10 };
 /// The levels that the caller's own stack is trusted with.
 #[cfg(not(webgl))]
 const SHALLOW: usize = if cfg!(debug_assertions) { 8 } else { 48 };
-/// The levels that the browser's own call stack, which can't be replaced, is trusted with.
+/// The levels that the browser's own call stack, which can't be replaced, is trusted with. In a debug
+/// build, Chromium's holds 120 nested calls and not 190.
 #[cfg(webgl)]
-const WEB_LEVELS: usize = 256;
+const WEB_LEVELS: usize = 100;
 
 /// Upper bounds on a module's recursion.
 #[derive(Default)]
@@ -62,7 +63,7 @@ impl Nesting {
     }
 
     fn levels(&self) -> usize {
-        self.depth + self.declarations / OPERATORS_IN_LEVEL
+        self.depth + self.declarations / 16
     }
 }
 
@@ -85,7 +86,7 @@ pub(super) fn with_stack<T: Send>(
         _ => {
             let message =
                 format!("in a browser, at most {WEB_LEVELS} brackets and branches may lead to one operand");
-            let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do as many declarations");
+            let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do 16 declarations");
             return Err(Diagnostic::error(DiagnosticKind::Limit, message).note(note));
         }
     };

@@ -25,10 +25,9 @@ impl Runner<'_> {
         let Ok(program) = self.program() else { return Left::Used };
         let (plan, reflection) = (program.plan(), program.reflection());
         let pixels: u64 = self.script.requirements.size.map(u64::from).iter().product();
-        if !self.script.steps.iter().all(|step| self.can_undo(&step.command))
-            || !(plan.helpers.is_empty() && plan.blocks.is_empty() && reflection.blocks.is_empty())
-            || pixels > LARGEST_WINDOW
-        {
+        let can_undo = self.script.steps.iter().all(|step| self.can_undo(&step.command));
+        let is_simple = plan.helpers.is_empty() && plan.blocks.is_empty() && reflection.blocks.is_empty();
+        if !can_undo || !is_simple || pixels > LARGEST_WINDOW {
             return Left::Used;
         }
         self.disable_attributes();
