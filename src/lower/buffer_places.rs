@@ -106,7 +106,7 @@ impl Place {
 
 /// The uses of the block `variable`, each as the longest access path that has one place, inner ones
 /// first. Their indices have been clamped.
-pub fn accesses(b: &mut Builder, cx: &Lowering, variable: VarId) -> Vec<ExprId> {
+pub fn accesses(b: &mut Builder, cx: &Lowering, variable: VarId) -> Result<Vec<ExprId>, Problem> {
     let is_step = |b: &Builder, id: ExprId| {
         b.path(id).all(
             |node| !matches!(b[node].kind, ExprKind::Swizzle(_, picked) if picked.components().len() > 1),
@@ -115,11 +115,12 @@ pub fn accesses(b: &mut Builder, cx: &Lowering, variable: VarId) -> Vec<ExprId> 
     let mut indices = b.find(|e| matches!(e.kind, ExprKind::Index(..)));
     indices.retain(|id| is_step(b, *id));
     clamp_indices::clamp_each(b, cx, indices);
+    b.check_growth()?;
     let parents = b.parents();
     let is_longest = |id: ExprId| {
         parents[id.index()].is_none_or(|parent| b.path(parent).nth(1) != Some(id) || !is_step(b, parent))
     };
-    b.all_expressions().into_iter().filter(|id| is_step(b, *id) && is_longest(*id)).collect()
+    Ok(b.all_expressions().into_iter().filter(|id| is_step(b, *id) && is_longest(*id)).collect())
 }
 
 /// The place that `access` names in `variable`, once `steps` have evaluated its indices. `members` is the

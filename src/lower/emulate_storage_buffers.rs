@@ -54,7 +54,7 @@ fn lower_block(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowered {
     };
     let block = b.types.block(ty).expect("a buffer variable is a block");
     let names = element_names(b.names[b.types[block].name].to_owned(), ty, b.types);
-    let (found, parents) = (accesses(b, cx, variable), b.parents());
+    let (found, parents) = (accesses(b, cx, variable)?, b.parents());
     let members = BlockLayout::of(block, &b[variable].qualifiers.layout, b.types)?;
     for access in found {
         let mut steps = Vec::new();

@@ -79,7 +79,7 @@ fn declare_as_words(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowe
     replacement.qualifiers.flags -= Flags::WRITEONLY;
     let words = Words { variable: b.add_global(replacement), is_dense };
 
-    let (found, mut targets) = (accesses(b, cx, variable), rustc_hash::FxHashMap::default());
+    let (found, mut targets) = (accesses(b, cx, variable)?, rustc_hash::FxHashMap::default());
     let parents = b.parents();
     for id in b.all_expressions() {
         for written in b.written_operands(b[id].kind).into_iter().filter(|it| b.root(*it) == Some(variable)) {

@@ -12,6 +12,8 @@ use std::error::Error;
 const MAX_TYPE_DEPTH: u32 = 64;
 /// The most members in a structure, with those of its members.
 const MAX_MEMBERS: u32 = 1 << 16;
+/// The most functions times global variables. naga notes how each function uses each.
+const MAX_USES: usize = 1 << 26;
 
 /// A valid module.
 pub(super) struct Parsed<'a> {
@@ -33,6 +35,12 @@ pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Pars
         }
     };
     check_types(input, &module)?;
+    let functions = module.functions.len() + module.entry_points.len();
+    if functions.saturating_mul(module.global_variables.len()) > MAX_USES {
+        let message =
+            format!("the number of functions times that of global variables is more than {MAX_USES}");
+        return Err(input.error(DiagnosticKind::Limit, message, Span::UNDEFINED));
+    }
     // A uniform buffer may have any layout, since one that differs from std140 is repaired.
     let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
     let info = match input.is_wgsl() {

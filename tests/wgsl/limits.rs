@@ -67,6 +67,7 @@ fn what_passes_a_limit_is_refused() {
         fragment(&calls, "g0(); return vec4f();"),
         fragment("", &"_ = -x;".repeat(140_000)),
         fragment("", "var all: array<f32, 400000000>; return vec4f(all[1]);"),
+        fragment(&chain(8200, |i, _| format!("var<private> v{i}: f32; fn g{i}() {{}}"), ""), ""),
         fragment(&"const_assert true;".repeat(70_000), ""),
     ] {
         let error = translate(&wgsl, "gl4.5").map(|_| &wgsl[..200]).unwrap_err().0.remove(0);

@@ -12,6 +12,8 @@ use spirv::{Decoration, ExecutionMode, Op};
 const MAX_SIZE: u64 = 1 << 30;
 /// The most parts that `OpCompositeInsert` goes over in a module. naga spells out each.
 const MAX_REBUILT: u64 = 1 << 20;
+/// The most functions times global values. naga gives each function an expression for each.
+const MAX_IMPORTS: usize = 1 << 22;
 
 #[derive(Clone, Copy)]
 enum Shape<'a> {
@@ -260,7 +262,13 @@ impl<'a> Verifier<'a> {
         }
         let flow = &mut self.flow;
         match (op, operands) {
-            (Op::Function, &[_, id, ..]) => _ = self.functions.insert(id),
+            (Op::Function, &[_, id, ..]) => {
+                self.functions.insert(id);
+                if self.functions.len().saturating_mul(self.values.len()) > MAX_IMPORTS {
+                    let what = "the number of functions times that of constants and global variables";
+                    return Err(too_large(format!("{what} is more than {MAX_IMPORTS}")));
+                }
+            }
             (Op::Label, &[label]) => {
                 require(self.defined.insert(label))?;
                 flow.labels.insert(label);
