@@ -4,7 +4,7 @@ use super::calls::ExtraCalls;
 use super::draw::{DrawCommand, Indices, Indirect};
 use super::object::Object;
 use super::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream, ViewAttachment};
-use crate::caps::{Caps, Feature, Function, GlslVersion, NEVER};
+use crate::caps::{Caps, Feature, Function, GlslVersion};
 use glow::HasContext;
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char, c_void};
@@ -282,21 +282,7 @@ impl ExtraCalls for NativeCalls {
             let source = StreamSource::Binding { binding, buffer, stride };
             return Some(VertexStream { source, offset, divisor });
         }
-        let kind = if self.glsl.at_least(130, 300) && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {
-            AttributeKind::Integer
-        } else if self.glsl.at_least(410, NEVER) && get(glow::VERTEX_ATTRIB_ARRAY_LONG) != 0 {
-            AttributeKind::Double
-        } else if get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0 {
-            AttributeKind::Normalized
-        } else {
-            AttributeKind::Float
-        };
-        let format = AttributeFormat {
-            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
-            ty: get(glow::VERTEX_ATTRIB_ARRAY_TYPE),
-            kind,
-            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
-        };
+        let format = AttributeFormat::query(self.glsl, get);
         let mut offset = 0;
         // SAFETY: the trait's contract; the query writes one pointer.
         unsafe {

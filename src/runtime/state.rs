@@ -3,6 +3,7 @@
 use super::calls::ExtraCalls;
 use super::{Attachment, Driver};
 use crate::Feature;
+use crate::caps::{GlslVersion, NEVER};
 use glow::HasContext;
 
 /// The GL state that the app has set.
@@ -206,6 +207,27 @@ pub enum AttributeKind {
     Integer,
     /// As doubles.
     Double,
+}
+
+impl AttributeFormat {
+    /// Reads an attribute's format through `get`, which is `glGetVertexAttrib` on a context with `glsl`.
+    pub(super) fn query(glsl: GlslVersion, get: impl Fn(u32) -> u32) -> Self {
+        let kind = if glsl.at_least(130, 300) && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {
+            AttributeKind::Integer
+        } else if glsl.at_least(410, NEVER) && get(glow::VERTEX_ATTRIB_ARRAY_LONG) != 0 {
+            AttributeKind::Double
+        } else if get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0 {
+            AttributeKind::Normalized
+        } else {
+            AttributeKind::Float
+        };
+        Self {
+            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
+            ty: get(glow::VERTEX_ATTRIB_ARRAY_TYPE),
+            kind,
+            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
+        }
+    }
 }
 
 impl VertexStream {

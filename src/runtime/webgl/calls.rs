@@ -2,6 +2,7 @@
 
 use super::objects::Objects;
 use super::stand_in::StandIn;
+use crate::caps::GlslVersion;
 use crate::runtime::calls::ExtraCalls;
 use crate::runtime::draw::{DrawCommand, Indices, Indirect};
 use crate::runtime::object::Object;
@@ -14,7 +15,7 @@ pub struct WebGlCalls {
     stand_in: StandIn,
     objects: Objects,
     has_divisors: bool,
-    has_integer_attributes: bool,
+    glsl: GlslVersion,
     /// A multi-draw's counts, and its first vertices or offsets.
     columns: RefCell<[Vec<i32>; 2]>,
 }
@@ -25,7 +26,7 @@ impl WebGlCalls {
             stand_in,
             objects: Objects::default(),
             has_divisors: caps.has(Feature::Instancing),
-            has_integer_attributes: caps.glsl().number >= 300,
+            glsl: caps.glsl(),
             columns: RefCell::default(),
         }
     }
@@ -138,19 +139,7 @@ impl ExtraCalls for WebGlCalls {
         if get(glow::VERTEX_ATTRIB_ARRAY_ENABLED) == 0 {
             return None;
         }
-        let kind = if self.has_integer_attributes && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {
-            AttributeKind::Integer
-        } else if get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0 {
-            AttributeKind::Normalized
-        } else {
-            AttributeKind::Float
-        };
-        let format = AttributeFormat {
-            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
-            ty: get(glow::VERTEX_ATTRIB_ARRAY_TYPE),
-            kind,
-            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
-        };
+        let format = AttributeFormat::query(self.glsl, get);
         let buffer = self.stand_in.attribute(location, glow::VERTEX_ATTRIB_ARRAY_BUFFER_BINDING);
         let buffer = self.objects.key(gl, &self.stand_in, &buffer);
         Some(VertexStream {
