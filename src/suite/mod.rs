@@ -35,6 +35,7 @@ mod verify;
 mod worker;
 
 #[cfg(webgl)]
+#[doc(hidden)]
 pub use browser::BrowserWorker;
 pub use cases::Shard;
 pub use compare::{Edges, Tolerance};
