@@ -38,8 +38,19 @@ ADVICE = ["losecontext:", "performance, ", "performance warning", "very low supp
 
 ENDED = "Chromium has ended. If it never started, `chromium --headless --dump-dom about:blank` may say why"
 
-# Chromium ends when its pipe closes, even if we are killed. The shell outlives us to remove the profile.
-LAUNCH = 'profile=$1; shift; "$@" --user-data-dir="$profile" about:blank; rm -rf "$profile"'
+# The shell's input closes however we end. It then kills all of Chromium's processes, since one that is stuck in
+# a shader never ends by itself, and removes their files.
+LAUNCH = """
+profile=$1
+shift
+set -m
+TMPDIR=$profile "$@" --user-data-dir="$profile" about:blank </dev/null &
+exec 3<&- 4>&- 2>/dev/null
+read -r
+kill -KILL -- -$!
+wait
+rm -rf "$profile" || { sleep 1; rm -rf "$profile"; }
+"""
 
 
 class BrowserError(Exception):
@@ -79,7 +90,7 @@ class Page:
         self.process = subprocess.Popen(
             ["bash", "-c", script, "bash", tempfile.mkdtemp(prefix="glfit-chromium-"), *command],
             pass_fds=(commands, replies),
-            stdin=subprocess.DEVNULL,
+            stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=None if is_loud else subprocess.DEVNULL,
             start_new_session=True,
@@ -116,7 +127,7 @@ class Page:
     def close(self) -> None:
         os.close(self.commands)
         os.close(self.replies)
-        self.process.wait()
+        self.process.communicate()
 
     def call(self, method: str, **parameters: Any) -> dict[str, Any]:
         number = self.send(method, **parameters)
