@@ -4,6 +4,7 @@
 //! module of its own, and on the way each construct that naga's GLSL writer gets wrong is
 //! [repaired](repair). naga [writes](emit) the copy, and [`origins`] says which line came from where.
 
+mod constants;
 mod copy;
 mod emit;
 mod entry;

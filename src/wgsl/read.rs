@@ -1,5 +1,6 @@
 //! Parses and validates a module, with naga's errors as our diagnostics.
 
+use super::constants;
 use super::input::{Content, Input};
 use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::valid::{
@@ -25,7 +26,16 @@ pub(super) struct Parsed<'a> {
 #[cfg_attr(not(feature = "spirv"), expect(unused_variables))]
 pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Parsed<'a>, Diagnostic> {
     let mut module = match input.content {
-        Content::Wgsl(text) => naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?,
+        Content::Wgsl(text) => {
+            if let Some(span) = constants::excess(text) {
+                let most = constants::MAX_COPIES;
+                let message =
+                    format!("the uses of constant arrays and structures copy more than {most} values");
+                let note = "each use of a `const` counts all of it; a `var<private>` is not copied";
+                return Err(input.error(DiagnosticKind::Limit, message, span).note(note));
+            }
+            naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?
+        }
         #[cfg(feature = "spirv")]
         Content::SpirV(bytes) => super::spirv::parse(input, bytes, options)?,
         #[cfg(not(feature = "spirv"))]

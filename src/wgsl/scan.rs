@@ -87,7 +87,7 @@ pub(super) fn scan(text: &[u8]) -> (Nesting, Span) {
 
 /// The length of the comment, string or decimal point that `text` starts with. Block comments nest.
 #[inline]
-fn passed_over(text: &[u8]) -> Option<usize> {
+pub(super) fn passed_over(text: &[u8]) -> Option<usize> {
     match text {
         [b'.', b'0'..=b'9', ..] => Some(2),
         [b'/', b'/', ..] => {

@@ -76,6 +76,30 @@ fn what_passes_a_limit_is_refused() {
 }
 
 #[test]
+fn constants_that_multiply_are_refused() {
+    let doubling = |pair: &str| {
+        let link = |i, next| format!("const a{i} = {};", pair.replace('#', &format!("a{next}")));
+        chain(26, link, "const aN = 1.0;")
+    };
+    let element = format!("return vec4f(a0{});", "[0]".repeat(26));
+    let shadows = format!("const a = 1.0; {} {}", "{ const a = array(a, a);".repeat(26), "}".repeat(26));
+    let table = format!("const t = array({});", "1.5,".repeat(2047));
+    let uses = |count| format!("var s = 0f; {} return vec4f(s);", "s += t[1];".repeat(count));
+    for wgsl in [
+        fragment(&doubling("array(#, #)"), &element),
+        fragment(&doubling("array(array(#, #))[0]"), &element),
+        fragment("", &shadows),
+        fragment(&table, &uses(5000)),
+    ] {
+        let error = refusal(translate(&wgsl, "gl4.5"));
+        assert!(error.kind == DiagnosticKind::Limit && error.message.contains("constant arrays"), "{error}");
+    }
+    translate(&fragment(&table, &uses(5)), "gl4.5").unwrap();
+    translate(&fragment(&(doubling("# + #") + &table), "return vec4f(a0, t[i32(x)], 0, 1);"), "gl4.5")
+        .unwrap();
+}
+
+#[test]
 fn a_comment_hides_nothing_from_the_limits() {
     let sum = "+x".repeat(100_000);
     for comment in ["/* /* */ // */", "// \r", "// \u{2028}", "// \x0b", "+ f(\"//\")"] {
