@@ -91,8 +91,9 @@ impl Suite {
         cases.sort_by_key(|(context, _)| *context);
         let mut cases: Vec<Case> = cases.into_iter().map(|(_, case)| case).collect();
         cases.retain(|case| {
-            let name = case.to_string();
-            let holds = |parts: &[String]| parts.iter().any(|part| name.contains(part));
+            let portable = |text: &str| text.replace(std::path::MAIN_SEPARATOR, "/");
+            let name = portable(&case.to_string());
+            let holds = |parts: &[String]| parts.iter().any(|part| name.contains(&portable(part)));
             (self.filters.is_empty() || holds(&self.filters)) && !holds(&self.exclusions)
         });
         if cases.is_empty() {
