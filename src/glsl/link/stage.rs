@@ -5,7 +5,8 @@ use crate::glsl::parse::Linkage;
 
 /// The rules on a whole shader that hold before it is linked with any other.
 pub fn check_alone(b: &Builder, linkage: &Linkage, report: &mut Report) {
-    if let Some(call) = linkage.calls_ahead.then(|| b.call_order(b.function_ids()).err()).flatten() {
+    let starts = || linkage.called_ahead.iter().copied();
+    if let Some(call) = starts().next().and_then(|_| b.call_order(starts()).err()) {
         report.error(DiagnosticKind::Semantic, b[call].span, "this call is recursive, which GLSL forbids");
     }
     let is_rival = |variable: &Variable| match variable.builtin() {

@@ -259,7 +259,7 @@ impl Parser<'_, '_> {
     }
 
     fn call_function(&mut self, function: FunctionId, operands: Operands, span: Span) -> ExprId {
-        self.linkage.calls_ahead |= self.b[function].body.is_none();
+        self.linkage.called_ahead.extend(self.b[function].body.is_none().then_some(function));
         for (parameter, &operand) in self.b[function].parameters.clone().into_iter().zip(&operands) {
             let lost = self.memory_flags(operand) - self.b[parameter].qualifiers.flags - Flags::RESTRICT;
             if matches!(self.ty(operand), Type::Image(_)) && !lost.is_empty() {

@@ -23,8 +23,8 @@ pub struct Linkage {
     reached: FxHashMap<Unsized, u32>,
     /// The size of an array of vertices that was declared before the stage's layout.
     pub(super) vertices: Option<u32>,
-    /// Whether some call comes before its callee is defined. Without one there can be no recursion.
-    pub calls_ahead: bool,
+    /// The callee of each call that comes before its definition. Any recursion passes through one.
+    pub called_ahead: Vec<FunctionId>,
     pub redeclarations: redeclarations::Redeclarations,
     pub(super) spent: quota::Spent,
 }

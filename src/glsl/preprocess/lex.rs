@@ -75,9 +75,15 @@ impl Lexer {
                     let end = start + 1 + word_length(&bytes[start + 1..]);
                     (Tok::Name(names.intern_part(text, start..end)), end)
                 }
+                Begins::Digit => {
+                    let end = start + number_length(&bytes[start..]);
+                    (Tok::Number(names.intern_part(text, start..end)), end)
+                }
                 Begins::Newline => (Tok::Newline, start + 1),
                 Begins::Alone(punct) => (Tok::Punct(punct), start + 1),
-                Begins::Operator(punct) if matches!(begins(start + 1), Begins::Word | Begins::Space) => {
+                Begins::Operator(punct)
+                    if matches!(begins(start + 1), Begins::Word | Begins::Space | Begins::Alone(_)) =>
+                {
                     (Tok::Punct(punct), start + 1)
                 }
                 _ => {
@@ -160,6 +166,7 @@ impl Lexer {
 #[derive(Clone, Copy)]
 enum Begins {
     Word,
+    Digit,
     Space,
     Newline,
     /// This, whatever follows.
@@ -174,6 +181,7 @@ static BEGINS: [Begins; 256] = {
     while byte < 128_u8 {
         table[byte as usize] = match (byte, punctuation(&[byte])) {
             (b'a'..=b'z' | b'A'..=b'Z' | b'_', _) => Begins::Word,
+            (b'0'..=b'9', _) => Begins::Digit,
             (b' ', _) => Begins::Space,
             (b'\n', _) => Begins::Newline,
             (b'(' | b')' | b'[' | b']' | b'{' | b'}' | b',' | b';', Some(punct)) => Begins::Alone(punct),

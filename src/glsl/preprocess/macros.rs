@@ -17,6 +17,17 @@ pub struct Macro {
     expanding: bool,
 }
 
+impl Macro {
+    /// The replacement, if it takes no arguments, pastes nothing and has no name that `may_expand`.
+    pub(super) fn plain_body(&self, may_expand: impl Fn(Name) -> bool) -> Option<&[Token]> {
+        let is_plain = |token: &Token| match token.kind {
+            Tok::Name(name) => !may_expand(name),
+            kind => kind != Tok::Punct(Punct::HashHash),
+        };
+        (self.parameters.is_none() && self.body.iter().all(is_plain)).then_some(&self.body)
+    }
+}
+
 pub enum Pending {
     Token(Token),
     /// The replacement of this macro ends here.

@@ -145,10 +145,21 @@ impl Preprocessor<'_, '_> {
         let text: &str = &self.files.0[file.index].text;
         let (count, names, tokens) = (self.output.tokens.len(), &mut *self.names, &mut self.output.tokens);
         let mut at_line_start = self.at_line_start;
+        let may_expand =
+            |name, names: &Names| self.definitions.get(name) != 0 || names.may_be_predefined(name);
         file.lexer.take_while(text, names, |token, names| {
             match token.kind {
-                Tok::Name(name) if self.definitions.get(name) != 0 || names.may_be_predefined(name) => {
-                    return false;
+                // Most macros stand for a few tokens that need nothing more done to them.
+                Tok::Name(name) if may_expand(name, names) => {
+                    let definition = self.macros.get((self.definitions.get(name) as usize).wrapping_sub(1));
+                    let body = definition.and_then(|it| it.plain_body(|name| may_expand(name, names)));
+                    let used = self.expanded_tokens.max(tokens.len());
+                    let Some(body) = body.filter(|body| used + body.len() < limits::TOKENS) else {
+                        return false;
+                    };
+                    self.expanded_tokens += body.len();
+                    tokens.extend(body.iter().map(|own| Token { span: token.span, ..*own }));
+                    at_line_start = false;
                 }
                 Tok::Punct(Punct::Hash) | Tok::End | Tok::OpenComment => return false,
                 Tok::Newline => at_line_start = true,
