@@ -43,12 +43,9 @@ pub(super) struct Nesting {
 }
 
 impl Nesting {
-    pub fn is_excessive(&self) -> bool {
-        self.depth > MAX_DEPTH || self.operators > MAX_OPERATORS || self.declarations > MAX_DECLARATIONS
-    }
-
     /// The limit that is passed, if any.
-    fn excess(&self) -> Option<String> {
+    #[inline]
+    pub fn excess(&self) -> Option<String> {
         if self.depth > MAX_DEPTH {
             let operators = MAX_DEPTH * OPERATORS_IN_LEVEL;
             Some(format!(

@@ -78,7 +78,7 @@ pub(super) fn scan(text: &[u8]) -> (Nesting, Span) {
             (nesting.declarations, operators) = (nesting.declarations + 1, 0);
         }
         nesting.depth = nesting.depth.max(outer.len() + current.depth().div_ceil(LEVEL));
-        if nesting.is_excessive() {
+        if nesting.excess().is_some() {
             return (nesting, Span::from(at..at + 1));
         }
         at += 1;

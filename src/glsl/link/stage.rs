@@ -5,8 +5,9 @@ use crate::glsl::parse::Linkage;
 
 /// The rules on a whole shader that hold before it is linked with any other.
 pub fn check_alone(b: &Builder, linkage: &Linkage, report: &mut Report) {
-    let starts = || linkage.called_ahead.iter().copied();
-    if let Some(call) = starts().next().and_then(|_| b.call_order(starts()).err()) {
+    if !linkage.called_ahead.is_empty()
+        && let Err(call) = b.call_order(linkage.called_ahead.iter().copied())
+    {
         report.error(DiagnosticKind::Semantic, b[call].span, "this call is recursive, which GLSL forbids");
     }
     let is_rival = |variable: &Variable| match variable.builtin() {
