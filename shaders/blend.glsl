@@ -1,5 +1,5 @@
 // The blending stage, as section 17.3.6 of the OpenGL 4.6 specification defines it, or one pass's share
-// of it. src/runtime/blend_code.rs makes the codes, and says what their bits mean.
+// of it. src/runtime/polyfill/blend/codes.rs makes the codes, and says what their bits mean.
 //
 // The codes share one uniform, because llvmpipe pays for each component that it reads at every pixel.
 // Operands are chosen and never multiplied by 0, which would turn an unused infinity into a NaN.

@@ -4,67 +4,23 @@
 //! state through [`AppState`] alone, and make the calls that glow lacks through one trait, so
 //! nothing here depends on integer handles, threads, files or a clock.
 
-mod attachment;
-#[cfg(feature = "cache")]
-mod binary;
-mod blend;
-mod blend_code;
-mod blocks;
-mod calls;
-mod command;
-mod copy;
 mod draw;
-mod driver;
-mod driver_log;
-mod dual_source;
 mod error;
-mod extent;
-mod fetch;
-mod helpers;
-#[cfg(feature = "intercept")]
-mod hosted;
-mod indexed_blend;
-mod job;
-mod link;
-#[cfg(not(webgl))]
-mod loaded;
-mod matrices;
-mod missing_output;
-mod multiview;
-#[cfg(not(webgl))]
-mod native;
-mod object;
-mod overlap;
-mod passes;
-mod pending;
-mod positions;
-mod primitives;
+mod gl;
+mod polyfill;
 mod program;
-mod rasteriser;
 mod shim;
-mod split;
 mod state;
-mod stencil_planes;
-mod storage_texture;
-mod streams;
-mod submit;
-mod target;
-mod texture_facts;
-pub(crate) mod uniform;
-#[cfg(feature = "suite")]
-mod unwrapped;
-#[cfg(webgl)]
-mod webgl;
-mod webgpu;
 
-pub use attachment::{Attachment, AttachmentFormat};
-pub use blend::BlendFactors;
-pub use draw::{Draw, DrawCommand, IndexType};
-pub use driver::Driver;
 pub use error::DrawError;
-pub use matrices::MatrixUniform;
-pub(crate) use pending::Pending;
+pub use gl::draw_call::{Draw, DrawCommand, IndexType};
+pub use gl::driver::Driver;
+pub(crate) use gl::uniform;
+pub use polyfill::blend::passes::BlendFactors;
+pub use polyfill::multiview::target::{MultiviewTarget, ViewAttachment};
 pub use program::Program;
+pub(crate) use program::pending::Pending;
 pub use shim::Shim;
-pub use state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};
-pub use target::{MultiviewTarget, ViewAttachment};
+pub use shim::matrices::MatrixUniform;
+pub use state::app_state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};
+pub use state::attachment::{Attachment, AttachmentFormat};

@@ -1,0 +1,71 @@
+//! Gives the built-ins that describe a draw the values of the app's draw, where the driver sees another.
+//!
+//! `gl_BaseVertex`, `gl_BaseInstance` and `gl_DrawID` come from uniforms that the runtime sets. The
+//! driver's own `gl_VertexID`, `gl_InstanceID` and `gl_PrimitiveID` get an offset from a uniform: the
+//! first where a base vertex is applied by moving the attribute pointers, and the others where a draw
+//! may be taken apart.
+
+use crate::caps::{Function, Workaround};
+use crate::glsl::*;
+use crate::lower::{Lowered, Lowering};
+use crate::plan::{Conventions, Helper};
+use crate::{Feature, Polyfill, Rung, Stage};
+
+/// The rungs that draw primitives one by one.
+pub const SPLITTING: [Polyfill; 5] = [
+    Polyfill::TwoPass,
+    Polyfill::FetchBarrier,
+    Polyfill::SampledTarget,
+    Polyfill::DestinationCopy,
+    Polyfill::DepthStencilCopy,
+];
+
+pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    let may_split = SPLITTING.into_iter().any(|polyfill| cx.plan.supports(polyfill));
+    let may_rotate = cx.plan.conventions == Conventions::WebGpu && !cx.caps.has(Feature::ProvokingVertex);
+    let reaches_driver_whole = !may_split && !may_rotate && !cx.plan.supports(Polyfill::LayerInstancing);
+    for (builtin, helper, name) in [
+        (BuiltinVar::BaseVertex, Helper::BaseVertex, "glfit_base_vertex"),
+        (BuiltinVar::BaseInstance, Helper::BaseInstance, "glfit_base_instance"),
+        (BuiltinVar::DrawId, Helper::DrawId, "glfit_draw_id"),
+    ] {
+        let Some(id) = b.find_builtin(builtin) else { continue };
+        let rung =
+            cx.caps.rungs(Feature::DrawParameters).find(|rung| reaches_driver_whole || !rung.is_native());
+        let rung = rung.ok_or_else(|| cx.missing(Feature::DrawParameters, b[id].span))?;
+        cx.plan.rungs.insert(Feature::DrawParameters, rung);
+        if !rung.is_native() {
+            let uniform = cx.helper(b, helper, name, Type::INT);
+            b.redirect(id, |b, _| b.var(uniform));
+        }
+    }
+
+    if let Some(id) = b.find_builtin(BuiltinVar::VertexId).filter(|_| !cx.caps.has(Feature::BaseVertex)) {
+        add_offset(b, cx, id, Helper::VertexIdOffset, "glfit_vertex_id_offset");
+    }
+    if let Some(id) = b.find_builtin(BuiltinVar::InstanceId) {
+        if let Rung::Polyfill(_) = cx.choose(Feature::InstanceId, b[id].span)? {
+            let uniform = cx.helper(b, Helper::InstanceIdOffset, "glfit_instance_id", Type::INT);
+            b.redirect(id, |b, _| b.var(uniform));
+        } else if may_split || cx.caps.entry_point(Function::DrawArraysInstanced).is_none() {
+            add_offset(b, cx, id, Helper::InstanceIdOffset, "glfit_instance_id_offset");
+        }
+    }
+    if let Some(id) =
+        b.find_builtin(BuiltinVar::PrimitiveId).filter(|_| may_split && b.stage == Stage::Fragment)
+    {
+        add_offset(b, cx, id, Helper::PrimitiveIdOffset, "glfit_primitive_id_offset");
+    }
+    if b.find_builtin(BuiltinVar::PrimitiveId).is_some() {
+        cx.works_around(Workaround::MultiDrawPrimitiveId);
+    }
+    Ok(())
+}
+
+fn add_offset(b: &mut Builder, cx: &mut Lowering, id: VarId, helper: Helper, name: &str) {
+    let offset = cx.helper(b, helper, name, Type::INT);
+    b.redirect(id, |b, own| {
+        let offset = b.var(offset);
+        b.binary(own, BinaryOp::Add, offset)
+    });
+}

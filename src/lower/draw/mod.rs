@@ -1,0 +1,9 @@
+//! The polyfills that the runtime takes part in at each draw.
+
+pub mod adapt_webgpu_conventions;
+pub mod allow_batches;
+pub mod choose_fetch_rungs;
+pub mod emulate_draw_parameters;
+pub mod emulate_dual_source;
+pub mod emulate_fetch;
+pub mod emulate_multiview;

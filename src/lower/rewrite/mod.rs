@@ -1,0 +1,3 @@
+//! The edits that several passes make.
+
+pub mod retype;

@@ -1,0 +1,7 @@
+//! Sampler types and texture functions.
+
+pub mod emulate_sampling;
+pub mod emulate_texture_queries;
+pub mod lower_texture_shapes;
+pub mod texture_call;
+pub mod texture_requirements;

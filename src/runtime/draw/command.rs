@@ -1,0 +1,270 @@
+//! Submits direct commands, with whatever the driver's calls can't say put into attribute pointers,
+//! indices and helper uniforms.
+
+use super::job::Job;
+use super::overlap::{Batch, Sorter};
+use super::positions::{Positions, Projection};
+use super::primitives::{self, Conventions, Provoking};
+use super::split::{IndexScratch, Restart, Rewriter};
+use super::streams::{Moved, Shift, Streams};
+use super::submit::Split;
+use crate::plan::Helper;
+use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::draw_call::Indices;
+use crate::runtime::{DrawCommand, DrawError};
+use crate::{Feature, Polyfill, Rung};
+
+/// The arguments of one draw call.
+#[derive(Clone, Copy)]
+struct Call {
+    mode: u32,
+    indices: Option<Indices>,
+    command: DrawCommand,
+}
+
+impl Call {
+    /// The same with only these of its vertices.
+    fn part(self, start: u32, count: u32) -> Self {
+        Self {
+            command: DrawCommand { first: self.command.first + start as usize, count, ..self.command },
+            ..self
+        }
+    }
+
+    fn make(&self, job: Job) -> Result<(), DrawError> {
+        // SAFETY: a job's context is current. The call has only what the driver's calls can say, and reads
+        // only vertices that the app's draw does.
+        unsafe { job.driver.calls.draw(self.mode, self.indices, &self.command) };
+        Ok(())
+    }
+}
+
+/// What a context keeps for finding out which triangles overlap.
+#[derive(Default)]
+pub(crate) struct BatchScratch {
+    pub positions: Positions,
+    sorter: Sorter,
+}
+
+/// Submits the commands of one draw. The app's vertex state is put back on drop.
+pub(crate) struct Submitter<'a> {
+    job: Job<'a>,
+    /// Whether primitives must be rotated to provoke from their first vertex.
+    rotates: bool,
+    views: u32,
+    streams: Streams<'a>,
+    rewriter: Rewriter<'a>,
+    batches: &'a mut BatchScratch,
+}
+
+impl<'a> Submitter<'a> {
+    pub fn new(
+        job: Job<'a>,
+        rotates: bool,
+        views: u32,
+        streams: &'a mut Vec<Moved>,
+        indices: &'a mut IndexScratch,
+        batches: &'a mut BatchScratch,
+    ) -> Self {
+        let mut streams = Streams::new(job, streams);
+        streams.repeat_instances(views);
+        Self { job, rotates, views, streams, rewriter: Rewriter::new(job, indices), batches }
+    }
+
+    /// Submits the draw's command `number`: whole, or in pieces.
+    pub fn submit(
+        &mut self,
+        number: i32,
+        command: &DrawCommand,
+        split: Option<&mut Split>,
+    ) -> Result<(), DrawError> {
+        let (job, driver) = (self.job, self.job.driver);
+        let mut call = Call { mode: job.draw.mode, indices: job.draw.indices, command: *command };
+        let lacks_instance_id = job.program.plan().polyfills(Feature::InstanceId);
+        let loops = command.instances != 1 && (lacks_instance_id || !driver.has_instanced_draws);
+        if loops {
+            job.take(Polyfill::InstanceLoop, Feature::Instancing)?;
+        }
+        let rounds =
+            if loops || split.is_some() { std::mem::replace(&mut call.command.instances, 1) } else { 1 };
+        call.command.instances *= self.views;
+
+        let mut shift = Shift::default();
+        if command.first_instance != 0 && !(driver.has_instanced_draws && driver.has(Feature::BaseInstance)) {
+            // Without divisors there is no instanced array to move.
+            if driver.has(Feature::Instancing) {
+                job.take(Polyfill::BaseInstancePointers, Feature::BaseInstance)?;
+            }
+            shift.first_instance = std::mem::take(&mut call.command.first_instance);
+        }
+        self.rewriter.release();
+        let projection = split.as_ref().and_then(|split| self.projection(command, split));
+        let splits_for = split.as_ref().map(|split| split.feature);
+        shift.vertices = self.arrange_vertices(&mut call, splits_for, projection)?;
+
+        job.set(Helper::DrawId, number);
+        job.set(Helper::BaseVertex, command.base_vertex);
+        job.set(Helper::BaseInstance, command.first_instance as i32);
+        job.set(Helper::VertexIdOffset, shift.vertices);
+        job.set(Helper::PrimitiveIdOffset, 0);
+        let Some(split) = split else {
+            return (0..rounds).try_for_each(|done| self.start_at(done, shift).and_then(|()| call.make(job)));
+        };
+        let size = primitives::list_of(call.mode).map_or(1, |(_, size)| size);
+        let primitives = call.command.count / size;
+        let is_large = u64::from(primitives) >= split.batches_from;
+        if let Some(projection) = projection.filter(|_| !is_large && rounds > 1 && !loops)
+            && self.draw_instance_batches(call, rounds, shift, projection, split)?
+        {
+            return Ok(());
+        }
+        for instances_done in 0..rounds {
+            self.start_at(instances_done, shift)?;
+            if let Some(projection) = projection.filter(|_| is_large)
+                && self.draw_triangle_batches(call, projection, split)?
+            {
+                continue;
+            }
+            for primitive in 0..primitives {
+                job.set(Helper::PrimitiveIdOffset, primitive as i32);
+                (split.piece)(None, &mut || call.part(primitive * size, size).make(job))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the next call's first instance the one after `instances_done`.
+    fn start_at(&mut self, instances_done: u32, shift: Shift) -> Result<(), DrawError> {
+        self.job.set(Helper::InstanceIdOffset, instances_done as i32);
+        self.streams.shift(Shift { instances_done, ..shift })
+    }
+
+    /// How `command`'s positions become pixels, if it is to be drawn in batches.
+    fn projection(&self, command: &DrawCommand, split: &Split) -> Option<Projection> {
+        let mode = self.job.draw.mode;
+        let triangles = match mode {
+            glow::TRIANGLES => command.count / 3,
+            glow::TRIANGLE_STRIP | glow::TRIANGLE_FAN => command.count.saturating_sub(2),
+            _ => 0,
+        };
+        let is_worth = u64::from(triangles) * u64::from(command.instances) >= split.batches_from;
+        (is_worth && !self.rewriter.has_deleted_buffer())
+            .then(|| Projection::of(self.job, command.count.into()))?
+    }
+
+    /// Draws one instance of the rewritten list in batches, and returns whether it could.
+    fn draw_triangle_batches(
+        &mut self,
+        call: Call,
+        projection: Projection,
+        split: &mut Split,
+    ) -> Result<bool, DrawError> {
+        let (job, BatchScratch { positions, sorter }) = (self.job, &mut *self.batches);
+        let Some(areas) = positions.areas(job, projection, &call.command, self.rewriter.list(), 3)? else {
+            return Ok(false);
+        };
+        job.uses(Polyfill::DisjointBatches);
+        let (order, batches) = sorter.sort(areas);
+        self.rewriter.reorder(order)?;
+        for Batch { members, area } in batches {
+            (split.piece)(Some(*area), &mut || {
+                call.part(3 * members.start, 3 * members.len() as u32).make(job)
+            })?;
+        }
+        Ok(true)
+    }
+
+    /// Draws `instances` of the rewritten list, each triangle for a whole batch of them at once, and returns
+    /// whether it could.
+    fn draw_instance_batches(
+        &mut self,
+        mut call: Call,
+        instances: u32,
+        shift: Shift,
+        projection: Projection,
+        split: &mut Split,
+    ) -> Result<bool, DrawError> {
+        if !self.streams.have_single_steps() {
+            return Ok(false);
+        }
+        self.start_at(0, shift)?;
+        let (job, list, all) = (self.job, self.rewriter.list(), DrawCommand { instances, ..call.command });
+        let Some(areas) = self.batches.positions.areas(job, projection, &all, list, list.len())? else {
+            return Ok(false);
+        };
+        job.uses(Polyfill::DisjointBatches);
+        for number in 0..self.batches.sorter.divide(areas).len() {
+            let Batch { members, area } = self.batches.sorter.batch(number);
+            self.start_at(members.start, shift)?;
+            call.command.instances = members.len() as u32;
+            for start in (0..call.command.count).step_by(3) {
+                (split.piece)(Some(area), &mut || call.part(start, 3).make(job))?;
+            }
+        }
+        Ok(true)
+    }
+
+    /// Takes out of `call` a base vertex that the driver can't, and makes it a list if it is to be
+    /// rotated, or split for the sake of `splits_for`. With a `projection`, that list is always the
+    /// rewriter's. Returns how far to move the per-vertex arrays.
+    fn arrange_vertices(
+        &mut self,
+        call: &mut Call,
+        splits_for: Option<Feature>,
+        projection: Option<Projection>,
+    ) -> Result<i32, DrawError> {
+        let job = self.job;
+        let (source, mut base_vertex) = (call.command, 0);
+        if !job.driver.takes_base_vertex(&call.command) {
+            job.take(Polyfill::BaseVertexPointers, Feature::BaseVertex)?;
+            base_vertex = std::mem::take(&mut call.command.base_vertex);
+        }
+        if self.rotates {
+            job.take(Polyfill::RotatedIndices, Feature::ProvokingVertex)?;
+        }
+        let mut needs_list = None;
+        if let Some(feature) = splits_for.or(self.rotates.then_some(Feature::ProvokingVertex)) {
+            let refuse = |cause| DrawError::Unsupported { feature, cause };
+            if job.program.makes_primitives() {
+                return Err(refuse(
+                    "a geometry or tessellation shader's primitives can't be drawn one by one; \
+                    if none overlap, say so with `Draw::no_overlap`",
+                ));
+            }
+            let (list, size) =
+                primitives::list_of(call.mode).ok_or(refuse("this primitive mode can't be taken apart"))?;
+            let is_outlined = || job.polygon_modes().iter().any(|it| [glow::POINT, glow::LINE].contains(it));
+            if splits_for.is_some() && size > 2 && is_outlined() {
+                return Err(refuse(
+                    "a polygon that is drawn as points or lines may overlap itself; \
+                    if nothing overlaps, say so with `Draw::no_overlap`",
+                ));
+            }
+            let restarts = || call.indices.is_some() && Restart::read(job) != Restart::Off;
+            needs_list =
+                (self.rotates || projection.is_some() || list != call.mode || restarts()).then_some(feature);
+            call.mode = list;
+        }
+        // The fixed-function arrays aren't among the streams.
+        let has_fixed_arrays =
+            || job.program.plan().rung(Feature::FixedFunction).is_some_and(Rung::is_native);
+        let rebases = base_vertex != 0 && (has_fixed_arrays() || !self.streams.reach(base_vertex));
+        let Some(feature) = needs_list.or(rebases.then_some(Feature::BaseVertex)) else {
+            return Ok(base_vertex);
+        };
+        let as_list = (splits_for.is_some() || self.rotates).then(|| self.conventions());
+        let (ty, count) = self.rewriter.rewrite(&source, base_vertex, as_list, feature)?;
+        call.indices = Some(Indices { ty, offset: 0 });
+        call.command = DrawCommand { first: 0, count, ..call.command };
+        Ok(0)
+    }
+
+    fn conventions(&self) -> Conventions {
+        let job = self.job;
+        let wants_first = job.program.plan().first_vertex_flat;
+        let has_first = job.driver.has(Feature::ProvokingVertex)
+            && (wants_first || job.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION);
+        let convention = |is_first| if is_first { Provoking::First } else { Provoking::Last };
+        Conventions { wanted: convention(wants_first || has_first), driver: convention(has_first) }
+    }
+}

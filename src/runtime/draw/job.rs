@@ -1,0 +1,154 @@
+//! What every draw-time polyfill works from.
+
+use crate::caps::NEVER;
+use crate::plan::Helper;
+use crate::runtime::program::helpers::HelperValue;
+use crate::runtime::{AppState, Draw, DrawError, Driver, Program};
+use crate::{Feature, Polyfill};
+use glow::HasContext;
+
+/// One draw in progress. Its program is in use, its driver's context is current, and the caller of
+/// [`Shim::draw`](crate::runtime::Shim::draw) has promised that the native draw is safe.
+#[derive(Clone, Copy)]
+pub(crate) struct Job<'a> {
+    pub driver: &'a Driver,
+    pub state: &'a dyn AppState,
+    pub program: &'a Program,
+    pub draw: &'a Draw<'a>,
+}
+
+impl<'a> Job<'a> {
+    pub fn gl(&self) -> &'a glow::Context {
+        &self.driver.gl
+    }
+
+    pub fn integer(&self, name: u32) -> u32 {
+        self.state.integers(self.driver, name)[0] as u32
+    }
+
+    /// A stencil mask. A driver may report one of all ones as the largest signed integer.
+    pub fn mask(&self, name: u32) -> u32 {
+        Some(self.integer(name)).filter(|mask| *mask != i32::MAX as u32).unwrap_or(u32::MAX)
+    }
+
+    /// Enables `capability` until the result is dropped.
+    pub fn enable(&self, capability: u32) -> Option<Restore<impl FnMut() + use<'a>>> {
+        self.switch(capability, true)
+    }
+
+    /// Disables `capability` until the result is dropped.
+    pub fn disable(&self, capability: u32) -> Option<Restore<impl FnMut() + use<'a>>> {
+        self.switch(capability, false)
+    }
+
+    fn switch(&self, capability: u32, on: bool) -> Option<Restore<impl FnMut() + use<'a>>> {
+        let gl = self.gl();
+        // SAFETY: a job's context is current.
+        let set = move |on| unsafe { if on { gl.enable(capability) } else { gl.disable(capability) } };
+        (self.enabled(capability) != on).then(|| {
+            set(on);
+            Restore(move || set(!on))
+        })
+    }
+
+    /// Whether the context has queries of `target`, and one is active.
+    pub fn counts(&self, target: u32) -> bool {
+        let exists = match target {
+            glow::SAMPLES_PASSED => self.driver.at_least(0, NEVER),
+            glow::ANY_SAMPLES_PASSED => self.driver.at_least(330, 300),
+            glow::ANY_SAMPLES_PASSED_CONSERVATIVE => self.driver.at_least(430, 300),
+            glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN => self.driver.at_least(130, 300),
+            _ => self.driver.at_least(130, NEVER) || self.driver.has(Feature::Geometry),
+        };
+        exists && self.state.is_querying(self.driver, target)
+    }
+
+    /// Notes that the draw takes this rung.
+    pub fn uses(&self, polyfill: Polyfill) {
+        let mut used = self.driver.used.get();
+        used.insert(polyfill);
+        self.driver.used.set(used);
+    }
+
+    /// Takes the rung `polyfill` for `feature`, unless it is hidden or can't run.
+    pub fn take(&self, polyfill: Polyfill, feature: Feature) -> Result<(), DrawError> {
+        if !self.driver.allowed.contains(polyfill) {
+            return Err(DrawError::MissingFeature(feature));
+        }
+        self.uses(polyfill);
+        Ok(())
+    }
+
+    pub fn enabled(&self, capability: u32) -> bool {
+        self.state.enabled(self.driver, capability)
+    }
+
+    pub fn buffer(&self, binding: u32) -> Option<glow::Buffer> {
+        self.state.buffer(self.driver, binding)
+    }
+
+    /// Sets a helper uniform, if the program has it.
+    #[inline]
+    pub fn set(&self, helper: Helper, value: impl Into<HelperValue>) {
+        // SAFETY: a job's context is current and its program is in use.
+        unsafe { self.program.helpers.set(self.gl(), &helper, value.into()) }
+    }
+
+    /// How the front and the back of polygons are drawn, or zeros where they are always filled.
+    pub fn polygon_modes(&self) -> [u32; 2] {
+        let extensions = ["GL_NV_polygon_mode", "GL_ANGLE_polygon_mode", "GL_WEBGL_polygon_mode"];
+        if !self.driver.at_least(0, NEVER) && !extensions.iter().any(|name| self.driver.lists(name)) {
+            return [0; 2];
+        }
+        let [front, back, ..] = self.state.integers(self.driver, glow::POLYGON_MODE);
+        [front as u32, back as u32]
+    }
+
+    /// Whether transform feedback would capture this draw.
+    pub fn captures(&self) -> bool {
+        // Desktop GL before 4.0 has no query, so a program that can capture is taken to do so.
+        self.program.has_feedback && (!self.driver.at_least(400, 300) || self.is_feedback_running())
+    }
+
+    /// Whether transform feedback is active and not paused, on a context that has feedback objects.
+    pub fn is_feedback_running(&self) -> bool {
+        self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
+            && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0
+    }
+
+    /// Replaces `bytes` with `len` bytes from `offset` in the buffer bound to `target`, which the
+    /// polyfill of `feature` needs.
+    pub fn read_buffer(
+        &self,
+        target: u32,
+        (offset, len): (usize, usize),
+        bytes: &mut Vec<u8>,
+        feature: Feature,
+    ) -> Result<(), DrawError> {
+        const PAST_THE_END: DrawError = DrawError::Invalid("the draw reads past the end of a buffer");
+        let end = offset.checked_add(len).ok_or(PAST_THE_END)?;
+        bytes.clear();
+        if let Some(copy) = self.draw.index_copy.filter(|_| target == glow::ELEMENT_ARRAY_BUFFER) {
+            bytes.extend_from_slice(copy.get(offset..end).ok_or(PAST_THE_END)?);
+            return Ok(());
+        }
+        if end > self.state.buffer_size(self.driver, target) {
+            return Err(PAST_THE_END);
+        }
+        bytes.resize(len, 0);
+        if len == 0 || self.state.buffer_bytes(self.driver, target, offset, bytes) {
+            return Ok(());
+        }
+        let cause = "a buffer that the draw uses can't be read back; give its indices to `Draw::index_copy`";
+        Err(DrawError::Unsupported { feature, cause })
+    }
+}
+
+/// Runs a closure when dropped, so that state is put back on every way out of a polyfill.
+pub(crate) struct Restore<F: FnMut()>(pub F);
+
+impl<F: FnMut()> Drop for Restore<F> {
+    fn drop(&mut self) {
+        (self.0)();
+    }
+}

@@ -1,0 +1,11 @@
+//! Gets a draw's vertices to the driver: whole, or taken apart.
+
+pub mod command;
+pub mod extent;
+pub mod job;
+pub mod overlap;
+pub mod positions;
+pub mod primitives;
+pub mod split;
+pub mod streams;
+pub mod submit;

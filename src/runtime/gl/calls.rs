@@ -1,0 +1,99 @@
+//! The calls that glow lacks.
+
+use super::draw_call::{DrawCommand, Indices, Indirect};
+use super::object::Object;
+use crate::runtime::{AttributeFormat, IndexType, VertexStream, ViewAttachment};
+
+/// What the runtime needs beyond [`glow::HasContext`].
+///
+/// Draws and attribute pointers are all here, because glow's take 32-bit offsets, which can't hold
+/// a client array's address, and its base-instance draws panic on WebGL.
+///
+/// # Safety
+///
+/// For every method, the context must be current and must have the feature that the call belongs
+/// to, and the arguments must be as the GL specification requires.
+pub(crate) trait ExtraCalls {
+    /// `glGetIntegerv`, for a name with at most four values. On WebGL, glow's panics on fewer, and
+    /// gives 0 for true.
+    unsafe fn integers(&self, gl: &glow::Context, name: u32) -> [i32; 4];
+
+    /// `glGetFloatv`, likewise.
+    unsafe fn floats(&self, gl: &glow::Context, name: u32) -> [f32; 4];
+
+    /// The object that the binding `name` holds.
+    unsafe fn bound<T: Object>(&self, gl: &glow::Context, name: u32) -> Option<T>;
+
+    /// `glBlendFuncSeparatei`.
+    unsafe fn blend_func_indexed(&self, gl: &glow::Context, buffer: u32, factors: [u32; 4]);
+
+    /// `glBlendEquationSeparatei`.
+    unsafe fn blend_equation_indexed(&self, gl: &glow::Context, buffer: u32, equations: [u32; 2]);
+
+    /// `glEnablei` or `glDisablei` of blending, and `glColorMaski`, for draw buffer 0.
+    unsafe fn set_first_buffer(&self, gl: &glow::Context, blends: bool, mask: [bool; 4]);
+
+    /// The simplest `glDrawArrays*` or `glDrawElements*` that can say `command`.
+    unsafe fn draw(&self, mode: u32, indices: Option<Indices>, command: &DrawCommand);
+
+    /// Whether [`Self::multi_draw`] takes base vertices.
+    fn has_multi_draw_base_vertex(&self) -> bool;
+
+    /// `glMultiDraw*`, for commands that aren't instanced.
+    unsafe fn multi_draw(&self, mode: u32, indices: Option<Indices>, commands: &[DrawCommand]);
+
+    /// `glDraw*Indirect` for one command, and `glMultiDraw*Indirect` for any other number.
+    unsafe fn draw_indirect(&self, mode: u32, indices: Option<IndexType>, commands: Indirect);
+
+    /// Where the attribute at `location` comes from, if it is an enabled array.
+    unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream>;
+
+    /// `glVertexAttrib*Pointer`.
+    unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize);
+
+    /// `glBindVertexBuffer`.
+    unsafe fn bind_vertex_buffer(&self, binding: u32, buffer: glow::Buffer, offset: usize, stride: u32);
+
+    /// Fills `bytes` from `offset` in the buffer bound to `target`. False if the context can't.
+    unsafe fn read_buffer(&self, gl: &glow::Context, target: u32, offset: usize, bytes: &mut [u8]) -> bool;
+
+    /// `glBindFragDataLocation`, or its indexed form for the second source.
+    unsafe fn bind_output(&self, program: glow::Program, location: u32, index: u32, name: &str);
+
+    /// Sets `GL_PROGRAM_SEPARABLE`.
+    unsafe fn make_separable(&self, program: glow::Program);
+
+    /// `glGetProgramBinary`, giving the length and the format. glow's form takes the app's pending error.
+    #[cfg(feature = "cache")]
+    unsafe fn program_binary(&self, program: glow::Program, buffer: &mut [u8]) -> (usize, u32);
+
+    /// The texture at `point` of the draw framebuffer.
+    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture>;
+
+    /// The texture on an image unit.
+    unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture>;
+
+    /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
+    unsafe fn attach_views(&self, gl: &glow::Context, attachment: &ViewAttachment, views: u32);
+
+    /// `glGetTextureParameteriv`, for a name with one value.
+    unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32;
+
+    /// Whether a query is active on `target`.
+    unsafe fn has_current_query(&self, target: u32) -> bool;
+
+    /// `glTextureBarrier`.
+    unsafe fn texture_barrier(&self);
+
+    /// `glFramebufferFetchBarrierEXT`.
+    unsafe fn fetch_barrier(&self);
+
+    /// `glClipControl`.
+    unsafe fn clip_control(&self, origin: u32, depth: u32);
+
+    /// `glProvokingVertex`.
+    unsafe fn provoking_vertex(&self, convention: u32);
+
+    /// `glPrimitiveRestartIndex`.
+    unsafe fn primitive_restart_index(&self, index: u32);
+}

@@ -1,0 +1,4 @@
+//! Uniform and storage blocks.
+
+pub mod blocks;
+pub mod storage_texture;

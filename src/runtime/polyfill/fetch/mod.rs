@@ -1,0 +1,5 @@
+//! Framebuffer fetch.
+
+pub mod copy;
+pub mod destination;
+pub mod stencil_planes;

@@ -1,0 +1,4 @@
+//! Multiview.
+
+pub mod target;
+pub mod views;

@@ -1,0 +1,293 @@
+//! Multiview targets.
+//!
+//! A target has a framebuffer that the app binds, and one for each view. Where the driver lacks
+//! multiview, the first only names the target, and clears and draws go to the others.
+
+use crate::caps::Limit;
+use crate::runtime::draw::job::Restore;
+use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::{AppState, DrawError, Driver, Queried, Shim};
+use crate::{Feature, Polyfill, Rung};
+use glow::HasContext;
+use smallvec::SmallVec;
+use std::cell::{Cell, RefCell};
+use std::ops::Range;
+
+/// Layers of a 2D array texture, one for each view.
+#[derive(Clone, Copy, Debug)]
+pub struct ViewAttachment {
+    /// `GL_COLOR_ATTACHMENT0`, `GL_DEPTH_STENCIL_ATTACHMENT` and so on.
+    pub point: u32,
+    /// A `GL_TEXTURE_2D_ARRAY` texture.
+    pub texture: glow::Texture,
+    /// Its mipmap level.
+    pub level: u32,
+    /// The layer of view 0.
+    pub base_layer: u32,
+}
+
+impl ViewAttachment {
+    /// Level 0 of `texture`, from its first layer.
+    pub fn new(point: u32, texture: glow::Texture) -> Self {
+        Self { point, texture, level: 0, base_layer: 0 }
+    }
+}
+
+/// A framebuffer with several views, which belongs to the context that made it.
+#[derive(Clone, Debug)]
+pub struct MultiviewTarget {
+    framebuffer: glow::Framebuffer,
+    /// Whether `framebuffer` was made for the target, and is not the app's own.
+    owns_framebuffer: bool,
+    pub(crate) views: SmallVec<[glow::Framebuffer; 8]>,
+    /// The framebuffer with whole textures attached, and the layer of view 0 in all of them.
+    pub(crate) layered: Option<(glow::Framebuffer, u32)>,
+    /// The draw buffers that those framebuffers have.
+    draw_buffers: SmallVec<[u32; 8]>,
+}
+
+impl MultiviewTarget {
+    /// What to bind for drawing. Clear it through [`Shim::clear`] or [`Shim::broadcast`].
+    pub fn framebuffer(&self) -> glow::Framebuffer {
+        self.framebuffer
+    }
+
+    /// An ordinary framebuffer for each view, to read or blit from.
+    pub fn views(&self) -> &[glow::Framebuffer] {
+        &self.views
+    }
+
+    fn others(&self) -> impl Iterator<Item = glow::Framebuffer> {
+        self.views.iter().copied().chain(self.layered.map(|(framebuffer, _)| framebuffer))
+    }
+
+    /// # Safety
+    ///
+    /// The context must be current.
+    unsafe fn delete(&self, gl: &glow::Context) {
+        let own = self.owns_framebuffer.then_some(self.framebuffer);
+        // SAFETY: the caller's promise.
+        self.others().chain(own).for_each(|it| unsafe { gl.delete_framebuffer(it) });
+    }
+
+    /// Gives the other framebuffers the draw buffers of the app's, which is bound.
+    fn follow_draw_buffers(&mut self, driver: &Driver, state: &dyn AppState) {
+        let names = (glow::DRAW_BUFFER0..).take(self.draw_buffers.len());
+        let chosen: SmallVec<[u32; 8]> = names.map(|name| state.integers(driver, name)[0] as u32).collect();
+        if chosen != self.draw_buffers {
+            for framebuffer in self.others() {
+                bind(driver, framebuffer);
+                // SAFETY: a driver's context is current.
+                unsafe { driver.gl.draw_buffers(&chosen) };
+            }
+            bind(driver, self.framebuffer);
+            self.draw_buffers = chosen;
+        }
+    }
+}
+
+pub(crate) fn bind(driver: &Driver, framebuffer: glow::Framebuffer) {
+    // SAFETY: a driver's context is current, and any with a multiview rung has this target.
+    unsafe { driver.gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(framebuffer)) };
+}
+
+/// One context's multiview targets.
+#[derive(Default)]
+pub(crate) struct Targets {
+    all: RefCell<Vec<MultiviewTarget>>,
+    /// The target and view that [`Shim::record_pass`] is at.
+    recording: Cell<Option<(glow::Framebuffer, usize)>>,
+}
+
+/// The multiview target that is being drawn to.
+pub(crate) struct Bound {
+    pub target: MultiviewTarget,
+    /// The framebuffer that is bound, which during a recording may be a view's.
+    pub framebuffer: glow::Framebuffer,
+    /// The views that a command reaches.
+    pub views: Range<usize>,
+}
+
+impl Targets {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.all.borrow().is_empty()
+    }
+
+    pub fn bound(&self, driver: &Driver, state: &dyn AppState) -> Option<Bound> {
+        let mut all = self.all.borrow_mut();
+        let framebuffer = all.first().and_then(|_| state.draw_framebuffer(driver))?;
+        all.iter_mut().find_map(|target| {
+            let recording = self.recording.get().filter(|(of, _)| *of == target.framebuffer);
+            if framebuffer == target.framebuffer {
+                target.follow_draw_buffers(driver, state);
+            } else if recording.is_none_or(|(_, view)| target.views[view] != framebuffer) {
+                return None;
+            }
+            let views = recording.map_or(0..target.views.len(), |(_, view)| view..view + 1);
+            Some(Bound { target: target.clone(), framebuffer, views })
+        })
+    }
+
+    /// # Safety
+    ///
+    /// The context must be current.
+    pub unsafe fn delete(&self, gl: &glow::Context) {
+        // SAFETY: the caller's promise.
+        self.all.take().iter().for_each(|target| unsafe { target.delete(gl) });
+    }
+}
+
+/// Multiview.
+impl Shim {
+    /// Makes a framebuffer with `views` views, as `glFramebufferTextureMultiviewOVR` would for each
+    /// attachment. Each colour attachment is a draw buffer at first. The bindings stay the same.
+    pub fn multiview_target(
+        &self,
+        views: u32,
+        attachments: &[ViewAttachment],
+    ) -> Result<MultiviewTarget, DrawError> {
+        self.driver.unless_lost(|| self.make_target(None, views, attachments))
+    }
+
+    /// As [`Shim::multiview_target`]. If the app has a `framebuffer` of its own with these attachments,
+    /// that one names the target, and is neither changed nor deleted.
+    pub(crate) fn make_target(
+        &self,
+        framebuffer: Option<glow::Framebuffer>,
+        views: u32,
+        attachments: &[ViewAttachment],
+    ) -> Result<MultiviewTarget, DrawError> {
+        let (driver, gl) = (&self.driver, self.gl());
+        let rung =
+            self.caps().rung(Feature::Multiview).ok_or(DrawError::MissingFeature(Feature::Multiview))?;
+        if !(1..=self.caps().limit(Limit::MaxViews)).contains(&i64::from(views)) {
+            return Err(DrawError::Invalid("the number of views must be from 1 to GL_MAX_VIEWS_OVR"));
+        }
+        let layers = self.caps().limit(Limit::MaxArrayTextureLayers);
+        if attachments.iter().any(|it| i64::from(it.base_layer) + i64::from(views) > layers) {
+            return Err(DrawError::Invalid("the views reach past GL_MAX_ARRAY_TEXTURE_LAYERS"));
+        }
+        let colours = glow::COLOR_ATTACHMENT0
+            ..glow::COLOR_ATTACHMENT0 + self.caps().limit(Limit::MaxDrawBuffers) as u32;
+        let draw_buffers: SmallVec<[u32; 8]> = colours
+            .map(|point| if attachments.iter().any(|it| it.point == point) { point } else { glow::NONE })
+            .collect();
+
+        let read_buffer =
+            draw_buffers.iter().copied().find(|point| *point != glow::NONE).unwrap_or(glow::NONE);
+
+        let bound = [Queried.draw_framebuffer(driver), Queried.read_framebuffer(driver)];
+        let mut made = Vec::new();
+        // SAFETY: a shim's context is current, and each rung needs the calls that it makes.
+        let mut make = |attach: &dyn Fn(&ViewAttachment)| unsafe {
+            let framebuffer = gl.create_framebuffer().map_err(DrawError::Driver)?;
+            made.push(framebuffer);
+            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+            attachments.iter().for_each(attach);
+            gl.read_buffer(read_buffer);
+            gl.draw_buffers(&draw_buffers);
+            match gl.check_framebuffer_status(glow::DRAW_FRAMEBUFFER) {
+                glow::FRAMEBUFFER_COMPLETE => Ok(framebuffer),
+                status => Err(DrawError::IncompleteFramebuffer(status)),
+            }
+        };
+        // SAFETY: as for `make`.
+        let layer = |it: &ViewAttachment, view: u32| unsafe {
+            let (level, layer) = (it.level as i32, (it.base_layer + view) as i32);
+            gl.framebuffer_texture_layer(glow::DRAW_FRAMEBUFFER, it.point, Some(it.texture), level, layer);
+        };
+        // SAFETY: as for `make`.
+        let whole = |it: &ViewAttachment| unsafe {
+            gl.framebuffer_texture(glow::DRAW_FRAMEBUFFER, it.point, Some(it.texture), it.level as i32);
+        };
+        let first = |it: &ViewAttachment| match rung {
+            Rung::Polyfill(_) => layer(it, 0),
+            // SAFETY: as for `make`.
+            _ => unsafe { driver.calls.attach_views(gl, it, views) },
+        };
+        let base_layer = attachments.first().map_or(0, |it| it.base_layer);
+        let is_layered = rung == Rung::Polyfill(Polyfill::LayerInstancing)
+            && attachments.iter().all(|it| it.base_layer == base_layer);
+        let target =
+            (0..views).map(|view| make(&|it| layer(it, view))).collect::<Result<_, _>>().and_then(|views| {
+                let layered =
+                    is_layered.then(|| make(&whole)).transpose()?.map(|layered| (layered, base_layer));
+                Ok(MultiviewTarget {
+                    framebuffer: framebuffer.map_or_else(|| make(&first), Ok)?,
+                    owns_framebuffer: framebuffer.is_none(),
+                    views,
+                    layered,
+                    draw_buffers: draw_buffers.clone(),
+                })
+            });
+        // SAFETY: a shim's context is current.
+        unsafe {
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound[0]);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound[1]);
+            match &target {
+                Ok(target) => self.targets.all.borrow_mut().push(target.clone()),
+                Err(_) => made.into_iter().for_each(|framebuffer| gl.delete_framebuffer(framebuffer)),
+            }
+        }
+        target
+    }
+
+    /// Deletes a target's framebuffers, and not its textures.
+    pub fn delete_multiview_target(&self, target: MultiviewTarget) {
+        let mut all = self.targets.all.borrow_mut();
+        if let Some(index) = all.iter().position(|it| it.framebuffer == target.framebuffer) {
+            // SAFETY: a shim's context is current.
+            unsafe { all.swap_remove(index).delete(self.gl()) };
+        }
+    }
+
+    /// As `glClear`. On a multiview target it reaches every view, and no other layer.
+    pub fn clear(&self, mask: u32) {
+        // SAFETY: a shim's context is current.
+        self.broadcast(|| unsafe { self.gl().clear(mask) });
+    }
+
+    /// Makes the plain GL calls in `commands`, such as `glClearBuffer*`, reach every view of the
+    /// bound framebuffer, by repeating them where that is needed.
+    pub fn broadcast(&self, commands: impl FnMut()) {
+        self.broadcast_with(&Queried, commands);
+    }
+
+    pub(crate) fn broadcast_with(&self, state: &dyn AppState, mut commands: impl FnMut()) {
+        match self.targets.bound(&self.driver, state).filter(|_| !self.driver.has(Feature::Multiview)) {
+            None => commands(),
+            Some(Bound { target, framebuffer, views }) => {
+                for view in &target.views[views] {
+                    bind(&self.driver, *view);
+                    commands();
+                }
+                bind(&self.driver, framebuffer);
+            }
+        }
+    }
+
+    /// Runs `pass`, which clears and draws to the bound framebuffer through the shim.
+    ///
+    /// On the pass-per-view rung it runs once for each view of a multiview target and reaches only
+    /// that view, so the framebuffer is switched once for each view and not at each draw. It must
+    /// therefore set all the state that it changes. Anywhere else it runs once.
+    pub fn record_pass<E>(&self, mut pass: impl FnMut() -> Result<(), E>) -> Result<(), E> {
+        let is_per_view = self.caps().rung(Feature::Multiview) == Some(Rung::Polyfill(Polyfill::PassPerView));
+        let Some(Bound { target, framebuffer, mut views }) =
+            self.targets.bound(&self.driver, &Queried).filter(|_| is_per_view)
+        else {
+            return pass();
+        };
+        let outer = self.targets.recording.get();
+        let _recording = Restore(|| {
+            self.targets.recording.set(outer);
+            bind(&self.driver, framebuffer);
+        });
+        views.try_for_each(|view| {
+            self.targets.recording.set(Some((target.framebuffer, view)));
+            bind(&self.driver, target.views[view]);
+            pass()
+        })
+    }
+}
