@@ -5,6 +5,11 @@
 //! - It links to it. [`table`] exports every wrapped function, and a preloaded library comes first.
 //! - It asks `eglGetProcAddress` or `glXGetProcAddress`, which [`window_systems`] exports.
 //! - It asks `dlsym`, which [`lookup`] exports, for the function or for one of those two.
+//!
+//! One rule keeps look-up as it was: everyone gets what they would have got without this library, unless
+//! that is the system's own function, which glfit's replaces. A tracer or an overlay therefore stays above
+//! glfit wherever it is in `LD_PRELOAD`, and sees the program's own calls. A GL library that the program
+//! brings along answers for itself. And since glfit calls only the system's functions, no call comes round again.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 /// Exports each row of the wrapped loader's table.
@@ -40,16 +45,37 @@ macro_rules! export {
     };
 }
 
+mod linker;
 mod lookup;
+mod objects;
 mod start;
 mod system;
 mod table;
+mod target;
 mod window_systems;
 
 use std::ffi::{CStr, c_void};
-use std::ptr::{self, NonNull};
-use std::sync::atomic::{AtomicPtr, Ordering};
+use std::ptr;
 use std::sync::{Mutex, OnceLock, PoisonError};
+use target::Target;
+
+/// Whether this library has a function for the GL, EGL or GLX function `name`.
+fn has_stand_in(name: &CStr) -> bool {
+    window_systems::hook(name).is_some() || glfit::intercept::wraps(name)
+}
+
+/// The function that this library has in place of the system's `name`, or null.
+fn stand_in(name: &CStr) -> *mut c_void {
+    if name == c"dlsym" {
+        return lookup::lowest_dlsym as _;
+    }
+    window_systems::hook(name).unwrap_or_else(|| wrapped(name))
+}
+
+/// What to hand out for `name`, where a look-up without this library gives `address`.
+fn in_place_of(name: &CStr, address: *mut c_void) -> *mut c_void {
+    if system::is_exported(name, address) { stand_in(name) } else { address }
+}
 
 /// The wrapped loader's function called `name`, or null.
 fn wrapped(name: &CStr) -> *mut c_void {
@@ -70,31 +96,4 @@ fn wrapped(name: &CStr) -> *mut c_void {
         *loader = Box::new(wrap());
     }
     loader(name).cast_mut()
-}
-
-/// Where an exported function leads, which is found at its first call.
-struct Target {
-    /// With its null.
-    name: &'static str,
-    address: AtomicPtr<c_void>,
-}
-
-impl Target {
-    const fn new(name: &'static str) -> Self {
-        Self { name, address: AtomicPtr::new(ptr::null_mut()) }
-    }
-
-    #[inline(always)]
-    fn get(&self) -> Option<NonNull<c_void>> {
-        NonNull::new(self.address.load(Ordering::Acquire)).or_else(|| self.find())
-    }
-
-    #[cold]
-    fn find(&self) -> Option<NonNull<c_void>> {
-        let name = CStr::from_bytes_with_nul(self.name.as_bytes()).ok()?;
-        // A program may have a GL library of its own, which glfit then leaves alone.
-        let address = NonNull::new(wrapped(name)).or_else(|| NonNull::new(system::next(name)))?;
-        self.address.store(address.as_ptr(), Ordering::Release);
-        Some(address)
-    }
 }

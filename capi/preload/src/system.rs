@@ -4,53 +4,22 @@
 //! program brings along, as browsers do with ANGLE, has other names and isn't wrapped; the system's,
 //! beneath it, is.
 
-use libc::{RTLD_LAZY, RTLD_NEXT, RTLD_NOLOAD};
+use crate::linker::{self, symbol};
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 
-pub type Dlsym = unsafe extern "C" fn(*mut c_void, *const c_char) -> *mut c_void;
+const LIBRARIES: [&CStr; 6] = [
+    c"libGL.so.1",
+    c"libOpenGL.so.0",
+    c"libGLESv2.so.2",
+    c"libGLESv1_CM.so.1",
+    c"libGLX.so.0",
+    c"libEGL.so.1",
+];
 
-const LIBRARIES: [&CStr; 5] =
-    [c"libGL.so.1", c"libOpenGL.so.0", c"libGLESv2.so.2", c"libGLX.so.0", c"libEGL.so.1"];
-
-static HANDLES: [AtomicPtr<c_void>; 5] = [const { AtomicPtr::new(ptr::null_mut()) }; 5];
+static HANDLES: [AtomicPtr<c_void>; 6] = [const { AtomicPtr::new(ptr::null_mut()) }; 6];
 static HAS_NEWS: AtomicBool = AtomicBool::new(false);
-
-/// The C library's `dlsym`. It takes no lock of its own, since the standard library calls `dlsym` too.
-pub fn dlsym() -> Dlsym {
-    static ADDRESS: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
-    // The version since it moved to libc, then the first of x86-64, AArch64, 32-bit Arm and x86.
-    for version in [c"GLIBC_2.34", c"GLIBC_2.2.5", c"GLIBC_2.17", c"GLIBC_2.4", c"GLIBC_2.0"] {
-        if ADDRESS.load(Relaxed).is_null() {
-            // SAFETY: both are C strings.
-            ADDRESS.store(unsafe { libc::dlvsym(RTLD_NEXT, c"dlsym".as_ptr(), version.as_ptr()) }, Relaxed);
-        }
-    }
-    // SAFETY: this is the type of `dlsym`, and null is `None`.
-    unsafe { std::mem::transmute::<*mut c_void, Option<Dlsym>>(ADDRESS.load(Relaxed)) }
-        .expect("glibc has dlsym")
-}
-
-/// Looks for a symbol, and leaves no error for the program's `dlerror`.
-///
-/// # Safety
-///
-/// `handle` must be open, or be `RTLD_NEXT`.
-unsafe fn symbol(handle: *mut c_void, name: &CStr) -> *mut c_void {
-    // SAFETY: the caller's promise, and the name is a C string.
-    unsafe {
-        let address = dlsym()(handle, name.as_ptr());
-        libc::dlerror();
-        address
-    }
-}
-
-/// What the program would have been linked to without this library.
-pub fn next(name: &CStr) -> *mut c_void {
-    // SAFETY: this handle is always valid.
-    unsafe { symbol(RTLD_NEXT, name) }
-}
 
 fn handles() -> impl Iterator<Item = *mut c_void> {
     HANDLES.iter().map(|handle| handle.load(Relaxed)).filter(|handle| !handle.is_null())
@@ -60,15 +29,12 @@ fn handles() -> impl Iterator<Item = *mut c_void> {
 fn refresh() {
     for (name, handle) in LIBRARIES.iter().zip(&HANDLES).filter(|(_, handle)| handle.load(Relaxed).is_null())
     {
-        // SAFETY: nothing is loaded, so no initialiser runs.
-        let opened = unsafe { libc::dlopen(name.as_ptr(), RTLD_LAZY | RTLD_NOLOAD) };
+        let opened = linker::open_loaded(name);
         if !opened.is_null() {
             handle.store(opened, Relaxed);
             HAS_NEWS.store(true, Relaxed);
         }
     }
-    // SAFETY: it has no precondition.
-    unsafe { libc::dlerror() };
 }
 
 /// Whether the program has loaded any of the libraries.
@@ -95,8 +61,11 @@ pub fn exported(name: &CStr) -> *mut c_void {
     find().or_else(|| (refresh(), find()).1).unwrap_or_default()
 }
 
-/// Whether `address` is what one of the libraries exports as `name`.
+/// Whether `address` is what one of the libraries exports as `name`, or is the C library's `dlsym`.
 pub fn is_exported(name: &CStr, address: *mut c_void) -> bool {
+    if name == c"dlsym" {
+        return address == linker::dlsym() as *mut c_void;
+    }
     let is_found = || exports(name).any(|it| it == address);
     is_found() || (refresh(), is_found()).1
 }

@@ -1,11 +1,20 @@
 //! The functions of EGL and GLX that hand out GL functions, and that make and destroy contexts.
 
-use crate::{start, system, wrapped};
+use crate::{objects, start, system, wrapped};
 use glfit::caps::Api;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 
 type Handle = *mut c_void;
+
+const LOADERS: [&CStr; 3] = [c"eglGetProcAddress", c"glXGetProcAddress", c"glXGetProcAddressARB"];
+
+// Like the GL functions, these lead to a hook only where they would have led to the system.
+export!([eglGetProcAddress glXGetProcAddress glXGetProcAddressARB] (name: *const c_char) (Handle));
+export!(eglCreateContext (display: Handle, config: Handle, share: Handle, list: *const c_int) (Handle));
+export!(eglDestroyContext (display: Handle, context: Handle) (u32));
+export!(glXDestroyContext (display: Handle, context: Handle) ());
 
 /// The function that this library has in place of the system's `name`.
 pub fn hook(name: &CStr) -> Option<*mut c_void> {
@@ -18,11 +27,6 @@ pub fn hook(name: &CStr) -> Option<*mut c_void> {
         b"glXDestroyContext" => glx_destroy_context as _,
         _ => return None,
     })
-}
-
-/// The system's function `name`, or else what the program would have been linked to.
-fn real(name: &CStr) -> *mut c_void {
-    Some(system::exported(name)).filter(|address| !address.is_null()).unwrap_or_else(|| system::next(name))
 }
 
 /// Calls a function that may be null.
@@ -42,31 +46,57 @@ unsafe fn proc_address(loader: &CStr, name: *const c_char) -> *mut c_void {
     // SAFETY: the caller's promise.
     let name = unsafe { CStr::from_ptr(name) };
     // SAFETY: the caller's promise.
-    let own = unsafe { system::ask(real(loader), name) };
+    let own = unsafe { system::ask(system::exported(loader), name) };
     let ours = match hook(name) {
-        _ if system::exported(loader).is_null() => None,
         Some(hook) => (!own.is_null()).then_some(hook),
         None => glfit::intercept::wraps(name).then(|| wrapped(name)),
     };
     ours.unwrap_or(own)
 }
 
-#[unsafe(export_name = "eglGetProcAddress")]
 unsafe extern "C" fn egl_proc_address(name: *const c_char) -> *mut c_void {
     // SAFETY: EGL takes a C string.
     unsafe { proc_address(c"eglGetProcAddress", name) }
 }
 
-#[unsafe(export_name = "glXGetProcAddressARB")]
 unsafe extern "C" fn glx_proc_address(name: *const c_char) -> *mut c_void {
     // SAFETY: GLX takes a C string.
     unsafe { proc_address(c"glXGetProcAddressARB", name) }
 }
 
-#[unsafe(export_name = "glXGetProcAddress")]
-unsafe extern "C" fn glx_core_proc_address(name: *const c_char) -> *mut c_void {
-    // SAFETY: GLX takes a C string.
-    unsafe { proc_address(c"glXGetProcAddress", name) }
+/// The `GetProcAddress` functions of other libraries that [`relay`] asks.
+static RELAYED: [AtomicPtr<c_void>; 4] = [const { AtomicPtr::new(ptr::null_mut()) }; 4];
+
+/// What to hand out for another library's function `name`. Its `GetProcAddress` may have found the system's
+/// without this library's help, so its answers are looked over.
+pub fn relayed(name: &CStr, address: *mut c_void) -> *mut c_void {
+    let relays = [relay::<0>, relay::<1>, relay::<2>, relay::<3>];
+    if !LOADERS.contains(&name) || objects::is_ours(address) {
+        return address;
+    }
+    let free = RELAYED.iter().position(|slot| {
+        slot.compare_exchange(ptr::null_mut(), address, Relaxed, Relaxed).err().is_none_or(|it| it == address)
+    });
+    free.map_or(address, |slot| relays[slot] as _)
+}
+
+unsafe extern "C" fn relay<const SLOT: usize>(name: *const c_char) -> *mut c_void {
+    if name.is_null() {
+        return ptr::null_mut();
+    }
+    // SAFETY: each of these is a `GetProcAddress` function, which takes a C string.
+    unsafe {
+        let name = CStr::from_ptr(name);
+        let address = system::ask(RELAYED[SLOT].load(Relaxed), name);
+        let is_systems = |loader: &&CStr| system::ask(system::exported(loader), name) == address;
+        if address.is_null() || !crate::has_stand_in(name) {
+            address
+        } else if LOADERS.iter().any(is_systems) {
+            crate::stand_in(name)
+        } else {
+            crate::in_place_of(name, address)
+        }
+    }
 }
 
 /// How a window system's attribute lists ask for a version.
@@ -103,7 +133,6 @@ unsafe fn beyond_reach(
     Some([pairs.as_flattened(), &[keys.end]].concat())
 }
 
-#[unsafe(export_name = "eglCreateContext")]
 unsafe extern "C" fn egl_create_context(
     display: Handle,
     config: Handle,
@@ -114,11 +143,12 @@ unsafe extern "C" fn egl_create_context(
     type Create = unsafe extern "C" fn(Handle, Handle, Handle, *const c_int) -> Handle;
     // SAFETY: the types are EGL's, and the arguments are the program's or a valid copy.
     unsafe {
-        let is_desktop = || call!(real(c"eglQueryAPI"), () as unsafe extern "C" fn() -> u32) == OPENGL_API;
+        let is_desktop =
+            || call!(system::exported(c"eglQueryAPI"), () as unsafe extern "C" fn() -> u32) == OPENGL_API;
         let keys = Keys { end: 0x3038, major: 0x3098, minor: 0x30FB };
         let refused = beyond_reach(list, keys, |_| if is_desktop() { Api::Gl } else { Api::Gles });
         let list = refused.as_ref().map_or(list, Vec::as_ptr);
-        call!(real(c"eglCreateContext"), (display, config, share, list) as Create)
+        call!(system::exported(c"eglCreateContext"), (display, config, share, list) as Create)
     }
 }
 
@@ -138,23 +168,29 @@ unsafe extern "C" fn glx_create_context(
         let refused =
             beyond_reach(list, keys, |pairs| if pairs.contains(&ES_PROFILE) { Api::Gles } else { Api::Gl });
         let list = refused.as_ref().map_or(list, Vec::as_ptr);
-        let create = system::ask(real(c"glXGetProcAddressARB"), c"glXCreateContextAttribsARB");
+        let create = system::ask(system::exported(c"glXGetProcAddressARB"), c"glXCreateContextAttribsARB");
         call!(create, (display, config, share, is_direct, list) as Create)
     }
 }
 
-#[unsafe(export_name = "eglDestroyContext")]
 unsafe extern "C" fn egl_destroy_context(display: Handle, context: Handle) -> u32 {
     glfit::intercept::forget_context(context);
     // SAFETY: the type is EGL's, and the arguments are the program's.
     unsafe {
-        call!(real(c"eglDestroyContext"), (display, context) as unsafe extern "C" fn(Handle, Handle) -> u32)
+        call!(
+            system::exported(c"eglDestroyContext"),
+            (display, context) as unsafe extern "C" fn(Handle, Handle) -> u32
+        )
     }
 }
 
-#[unsafe(export_name = "glXDestroyContext")]
 unsafe extern "C" fn glx_destroy_context(display: Handle, context: Handle) {
     glfit::intercept::forget_context(context);
     // SAFETY: the type is GLX's, and the arguments are the program's.
-    unsafe { call!(real(c"glXDestroyContext"), (display, context) as unsafe extern "C" fn(Handle, Handle)) }
+    unsafe {
+        call!(
+            system::exported(c"glXDestroyContext"),
+            (display, context) as unsafe extern "C" fn(Handle, Handle)
+        )
+    }
 }

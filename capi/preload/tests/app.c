@@ -30,10 +30,9 @@ static const char *const SOURCES[] = {
 };
 
 int main(int count, char **arguments) {
-    // What the process lacks, it still lacks; and a search from here starts right after this program.
+    // What the process lacks, it still lacks.
     assert(!dlsym(RTLD_DEFAULT, "glXGetProcAddress") && dlerror());
     assert(!dlsym(dlopen("libm.so.6", RTLD_LAZY), "glDrawArrays") && dlerror());
-    assert(dlsym(RTLD_NEXT, "dlsym") == dlsym(RTLD_DEFAULT, "dlsym"));
 
     EGLDisplay display = EGL(GetPlatformDisplay)(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     assert(count == 2 && EGL(Initialize)(display, NULL, NULL));

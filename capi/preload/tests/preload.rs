@@ -2,31 +2,62 @@
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
 use std::process::Command;
+use tempfile::TempDir;
 
-/// What `app.c` prints on standard output and standard error.
-fn run(way: &str, minor: &str, settings: &str) -> [String; 2] {
-    let folder = tempfile::tempdir().unwrap();
-    let (source, app) = (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/app.c"), folder.path().join("app"));
-    let mut build = Command::new("cc");
-    build.args([source, "-D", way, "-Wl,--as-needed", "-lEGL", "-lGLESv2", "-ldl", "-o"]).arg(&app);
-    assert!(build.status().unwrap().success());
-    let library = std::env::current_exe().unwrap().with_file_name("libglfit_preload.so");
-    let output = Command::new(app)
-        .arg(minor)
-        .env("LD_PRELOAD", library)
-        .env("GLFIT_SETTINGS", settings)
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{way}: {output:?}");
-    [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+const WAYS: [&str; 4] = ["LINKED", "PROC_ADDRESS", "DLSYM", "DLSYM_PROC_ADDRESS"];
+const GLFIT: &str = "glfit";
+
+/// A folder in which to build and run C programs.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// Builds one of this folder's C files. An `output` that ends in `.so` is a library.
+    fn build(&self, output: &str, source: &str, options: &str) {
+        let mut cc = Command::new("cc");
+        cc.arg(format!("{}/tests/{source}", env!("CARGO_MANIFEST_DIR"))).args(["-fPIC", "-o", output]);
+        cc.args(output.ends_with(".so").then_some("-shared")).args(options.split(' ')).arg("-ldl");
+        assert!(cc.current_dir(&self.0).status().unwrap().success());
+    }
+
+    fn build_app(&self, way: &str) {
+        self.build(way, "app.c", &format!("-D{way} -Wl,--as-needed -lEGL -lGLESv2"));
+    }
+
+    /// What a command prints on standard output and standard error. [`GLFIT`] stands for the library.
+    fn run(&self, command: &[&str], preloads: &[&str], settings: &str) -> [String; 2] {
+        let library = std::env::current_exe().unwrap().with_file_name("libglfit_preload.so");
+        let paths =
+            preloads.iter().map(|&it| if it == GLFIT { library.clone() } else { self.0.path().join(it) });
+        let output = Command::new(self.0.path().join(command[0]))
+            .args(&command[1..])
+            .current_dir(&self.0)
+            .env("LD_PRELOAD", std::env::join_paths(paths).unwrap())
+            .env("GLFIT_SETTINGS", settings)
+            .output()
+            .unwrap();
+        assert!(output.status.success(), "{command:?} with {preloads:?}: {output:?}");
+        [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap())
+    }
 }
 
+/// What `app.c` prints.
+fn run(way: &str, minor: &str, settings: &str) -> [String; 2] {
+    let folder = Folder::new();
+    folder.build_app(way);
+    folder.run(&[way, minor], &[GLFIT], settings)
+}
+
+const GREEN: &str = "OpenGL ES 3.0, green 255, error 0\n";
 const LESSER: &str = r#"{"context": "gles3.0-bare"}"#;
 
 #[test]
 fn every_way_to_a_function_leads_through_glfit() {
-    for way in ["LINKED", "PROC_ADDRESS", "DLSYM", "DLSYM_PROC_ADDRESS"] {
-        assert_eq!(run(way, "0", LESSER), ["OpenGL ES 3.0, green 255, error 0\n", ""], "{way}");
+    for way in WAYS {
+        assert_eq!(run(way, "0", LESSER), [GREEN, ""], "{way}");
     }
 }
 
@@ -40,4 +71,63 @@ fn settings_that_make_no_sense_are_named_and_ignored() {
     let [output, errors] = run("LINKED", "1", r#"{"context": "gl9"}"#);
     assert!(output.ends_with("green 255, error 0\n"), "{output}");
     assert!(errors.starts_with("glfit: error: GLFIT_SETTINGS is ignored: `gl9`"), "{errors}");
+}
+
+#[test]
+fn other_preloads_see_the_apps_own_calls_and_pass_them_on_to_glfit() {
+    let folder = Folder::new();
+    WAYS.iter().for_each(|way| folder.build_app(way));
+    folder.build("second.so", "tracer.c", "-DNEXT -DNAME=\"second\"");
+    for kind in ["NEXT", "HANDLE", "PROC_ADDRESS", "HOOK_DLSYM", "OVERLAY"] {
+        folder.build("first.so", "tracer.c", &format!("-D{kind} -DNAME=\"first\""));
+        let mut orders = vec![&[GLFIT, "first.so"][..], &["first.so", GLFIT]];
+        match kind {
+            "NEXT" => {
+                orders.extend([&[GLFIT, "first.so", "second.so"][..], &["first.so", GLFIT, "second.so"]])
+            }
+            // Ahead of glfit, it would leave glfit no look-up to see.
+            "OVERLAY" => orders.truncate(1),
+            _ => {}
+        }
+        for (order, way) in orders.iter().flat_map(|order| WAYS.map(|way| (order, way))) {
+            let others: Vec<&str> = order.iter().copied().filter(|it| *it != GLFIT).collect();
+            let [_, native] = folder.run(&[way, "0"], &others, "");
+            let [output, counts] = folder.run(&[way, "0"], order, LESSER);
+            assert!(way != "LINKED" || kind == "OVERLAY" || native.contains("1 draws, 1 links"), "{native}");
+            assert_eq!([&*output, &counts], [GREEN, &native], "{kind}, {way}, {order:?}");
+        }
+    }
+}
+
+#[test]
+fn plug_ins_and_an_apps_own_gl_library_find_what_they_found_before() {
+    let folder = Folder::new();
+    for (output, options) in [
+        ("own.so", "-DOWN_GL"),
+        ("uses_own.so", "-DUSER ./own.so"),
+        ("old_own.so", "-DOWN_GL -Wl,--hash-style=sysv"),
+        ("uses_old_own.so", "-DUSER ./old_own.so"),
+        ("uses_system.so", "-DUSER -lEGL -lGLESv2"),
+        ("helper.so", "-DHELPER"),
+        ("uses_helper.so", "-Wl,--no-as-needed ./helper.so -lGLESv2"),
+        ("host", "-DHOST"),
+        ("own_host", "-DHOST -Wl,--no-as-needed ./uses_own.so ./own.so"),
+        ("system_host", "-DHOST -Wl,--no-as-needed ./uses_system.so"),
+    ] {
+        folder.build(output, "look_up.c", options);
+    }
+    for (command, part) in [
+        (&["own_host"][..], "linked own, asked own, default own, next own, global own"),
+        (&["system_host", "./uses_own.so"], "linked system, asked system, default system, next own"),
+        (&["host", "./uses_system.so"], "default system, next system, global none"),
+        (&["host", "./uses_old_own.so"], "linked own"),
+        (&["host", "./uses_own.so", "./uses_system.so"], "linked own"),
+        (&["host", "./uses_system.so", "./uses_own.so"], "linked own"),
+        (&["host", "./uses_helper.so"], "helper found\nhost none, error"),
+        (&["host", "./uses_system.so", "./helper.so"], "helper none"),
+    ] {
+        let native = folder.run(command, &[], "");
+        assert!(native[0].contains(part), "{command:?}: {native:?}");
+        assert_eq!(folder.run(command, &[GLFIT], "{}"), native, "{command:?}");
+    }
 }
