@@ -91,10 +91,8 @@ fn profile(gl: &impl Queries, caps: &Caps) -> Profile {
         (..3, _) => true,
         (3, 0) => !forward_compatible(),
         (3, 1) => caps.extension_names.contains("GL_ARB_compatibility") && !forward_compatible(),
-        _ => {
-            has_bit(glow::CONTEXT_PROFILE_MASK, glow::CONTEXT_COMPATIBILITY_PROFILE_BIT)
-                && !forward_compatible()
-        }
+        // Some drivers set neither bit on a context that was made with no version, which has everything.
+        _ => !has_bit(glow::CONTEXT_PROFILE_MASK, glow::CONTEXT_CORE_PROFILE_BIT) && !forward_compatible(),
     };
     if fixed_function { Profile::Compatibility } else { Profile::Core }
 }

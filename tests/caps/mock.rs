@@ -175,6 +175,8 @@ fn the_profile_follows_each_versions_rule() {
     let with_mask = |integers| profile(Mock { integers, ..versioned(c"4.6") });
     assert_eq!(with_mask(&[(glow::CONTEXT_PROFILE_MASK, 1)]), Profile::Core);
     assert_eq!(with_mask(&[(glow::CONTEXT_PROFILE_MASK, 2)]), Profile::Compatibility);
+    assert_eq!(with_mask(&[(glow::CONTEXT_PROFILE_MASK, 0)]), Profile::Compatibility);
+    assert_eq!(with_mask(&[(glow::CONTEXT_PROFILE_MASK, 0), (glow::CONTEXT_FLAGS, 1)]), Profile::Core);
 }
 
 #[test]
