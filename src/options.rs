@@ -98,8 +98,12 @@ pub struct Options {
     pub views: Option<u32>,
     /// Start locals, globals and outputs at zero, so that they read the same on every driver.
     pub zero_initialise: bool,
-    /// Clamp indices that aren't constant to their array's bounds.
+    /// Clamp indices that aren't constant to their array's bounds. In GLSL, a store outside an array of
+    /// a storage block is dropped instead.
     pub clamp_indices: bool,
+    /// Leave the layout of `shared` and `packed` blocks to the driver, so that they match those of programs
+    /// that aren't translated. Ask it for their offsets then: the reflection's are those of `std140`.
+    pub driver_packing: bool,
     /// How the `mediump` and `lowp` floats of a GLSL ES source are computed.
     pub small_floats: SmallFloats,
     /// Workarounds to force on (`true`) or off, whatever the driver.
@@ -136,6 +140,7 @@ impl Default for Options {
             views: None,
             zero_initialise: true,
             clamp_indices: true,
+            driver_packing: false,
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
         }

@@ -61,8 +61,9 @@ pub struct Reflection {
     /// fixed-function names are here when they became ordinary variables, and so are the parts,
     /// such as `weights[1]`, of an input or output that had to be taken apart.
     pub renames: BTreeMap<String, String>,
-    /// The uniforms and blocks inside arrays of arrays that the target lacks, each with its path in
-    /// what stands for the array. [`renames`](Self::renames) apply to that path.
+    /// The uniforms, blocks and block members inside what the target lacks (arrays of arrays, and blocks
+    /// with instance names), each with its path in what stands for that. [`renames`](Self::renames) apply
+    /// to the path.
     pub reshaped: BTreeMap<String, String>,
 }
 
@@ -71,6 +72,28 @@ impl Reflection {
     pub fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
         self.reshaped_name(name)
             .map_or_else(|| self.renamed(name), |path| self.renamed(&path).into_owned().into())
+    }
+
+    /// The inverse of [`driver_name`](Self::driver_name), for the names that the driver lists. Where an array
+    /// of blocks has become several blocks, each one's members have the same names.
+    pub fn author_names(&self) -> impl Fn(&str) -> String + use<> {
+        let pair = |(authors, drivers): (&String, &String)| (drivers.clone(), authors.clone());
+        let without_element = |(drivers, authors): (String, String)| {
+            let parts = authors
+                .split_once("].")
+                .and_then(|(element, member)| Some((element.split_once('[')?.0, member)));
+            let is_array = |name| self.blocks.iter().any(|it| it.name == name && it.array_len.is_some());
+            let short = parts
+                .filter(|(block, _)| is_array(*block))
+                .map(|(block, member)| format!("{block}.{member}"));
+            (drivers, short.unwrap_or(authors))
+        };
+        let renames = Self { renames: self.renames.iter().map(pair).collect(), ..Self::default() };
+        let reshaped = Self {
+            reshaped: self.reshaped.iter().map(pair).map(without_element).collect(),
+            ..Self::default()
+        };
+        move |name| reshaped.driver_name(&renames.driver_name(name)).into_owned()
     }
 
     /// The uniform that the author's `name` is, or is an element of, and that element's index.

@@ -167,6 +167,8 @@ impl Caps {
             Feature::FixedFunction => (self.profile == Profile::Compatibility).then_some(Rung::Core),
             // GLSL 1.20 has no way to declare the second source.
             Feature::DualSource if !self.glsl.at_least(130, 100) => None,
+            // It takes nothing of the language.
+            Feature::TransformFeedback => feature.availability().rung(self.version.glsl()?, &self.extensions),
             Feature::DrawParameters if !DRAW_CALLS.iter().all(|call| self.has(*call)) => None,
             _ => feature.availability().rung(self.glsl, &self.extensions),
         }

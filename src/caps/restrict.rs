@@ -1,6 +1,9 @@
 //! Makes a [`Caps`] describe a lesser context than the one that was probed.
 
-use super::{Api, Caps, ContextName, Extension, Feature, Hidden, Limits, NameError, Polyfill, Profile, Rung};
+use super::{
+    Api, Caps, ContextName, Extension, Feature, GlslVersion, Hidden, Limits, NameError, Polyfill, Profile,
+    Rung,
+};
 
 /// The OpenGL ES extensions that browsers pass on to WebGL, under these names or their own.
 const IN_WEBGL: &[&str] = &[
@@ -95,6 +98,12 @@ impl Caps {
         } else {
             held
         })
+    }
+
+    /// This context with its shaders in the older language `glsl`.
+    pub(crate) fn with_glsl(&self, glsl: GlslVersion) -> Self {
+        let extensions = self.extensions.iter().filter(|it| it.is_usable_in(glsl)).collect();
+        Self { glsl, extensions, ..self.clone() }
     }
 
     /// This context held to another device, such as a saved profile: what both have. `None` if this

@@ -24,6 +24,8 @@ pub struct Job<'a> {
     has_guessed: bool,
     /// Whether extensions' macros follow the target.
     has_target: bool,
+    /// Whether the target's extensions that glfit doesn't read have their macros.
+    pub defines_unread: bool,
     pub files: Files<'a>,
     pub report: Report,
 }
@@ -37,6 +39,7 @@ impl<'a> Job<'a> {
             guess: Dialect::new(GlslVersion::desktop(110)),
             has_guessed: false,
             has_target: true,
+            defines_unread: true,
             files: Files::default(),
             report: Report::new(options.strict && authorship == Authorship::Author),
         }
@@ -59,6 +62,7 @@ impl<'a> Job<'a> {
             let mut job = Self {
                 guess,
                 has_target: self.has_target,
+                defines_unread: self.defines_unread,
                 ..Self::new(self.caps, self.options, self.authorship)
             };
             let result = attempt(&mut job);
@@ -97,6 +101,7 @@ impl<'a> Job<'a> {
                 },
                 generated,
                 caps: self.has_target.then_some(self.caps),
+                defines_unread: self.defines_unread,
             };
             let Some(unit) =
                 preprocess(file, settings, &mut self.files, &mut program.names, &mut self.report)
@@ -187,6 +192,7 @@ pub fn import(
         dialect: Dialect::everything(),
         generated: true,
         caps: Some(caps),
+        defines_unread: false,
     };
     if let Some(mut unit) = preprocess(file, settings, &mut files, b.names, &mut report) {
         // Errors are for glfit's developers, who want the routine's own lines.

@@ -84,13 +84,21 @@ fn implied(extension: Extension) -> &'static [Extension] {
     }
 }
 
+fn is_read_in_part(extension: Extension) -> bool {
+    matches!(extension, Extension::ExtGpuShader4 | Extension::NvGpuShader5 | Extension::NvViewportArray2)
+}
+
+/// Whether `caps` lists the extension `name`, and it may have more in it than glfit reads.
+pub fn is_unread(name: &str, caps: &Caps) -> bool {
+    Extension::from_name(name).is_none_or(is_read_in_part) && caps.extension_names().contains(name)
+}
+
 /// Whether everything that `extension` adds to the language works on `caps`, natively or by
 /// polyfill. This decides whether its macro is defined.
 pub fn is_provided(extension: Extension, caps: &Caps) -> bool {
     match extension {
         Extension::ArbCompatibility => caps.has(Feature::FixedFunction),
-        // These have more in them than glfit reads, so a shader had better take its other branch.
-        Extension::ExtGpuShader4 | Extension::NvGpuShader5 | Extension::NvViewportArray2 => false,
+        _ if is_read_in_part(extension) => false,
         Extension::ArbShaderAtomicCounterOps => {
             caps.glsl().at_least(460, u16::MAX) || caps.extensions().contains(extension)
         }

@@ -37,7 +37,7 @@ pub use layout::{BlockLayout, Packing};
 pub use names::{Name, NameMap, Names};
 pub use print::print;
 pub use qualifiers::{Flags, Key, KeyKind, Layout, Precision, Qualifiers};
-pub use report::{Problem, Report};
+pub use report::{Problem, Report, UnreadExtensions};
 pub use tree::*;
 pub use types::{Dim, Scalar, Texture, Type, ValueType};
 pub use validate::validate;

@@ -2,6 +2,7 @@
 
 use super::{Files, Span, limits};
 use crate::{Diagnostic, DiagnosticKind, Severity};
+use std::collections::BTreeSet;
 
 /// A diagnostic whose place is still a [`Span`].
 #[derive(Debug)]
@@ -27,9 +28,19 @@ impl Problem {
     }
 }
 
+/// The extensions that the target lists and the sources name, and that glfit reads in part or not at all.
+#[derive(Default)]
+pub struct UnreadExtensions {
+    /// Those whose macros were found to be defined.
+    pub tested: BTreeSet<String>,
+    /// Those in an `#extension` line.
+    pub enabled: BTreeSet<String>,
+}
+
 #[derive(Default)]
 pub struct Report {
     pub strict: bool,
+    pub unread: UnreadExtensions,
     problems: Vec<Problem>,
     errors: usize,
 }

@@ -6,9 +6,8 @@ use super::dispatch::MOVING_UNIFORMS;
 use super::linked::Linked;
 use super::raw;
 use super::textures::SamplerUnits;
-use crate::{Feature, Polyfill, Program, Reflection};
+use crate::{Feature, Polyfill, Program};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::ffi::c_char;
 use std::sync::{Arc, Mutex};
 
@@ -19,8 +18,6 @@ pub const ATTRIBUTES: u32 = glow::ACTIVE_ATTRIBUTES;
 type List = Arc<[(u32, String)]>;
 
 pub struct Interface {
-    /// The `driver_name` of one and then of the other gives the author's name for one of the driver's.
-    authors: [Reflection; 2],
     lists: Mutex<FxHashMap<u32, List>>,
     /// The driver's location for each that the author gave out, where the driver has no syntax for
     /// that. The app knows every other uniform by its driver's location plus this many.
@@ -46,13 +43,7 @@ impl Interface {
                 *location = raw::with_text(&reflection.driver_name(&name), find);
             }
         }
-        let inverse =
-            |names: &BTreeMap<String, String>| names.iter().map(|(a, b)| (b.clone(), a.clone())).collect();
-        let authors = [
-            Reflection { renames: inverse(&reflection.renames), ..Reflection::default() },
-            Reflection { reshaped: inverse(&reflection.reshaped), ..Reflection::default() },
-        ];
-        Self { authors, lists: Mutex::default(), locations, units: SamplerUnits::of(program) }
+        Self { lists: Mutex::default(), locations, units: SamplerUnits::of(program) }
     }
 
     pub fn driver_location(&self, location: i32) -> i32 {
@@ -74,9 +65,8 @@ impl Interface {
         }
         let names = (0..).zip(driver_names(program.raw().0.get(), list));
         let visible = names.filter(|(_, name)| !is_helper(program, name));
-        let authors =
-            |name| self.authors.iter().fold(name, |name: String, step| step.driver_name(&name).into());
-        let found: List = visible.map(|(index, name)| (index, authors(name))).collect();
+        let authors = program.reflection().author_names();
+        let found: List = visible.map(|(index, name)| (index, authors(&name))).collect();
         lock(&self.lists).insert(list, found.clone());
         found
     }

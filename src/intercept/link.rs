@@ -157,6 +157,7 @@ impl Link<'_> {
             output_locations: outputs,
             feedback_varyings: feedback.map(|(names, _)| names).unwrap_or_default(),
             separable: has_pipelines && raw::program_parameter(self.program, glow::PROGRAM_SEPARABLE) != 0,
+            driver_packing: true,
             ..Options::default()
         }
     }
@@ -188,11 +189,13 @@ impl Link<'_> {
         Some(match () {
             _ if plan.rungs.keys().any(matters) || !plan.helpers.is_empty() => "it needs a polyfill",
             _ if !is_accepted => "the driver refuses it as written",
+            _ if self.has_polyfilled_outputs() => "the driver can't bind its outputs",
+            _ if mentions("GL_") && hidden.any(|name| mentions(name)) => "it names a hidden extension",
+            // The translation lacks a branch for an extension that only the driver reads.
+            _ if translation.warnings.iter().any(|it| it.kind == DiagnosticKind::Unsupported) => return None,
             _ if plan.workarounds.iter().any(|it| *it != Workaround::NoProgramBinaries) => {
                 "it needs a workaround"
             }
-            _ if self.has_polyfilled_outputs() => "the driver can't bind its outputs",
-            _ if mentions("GL_") && hidden.any(|name| mentions(name)) => "it names a hidden extension",
             _ if context.settings.translate_all => "that is asked of every program",
             _ => return None,
         })

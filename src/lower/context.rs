@@ -3,7 +3,7 @@
 use crate::glsl::*;
 use crate::plan::{Conventions, Helper, HelperUniform};
 use crate::{Caps, Diagnostic, DiagnosticKind, Feature, Options, Plan, Reflection, Rung, Stage};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// A function of one of the files in `shaders/`, with the macros that it was compiled under.
@@ -27,6 +27,8 @@ pub struct Lowering<'a> {
     pub(super) outputs_are_invariant: bool,
     shared_names: FxHashMap<String, Name>,
     imports: FxHashMap<Import, FunctionId>,
+    /// The temporaries that index an array only once they have been found to be inside it.
+    pub(super) guarded_indices: FxHashSet<(Stage, VarId)>,
 }
 
 impl<'a> Lowering<'a> {
@@ -46,6 +48,7 @@ impl<'a> Lowering<'a> {
             outputs_are_invariant: false,
             shared_names: FxHashMap::default(),
             imports: FxHashMap::default(),
+            guarded_indices: FxHashSet::default(),
         }
     }
 

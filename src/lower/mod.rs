@@ -18,6 +18,7 @@ mod textures;
 mod types;
 
 pub use context::Lowering;
+pub use textures::keep_depth_modes;
 
 use crate::glsl::{Builder, Problem, Program, limits, validate};
 use crate::{DiagnosticKind, glsl::Span};
@@ -91,6 +92,7 @@ const PASSES: &[(&str, Pass)] = passes![
     // loop; and which indices may stay depends on which loops do.
     Stage(control::lower_switch::run),
     Stage(control::bound_loops::run),
+    Stage(control::drop_stray_stores::run),
     Stage(control::search_long_arrays::run),
     Stage(control::branch_on_indices::run),
     Stage(interface::remove_instance_names::run),

@@ -5,6 +5,7 @@ mod pipeline;
 pub(crate) mod quote;
 #[cfg(test)]
 mod round_trip;
+mod unread;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

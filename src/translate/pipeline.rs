@@ -1,10 +1,10 @@
 //! The one way down: parse, check, link, lower and print.
 
-use super::{TranslatedShader, Translation};
+use super::{TranslatedShader, Translation, unread};
 use crate::caps::GlslVersion;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Authorship, Files, Job, Program, Shader};
-use crate::lower::{Lowering, lower};
+use crate::lower::{Lowering, keep_depth_modes, lower};
 use crate::plan::Conventions;
 use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
 
@@ -19,8 +19,35 @@ pub(super) fn fit(
         Conventions::Gl => Authorship::Author,
         Conventions::WebGpu => Authorship::Generated,
     };
-    let mut job = Job::new(caps, options, authorship);
-    let lowered = glsl::compile(sources, &mut job).map(|mut program| {
+    let attempt = |defines_unread| {
+        let compile = || {
+            let mut job = Job::new(caps, options, authorship);
+            job.defines_unread = defines_unread;
+            (glsl::compile(sources, &mut job), job)
+        };
+        let (mut program, mut job) = compile();
+        let unread = std::mem::take(&mut job.report.unread);
+        if let Some(older) = program.as_ref().and_then(|it| keep_depth_modes::older_target(it, caps)) {
+            match finish(program, job, &older, options, conventions) {
+                Ok(it) if keep_depth_modes::costs_nothing(&it.plan) => return (Ok(it), unread),
+                _ => (program, job) = compile(),
+            }
+        }
+        (finish(program, job, caps, options, conventions), unread)
+    };
+    let (outcome, unread) = attempt(true);
+    outcome.or_else(|errors| unread::recover(errors, &unread, || attempt(false).0))
+}
+
+/// Lowers and prints what `job` has compiled, or else gives its errors.
+fn finish(
+    program: Option<Program>,
+    mut job: Job,
+    caps: &Caps,
+    options: &Options,
+    conventions: Conventions,
+) -> Result<Translation, Diagnostics> {
+    let lowered = program.map(|mut program| {
         let mut lowering = Lowering::new(caps, options, conventions, &mut job.report);
         lower(&mut program, &mut lowering);
         (program, lowering.plan, lowering.reflection)

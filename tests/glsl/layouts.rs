@@ -6,6 +6,7 @@ use glfit::reflection::BlockKind;
 use glow::HasContext;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::collections::BTreeSet;
 
 #[derive(Clone, Debug)]
 enum Shape {
@@ -116,5 +117,66 @@ fn properties(context: &Headless, program: glow::Program, interface: u32, name: 
             values.as_mut_ptr(),
         );
         Some(values)
+    }
+}
+
+/// The names of the active uniforms when the driver links `texts` as they are.
+fn listed(gl: &glow::Context, texts: [&str; 2]) -> (glow::Program, Vec<String>) {
+    let program = link_directly(gl, &[(glow::VERTEX_SHADER, texts[0]), (glow::FRAGMENT_SHADER, texts[1])]);
+    // SAFETY: the context is current, and the program is linked.
+    let names = unsafe {
+        (0..gl.get_active_uniforms(program))
+            .map(|at| gl.get_active_uniform(program, at).unwrap().name)
+            .collect()
+    };
+    (program, names)
+}
+
+#[test]
+fn the_names_of_block_members_map_both_ways() {
+    let context = Headless::open(&ContextRequest::named("gl4.5").unwrap()).unwrap();
+    let blocks = "#version 430
+        struct Light { vec4 colour; float fall[2]; };
+        layout(std140) uniform W { mat4 view; Light lights[2]; vec4 grid[2][3]; float a__b[2]; } w;
+        layout(std140) uniform Many { vec4 v; vec4 nested[2][2]; } many[2];
+        layout(std140) uniform Bare { vec4 rows[2][2]; };";
+    let sum = "w.view[0] + many[0].v + many[1].v + rows[1][1]";
+    let vertex = format!("{blocks} void main() {{ gl_Position = {sum}; }}");
+    let fragment = format!("{blocks} out vec4 o; void main() {{ o = {sum}; }}");
+    let native = BTreeSet::from_iter(listed(context.gl(), [&vertex, &fragment]).1);
+    assert!(native.contains("W.grid[1][0]") && native.contains("W.lights[1].fall[0]"), "{native:?}");
+    for name in ["gl3.1", "gl3.3"] {
+        let translation = translate(&[Source::vertex(&*vertex), Source::fragment(&*fragment)], name);
+        let (_, names) = listed(context.gl(), [0, 1].map(|at| &*translation.shaders[at].text));
+        let author_name = translation.reflection.author_names();
+        assert_eq!(BTreeSet::from_iter(names.iter().map(|it| author_name(it))), native, "{name}");
+        for own in &native {
+            let drivers = translation.reflection.driver_name(own);
+            assert!(names.iter().any(|it| *it == drivers), "{own} is {drivers} on {name}");
+        }
+    }
+}
+
+#[test]
+fn a_shared_block_matches_an_untranslated_one_if_the_driver_packs_it() {
+    let context = Headless::open(&ContextRequest::named("gl4.5").unwrap()).unwrap();
+    let size = |texts: [&str; 2]| {
+        let (gl, (program, _)) = (context.gl(), listed(context.gl(), texts));
+        // SAFETY: the context is current, and the program has the block.
+        unsafe { gl.get_active_uniform_block_parameter_i32(program, 0, glow::UNIFORM_BLOCK_DATA_SIZE) }
+    };
+    for layout in ["", "layout(shared)", "layout(packed)"] {
+        let vertex = format!(
+            "#version 330\n{layout} uniform B {{ float a[8]; }}; void main() {{ gl_Position = vec4(a[7]); }}"
+        );
+        let texts = [&*vertex, "#version 330\nvoid main() {}"];
+        let [fixed, drivers] = [false, true].map(|driver_packing| {
+            let options = Options::default().with(|it| it.driver_packing = driver_packing);
+            let sources = [Source::vertex(texts[0]), Source::fragment(texts[1])];
+            let shaders = glfit::translate(&sources, &target("gl3.3"), &options).unwrap().shaders;
+            assert_eq!(shaders[0].text.contains("std140"), !driver_packing);
+            size([&shaders[0].text, &shaders[1].text])
+        });
+        assert_eq!((fixed, drivers), (8 * 16, size(texts)), "{layout}");
     }
 }

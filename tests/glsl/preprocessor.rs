@@ -68,6 +68,46 @@ fn an_extension_is_defined_where_the_target_has_it_or_a_polyfill_does() {
     assert!(!is_defined("330", "GL_ARB_gpu_shader_fp64", &target("gl3.3")));
 }
 
+#[test]
+fn an_extension_that_glfit_does_not_read_is_defined_where_the_target_lists_it() {
+    let listing = |name| target("gl3.3").with_extension(name);
+    let fit = |body: &str, caps: &Caps| {
+        let text = format!("#version 330\n{body}\nout vec4 o; void main() {{ o = vec4(VALUE); }}");
+        glfit::translate(&[Source::fragment(text)], caps, &Options::default())
+    };
+    let choice = |name: &str, value: &str| {
+        format!(
+            "#ifdef {name}\n#extension {name} : enable\n#define VALUE {value}\n#else\n#define VALUE 2\n#endif"
+        )
+    };
+    for name in ["GL_ARB_shader_clock", "GL_EXT_gpu_shader4"] {
+        let taken = fit(&choice(name, "1"), &listing(name)).unwrap();
+        assert!(taken.shaders[0].text.contains("vec4(1)") && taken.warnings.is_empty(), "{name}");
+        assert!(fit(&choice(name, "1"), &target("gl3.3")).unwrap().shaders[0].text.contains("vec4(2)"));
+    }
+
+    // A branch that glfit can't read gives way to the other, with a warning at the cause.
+    let (name, clock) = ("GL_ARB_shader_clock", "clock2x32ARB().x");
+    let other = fit(&choice(name, clock), &listing(name)).unwrap();
+    assert!(other.shaders[0].text.contains("vec4(2)") && !other.shaders[0].text.contains(name));
+    let [warning] = &other.warnings[..] else { panic!("{:?}", other.warnings) };
+    assert_eq!((warning.kind, place(warning).0), (DiagnosticKind::Unsupported, 8));
+
+    // With no other branch it is no mistake of the author's, unless the extension isn't enabled.
+    let unguarded = format!("#extension {name} : require\n#define VALUE {clock}");
+    let error = refusal(fit(&unguarded, &listing(name)));
+    assert!(error.kind == DiagnosticKind::Unsupported && error.to_string().contains(name), "{error}");
+    assert_eq!(
+        refusal(fit(&format!("#define VALUE {clock}"), &listing(name))).kind,
+        DiagnosticKind::Semantic
+    );
+
+    // The driver may list an extension that has no part in GLSL, which `require` would make an error.
+    let name = "GL_ARB_texture_float";
+    let text = fit(&choice(name, "1"), &listing(name)).unwrap().shaders.remove(0).text;
+    assert!(text.contains("#extension GL_ARB_texture_float : enable"), "{text}");
+}
+
 fn with_files(files: &'static [(&str, &str)]) -> Options {
     let resolve = move |path: &str, _: &str| {
         let (name, text) = files.iter().find(|file| file.0 == path).ok_or("no such file")?;

@@ -8,6 +8,25 @@ fn higher(a: Option<Precision>, b: Option<Precision>) -> Option<Precision> {
     Some(a?.max(b?))
 }
 
+/// Makes `shared` and `packed` blocks `std140`, which is one valid choice for them, unless the driver is
+/// to choose. It can't for a block whose offsets the author or a polyfill relies on.
+pub fn settle_packing(program: &mut Program, options: &Options) {
+    let types = &program.types;
+    let is_placed = |member: &Member| {
+        [Key::Offset, Key::Align].iter().any(|key| member.qualifiers.layout.has(*key))
+            || types.holds(member.ty, &|ty| ty.scalar() == Some(Scalar::F16))
+    };
+    for shader in &mut program.shaders {
+        for id in shader.globals_where(|it| {
+            it.qualifiers.layout.has(Key::Shared) || it.qualifiers.layout.has(Key::Packed)
+        }) {
+            if !options.driver_packing || types.members(types.base(shader[id].ty)).iter().any(is_placed) {
+                shader[id].qualifiers.layout.set(Key::Std140, 0);
+            }
+        }
+    }
+}
+
 pub fn link(program: &mut Program, report: &mut Report) {
     let mut known: FxHashMap<(Name, Storage, bool), Vec<Global>> = FxHashMap::default();
     let mut pairs = Pairs::default();

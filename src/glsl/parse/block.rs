@@ -131,8 +131,9 @@ impl Parser<'_, '_> {
         let mut layout = self.block_layout(written, storage);
         let (order, align) = (layout.choice(KeyKind::MatrixOrder), layout.take(Key::Align));
         layout.retain(|key| key.kind() != KeyKind::MatrixOrder);
-        if matches!(storage, Storage::Uniform | Storage::Buffer) && !layout.has(Key::Std430) {
-            layout.set(Key::Std140, 0);
+        if matches!(storage, Storage::Uniform | Storage::Buffer) && layout.choice(KeyKind::Packing).is_none()
+        {
+            layout.set(Key::Shared, 0);
         }
         let last = block.members.len() - 1;
         for (position, member) in block.members.iter_mut().enumerate() {

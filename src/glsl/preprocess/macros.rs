@@ -39,12 +39,12 @@ impl Preprocessor<'_, '_> {
         (self.definitions.get(name) as usize).checked_sub(1)
     }
 
-    pub(super) fn is_defined(&self, name: Name) -> bool {
+    pub(super) fn is_defined(&mut self, name: Name) -> bool {
         self.definition(name).is_some() || self.predefined(name, Span::NONE).is_some()
     }
 
     /// The value that the predefined macro `name` has at `span`.
-    fn predefined(&self, name: Name, span: Span) -> Option<u32> {
+    fn predefined(&mut self, name: Name, span: Span) -> Option<u32> {
         if !self.names.may_be_predefined(name) {
             return None;
         }
@@ -65,6 +65,10 @@ impl Preprocessor<'_, '_> {
             }
             "GL_FRAGMENT_PRECISION_HIGH" => {
                 dialect.at_least(130, 100) && caps.is_none_or(|c| c.fragment_highp())
+            }
+            _ if caps.is_some_and(|it| it.glsl().es == dialect.es() && dialect::is_unread(text, it)) => {
+                self.report.unread.tested.insert(text.to_owned());
+                self.settings.defines_unread
             }
             _ => Extension::from_name(text).is_some_and(|extension| {
                 extension.directive() == Some(extension)

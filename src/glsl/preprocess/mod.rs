@@ -25,6 +25,8 @@ pub struct Settings<'s> {
     pub generated: bool,
     /// The target, which decides the extensions' macros. Without one, all are defined.
     pub caps: Option<&'s Caps>,
+    /// Whether the target's extensions that glfit doesn't read have their macros, as they do for its driver.
+    pub defines_unread: bool,
 }
 
 /// A shader after preprocessing.

@@ -3,6 +3,7 @@
 use super::Preprocessor;
 use crate::DiagnosticKind;
 use crate::caps::{Extension, GlslVersion, Profile};
+use crate::glsl::dialect::is_unread;
 use crate::glsl::token::{Punct, Tok, Token};
 use crate::glsl::{Dialect, Problem, Span};
 
@@ -91,6 +92,12 @@ impl Preprocessor<'_, '_> {
             _ => return self.error(line[2].span, "expected `require`, `enable`, `warn` or `disable`"),
         };
         let version = self.output.dialect.version;
+        // glfit reads `#include` whether or not a shader asks for it.
+        if name == "GL_ARB_shading_language_include" {
+            return;
+        }
+        let is_unread = self.settings.caps.is_some_and(|caps| is_unread(&name, caps));
+        self.report.unread.enabled.extend(is_unread.then(|| name.clone()));
         match Extension::from_name(&name) {
             // What the target lacks is refused where the shader uses it, not here.
             Some(extension) if extension.applies_to(version) || !self.report.strict => {
@@ -109,11 +116,7 @@ impl Preprocessor<'_, '_> {
                 span,
                 format!("{name} is not defined for {version}"),
             ),
-            // glfit reads `#include` whether or not a shader asks for it.
-            None if name == "GL_ARB_shading_language_include" => {}
-            None if self.settings.caps.is_some_and(|caps| caps.extension_names().contains(&name)) => {
-                self.output.foreign_extensions.push(name);
-            }
+            None if is_unread => self.output.foreign_extensions.push(name),
             None if required => {
                 let message = format!("glfit doesn't know {name}, and the target doesn't list it");
                 self.report.add(Problem::error(DiagnosticKind::Unsupported, span, message));

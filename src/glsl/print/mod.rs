@@ -5,7 +5,7 @@ mod expression;
 mod statement;
 
 use super::*;
-use crate::caps::Profile;
+use crate::caps::{Extension, Profile};
 use crate::{Caps, Stage};
 use std::fmt::Write;
 
@@ -96,7 +96,9 @@ impl Printer<'_> {
         self.format(format_args!("#version {}{profile}", version.number));
         for extension in &self.shader.extensions {
             self.line(Span::NONE);
-            self.format(format_args!("#extension {extension} : require"));
+            // One that is merely passed on may have no part in this stage, or in GLSL at all.
+            let behaviour = if Extension::from_name(extension).is_some() { "require" } else { "enable" };
+            self.format(format_args!("#extension {extension} : {behaviour}"));
         }
         if version.es {
             for ty in [" float;", " int;"] {

@@ -101,7 +101,7 @@ fn paths(b: &Builder, id: ExprId) -> Vec<ExprId> {
 }
 
 /// Evaluates ahead, once and in order, all that the copies of `id` would have in common.
-fn evaluate_operands(b: &mut Builder, id: ExprId, steps: &mut Vec<ExprId>) {
+pub fn evaluate_operands(b: &mut Builder, id: ExprId, steps: &mut Vec<ExprId>) {
     let written = b.written_operands(b[id].kind);
     for operand in paths(b, id) {
         if operand == id

@@ -32,6 +32,7 @@ pub fn clamp_each(b: &mut Builder, cx: &Lowering, indices: Vec<ExprId>) {
             {
                 b.stage == crate::Stage::TessControl
             }
+            ExprKind::Variable(variable) if cx.guarded_indices.contains(&(b.stage, variable)) => true,
             ExprKind::Variable(variable) => {
                 let values = counters.get(&variable).and_then(|counted| counted.values.as_ref());
                 values.is_some_and(|values| *values.start() >= 0 && *values.end() < length)

@@ -3,6 +3,7 @@
 pub mod bound_loops;
 pub mod branch_on_indices;
 pub mod clamp_indices;
+pub mod drop_stray_stores;
 pub mod lower_sequences;
 pub mod lower_switch;
 pub mod search_long_arrays;

@@ -39,6 +39,23 @@ pub fn leaves(path: String, ty: Type, types: &Types, names: &Names, found: &mut 
     }
 }
 
+/// GL's names for all the uniforms and block members in `variables`.
+pub fn paths(b: &Builder, variables: &[VarId]) -> Vec<String> {
+    let mut found = Vec::new();
+    for variable in variables.iter().map(|id| &b[*id]) {
+        let Some(block) = b.types.block(variable.ty).map(|id| &b.types[id]) else {
+            leaves(b.names[variable.name].to_owned(), variable.ty, b.types, b.names, &mut found);
+            continue;
+        };
+        let is_anonymous = variable.origin == Origin::AnonymousBlock;
+        let prefix = if is_anonymous { String::new() } else { format!("{}.", &b.names[block.name]) };
+        for member in &block.members {
+            leaves(format!("{prefix}{}", &b.names[member.name]), member.ty, b.types, b.names, &mut found);
+        }
+    }
+    found.into_iter().map(|leaf| leaf.path).collect()
+}
+
 fn length(ty: Type, types: &Types) -> Option<u32> {
     types.as_array(ty).map(|array| array.length.unwrap_or(0))
 }

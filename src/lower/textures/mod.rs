@@ -2,6 +2,7 @@
 
 pub mod emulate_sampling;
 pub mod emulate_texture_queries;
+pub mod keep_depth_modes;
 pub mod lower_texture_shapes;
 pub mod texture_call;
 pub mod texture_requirements;

@@ -10,7 +10,7 @@ use crate::Feature;
 use crate::glsl::*;
 use crate::lower::control::clamp_indices;
 use crate::lower::interface::move_to_link_steps::element_names;
-use crate::lower::interface::reflect::leaves;
+use crate::lower::interface::reflect::paths;
 use crate::lower::rewrite::retype::{first_use, retype};
 use crate::lower::{Lowered, Lowering};
 
@@ -80,15 +80,10 @@ fn flatten(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowered {
 }
 
 fn wrap(b: &mut Builder, cx: &mut Lowering) {
-    let uniforms = b.globals_where(|v| v.storage == Storage::Uniform && b.types.block(v.ty).is_none());
-    let paths = |b: &Builder| {
-        let mut found = Vec::new();
-        for id in &uniforms {
-            leaves(b.names[b[*id].name].to_owned(), b[*id].ty, b.types, b.names, &mut found);
-        }
-        found.into_iter().map(|leaf| leaf.path)
-    };
-    let before = paths(b);
+    // A storage block may have more members than can be listed, so those come last.
+    let uniforms =
+        [Storage::Uniform, Storage::Buffer].map(|it| b.globals_where(|v| v.storage == it)).concat();
+    let before = paths(b, &uniforms);
     let mut wrappers = rustc_hash::FxHashMap::default();
     let old = retype(b, |b, ty| {
         let Some(array) = b.types.as_array(ty).filter(|array| array.element.is_array()) else { return ty };
@@ -110,7 +105,9 @@ fn wrap(b: &mut Builder, cx: &mut Lowering) {
         });
         b.types.array(wrapper, array.length)
     });
-    cx.reflection.reshaped.extend(before.zip(paths(b)).filter(|(before, after)| before != after));
+    cx.reflection
+        .reshaped
+        .extend(before.into_iter().zip(paths(b, &uniforms)).filter(|(before, after)| before != after));
     for id in b.all_expressions() {
         match b[id].kind {
             ExprKind::Index(base, index) if is_nested(b.types, old.of(b, base)) => b.rewrite(id, |b, _| {

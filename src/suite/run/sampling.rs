@@ -89,9 +89,7 @@ impl Runner<'_> {
         let gives_floats = self.programs.dialect().is_some_and(|dialect| dialect.at_least(130, 0));
         let swizzle = match mode {
             _ if compares && gives_floats => return Ok(Vec::new()),
-            _ if self.caps.profile() == Profile::Compatibility
-                && !(compares && self.has(130, NEVER, &[])) =>
-            {
+            _ if self.caps.profile() == Profile::Compatibility => {
                 return Ok(vec![(names::DEPTH_TEXTURE_MODE, mode)]);
             }
             glow::LUMINANCE if compares => return Ok(Vec::new()),
