@@ -71,7 +71,7 @@ impl glfit_source {
         let (bytes, name) = unsafe { (slice(self.code.cast::<u8>(), self.size), text(self.name)) };
         // SAFETY: the caller's promise.
         let whole = || unsafe { text(self.code.cast()) }.unwrap_or_default();
-        let text = || if bytes.is_empty() { whole() } else { String::from_utf8_lossy(bytes) };
+        let text = || if bytes.is_empty() { whole() } else { encoding_rs::UTF_8.decode(bytes).0 };
         let source = match self.language {
             it if it == GLFIT_LANGUAGE_GLSL as u32 => {
                 let stage =

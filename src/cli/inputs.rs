@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use glfit::caps::Workaround;
+use glfit::suite::decode_text;
 use glfit::{IncludeResolver, Included, Options, SmallFloats, Source, Stage};
 use std::collections::HashMap;
 use std::fs::File;
@@ -78,7 +79,7 @@ impl Files {
                 self.read(path).with_context(|| format!("can't read {shown}"))?
             };
             let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-            let text = || String::from_utf8_lossy(&bytes).into_owned();
+            let text = || decode_text(&bytes);
             let source = match extension.to_str() {
                 Some("wgsl") => Source::wgsl(text()),
                 Some("spv" | "spirv") => Source::spirv(bytes),
@@ -123,7 +124,10 @@ impl IncludeResolver for Files {
     fn resolve(&self, path: &str, includer: &str) -> Result<Included, String> {
         let includer = self.path_of(includer);
         let beside = includer.parent().unwrap_or(Path::new(""));
-        let folders = || std::iter::once(beside).chain(self.include_folders.iter().map(PathBuf::as_path));
+        // A link to a shader may stand far from what the shader includes.
+        let linked = includer.canonicalize().ok().filter(|_| includer.is_symlink());
+        let own = [Some(beside), linked.as_deref().and_then(Path::parent)];
+        let folders = || own.into_iter().flatten().chain(self.include_folders.iter().map(PathBuf::as_path));
         let path = path.replace('\\', "/");
         // `GL_ARB_shading_language_include` writes paths from the root of the search folders.
         let spellings = [path.trim_start_matches('/'), &path];
@@ -137,7 +141,7 @@ impl IncludeResolver for Files {
             return Err(format!("it isn't in {}; add its folder with -I", searched.join(" or ")));
         };
         let (name, bytes) = self.read(&found).map_err(|error| format!("{}: {error}", found.display()))?;
-        Ok(Included { name, text: String::from_utf8_lossy(&bytes).into_owned() })
+        Ok(Included { name, text: decode_text(&bytes) })
     }
 }
 

@@ -4,7 +4,6 @@ mod check;
 mod completions;
 mod inputs;
 mod probe;
-mod reports;
 mod run;
 mod screen;
 mod target;

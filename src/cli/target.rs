@@ -86,7 +86,7 @@ pub fn load_with_text(target: &str) -> Result<(Caps, Option<String>)> {
         Err(_) => {
             let bytes = std::fs::File::open(path).and_then(super::inputs::read_all);
             let bytes = bytes.with_context(|| format!("can't read {target}"))?;
-            let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+            let text = glfit::suite::decode_text(&bytes);
             Ok((Caps::from_json(&text).with_context(|| format!("can't load {target}"))?, Some(text)))
         }
     }

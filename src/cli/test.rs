@@ -1,10 +1,9 @@
 //! `glfit test`
 
 use super::Outcome;
-use super::reports::Format;
 use super::target::{Device, Without};
 use anstyle::{AnsiColor, Style};
-use glfit::suite::{Bless, Shard, Status, Suite, TestResult};
+use glfit::suite::{Bless, Shard, Status, Suite, TestResult, check_report_path};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
@@ -92,9 +91,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<Outcome> {
     let page = args.html.as_ref().map(|folder| folder.join("index.html"));
-    for (format, file) in [(Format::Json, &args.json), (Format::Junit, &args.junit), (Format::Html, &page)] {
-        file.iter().try_for_each(|file| format.check_path(file))?;
-    }
+    [&args.json, &args.junit, &page].into_iter().flatten().try_for_each(|file| check_report_path(file))?;
     let mut suite = Suite::new(args.paths).contexts(args.contexts);
     suite.project = args.project;
     suite.without = args.hidden.without;

@@ -3,23 +3,23 @@
 //! Workers only compare. The run decides afterwards, so that a reference which several tests or
 //! contexts share is written once, from the first of them, and the others are then held to it.
 
-use super::cases::tests_in;
 use super::files::{identity, read_text, write_file};
 use super::format::{Script, has_extension};
+use super::project::Project;
 use super::protocol::{Outcome, Stop, driver_label};
 use super::{Bless, SuiteError, picture};
 use crate::caps::Driver;
-use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 /// The references that a run has settled.
 #[derive(Default)]
 pub struct Blessings<'a> {
     /// The tests and folders that the run was given.
     given: &'a [PathBuf],
-    /// The files that those tests load.
-    sources: OnceCell<HashSet<PathBuf>>,
+    /// The files that the tests in a folder load, or that one test does.
+    sources: HashMap<PathBuf, HashSet<PathBuf>>,
     settled: HashSet<PathBuf>,
     changed: HashSet<PathBuf>,
     /// Those that it wrote.
@@ -65,15 +65,23 @@ impl<'a> Blessings<'a> {
     }
 
     /// Why a test, which may be somebody else's, can't have `file` written.
-    fn objection(&self, file: &Path) -> Option<&'static str> {
+    fn objection(&mut self, file: &Path) -> Option<&'static str> {
         let folder = |path: &PathBuf| identity(path.parent().filter(|_| path.is_file()).unwrap_or(path));
-        if !self.given.iter().any(|path| file.starts_with(folder(path))) {
-            Some("it is outside the folders that were given; give one that holds it too")
-        } else if !has_extension(file, "png") {
-            Some("it isn't a .png file")
-        } else {
-            self.sources.get_or_init(|| sources(self.given)).contains(file).then_some("a test loads it")
+        let folders = Vec::from_iter(self.given.iter().map(folder));
+        if !folders.iter().any(|folder| file.starts_with(folder)) {
+            return Some("it is outside the folders that were given; give one that holds it too");
         }
+        if !has_extension(file, "png") {
+            return Some("it isn't a .png file");
+        }
+        // A test that isn't part of this run may load it too.
+        let projects = folders.iter().filter_map(|it| Project::find(it)?.parent().map(Path::to_owned));
+        let mut searched = self.given.iter().cloned().chain(folders.iter().cloned()).chain(projects);
+        let mut loads = |root| self.sources.entry(root).or_insert_with_key(|it| sources(it)).contains(file);
+        if file.exists() && searched.any(&mut loads) {
+            return Some("a test loads it");
+        }
+        (!picture::is_replaceable(file)).then_some(picture::NOT_OURS)
     }
 
     /// Whether the test must run again, because one of its references has been written.
@@ -86,11 +94,15 @@ impl<'a> Blessings<'a> {
     }
 }
 
-/// The files that the tests in `paths` load. A test that can't be read loads none.
-fn sources(paths: &[PathBuf]) -> HashSet<PathBuf> {
+/// The files that the tests at or under `root` load. A test that can't be read loads none.
+fn sources(root: &Path) -> HashSet<PathBuf> {
     let mut sources = HashSet::new();
-    for test in paths.iter().flat_map(|path| tests_in(path)).flatten().map(PathBuf::from) {
-        if let Ok(Ok(script)) = read_text(&test).map(|text| Script::parse(&text)) {
+    for entry in WalkDir::new(root).follow_links(true).into_iter().flatten() {
+        let test = entry.path();
+        if entry.file_type().is_file()
+            && (entry.depth() == 0 || has_extension(test, "shader_test"))
+            && let Ok(Ok(script)) = read_text(test).map(|text| Script::parse(&text))
+        {
             sources.extend(script.loaded_files().map(|name| identity(&test.with_file_name(name))));
         }
     }

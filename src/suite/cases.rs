@@ -1,13 +1,14 @@
 //! Finds the tests, and pairs each with its contexts.
 
+use super::files::is_linked;
 use super::format::has_extension;
 use super::project::{NamedContext, Project};
 use super::protocol::Setup;
 use super::{Suite, SuiteError, read_text};
 use crate::Caps;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 use walkdir::{DirEntry, WalkDir};
@@ -65,28 +66,21 @@ impl Suite {
     #[doc(hidden)]
     pub fn cases(&self) -> Result<Vec<Case>, SuiteError> {
         let mut projects = BTreeMap::new();
-        let mut seen = HashSet::new();
         let mut cases = Vec::new();
-        for path in &self.paths {
-            for test in tests_in(path)? {
-                let identity = Path::new(&test).canonicalize().map_err(SuiteError::file(test.as_ref()))?;
-                let file = self.project.clone().or_else(|| Project::find(&identity));
-                if !seen.insert(identity) {
-                    continue;
-                }
-                if !projects.contains_key(&file) {
-                    let project = file.as_deref().map(Project::load).transpose()?.unwrap_or_default();
-                    let contexts = self.contexts_of(&project)?;
-                    projects.insert(file.clone(), (Arc::new(project), contexts));
-                }
-                let (project, contexts) = &projects[&file];
-                let case = |context: &Arc<Context>| Case {
-                    test: test.clone(),
-                    context: context.clone(),
-                    project: project.clone(),
-                };
-                cases.extend(contexts.iter().map(case).enumerate());
+        for (test, identity) in distinct_tests(&self.paths)? {
+            let file = self.project.clone().or_else(|| Project::find(&identity));
+            if !projects.contains_key(&file) {
+                let project = file.as_deref().map(Project::load).transpose()?.unwrap_or_default();
+                let contexts = self.contexts_of(&project)?;
+                projects.insert(file.clone(), (Arc::new(project), contexts));
             }
+            let (project, contexts) = &projects[&file];
+            let case = |context: &Arc<Context>| Case {
+                test: test.clone(),
+                context: context.clone(),
+                project: project.clone(),
+            };
+            cases.extend(contexts.iter().map(case).enumerate());
         }
         cases.sort_by_key(|(context, _)| *context);
         let mut cases: Vec<Case> = cases.into_iter().map(|(_, case)| case).collect();
@@ -140,6 +134,23 @@ impl Suite {
         }
         Ok(Context { name: name.into(), setup, environment: named.env.clone(), driver: named.driver.clone() })
     }
+}
+
+/// Each test in `paths` once, with its canonical path.
+fn distinct_tests(paths: &[PathBuf]) -> Result<Vec<(String, PathBuf)>, SuiteError> {
+    let (mut tests, mut places) = (Vec::<(String, PathBuf)>::new(), HashMap::new());
+    for path in paths {
+        for test in tests_in(path)? {
+            let identity = Path::new(&test).canonicalize().map_err(SuiteError::file(test.as_ref()))?;
+            let place = *places.entry(identity.clone()).or_insert(tests.len());
+            match tests.get_mut(place) {
+                None => tests.push((test, identity)),
+                Some((first, _)) if is_linked(first.as_ref()) && !is_linked(test.as_ref()) => *first = test,
+                Some(_) => {}
+            }
+        }
+    }
+    Ok(tests)
 }
 
 /// `path` if it is a file, or else the `.shader_test` files under it.

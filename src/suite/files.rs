@@ -27,10 +27,13 @@ pub fn read_data(path: &Path) -> io::Result<Vec<u8>> {
     read_at_most(path, DATA_MIB)
 }
 
-/// A file's text, without a byte-order mark.
+/// Text without its byte-order mark. That tells UTF-16 from UTF-8.
+pub fn decode_text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 pub fn read_text(path: &Path) -> Result<String, SuiteError> {
-    let bytes = read_at_most(path, TEXT_MIB).map_err(SuiteError::file(path))?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
+    Ok(decode_text(&read_at_most(path, TEXT_MIB).map_err(SuiteError::file(path))?))
 }
 
 /// Writes a file, and the folders that it needs. A link of that name is replaced, not followed.
@@ -49,7 +52,7 @@ pub fn write_file(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteEr
 /// Writes a file that the user named, which may be a link or a pipe.
 pub fn write_named(path: &Path, contents: impl AsRef<[u8]>) -> Result<(), SuiteError> {
     // An empty file is one that the caller has made for this, and may hold open.
-    if path.metadata().is_ok_and(|file| !file.is_file() || file.len() == 0) {
+    if path.metadata().map_or(path.is_symlink(), |file| !file.is_file() || file.len() == 0) {
         let written = std::fs::write(path, contents);
         return written
             .inspect_err(|_| _ = path.is_file().then(|| File::create(path)))
@@ -70,4 +73,10 @@ pub fn identity(path: &Path) -> PathBuf {
         real = real.canonicalize().unwrap_or(real);
     }
     real
+}
+
+/// Whether `path` goes through a link. What a shader or a test names is looked for beside it, so of two paths
+/// to one file, the one with no link is the one that its author meant.
+pub fn is_linked(path: &Path) -> bool {
+    path.ancestors().any(Path::is_symlink)
 }

@@ -28,7 +28,7 @@ pub unsafe fn read_frame(gl: &glow::Context, width: u32, height: u32) -> RgbaIma
 }
 
 /// Compares `frame` with the PNG file `reference`. With `GLFIT_BLESS=1` in the environment, a
-/// reference that is missing or differs is written instead.
+/// reference that is missing or differs is written instead, unless another program made the file.
 ///
 /// # Panics
 ///
@@ -44,6 +44,7 @@ pub fn assert_frame(frame: &RgbaImage, reference: impl AsRef<Path>, tolerance: T
         },
     };
     if blessing() {
+        assert!(picture::is_replaceable(path), "{} was not written: {}", path.display(), picture::NOT_OURS);
         return write_named(path, picture::encode(frame)).unwrap_or_else(|error| panic!("{error}"));
     }
     let stem = default_output().join(super::report::file_name(&path.to_string_lossy()));

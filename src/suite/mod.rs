@@ -47,7 +47,8 @@ pub use worker::serve_if_worker;
 #[doc(hidden)]
 pub use {
     cases::Case,
-    files::write_named,
+    files::{decode_text, is_linked},
+    report::{check_report_path, write_report},
     verify::{Behaviour, Finding, verify},
 };
 

@@ -33,6 +33,18 @@ pub fn encode(picture: &RgbaImage) -> Vec<u8> {
     png.into_inner()
 }
 
+/// Why a reference is kept where [`is_replaceable`] says no.
+pub const NOT_OURS: &str = "glfit didn't write the file that is there; remove it first";
+
+/// Whether there is nothing at `path`, or only a picture as [`encode`] wrote it. Other programs compress
+/// the same pixels to other bytes.
+pub fn is_replaceable(path: &Path) -> bool {
+    match read_data(path) {
+        Ok(bytes) => bytes.is_empty() || load(path).is_ok_and(|picture| encode(&picture) == bytes),
+        Err(error) => error.kind() == ErrorKind::NotFound,
+    }
+}
+
 /// `NAME.LABEL.png` for `NAME.png`.
 pub fn variant(path: &Path, label: &str) -> PathBuf {
     path.with_extension(format!("{label}.png"))

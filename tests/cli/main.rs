@@ -2,6 +2,7 @@
 #![cfg(feature = "cli")]
 
 mod check;
+mod files;
 #[cfg(feature = "wgsl")]
 mod modules;
 mod probe;

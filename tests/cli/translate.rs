@@ -43,7 +43,7 @@ fn several_shaders_are_printed_under_their_names() {
 #[test]
 fn output_files_are_named_after_their_sources() {
     let folder =
-        Folder::with(&[("in/sky.v2.VSH", VERTEX), ("in/glow.frag.glsl", FRAGMENT), ("a/b/glow.frag", "old")]);
+        Folder::with(&[("in/sky.v2.VSH", VERTEX), ("in/glow.frag.glsl", FRAGMENT), ("a/b/glow.frag", "")]);
     assert_eq!(folder.run("translate in/sky.v2.VSH in/glow.frag.glsl --target gl3.3 -o a/b").success(), "");
     assert_eq!(folder.list("a/b"), ["glow.frag", "sky.v2.vert"]);
     assert!(folder.read("a/b/glow.frag").contains("0.25"));
@@ -65,12 +65,34 @@ fn a_source_is_never_overwritten() {
 
 #[test]
 #[cfg(unix)]
-fn a_link_in_the_output_folder_is_replaced_and_not_followed() {
+fn a_link_in_the_output_folder_is_neither_replaced_nor_followed() {
     let folder = Folder::with(&[("a.frag", FRAGMENT), ("notes", "mine"), ("out/keep", "")]);
     std::os::unix::fs::symlink("../notes", folder.path("out/a.frag")).unwrap();
-    folder.run("translate a.frag --target gl3.3 -o out").success();
-    assert_eq!(folder.read("notes"), "mine");
-    assert!(folder.read("out/a.frag").contains("0.25"));
+    folder.run("translate a.frag --target gl3.3 -o out").fails(2, "would be overwritten");
+    assert_eq!(["notes", "out/a.frag"].map(|name| folder.read(name)), ["mine"; 2]);
+}
+
+#[test]
+fn only_the_commands_own_output_is_replaced() {
+    let folder = Folder::with(&[("a.vs", VERTEX), ("a.fs", FRAGMENT)]);
+    let translate = |target| folder.run(&format!("translate a.vs a.fs --target {target} -o ."));
+    let print = |target| folder.run(&format!("translate a.fs --target {target}")).success();
+    translate("gl3.3").success();
+    let written = folder.read("a.frag");
+    assert!(written.starts_with(&print("gl3.3")));
+
+    let unsigned = "#version 330 core\nuniform int glfit_BaseVertex;\n";
+    for own in [&written, &written.replace('\n', "\r\n"), &print("gles3.0"), unsigned] {
+        folder.write("a.frag", own);
+        translate("gles3.0").success();
+        assert!(folder.read("a.frag").starts_with("#version 300 es"));
+    }
+    for users in [FRAGMENT, &written.replace("0.25", "0.5"), &format!("{written}// more\n"), "// glfit_"] {
+        folder.write("a.frag", users);
+        translate("gl3.3").fails(2, "a.frag isn't as glfit wrote it");
+        assert_eq!(folder.read("a.frag"), users);
+        assert!(folder.read("a.vert").starts_with("#version 300 es"));
+    }
 }
 
 #[test]

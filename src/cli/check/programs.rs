@@ -2,6 +2,7 @@
 
 use crate::cli::inputs::Files;
 use anyhow::{Result, bail};
+use glfit::suite::is_linked;
 use glfit::{Source, Stage};
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -57,7 +58,7 @@ fn stem(path: &Path) -> PathBuf {
 
 impl Search<'_> {
     pub fn run(&self, paths: &[PathBuf]) -> Result<Found> {
-        let (mut shaders, mut stageless, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        let mut found = Vec::new();
         for root in paths {
             let walk = WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter();
             let is_hidden = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
@@ -73,18 +74,24 @@ impl Search<'_> {
                         _ => bail!(error),
                     },
                 };
-                let is_excluded = self.exclusions.iter().any(|text| path.to_string_lossy().contains(text));
-                if is_excluded || !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                    continue;
+                if !self.exclusions.iter().any(|text| path.to_string_lossy().contains(text)) {
+                    found.push((path, is_named));
                 }
-                let is_glsl = matches!(&*extension(&path), "glsl" | "essl");
-                match Stage::from_path(&path) {
-                    _ if is_named || is_module(&path) => shaders.push(path),
-                    Some(_) if !self.is_foreign(&path)? => shaders.push(path),
-                    None if is_glsl && self.stage.is_some() => shaders.push(path),
-                    None if is_glsl => stageless.push(path),
-                    _ => {}
-                }
+            }
+        }
+        found.sort_by_cached_key(|(path, _)| is_linked(path));
+        let (mut shaders, mut stageless, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+        for (path, is_named) in found {
+            let is_glsl = matches!(&*extension(&path), "glsl" | "essl");
+            let list = match Stage::from_path(&path) {
+                _ if is_named || is_module(&path) => &mut shaders,
+                Some(_) if !self.is_foreign(&path)? => &mut shaders,
+                None if is_glsl && self.stage.is_some() => &mut shaders,
+                None if is_glsl => &mut stageless,
+                _ => continue,
+            };
+            if seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
+                list.push(path);
             }
         }
         let mut programs = Vec::new();

@@ -101,10 +101,6 @@ fn subject(args: &Args) -> Result<Profile> {
     Ok(profile)
 }
 
-pub fn is_profile(file: &std::path::Path) -> bool {
-    Profile::load(&file.to_string_lossy()).is_ok()
-}
-
 fn devices(args: &Args) -> Result<String> {
     let devices = glfit::context::devices()?;
     Ok(if args.json { serde_json::to_string_pretty(&devices)? + "\n" } else { text::devices(&devices) })
@@ -116,10 +112,10 @@ fn compare(args: &Args, names: [&str; 2], second: &Profile) -> Result<String> {
 }
 
 fn report(args: &Args) -> Result<String> {
+    args.html.as_deref().map(glfit::suite::check_report_path).transpose()?;
     let profile = &subject(args)?;
     if let Some(file) = &args.html {
-        super::reports::Format::Html.check_path(file)?;
-        glfit::suite::write_named(file, page::render(profile)?).context("can't write the page")?;
+        glfit::suite::write_report(file, &page::render(profile)?).context("can't write the page")?;
     }
     if args.json {
         return profile.to_json();

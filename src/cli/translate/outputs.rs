@@ -1,9 +1,15 @@
 //! Names, prints and writes translated shaders.
 
+use crate::cli::inputs::read_all;
 use anyhow::{Context, Result, bail};
+use glfit::suite::decode_text;
 use glfit::{Code, Source, Stage, TranslatedShader};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
+
+/// Starts the last line of a file that `-o` writes. The checksum of the lines above follows.
+const SIGNATURE: &str = "// Written by glfit translate, which replaces this file until it is edited: ";
 
 pub struct Output<'a> {
     file_name: String,
@@ -57,7 +63,14 @@ pub fn write(outputs: &[Output], folder: &Path, is_source: impl Fn(&Path) -> boo
         if path.is_dir() {
             bail!("can't write {}: it is a folder", path.display());
         }
-        let file = stage(folder, output.text).with_context(|| format!("can't write {}", path.display()))?;
+        if !is_replaceable(&path, output.text).with_context(|| format!("can't read {}", path.display()))? {
+            bail!(
+                "{} isn't as glfit wrote it, and would be overwritten; remove it, or give -o another folder",
+                path.display()
+            );
+        }
+        let file =
+            stage(folder, &signed(output.text)).with_context(|| format!("can't write {}", path.display()))?;
         staged.push((file, path));
     }
     for (file, path) in staged {
@@ -66,9 +79,33 @@ pub fn write(outputs: &[Output], folder: &Path, is_source: impl Fn(&Path) -> boo
     Ok(())
 }
 
+fn signed(text: &str) -> String {
+    format!("{text}{SIGNATURE}{:08x}\n", crc32fast::hash(text.as_bytes()))
+}
+
+/// Whether nothing of the user's is lost if `text` takes the place of `path`.
+fn is_replaceable(path: &Path, text: &str) -> io::Result<bool> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(true),
+        Ok(file) if !file.is_file() => return Ok(false),
+        other => other?,
+    };
+    // Version control may have changed the line endings.
+    let old = decode_text(&read_all(File::open(path)?)?).replace("\r\n", "\n");
+    Ok(match old.rsplit_once(SIGNATURE) {
+        Some((above, _)) => signed(above) == old,
+        // Printed output has no signature, but it has no comments either, and only glfit makes such names.
+        None => {
+            old.is_empty()
+                || old == text
+                || old.contains("glfit_") && !old.contains("//") && !old.contains("/*")
+        }
+    })
+}
+
 fn stage(folder: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
     // Unlike `NamedTempFile::new_in`, this gives the permissions of any other new file.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     Ok(file)
 }

@@ -1,12 +1,13 @@
 //! The results of a run, and the files that show them.
 
+mod destination;
 mod pages;
 mod verdict;
 
+pub use destination::{check_report_path, write_report};
 pub(super) use verdict::{file_name, observed, verdict};
 
 use super::SuiteError;
-use super::files::write_named;
 use crate::{Plan, TranslatedShader};
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -105,7 +106,7 @@ impl TestResult {
     }
 }
 
-/// A whole run.
+/// A whole run. Its `write_` methods replace no file but an empty one or an earlier report.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Report {
@@ -129,7 +130,7 @@ impl Report {
     pub fn write_json(&self, file: &Path) -> Result<(), SuiteError> {
         let json =
             serde_json::to_string_pretty(self).map_err(|error| SuiteError::file(file)(error.into()))?;
-        write_named(file, json + "\n")
+        write_report(file, &(json + "\n"))
     }
 }
 

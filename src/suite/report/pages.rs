@@ -1,8 +1,7 @@
 //! The report as JUnit XML and as a web page.
 
-use super::{Report, Status, TestResult};
-use crate::suite::files::write_named;
-use crate::suite::{SuiteError, write_file};
+use super::{Report, Status, TestResult, write_report};
+use crate::suite::SuiteError;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use minijinja::{Environment, context};
 use serde::Serialize;
@@ -28,9 +27,9 @@ impl Report {
                 })),
             }
         });
-        write_named(
+        write_report(
             file,
-            render("junit.xml", include_str!("junit.xml"), context! { suites => Vec::from_iter(suites) }),
+            &render("junit.xml", include_str!("junit.xml"), context! { suites => Vec::from_iter(suites) }),
         )
     }
 
@@ -77,7 +76,7 @@ impl Report {
             })),
             failures => Vec::from_iter(failures),
         };
-        write_file(&folder.join("index.html"), render("report.html", include_str!("report.html"), page))
+        write_report(&folder.join("index.html"), &render("report.html", include_str!("report.html"), page))
     }
 
     /// The contexts, in the order in which they ran.

@@ -141,11 +141,17 @@ fn command(suite: &Suite, Planned { case, device, .. }: &Planned) -> String {
     let is_profile = suite.contexts.is_empty() && has_extension(context, "json");
     let context = if is_profile { from_project.to_string_lossy() } else { context.into() };
 
-    let mut words = vec!["glfit", "test", &case.test];
+    // A word that starts with a dash would be taken for an option.
+    let test = if case.test.starts_with('-') { format!("./{}", case.test) } else { case.test.clone() };
+    let mut words = vec!["glfit".into(), "test".into(), test];
     for (option, value) in [("--context", &*context), ("--without", &without), ("--project", &project)] {
-        words.extend([option, value].into_iter().filter(|_| !value.is_empty()));
+        match value.chars().next() {
+            Some('-') => words.push(format!("{option}={value}")),
+            Some(_) => words.extend([option.into(), value.into()]),
+            None => {}
+        }
     }
-    words.extend(suite.validate.then_some("--validate"));
-    words.extend(suite.deny_skips.then_some("--deny-skips"));
-    shlex::try_join(words).unwrap_or_default()
+    words.extend(suite.validate.then(|| "--validate".into()));
+    words.extend(suite.deny_skips.then(|| "--deny-skips".into()));
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }

@@ -169,3 +169,29 @@ fn a_small_file_cannot_unpack_into_a_huge_picture() {
     folder.write("ref.png", start);
     assert!(folder.run("test .").stdout.contains("20000x20000 pixels take more than the limit of 256 MiB"));
 }
+
+#[test]
+fn blessing_one_test_spares_what_its_neighbours_and_its_project_load() {
+    for loader in ["in/b.shader_test", "other/b.shader_test"] {
+        let folder = Folder::with(&[("in/a.shader_test", &comparing("0, 1, 0, 1")), ("glfit.toml", "")]);
+        folder.run("test in --bless").success();
+        folder.write(loader, drawing("1", "texture file 0 ../in/ref.png"));
+        folder.write("in/a.shader_test", comparing("1, 0, 0, 1"));
+        assert!(folder.run("test in/a.shader_test --bless").stdout.contains("a test loads it"));
+        assert_eq!(pixel(&folder, "in/ref.png", (0, 0)), [0, 255, 0, 255]);
+    }
+}
+
+#[test]
+fn blessing_replaces_only_a_picture_that_glfit_wrote() {
+    let folder = Folder::with(&[("a.shader_test", &comparing("0, 1, 0, 1"))]);
+    image::RgbImage::new(8, 8).save(folder.path("ref.png")).unwrap();
+    let run = folder.run("test . --bless");
+    assert!(run.status == Some(1) && run.stdout.contains("glfit didn't write"), "{run:?}");
+    assert_eq!(pixel(&folder, "ref.png", (0, 0)), [0, 0, 0, 255]);
+
+    // Version 0.1.0 wrote this one. If the encoder changes, such references must still be known.
+    folder.write("ref.png", include_bytes!("blessed.png"));
+    folder.run("test . --bless").success();
+    assert_eq!(pixel(&folder, "ref.png", (0, 0)), [0, 255, 0, 255]);
+}

@@ -40,16 +40,20 @@ fn a_closed_pipe_changes_neither_the_status_nor_the_reports() {
 }
 
 #[test]
-fn a_report_never_overwrites_an_input() {
+fn a_report_replaces_only_an_earlier_report() {
     let folder = Folder::with(&[
         ("a.shader_test", &passing()),
         ("b.shader_test", &passing()),
         ("common.inc", "float x;"),
         ("glfit.toml", "retries = 0"),
-        ("old.json", "stale"),
+        ("logo.svg", "<svg/>"),
+        ("junit.xml", "<?xml version=\"1.0\"?>\n<testsuites name=\"other\"/>"),
+        ("scores.json", "{\"results\": []}"),
+        ("site/index.html", "<!doctype html>"),
     ]);
     folder.write("phone.json", folder.run("probe --target gles3.0 --json").success());
-    for input in ["a.shader_test", "common.inc", "new/../common.inc", "glfit.toml", "phone.json"] {
+    let inputs = ["a.shader_test", "common.inc", "new/../common.inc", "glfit.toml", "phone.json"];
+    for input in inputs.into_iter().chain(["logo.svg", "junit.xml", "scores.json", "site/index.html"]) {
         let name = input.trim_start_matches("new/../");
         let before = folder.read(name);
         for command in
@@ -60,18 +64,21 @@ fn a_report_never_overwrites_an_input() {
         assert_eq!(folder.read(name), before);
     }
     folder.run("test b.shader_test --json -").fails(2, "standard output");
-    for reports in ["--json old.json", "--json one --junit two", "--json one --junit two"] {
-        folder.run(&format!("test b.shader_test {reports}")).ends(0, "1 passed, 0 failed, 0 skipped");
+    folder.run("test b.shader_test --html site").fails(2, "would overwrite");
+    for test in ["a.shader_test", "b.shader_test"] {
+        folder.run(&format!("test {test} --json one --junit two --html three")).success();
+        assert!(["one", "two", "three/index.html"].iter().all(|name| folder.read(name).contains(test)));
+        folder.run("probe --target gl3.3 --html four").success();
     }
-    assert!(folder.read("old.json").contains("b.shader_test"));
 }
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_link_in_the_reports_folder_is_replaced_and_a_named_pipe_is_written_to() {
+fn a_link_to_a_users_page_is_kept_and_a_named_pipe_is_written_to() {
     let folder = Folder::with(&[("a.shader_test", &passing()), ("home.html", "<kept>"), ("out/x", "")]);
     std::os::unix::fs::symlink("../home.html", folder.path("out/index.html")).unwrap();
-    assert!(folder.run("test . --html out --junit /proc/self/fd/1").success().contains("<testsuite"));
+    folder.run("test . --html out").fails(2, "would overwrite");
+    assert!(folder.run("test . --junit /proc/self/fd/1").success().contains("<testsuite"));
     assert_eq!(folder.read("home.html"), "<kept>");
     assert_eq!(folder.list("out"), ["index.html", "x"]);
 }
@@ -82,4 +89,12 @@ fn a_report_reaches_an_empty_file_that_the_caller_holds_open() {
     let held = std::fs::File::open(folder.path("r.json")).unwrap();
     folder.run("test . --json r.json").success();
     assert!(std::io::read_to_string(held).unwrap().contains("a.shader_test"));
+}
+
+#[test]
+fn the_repeat_command_takes_no_name_for_an_option() {
+    let folder = Folder::with(&[("-a.shader_test", &super::failing()), ("-p.toml", "retries = 0")]);
+    let first = folder.run("test --project=-p.toml -- -a.shader_test").stdout;
+    let command = first.lines().find_map(|line| line.trim().strip_prefix("repeat: glfit ")).unwrap();
+    folder.run(&command.replace('\'', "")).ends(1, "0 passed, 1 failed, 0 skipped");
 }
