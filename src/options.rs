@@ -2,12 +2,14 @@
 
 use crate::Stage;
 use crate::caps::{Caps, GlslVersion, Workaround};
+use crate::plan::Variant;
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
 /// A file that an [`IncludeResolver`] found.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Included {
     /// What diagnostics call it. One file must always get one name, for `#pragma once`.
     pub name: String,
@@ -46,7 +48,7 @@ impl fmt::Debug for dyn IncludeResolver {
 }
 
 /// Where a colour output goes, as `glBindFragDataLocationIndexed` says it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct OutputLocation {
     /// The draw buffer.
     pub location: u32,
@@ -55,7 +57,7 @@ pub struct OutputLocation {
 }
 
 /// How `mediump` and `lowp` floats are computed. Rounding them shows a phone's precision bugs on any GPU.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum SmallFloats {
     /// As the driver likes, which on a desktop is with 32 bits.
@@ -71,12 +73,13 @@ pub enum SmallFloats {
 /// ```
 /// let options = glfit::Options::default().with(|it| it.defines.push(("SHADOWS".into(), "1".into())));
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Options {
     /// Macros defined before the first line of each GLSL source, as name and replacement.
     pub defines: Vec<(String, String)>,
     /// Resolves `#include`. Without one, `#include` is an error.
+    #[serde(skip)]
     pub includes: Option<Arc<dyn IncludeResolver>>,
     /// Refuse what the specification refuses, rather than accept it with a warning.
     pub strict: bool,
@@ -108,6 +111,9 @@ pub struct Options {
     pub small_floats: SmallFloats,
     /// Workarounds to force on (`true`) or off, whatever the driver.
     pub workarounds: BTreeMap<Workaround, bool>,
+    /// The form of the program that is wanted.
+    #[serde(skip)]
+    pub(crate) variant: Variant,
 }
 
 impl Options {
@@ -143,6 +149,7 @@ impl Default for Options {
             driver_packing: false,
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
+            variant: Variant::default(),
         }
     }
 }

@@ -90,7 +90,7 @@ impl fmt::Display for Stage {
 }
 
 /// The contents of a [`Source`].
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Code<'a> {
     /// One GLSL shader, in any dialect. A stage may have several.
@@ -102,7 +102,7 @@ pub enum Code<'a> {
 }
 
 /// One shader or module of a program.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Source<'a> {
     /// What diagnostics call it; usually its path.
@@ -141,6 +141,15 @@ impl<'a> Source<'a> {
     /// A SPIR-V module.
     pub fn spirv(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
         Self::new("shader.spv", Code::SpirV(bytes.into()))
+    }
+
+    pub(crate) fn to_static(&self) -> Source<'static> {
+        let code = match &self.code {
+            Code::Glsl(stage, text) => Code::Glsl(*stage, text.to_string().into()),
+            Code::Wgsl(text) => Code::Wgsl(text.to_string().into()),
+            Code::SpirV(bytes) => Code::SpirV(bytes.to_vec().into()),
+        };
+        Source { name: self.name.to_string().into(), first_line: self.first_line, code }
     }
 
     /// Sets the name that diagnostics use, and that `#include` starts from.

@@ -140,12 +140,12 @@ impl Context {
     }
 
     /// `glDispatchCompute*`.
-    pub fn dispatch(&self, forward: impl FnOnce()) {
+    pub fn dispatch(&self, mut forward: impl FnMut()) {
         let in_use = self.in_use();
         let program = in_use.pipeline.map_or(in_use.linked, |pipeline| self.compute_program(pipeline));
         let Some(program) = program.polyfilled() else { return forward() };
-        let prepare = || self.with_state(|state| self.shim.prepare_dispatch(program, state));
-        self.report(Pipeline::activate(in_use.pipeline, program.raw().0.get(), prepare).map(|()| forward()));
+        let prepare = || self.with_state(|state| self.shim.dispatch_with(program, state, &mut forward));
+        self.report(Pipeline::activate(in_use.pipeline, program.raw().0.get(), prepare));
     }
 
     /// A call that makes one draw.

@@ -6,7 +6,7 @@ use super::dispatch::MOVING_UNIFORMS;
 use super::linked::Linked;
 use super::raw;
 use super::textures::SamplerUnits;
-use crate::{Feature, Polyfill, Program};
+use crate::{Feature, Program};
 use rustc_hash::FxHashMap;
 use std::ffi::c_char;
 use std::sync::{Arc, Mutex};
@@ -73,15 +73,7 @@ impl Interface {
 }
 
 fn is_helper(program: &Program, name: &str) -> bool {
-    let (plan, root) = (program.plan(), |name| str::split(name, ['[', '.']).next());
-    let facts = plan.textures.iter().filter_map(|used| used.uniform.as_deref());
-    let captured = plan.supports(Polyfill::DisjointBatches).then_some("gl_Position");
-    plan.helpers
-        .iter()
-        .map(|helper| &*helper.name)
-        .chain(facts)
-        .chain(captured)
-        .any(|helper| root(helper) == root(name))
+    program.is_own_name(name)
 }
 
 /// The names in one of the driver's lists. The older calls serve where there are any.

@@ -5,8 +5,6 @@
 
 use super::context::Context;
 use super::dispatch::POLYFILLING;
-use crate::Draw;
-use crate::plan::Helper::*;
 use std::cell::Cell;
 
 #[derive(Default)]
@@ -35,17 +33,9 @@ impl Context {
             return false;
         }
         let Some(program) = in_use.linked.polyfilled() else { return true };
-        let plan = program.plan();
-        let is_parameter = |it: &crate::plan::HelperUniform| {
-            matches!(it.holds, BaseVertex | BaseInstance | DrawId | VertexIdOffset | InstanceIdOffset)
-        };
-        let is_enough =
-            plan.views.is_none() && !plan.helpers.is_empty() && plan.helpers.iter().all(is_parameter);
-        // While a list is compiled, they are still as `new_list` left them.
-        if is_enough && !self.legacy.is_listing() {
-            self.submit(&in_use, Draw::arrays(glow::POINTS, 0..0));
-        }
-        is_enough
+        // While a list is compiled, the uniforms are still as `new_list` left them.
+        self.legacy.is_listing() && program.plan().steps == [crate::plan::Step::DrawParameters]
+            || self.with_state(|state| self.shim.prepare_opaque(program, state)) == Ok(true)
     }
 
     /// Any call that draws, other than those that the runtime knows.

@@ -59,7 +59,8 @@ impl Linked {
             Self::Translated { program, .. } => program,
             Self::AsWritten { name, plan, program } => program.get_or_init(|| {
                 let (shaders, reflection, warnings) = Default::default();
-                let translation = Translation { shaders, reflection, plan: plan.clone(), warnings };
+                let translation =
+                    Translation { shaders, reflection, plan: plan.clone(), warnings, inputs: None };
                 context.shim.adopt(NonZeroU32::new(*name).map(glow::NativeProgram), translation)
             }),
         }

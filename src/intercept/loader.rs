@@ -91,6 +91,6 @@ fn runtime_names() -> Vec<CString> {
         if name == c"glGetString" { get_string as *const c_void } else { std::ptr::null() }
     };
     // SAFETY: making a shim for OpenGL ES 2.0 calls nothing but `glGetString`, and it is never used.
-    drop(unsafe { Shim::with_caps(&mut record, Caps::minimum(GlslVersion::es(100))) });
+    drop(unsafe { Shim::with_caps(&mut record, Caps::minimum(GlslVersion::desktop(110))) });
     names
 }

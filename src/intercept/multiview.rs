@@ -197,8 +197,12 @@ impl Context {
         }
         if views.target.is_none() {
             let attachments: Vec<_> = views.attachments.iter().map(|(attachment, _)| *attachment).collect();
-            views.target =
-                Some(self.shim.make_target(Some(glow::NativeFramebuffer(name)), count, &attachments)?);
+            views.target = Some(self.shim.targets.make(
+                self.shim.driver(),
+                Some(glow::NativeFramebuffer(name)),
+                count,
+                &attachments,
+            )?);
         }
         views.checked = Some(now);
         Ok(())
@@ -223,9 +227,9 @@ impl Context {
         if self.has_views() && self.legacy.is_listing() {
             return self.refuse_legacy();
         }
-        self.report(
-            self.prepare_views().map(|()| self.with_state(|state| self.shim.broadcast_with(state, clear))),
-        );
+        self.report(self.prepare_views().map(|()| {
+            self.with_state(|state| self.shim.targets.broadcast(self.shim.driver(), state, clear))
+        }));
     }
 
     /// `glClearNamedFramebuffer*`. `clear` clears the framebuffer that it is given.

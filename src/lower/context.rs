@@ -15,6 +15,15 @@ struct Import {
     parameters: SmallVec<[Type; 4]>,
 }
 
+/// How a polyfilled shader reads the destination colour.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Route {
+    Coherent,
+    Arm,
+    NonCoherent,
+    Texture,
+}
+
 pub struct Lowering<'a> {
     pub caps: &'a Caps,
     pub options: &'a Options,
@@ -25,6 +34,8 @@ pub struct Lowering<'a> {
     pub(super) stages: Vec<Stage>,
     /// Whether the stage before has made all its outputs invariant.
     pub(super) outputs_are_invariant: bool,
+    /// How the fragment shader reads the destination colour, unless it doesn't or the driver does all the work.
+    pub(super) route: Option<Route>,
     shared_names: FxHashMap<String, Name>,
     imports: FxHashMap<Import, FunctionId>,
     /// The temporaries that index an array only once they have been found to be inside it.
@@ -46,6 +57,7 @@ impl<'a> Lowering<'a> {
             reflection: Reflection::default(),
             stages: Vec::new(),
             outputs_are_invariant: false,
+            route: None,
             shared_names: FxHashMap::default(),
             imports: FxHashMap::default(),
             guarded_indices: FxHashSet::default(),
@@ -105,6 +117,7 @@ impl<'a> Lowering<'a> {
     pub(super) fn helper(&mut self, b: &mut Builder, helper: Helper, stem: &str, ty: Type) -> VarId {
         let name = self.shared_name(b.names, stem);
         if !self.plan.helpers.iter().any(|known| known.holds == helper) {
+            helper.step().into_iter().for_each(|step| self.plan.add_step(step));
             self.plan.helpers.push(HelperUniform { name: b.names[name].to_owned(), holds: helper });
         }
         b.globals_where(|variable| variable.name == name).pop().unwrap_or_else(|| {

@@ -28,6 +28,9 @@ pub enum DrawError {
         "the attachments must be renderable 2D array textures with a layer for each view (status {0:#x})"
     )]
     IncompleteFramebuffer(u32),
+    /// The draw needs a variant of the program, and that couldn't be translated or linked.
+    #[error("the draw needs another form of its program, which can't be made:\n{0}")]
+    Variant(String),
     /// The context is lost, as after a reset of the GPU, and its objects with it.
     #[error("the OpenGL context is lost; make a new one, with a new shim and new programs")]
     ContextLost,

@@ -3,24 +3,37 @@
 //! A [`Shim`] belongs to one context, and a [`Program`] to a share group. Polyfills learn the app's
 //! state through [`AppState`] alone, and make the calls that glow lacks through one trait, so
 //! nothing here depends on integer handles, threads, files or a clock.
+//!
+//! Each module uses only those above it in this list.
 
-mod draw;
 mod error;
-mod gl;
-mod polyfill;
-mod program;
-mod shim;
-mod state;
 
+pub(crate) mod gl;
+
+pub(crate) mod store;
+
+mod driver;
+
+pub(crate) mod state;
+
+pub(crate) mod program;
+
+pub(crate) mod draw;
+
+mod polyfill;
+
+mod shim;
+
+pub use driver::Driver;
 pub use error::DrawError;
+pub use gl::attachment::{Attachment, AttachmentFormat, ViewAttachment};
+pub use gl::blend_factors::BlendFactors;
 pub use gl::draw_call::{Draw, DrawCommand, IndexType};
-pub use gl::driver::Driver;
 pub(crate) use gl::uniform;
-pub use polyfill::blend::passes::BlendFactors;
-pub use polyfill::multiview::target::{MultiviewTarget, ViewAttachment};
+pub use gl::vertex_stream::{AttributeFormat, AttributeKind, StreamSource, VertexStream};
+pub use polyfill::multiview::target::MultiviewTarget;
 pub use program::Program;
 pub(crate) use program::pending::Pending;
 pub use shim::Shim;
 pub use shim::matrices::MatrixUniform;
-pub use state::app_state::{AppState, AttributeFormat, AttributeKind, Queried, StreamSource, VertexStream};
-pub use state::attachment::{Attachment, AttachmentFormat};
+pub use state::app_state::{AppState, Queried};

@@ -1,5 +1,7 @@
 //! From sources and capabilities to GLSL that the target accepts. Nothing here calls GL.
 
+mod includes;
+mod inputs;
 mod limits;
 mod pipeline;
 pub(crate) mod quote;
@@ -8,6 +10,8 @@ mod round_trip;
 mod unread;
 #[cfg(feature = "wgsl")]
 mod wgsl;
+
+pub(crate) use {includes::noting_includes, inputs::Inputs};
 
 use crate::plan::Conventions;
 use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Plan, Reflection, Source, Stage};
@@ -25,6 +29,9 @@ pub struct Translation {
     pub plan: Plan,
     /// What was accepted although the specification refuses it.
     pub warnings: Vec<Diagnostic>,
+    /// What its variants are made from, if it has any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) inputs: Option<Box<Inputs>>,
 }
 
 /// The GLSL of one stage.
@@ -50,6 +57,14 @@ impl TranslatedShader {
 
 /// Translates the sources of one program for `caps`.
 pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
+    let (translation, includes) = noting_includes(options, |options| fit(sources, caps, options));
+    let mut translation = translation?;
+    translation.inputs =
+        translation.plan.has_variants.then(|| Inputs::new(sources, options, includes).into());
+    Ok(translation)
+}
+
+fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
     let is_glsl = |source: &Source| matches!(source.code, Code::Glsl(..));
     let Some(module) = sources.iter().find(|source| !is_glsl(source)) else {
         return pipeline::fit(sources, caps, options, Conventions::Gl);

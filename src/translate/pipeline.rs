@@ -63,7 +63,7 @@ fn finish(
         );
         return Err(Diagnostic::error(DiagnosticKind::Limit, message).into());
     }
-    Ok(Translation { shaders, reflection, plan, warnings: diagnostics })
+    Ok(Translation { shaders, reflection, plan, warnings: diagnostics, inputs: None })
 }
 
 fn print<'f>(shader: &Shader, program: &Program, files: &'f Files, caps: &Caps) -> TranslatedShader {

@@ -75,6 +75,7 @@ fn plan_feeds(b: &Builder, cx: &mut Lowering, id: VarId, block: StructId, unifor
             name: format!("{uniform}{indices}.{}", member.name),
             ..*member
         };
+        cx.plan.add_step(crate::plan::Step::FeedBlocks);
         cx.plan.blocks.push(BlockFeed {
             kind: BlockKind::Uniform,
             name: name.clone(),

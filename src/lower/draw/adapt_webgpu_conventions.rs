@@ -12,13 +12,14 @@
 
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::{Conventions, Helper};
+use crate::plan::{Conventions, Helper, Step};
 use crate::{Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.plan.conventions != Conventions::WebGpu {
         return Ok(());
     }
+    cx.plan.add_step(Step::WebGpuConventions);
     if let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| b.stage == Stage::Vertex) {
         b.span = b[position].span;
         let [x, y, z, w, same_w] = [0, 1, 2, 3, 3].map(|component| b.part_of(position, component));

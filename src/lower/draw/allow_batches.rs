@@ -4,7 +4,6 @@
 //! in another order. So the shaders must not show either, and the capture must be free for glfit's use.
 
 use super::choose_fetch_rungs::writes_memory;
-use super::emulate_draw_parameters::SPLITTING;
 use crate::caps::Workaround;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
@@ -13,7 +12,7 @@ use crate::{Feature, Polyfill, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let plan = &cx.plan;
-    if b.stage != Stage::Vertex || !SPLITTING.into_iter().any(|polyfill| plan.supports(polyfill)) {
+    if b.stage != Stage::Vertex || !plan.splits {
         return Ok(());
     }
     // `xfb_offset` is among the enhanced layouts.

@@ -1,23 +1,15 @@
 //! Chooses the rungs of dual-source blending and of colour fetch.
 //!
 //! They are chosen together because both may need the destination colour, and a shader reads that in
-//! one way only: its [`Route`]. The plan also gets the lower rungs that the same shader can serve,
-//! which the runtime takes for the draws that the best one can't get right.
+//! one way only: its route. The plan also lists the lower rungs, which the runtime takes for
+//! the draws that the best one can't get right. It then asks for a variant that has the code for them.
 
 use crate::glsl::*;
+use crate::lower::context::Route;
 use crate::lower::{Lowered, Lowering};
-use crate::{Feature, Plan, Polyfill, Rung, Stage};
+use crate::plan::Step;
+use crate::{Feature, Polyfill, Rung, Stage};
 use smallvec::SmallVec;
-
-/// How a polyfilled shader reads the destination colour.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Route {
-    Coherent,
-    /// `gl_LastFragColorARM`, or a texture for the framebuffers in which that is undefined.
-    Arm,
-    NonCoherent,
-    Texture,
-}
 
 /// Each route that is a driver's feature, best first, with the rung that it is for the other features.
 const NATIVE_ROUTES: [(Route, Feature, Polyfill); 3] = [
@@ -26,18 +18,6 @@ const NATIVE_ROUTES: [(Route, Feature, Polyfill); 3] = [
     (Route::NonCoherent, Feature::FramebufferFetchNonCoherent, Polyfill::FetchBarrier),
 ];
 const TEXTURE_RUNGS: [Polyfill; 2] = [Polyfill::SampledTarget, Polyfill::DestinationCopy];
-
-impl Route {
-    /// The route that the plan has, unless the driver does all the work.
-    pub fn of(plan: &Plan) -> Option<Self> {
-        let native = NATIVE_ROUTES.iter().find(|(_, _, polyfill)| plan.supports(*polyfill));
-        native.map(|(route, ..)| *route).or(Self::has_textures(plan).then_some(Self::Texture))
-    }
-
-    pub fn has_textures(plan: &Plan) -> bool {
-        TEXTURE_RUNGS.into_iter().any(|polyfill| plan.supports(polyfill))
-    }
-}
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if b.stage != Stage::Fragment {
@@ -54,10 +34,13 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     );
     let can_run_twice = || !writes_memory(b) && cx.caps.allows(Polyfill::TwoPass);
     let second = b.globals_where(|variable| variable.qualifiers.layout.has(Key::Index)).pop();
+    let variant = cx.options.variant;
+    let second = second.map(|id| b[id].span).or(variant.blend.map(|_| b.span));
     let second = second.filter(|_| !cx.caps.has(Feature::DualSource));
+    let reads_destination = !uses.is_empty() || variant.blend.is_some_and(|blend| blend.reads_destination());
     // The first pass would change what the second fetches.
     let has_two_passes = second.is_some() && uses.is_empty() && can_run_twice();
-    uses.extend(second.map(|id| (Feature::DualSource, b[id].span)));
+    uses.extend(second.map(|span| (Feature::DualSource, span)));
     let Some(&(lacking, span)) = uses.iter().find(|(feature, _)| !cx.caps.has(*feature)) else {
         return Ok(());
     };
@@ -68,7 +51,8 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         is_first && b.types.base(b[*id].ty).scalar() == Some(Scalar::F32)
     };
     let native = NATIVE_ROUTES.into_iter().find(|(route, _, polyfill)| {
-        cx.caps.allows(*polyfill) && (*route != Route::Arm || fetched.iter().all(is_first_float))
+        let suits_arm = || !variant.avoids_arm_fetch && fetched.iter().all(is_first_float);
+        cx.caps.allows(*polyfill) && (*route != Route::Arm || suits_arm())
     });
     let is_upside_down = is_upside_down(b);
     let mut rungs: SmallVec<[Polyfill; 4]> = native.iter().map(|(_, _, polyfill)| *polyfill).collect();
@@ -87,6 +71,14 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         cx.plan.rungs.insert(feature, own.unwrap_or(Rung::Polyfill(*best)));
     }
     cx.plan.fallbacks.extend(lower);
+    cx.plan.has_variants |= second.is_some() || *best == Polyfill::ArmFetch;
+    cx.plan.splits |= variant.blend.is_some_and(|blend| blend.second.is_some());
+    if reads_destination {
+        let route = native.map_or(Route::Texture, |(route, ..)| route);
+        cx.plan.splits |= matches!(route, Route::NonCoherent | Route::Texture);
+        cx.plan.add_step(Step::Fetch);
+        cx.route = Some(route);
+    }
     Ok(())
 }
 

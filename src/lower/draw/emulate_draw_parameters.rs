@@ -8,20 +8,12 @@
 use crate::caps::{Function, Workaround};
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::{Conventions, Helper};
+use crate::plan::{Conventions, Helper, Step};
 use crate::{Feature, Polyfill, Rung, Stage};
 
-/// The rungs that draw primitives one by one.
-pub const SPLITTING: [Polyfill; 5] = [
-    Polyfill::TwoPass,
-    Polyfill::FetchBarrier,
-    Polyfill::SampledTarget,
-    Polyfill::DestinationCopy,
-    Polyfill::DepthStencilCopy,
-];
-
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    let may_split = SPLITTING.into_iter().any(|polyfill| cx.plan.supports(polyfill));
+    cx.plan.splits |= cx.options.variant.is_split;
+    let may_split = cx.plan.splits;
     let may_rotate = cx.plan.conventions == Conventions::WebGpu && !cx.caps.has(Feature::ProvokingVertex);
     let reaches_driver_whole = !may_split && !may_rotate && !cx.plan.supports(Polyfill::LayerInstancing);
     for (builtin, helper, name) in [
@@ -56,9 +48,26 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     {
         add_offset(b, cx, id, Helper::PrimitiveIdOffset, "glfit_primitive_id_offset");
     }
-    if b.find_builtin(BuiltinVar::PrimitiveId).is_some() {
-        cx.works_around(Workaround::MultiDrawPrimitiveId);
+    if b.find_builtin(BuiltinVar::PrimitiveId).is_some() && cx.works_around(Workaround::MultiDrawPrimitiveId)
+    {
+        cx.plan.add_step(Step::SeparateCommands);
     }
+    if b.stage == Stage::Fragment && cx.options.variant.skips_primitives {
+        skip_primitives(b, cx)?;
+    }
+    Ok(())
+}
+
+/// Discards the fragments of the primitives before the one that a uniform names.
+fn skip_primitives(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    if b.input_layout.has(Key::EarlyFragmentTests) {
+        return Err(cx.unsupported(b.layout_span, "a way to keep discarded fragments from the early tests"));
+    }
+    let id = b.builtin_variable("gl_PrimitiveID", cx.caps);
+    let first = cx.helper(b, Helper::FirstPrimitive, "glfit_first_primitive", Type::INT);
+    let (id, first) = (b.var(id), b.var(first));
+    let condition = b.binary(id, BinaryOp::Less, first);
+    b.prepend_to_main(vec![Stmt::If(vec![(condition, vec![Stmt::Discard])], Block::new())]);
     Ok(())
 }
 

@@ -4,11 +4,12 @@
 //! Otherwise it becomes a plain output that is loaded before anything else runs. The ARM built-ins
 //! become globals that are loaded in the same way, so they keep their value when an output is written.
 
-use super::choose_fetch_rungs::{Route, is_upside_down, upside_down};
+use super::choose_fetch_rungs::{is_upside_down, upside_down};
 use crate::caps::Workaround;
 use crate::glsl::*;
+use crate::lower::context::Route;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::Helper;
+use crate::plan::{Helper, Step};
 use crate::{Feature, Stage};
 
 const ROUTINES: &str = include_str!("../../../shaders/fetch.glsl");
@@ -18,7 +19,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         return Ok(());
     }
     let mut loads = Block::new();
-    if let Some(route) = Route::of(&cx.plan) {
+    if let Some(route) = cx.route {
         colour(b, cx, route, &mut loads)?;
     }
     depth_and_stencil(b, cx, &mut loads)?;
@@ -113,7 +114,6 @@ impl Builder<'_> {
 
 /// What draw buffer 0 held before the shader ran, for use at its end. This must come before [`run`].
 pub fn first_destination(b: &mut Builder, cx: &mut Lowering, route: Route) -> ExprId {
-    // A texture is read only if the value is wanted.
     if route == Route::Texture {
         return destination(b, cx, route, 0, Scalar::F32);
     }
@@ -124,26 +124,12 @@ pub fn first_destination(b: &mut Builder, cx: &mut Lowering, route: Route) -> Ex
 
 /// All four components of what `draw_buffer` holds, by a route that has no `inout`.
 fn destination(b: &mut Builder, cx: &mut Lowering, route: Route, draw_buffer: u32, scalar: Scalar) -> ExprId {
-    let name = format!("glfit_draw_buffer_{draw_buffer}");
-    let texture = Route::has_textures(&cx.plan)
-        .then(|| sample(b, cx, Helper::DestinationColour(draw_buffer), &name, scalar));
-    if let (Route::Texture, Some(texture)) = (route, texture) {
-        return texture;
+    if route == Route::Texture {
+        let name = format!("glfit_draw_buffer_{draw_buffer}");
+        return sample(b, cx, Helper::DestinationColour(draw_buffer), &name, scalar);
     }
     let arm = b.builtin_variable("gl_LastFragColorARM", cx.caps);
-    let arm = b.var(arm);
-    let Some(texture) = texture else { return arm };
-    let texel = texel(b, cx);
-    let is_bound = b.is_raised(texel, "z");
-    b.select(is_bound, texture, arm)
-}
-
-impl Builder<'_> {
-    /// Whether a component of `flags` that is 0 or 1 is 1.
-    pub(crate) fn is_raised(&mut self, flags: ExprId, component: &str) -> ExprId {
-        let (flag, half) = (self.swizzle(flags, component), self.float(0.5));
-        self.binary(flag, BinaryOp::Greater, half)
-    }
+    b.var(arm)
 }
 
 fn texel(b: &mut Builder, cx: &mut Lowering) -> ExprId {
@@ -167,9 +153,12 @@ fn depth_and_stencil(b: &mut Builder, cx: &mut Lowering, loads: &mut Block) -> L
         let Some(last) = b.find_builtin(builtin) else { continue };
         b.span = b[last].span;
         if cx.choose(Feature::DepthStencilFetch, b.span)?.is_native() {
-            cx.works_around(Workaround::DepthFetchTest);
+            if cx.works_around(Workaround::DepthFetchTest) {
+                cx.plan.add_step(Step::ForceDepthTest);
+            }
             continue;
         }
+        cx.plan.splits = true;
         if is_upside_down(b) {
             return Err(upside_down(cx, b.span));
         }

@@ -8,7 +8,7 @@
 use crate::caps::Limit;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::Helper;
+use crate::plan::{Helper, Step};
 use crate::{DiagnosticKind, Feature, Polyfill, Rung, Stage};
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
@@ -90,6 +90,7 @@ fn choose(program: &Program, cx: &mut Lowering) -> Result<Option<Rung>, Problem>
     }
     cx.plan.rungs.insert(Feature::Multiview, rung);
     cx.plan.views = Some(views);
+    cx.plan.add_step(Step::Views);
     Ok(Some(rung))
 }
 

@@ -6,7 +6,7 @@
 use crate::caps::Workaround;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::Helper;
+use crate::plan::{Helper, Step};
 use crate::{Feature, Stage};
 
 /// A workaround, the expressions that it applies to, and what it makes of one.
@@ -51,6 +51,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
     if cx.caps.glsl().es && cx.options.enables(Workaround::MissingOutput, cx.caps) && has_no_colour(b, cx) {
         cx.plan.workarounds.insert(Workaround::MissingOutput);
+        cx.plan.add_step(Step::TurnColourOff);
     }
     // Without base-vertex draws, the driver never has one to leave out.
     if let Some(id) = b.find_builtin(BuiltinVar::VertexId)

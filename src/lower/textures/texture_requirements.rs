@@ -249,6 +249,7 @@ fn record(
     };
     if !cx.plan.textures.contains(&entry) {
         cx.plan.textures.push(entry);
+        cx.plan.add_step(crate::plan::Step::TextureInfo);
     }
 }
 

@@ -4,7 +4,7 @@
 use super::job::Job;
 use super::overlap::{Batch, Sorter};
 use super::positions::{Positions, Projection};
-use super::primitives::{self, Conventions, Provoking};
+use super::primitives::{self, Conventions, Provoking, RESTART};
 use super::split::{IndexScratch, Restart, Rewriter};
 use super::streams::{Moved, Shift, Streams};
 use super::submit::Split;
@@ -42,7 +42,7 @@ impl Call {
 /// What a context keeps for finding out which triangles overlap.
 #[derive(Default)]
 pub(crate) struct BatchScratch {
-    pub positions: Positions,
+    positions: Positions,
     sorter: Sorter,
 }
 
@@ -76,11 +76,11 @@ impl<'a> Submitter<'a> {
         &mut self,
         number: i32,
         command: &DrawCommand,
-        split: Option<&mut Split>,
+        mut split: Option<&mut Split>,
     ) -> Result<(), DrawError> {
         let (job, driver) = (self.job, self.job.driver);
         let mut call = Call { mode: job.draw.mode, indices: job.draw.indices, command: *command };
-        let lacks_instance_id = job.program.plan().polyfills(Feature::InstanceId);
+        let lacks_instance_id = job.vertex_program().plan().polyfills(Feature::InstanceId);
         let loops = command.instances != 1 && (lacks_instance_id || !driver.has_instanced_draws);
         if loops {
             job.take(Polyfill::InstanceLoop, Feature::Instancing)?;
@@ -98,6 +98,7 @@ impl<'a> Submitter<'a> {
             shift.first_instance = std::mem::take(&mut call.command.first_instance);
         }
         self.rewriter.release();
+        let stippled = split.take_if(|_| job.has(Helper::FirstPrimitive));
         let projection = split.as_ref().and_then(|split| self.projection(command, split));
         let splits_for = split.as_ref().map(|split| split.feature);
         shift.vertices = self.arrange_vertices(&mut call, splits_for, projection)?;
@@ -107,6 +108,9 @@ impl<'a> Submitter<'a> {
         job.set(Helper::BaseInstance, command.first_instance as i32);
         job.set(Helper::VertexIdOffset, shift.vertices);
         job.set(Helper::PrimitiveIdOffset, 0);
+        if let Some(split) = stippled {
+            return self.draw_stippled(call, rounds, shift, split);
+        }
         let Some(split) = split else {
             return (0..rounds).try_for_each(|done| self.start_at(done, shift).and_then(|()| call.make(job)));
         };
@@ -128,6 +132,46 @@ impl<'a> Submitter<'a> {
             for primitive in 0..primitives {
                 job.set(Helper::PrimitiveIdOffset, primitive as i32);
                 (split.piece)(None, &mut || call.part(primitive * size, size).make(job))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Draws a stippled strip or loop line by line. The stipple's counter runs on along it (OpenGL 4.6 compatibility
+    /// profile, section 14.5.2.2) and can't be set, so each line is drawn as the end of a strip from the very start,
+    /// of which the shader discards the rest.
+    fn draw_stippled(
+        &mut self,
+        mut call: Call,
+        instances: u32,
+        shift: Shift,
+        split: &mut Split,
+    ) -> Result<(), DrawError> {
+        /// The work grows with the square of this.
+        const MOST_VERTICES: usize = 4096;
+        let job = self.job;
+        if !self.rewriter.is_bound() {
+            let (ty, _) = self.rewriter.rewrite(&call.command, 0, None, split.feature)?;
+            (call.indices, call.command.first) = (Some(Indices { ty, offset: 0 }), 0);
+        }
+        if self.rewriter.vertices().split(|it| *it == RESTART).any(|run| run.len() > MOST_VERTICES) {
+            let cause = "a stippled strip of more than 4,096 vertices can't be drawn line by line";
+            return Err(DrawError::Unsupported { feature: split.feature, cause });
+        }
+        for instances_done in 0..instances {
+            self.start_at(instances_done, shift)?;
+            let (mut start, mut lines_done) = (0, 0);
+            for len in self.rewriter.vertices().split(|it| *it == RESTART).map(|run| run.len() as u32) {
+                job.set(Helper::PrimitiveIdOffset, lines_done);
+                let closing = (call.mode == glow::LINE_LOOP && len > 1).then_some((glow::LINE_LOOP, len));
+                for ((mode, count), line) in
+                    (2..=len).map(|count| (glow::LINE_STRIP, count)).chain(closing).zip(0..)
+                {
+                    job.set(Helper::FirstPrimitive, line);
+                    (split.piece)(None, &mut || Call { mode, ..call }.part(start, count).make(job))?;
+                    lines_done += 1;
+                }
+                start += len + 1;
             }
         }
         Ok(())
@@ -225,7 +269,7 @@ impl<'a> Submitter<'a> {
         let mut needs_list = None;
         if let Some(feature) = splits_for.or(self.rotates.then_some(Feature::ProvokingVertex)) {
             let refuse = |cause| DrawError::Unsupported { feature, cause };
-            if job.program.makes_primitives() {
+            if job.makes_primitives() {
                 return Err(refuse(
                     "a geometry or tessellation shader's primitives can't be drawn one by one; \
                     if none overlap, say so with `Draw::no_overlap`",
@@ -247,7 +291,7 @@ impl<'a> Submitter<'a> {
         }
         // The fixed-function arrays aren't among the streams.
         let has_fixed_arrays =
-            || job.program.plan().rung(Feature::FixedFunction).is_some_and(Rung::is_native);
+            || job.vertex_program().plan().rung(Feature::FixedFunction).is_some_and(Rung::is_native);
         let rebases = base_vertex != 0 && (has_fixed_arrays() || !self.streams.reach(base_vertex));
         let Some(feature) = needs_list.or(rebases.then_some(Feature::BaseVertex)) else {
             return Ok(base_vertex);
@@ -261,7 +305,7 @@ impl<'a> Submitter<'a> {
 
     fn conventions(&self) -> Conventions {
         let job = self.job;
-        let wants_first = job.program.plan().first_vertex_flat;
+        let wants_first = job.vertex_program().plan().first_vertex_flat;
         let has_first = job.driver.has(Feature::ProvokingVertex)
             && (wants_first || job.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION);
         let convention = |is_first| if is_first { Provoking::First } else { Provoking::Last };

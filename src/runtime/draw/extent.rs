@@ -2,7 +2,7 @@
 
 use super::job::Job;
 use crate::Feature;
-use crate::caps::{Limit, NEVER};
+use crate::caps::Limit;
 use crate::runtime::DrawError;
 
 /// The pixels from `start` up to `end`, but not including it.
@@ -13,8 +13,9 @@ pub(crate) struct Extent {
 }
 
 impl Extent {
-    /// The pixels that a draw can touch.
-    pub fn of(job: Job, feature: Feature) -> Result<Self, DrawError> {
+    /// The pixels that a draw can touch. If they reach past `room`, the framebuffer's own size is asked for, as a
+    /// viewport may be far larger.
+    pub fn of(job: Job, room: [i32; 2], feature: Feature) -> Result<Self, DrawError> {
         let rectangle = |name, margin: i32| {
             let [x, y, width, height] = job.state.integers(job.driver, name);
             let end = [x.saturating_add(width), y.saturating_add(height)];
@@ -27,6 +28,11 @@ impl Extent {
         let mut extent = rectangle(glow::VIEWPORT, margin(job));
         if job.enabled(glow::SCISSOR_TEST) {
             extent = extent.within(rectangle(glow::SCISSOR_BOX, 0));
+        }
+        if (0..2).any(|axis| extent.end[axis] > room[axis])
+            && let Some(size) = job.state.framebuffer_size(job.driver)
+        {
+            extent = extent.within(Self { start: [0; 2], end: size.map(|side| side as i32) });
         }
         if extent.end.iter().any(|end| *end > most.saturating_add(margin(job))) {
             return Err(DrawError::Unsupported {
@@ -75,16 +81,13 @@ impl Extent {
 fn margin(job: Job) -> i32 {
     let polygons = job.polygon_modes();
     let may_draw = |list, polygon_mode: u32| {
-        job.program.makes_primitives()
+        job.makes_primitives()
             || polygons.contains(&polygon_mode)
             || super::primitives::list_of(job.draw.mode).is_some_and(|(mode, _)| mode == list)
     };
     let width = if may_draw(glow::POINTS, glow::POINT) {
-        let name = if job.driver.at_least(0, NEVER) {
-            glow::POINT_SIZE_RANGE
-        } else {
-            glow::ALIASED_POINT_SIZE_RANGE
-        };
+        let name =
+            if job.driver.is_desktop() { glow::POINT_SIZE_RANGE } else { glow::ALIASED_POINT_SIZE_RANGE };
         job.state.floats(job.driver, name)[1]
     } else if may_draw(glow::LINES, glow::LINE) {
         job.state.floats(job.driver, glow::LINE_WIDTH)[0]

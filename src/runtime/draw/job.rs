@@ -2,22 +2,70 @@
 
 use crate::caps::NEVER;
 use crate::plan::Helper;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::program::helpers::HelperValue;
 use crate::runtime::{AppState, Draw, DrawError, Driver, Program};
-use crate::{Feature, Polyfill};
+use crate::{Feature, Polyfill, Stage};
 use glow::HasContext;
 
-/// One draw in progress. Its program is in use, its driver's context is current, and the caller of
-/// [`Shim::draw`](crate::runtime::Shim::draw) has promised that the native draw is safe.
+/// A bound program pipeline, as far as polyfills change it.
+pub(crate) trait Pipeline {
+    /// Makes `glUniform*` set the uniforms of `program`.
+    fn select(&self, program: glow::Program);
+
+    /// Gives `new` the stages that `old` has.
+    fn replace(&self, old: glow::Program, new: glow::Program);
+}
+
+/// One draw in progress. Its programs are in use, its driver's context is current, and the caller of
+/// [`Shim::draw`](crate::Shim::draw) has promised that the native draw is safe.
 #[derive(Clone, Copy)]
 pub(crate) struct Job<'a> {
     pub driver: &'a Driver,
     pub state: &'a dyn AppState,
-    pub program: &'a Program,
+    /// The program in use, or else the pipeline's, in the order of their stages. There is at least one.
+    pub programs: &'a [&'a Program],
+    pub pipeline: Option<&'a dyn Pipeline>,
     pub draw: &'a Draw<'a>,
 }
 
 impl<'a> Job<'a> {
+    /// The program that reads the attributes.
+    pub fn vertex_program(&self) -> &'a Program {
+        self.programs[0]
+    }
+
+    pub fn fragment_program(&self) -> &'a Program {
+        self.programs[self.programs.len() - 1]
+    }
+
+    /// Whether a stage after the vertex shader makes primitives of its own.
+    pub fn makes_primitives(&self) -> bool {
+        self.programs.iter().any(|it| it.has_stage(Stage::Geometry) || it.has_stage(Stage::TessEvaluation))
+    }
+
+    /// Whether any of the shaders uses `feature`.
+    pub fn has_rung(&self, feature: Feature) -> bool {
+        self.programs.iter().any(|program| program.plan().rung(feature).is_some())
+    }
+
+    /// Makes `glUniform*` set the uniforms of `program`, which is one of the job's.
+    #[inline]
+    pub fn select(&self, program: &Program) {
+        if let Some(pipeline) = self.pipeline {
+            pipeline.select(program.raw);
+        }
+    }
+
+    /// Puts `new` in use in the place of `old`.
+    pub fn replace(&self, old: glow::Program, new: glow::Program) {
+        match self.pipeline {
+            Some(pipeline) => pipeline.replace(old, new),
+            // SAFETY: a job's context is current.
+            None => unsafe { self.gl().use_program(Some(new)) },
+        }
+    }
+
     pub fn gl(&self) -> &'a glow::Context {
         &self.driver.gl
     }
@@ -54,7 +102,7 @@ impl<'a> Job<'a> {
     /// Whether the context has queries of `target`, and one is active.
     pub fn counts(&self, target: u32) -> bool {
         let exists = match target {
-            glow::SAMPLES_PASSED => self.driver.at_least(0, NEVER),
+            glow::SAMPLES_PASSED => self.driver.is_desktop(),
             glow::ANY_SAMPLES_PASSED => self.driver.at_least(330, 300),
             glow::ANY_SAMPLES_PASSED_CONSERVATIVE => self.driver.at_least(430, 300),
             glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN => self.driver.at_least(130, 300),
@@ -87,17 +135,30 @@ impl<'a> Job<'a> {
         self.state.buffer(self.driver, binding)
     }
 
-    /// Sets a helper uniform, if the program has it.
+    /// Sets a helper uniform, in each program that has it.
     #[inline]
     pub fn set(&self, helper: Helper, value: impl Into<HelperValue>) {
-        // SAFETY: a job's context is current and its program is in use.
-        unsafe { self.program.helpers.set(self.gl(), &helper, value.into()) }
+        let value = value.into();
+        for program in self.programs {
+            // SAFETY: a job's context is current, and the program takes its uniforms once it is selected.
+            unsafe { program.helpers.set(self.gl(), &helper, value, || self.select(program)) }
+        }
+    }
+
+    pub fn has(&self, helper: Helper) -> bool {
+        self.programs.iter().any(|program| program.helpers.has(&helper))
+    }
+
+    /// Whether it draws to the default framebuffer, or to the object that stands for it.
+    pub fn draws_to_window(&self) -> bool {
+        let target = self.state.draw_framebuffer(self.driver);
+        target.is_none() || target == self.driver.store.window.get().framebuffer
     }
 
     /// How the front and the back of polygons are drawn, or zeros where they are always filled.
     pub fn polygon_modes(&self) -> [u32; 2] {
         let extensions = ["GL_NV_polygon_mode", "GL_ANGLE_polygon_mode", "GL_WEBGL_polygon_mode"];
-        if !self.driver.at_least(0, NEVER) && !extensions.iter().any(|name| self.driver.lists(name)) {
+        if !self.driver.is_desktop() && !extensions.iter().any(|name| self.driver.lists(name)) {
             return [0; 2];
         }
         let [front, back, ..] = self.state.integers(self.driver, glow::POLYGON_MODE);
@@ -106,14 +167,13 @@ impl<'a> Job<'a> {
 
     /// Whether transform feedback would capture this draw.
     pub fn captures(&self) -> bool {
-        // Desktop GL before 4.0 has no query, so a program that can capture is taken to do so.
-        self.program.has_feedback && (!self.driver.at_least(400, 300) || self.is_feedback_running())
+        // Where there is no query, a program that can capture is taken to do so.
+        self.programs.iter().any(|program| program.has_feedback)
+            && (!self.driver.can_pause_feedback() || self.is_feedback_running())
     }
 
-    /// Whether transform feedback is active and not paused, on a context that has feedback objects.
     pub fn is_feedback_running(&self) -> bool {
-        self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
-            && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0
+        crate::runtime::state::is_feedback_running(self.driver, self.state)
     }
 
     /// Replaces `bytes` with `len` bytes from `offset` in the buffer bound to `target`, which the
@@ -141,14 +201,5 @@ impl<'a> Job<'a> {
         }
         let cause = "a buffer that the draw uses can't be read back; give its indices to `Draw::index_copy`";
         Err(DrawError::Unsupported { feature, cause })
-    }
-}
-
-/// Runs a closure when dropped, so that state is put back on every way out of a polyfill.
-pub(crate) struct Restore<F: FnMut()>(pub F);
-
-impl<F: FnMut()> Drop for Restore<F> {
-    fn drop(&mut self) {
-        (self.0)();
     }
 }

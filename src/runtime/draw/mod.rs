@@ -1,5 +1,6 @@
 //! Gets a draw's vertices to the driver: whole, or taken apart.
 
+pub mod colour_buffers;
 pub mod command;
 pub mod extent;
 pub mod job;

@@ -5,11 +5,11 @@
 //! the least index to the greatest.
 
 use super::extent::Extent;
-use super::job::{Job, Restore};
+use super::job::Job;
 use super::split::StreamBuffer;
-use crate::caps::NEVER;
 use crate::plan::Conventions;
 use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::{AppState, DrawCommand, DrawError, Queried};
 use crate::{Feature, Polyfill};
 use glow::HasContext;
@@ -40,9 +40,9 @@ impl Projection {
     /// Gives `None` if the draw's `vertices` can't be captured unnoticed, or its triangles are widened.
     pub fn of(job: Job, vertices: u64) -> Option<Self> {
         let driver = job.driver;
-        if !job.program.plan().supports(Polyfill::DisjointBatches)
+        if !job.vertex_program().plan().supports(Polyfill::DisjointBatches)
             || vertices > MOST_VERTICES
-            || driver.at_least(0, NEVER) && job.enabled(glow::POLYGON_SMOOTH)
+            || driver.is_desktop() && job.enabled(glow::POLYGON_SMOOTH)
             || WIDENING.iter().any(|(name, switch)| driver.lists(name) && job.enabled(*switch))
             || job.counts(glow::PRIMITIVES_GENERATED)
             || job.counts(glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN)
@@ -53,7 +53,7 @@ impl Projection {
         // The driver will be waited for anyway, and only it knows how it has clamped the viewport.
         let [x, y, width, height] = Queried.floats(driver, glow::VIEWPORT);
         let is_flipped = driver.has(Feature::ClipControl)
-            && job.program.plan().conventions == Conventions::Gl
+            && job.vertex_program().plan().conventions == Conventions::Gl
             && job.integer(glow::CLIP_ORIGIN) == glow::UPPER_LEFT;
         // A driver may round a viewport that isn't of whole pixels.
         let is_whole = [x, y, width, height].iter().all(|it| it.fract() == 0.0);
@@ -145,8 +145,7 @@ impl Positions {
         // SAFETY: a job's context is current, and has feedback objects since the plan has this polyfill. The
         // vertices lie between two that the draw reads, and the buffer has room for them.
         unsafe {
-            let feedback = self.feedback.map_or_else(|| gl.create_transform_feedback(), Ok);
-            self.feedback = Some(feedback.map_err(DrawError::Driver)?);
+            driver.get_or_create(&mut self.feedback)?;
             let _bindings = Restore(|| {
                 gl.bind_transform_feedback(glow::TRANSFORM_FEEDBACK, apps.0);
                 gl.bind_buffer(TARGET, apps.1);
@@ -160,17 +159,6 @@ impl Positions {
             driver.calls.draw(glow::POINTS, None, points);
             gl.end_transform_feedback();
             Ok(driver.calls.read_buffer(gl, TARGET, 0, &mut self.bytes) && !self.bytes.ends_with(&UNWRITTEN))
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(&mut self, gl: &glow::Context) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.feedback.take().into_iter().for_each(|it| gl.delete_transform_feedback(it));
-            self.buffer.delete(gl);
         }
     }
 }

@@ -7,7 +7,7 @@
 use super::job::Job;
 use super::primitives::{self, Conventions, RESTART};
 use crate::Feature;
-use crate::caps::{Api, NEVER};
+use crate::caps::{Api, NEVER, Profile};
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::draw_call::{Indices, Indirect};
 use crate::runtime::{DrawCommand, DrawError, IndexType};
@@ -32,8 +32,7 @@ impl StreamBuffer {
         let gl = job.gl();
         // SAFETY: a job's context is current, and no data is passed.
         unsafe {
-            let buffer = self.buffer.map_or_else(|| gl.create_buffer(), Ok).map_err(DrawError::Driver)?;
-            self.buffer = Some(buffer);
+            let buffer = job.driver.get_or_create(&mut self.buffer)?;
             gl.bind_buffer(target, self.buffer);
             if len > self.capacity {
                 self.capacity = len.next_power_of_two().min(i32::MAX as usize);
@@ -50,16 +49,6 @@ impl StreamBuffer {
         unsafe { job.gl().buffer_sub_data_u8_slice(target, 0, bytes) };
         Ok(())
     }
-
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(&mut self, gl: &glow::Context) {
-        if let Some(buffer) = std::mem::take(self).buffer {
-            // SAFETY: the caller's promise.
-            unsafe { gl.delete_buffer(buffer) };
-        }
-    }
 }
 
 /// The bytes in an indirect command.
@@ -75,7 +64,9 @@ pub(crate) fn read_commands(
     commands: &mut Vec<DrawCommand>,
 ) -> Result<(), DrawError> {
     commands.clear();
-    if job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING).is_none() {
+    let has_buffer = job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING).is_some();
+    // A compatibility context takes the offset for an address (its specification's section 10.3.11).
+    if !has_buffer && (job.driver.caps.profile() != Profile::Compatibility || indirect.offset == 0) {
         return Err(DrawError::Invalid("an indirect draw needs a buffer bound to GL_DRAW_INDIRECT_BUFFER"));
     }
     // The direct draws that stand in would take an index's position for its address.
@@ -86,7 +77,13 @@ pub(crate) fn read_commands(
     let stride = if indirect.stride == 0 { size } else { indirect.stride as usize };
     let Some(last) = (indirect.count as usize).checked_sub(1) else { return Ok(()) };
     let range = (indirect.offset, last.saturating_mul(stride).saturating_add(size));
-    job.read_buffer(glow::DRAW_INDIRECT_BUFFER, range, bytes, Feature::DrawParameters)?;
+    let bytes = if has_buffer {
+        job.read_buffer(glow::DRAW_INDIRECT_BUFFER, range, bytes, Feature::DrawParameters)?;
+        bytes.as_slice()
+    } else {
+        // SAFETY: GL too would read these bytes, which the caller of `Shim::draw` promises that it can.
+        unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(range.0), range.1) }
+    };
     commands.extend((0..=last).map(|number| {
         let word = |at: usize| u32::from_ne_bytes(std::array::from_fn(|i| bytes[number * stride + at + i]));
         DrawCommand {
@@ -142,7 +139,7 @@ pub(crate) struct IndexScratch {
     bytes: Vec<u8>,
     vertices: Vec<u32>,
     list: Vec<u32>,
-    pub buffer: StreamBuffer,
+    buffer: StreamBuffer,
 }
 
 /// Rewrites the indices of a draw's commands. The app's element buffer and restart index are put
@@ -165,9 +162,19 @@ impl<'a> Rewriter<'a> {
         self.job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_some_and(|it| !state.is_buffer(driver, it))
     }
 
+    /// Whether rewritten indices are in the place of the app's.
+    pub fn is_bound(&self) -> bool {
+        self.saved.is_some()
+    }
+
     /// The list that [`Self::rewrite`] made last.
     pub fn list(&self) -> &[u32] {
         &self.scratch.list
+    }
+
+    /// The vertices that [`Self::rewrite`] read last, with a [`RESTART`] after each run.
+    pub fn vertices(&self) -> &[u32] {
+        &self.scratch.vertices
     }
 
     /// Refills the element buffer with these triangles of that list, as 32-bit indices.

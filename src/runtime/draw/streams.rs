@@ -45,7 +45,7 @@ impl<'a> Streams<'a> {
         if std::mem::replace(&mut self.is_read, true) {
             return;
         }
-        let Job { driver, state, program, .. } = self.job;
+        let (Job { driver, state, .. }, program) = (self.job, self.job.vertex_program());
         for stream in program.attribute_locations.iter().filter_map(|at| state.vertex_stream(driver, *at)) {
             if self.arrays.iter().all(|known| known.stream.source != stream.source) {
                 self.arrays.push(Moved { stream, offset: stream.offset });
@@ -62,11 +62,18 @@ impl<'a> Streams<'a> {
         stream.offset.checked_add_signed(elements.checked_mul(stream.stride().into())?.try_into().ok()?)
     }
 
-    /// Whether the arrays can be moved back by as much as a negative `base_vertex` asks.
+    /// Whether the arrays can be moved as `base_vertex` asks: none to before its buffer's start, and none whose
+    /// buffer can't be named any more.
     pub fn reach(&mut self, base_vertex: i32) -> bool {
         self.read();
         let shift = Shift { vertices: base_vertex, ..Shift::default() };
-        self.arrays.iter().all(|array| Self::offset(&array.stream, shift).is_some())
+        self.arrays.iter().all(|Moved { stream, .. }| {
+            Self::offset(stream, shift).is_some() && (stream.divisor != 0 || !self.is_deleted(stream))
+        })
+    }
+
+    fn is_deleted(&self, stream: &VertexStream) -> bool {
+        stream.buffer().is_some_and(|buffer| !self.job.state.is_buffer(self.job.driver, buffer))
     }
 
     /// Whether a run of instances can start anywhere: no element serves for several.
@@ -89,8 +96,7 @@ impl<'a> Streams<'a> {
             if offset == current {
                 continue;
             }
-            let is_deleted = |buffer| !self.job.state.is_buffer(self.job.driver, buffer);
-            if current == stream.offset && stream.buffer().is_some_and(is_deleted) {
+            if current == stream.offset && self.is_deleted(&stream) {
                 let feature = if stream.divisor == 0 { Feature::BaseVertex } else { Feature::BaseInstance };
                 let cause = "an attribute's buffer has been deleted, so its pointer can't be set again";
                 return Err(DrawError::Unsupported { feature, cause });

@@ -2,13 +2,13 @@
 
 use super::command::{BatchScratch, Submitter};
 use super::extent::Extent;
-use super::job::{Job, Restore};
+use super::job::Job;
 use super::split::{self, IndexScratch, StreamBuffer};
 use super::streams::Moved;
-use crate::caps::Workaround;
 use crate::plan::Helper;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::draw_call::{Commands, Indirect};
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::{Draw, DrawCommand, DrawError, Driver};
 use crate::{Feature, Polyfill, Rung};
 use glow::HasContext;
@@ -22,20 +22,6 @@ pub(crate) struct Scratch {
     indices: IndexScratch,
     streams: Vec<Moved>,
     batches: BatchScratch,
-}
-
-impl Scratch {
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(&mut self, gl: &glow::Context) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.command_buffer.delete(gl);
-            self.indices.buffer.delete(gl);
-            self.batches.positions.delete(gl);
-        }
-    }
 }
 
 /// Refuses the numbers that GL's signed arguments can't hold.
@@ -145,14 +131,16 @@ pub(crate) struct Split<'a> {
     pub piece: &'a mut Piece<'a>,
 }
 
-/// Makes any draw, with each instance repeated for `views` views.
+/// Makes any draw, with each instance repeated for `views` views. If it `separates_commands`, it avoids a direct
+/// multi-draw where it can.
 pub(crate) fn submit(
     job: Job,
     scratch: &mut Scratch,
     views: u32,
+    separates_commands: bool,
     mut split: Option<Split>,
 ) -> Result<(), DrawError> {
-    let Job { driver, program, draw, .. } = job;
+    let (Job { driver, draw, .. }, program) = (job, job.vertex_program());
     let wants_first = program.plan().first_vertex_flat && draw.mode != glow::POINTS;
     let rotates = wants_first && !driver.has(Feature::ProvokingVertex);
     let _provoking = (wants_first && !rotates).then(|| {
@@ -166,12 +154,15 @@ pub(crate) fn submit(
     if program.plan().polyfills(Feature::DrawParameters) {
         job.uses(Polyfill::DrawUniforms);
     }
-    let has = |helper| program.helpers.has(helper);
+    let has = |helper| job.has(helper);
     let loops = program.plan().polyfills(Feature::InstanceId);
     let reshapes = loops || rotates || split.is_some() || views != 1;
     let reads_commands = reshapes || has(Helper::BaseVertex) || has(Helper::BaseInstance);
-    let avoids_multi_draw = matches!(draw.commands, Commands::Many(_))
-        && program.plan().workarounds.contains(&Workaround::MultiDrawPrimitiveId);
+    let has_draw_id = program.plan().rung(Feature::DrawParameters).is_some_and(Rung::is_native);
+    let can_separate =
+        || if has_draw_id { suits_indirect_buffer(job) } else { driver.allowed.contains(Polyfill::DrawLoop) };
+    let avoids_multi_draw =
+        separates_commands && matches!(draw.commands, Commands::Many(_)) && can_separate();
     if !reads_commands && !has(Helper::DrawId) && !avoids_multi_draw {
         reset_parameters(job);
         if whole(driver, draw) {
@@ -193,7 +184,7 @@ pub(crate) fn submit(
         }
     };
     if commands.len() > 1 {
-        if program.plan().rung(Feature::DrawParameters).is_some_and(Rung::is_native) {
+        if has_draw_id {
             return through_indirect_buffer(job, commands, bytes, command_buffer);
         }
         job.take(Polyfill::DrawLoop, Feature::MultiDraw)?;
@@ -237,6 +228,14 @@ fn indirect_loop(job: Job, indirect: Indirect) -> Result<(), DrawError> {
     Ok(())
 }
 
+/// Whether an indirect command can name the draw's indices.
+fn suits_indirect_buffer(job: Job) -> bool {
+    job.draw.indices.is_none_or(|indices| {
+        indices.offset.is_multiple_of(indices.ty.size())
+            && job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_some()
+    })
+}
+
 /// A loop would leave the driver's own `gl_DrawID` at 0, and the only multi-draw that takes
 /// instances is the indirect one. `Caps` has native draw parameters only together with it.
 fn through_indirect_buffer(
@@ -246,10 +245,7 @@ fn through_indirect_buffer(
     buffer: &mut StreamBuffer,
 ) -> Result<(), DrawError> {
     let draw = job.draw;
-    if let Some(indices) = draw.indices
-        && (indices.offset % indices.ty.size() != 0
-            || job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_none())
-    {
+    if !suits_indirect_buffer(job) {
         return Err(DrawError::Invalid("an instanced multi-draw needs aligned indices in an element buffer"));
     }
     let bound = job.buffer(glow::DRAW_INDIRECT_BUFFER_BINDING);

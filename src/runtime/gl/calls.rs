@@ -2,7 +2,17 @@
 
 use super::draw_call::{DrawCommand, Indices, Indirect};
 use super::object::Object;
+use crate::reflection::ValueType;
 use crate::runtime::{AttributeFormat, IndexType, VertexStream, ViewAttachment};
+
+/// An image that is attached to a framebuffer.
+pub(crate) enum Image {
+    /// With its level.
+    Texture(glow::Texture, u32),
+    Renderbuffer(glow::Renderbuffer),
+    /// One whose object has no name, or none any more.
+    Unnamed,
+}
 
 /// What the runtime needs beyond [`glow::HasContext`].
 ///
@@ -67,8 +77,8 @@ pub(crate) trait ExtraCalls {
     #[cfg(feature = "cache")]
     unsafe fn program_binary(&self, program: glow::Program, buffer: &mut [u8]) -> (usize, u32);
 
-    /// The texture at `point` of the draw framebuffer.
-    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture>;
+    /// What is at `point` of the framebuffer on `target`.
+    unsafe fn attached_image(&self, gl: &glow::Context, target: u32, point: u32) -> Option<Image>;
 
     /// The texture on an image unit.
     unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture>;
@@ -78,6 +88,26 @@ pub(crate) trait ExtraCalls {
 
     /// `glGetTextureParameteriv`, for a name with one value.
     unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32;
+
+    /// `glGetTextureLevelParameteriv`.
+    unsafe fn texture_level_parameter(&self, texture: glow::Texture, level: u32, name: u32) -> i32;
+
+    /// The names of a program's active storage blocks.
+    unsafe fn storage_block_names(&self, program: glow::Program) -> Vec<String>;
+
+    /// The binding point of one of them.
+    unsafe fn storage_block_binding(&self, program: glow::Program, index: u32) -> u32;
+
+    /// `glGetUniform*v`, for a type of 64-bit components, each as two words.
+    unsafe fn wide_uniform(
+        &self,
+        program: glow::Program,
+        at: &glow::UniformLocation,
+        ty: ValueType,
+    ) -> [u32; 32];
+
+    /// `glUniform*v`, likewise.
+    unsafe fn set_wide_uniform(&self, at: &glow::UniformLocation, ty: ValueType, words: &[u32]);
 
     /// Whether a query is active on `target`.
     unsafe fn has_current_query(&self, target: u32) -> bool;

@@ -1,9 +1,11 @@
 //! [`ExtraCalls`] through a native loader.
 
-use super::calls::ExtraCalls;
+use super::calls::{ExtraCalls, Image};
 use super::draw_call::{DrawCommand, Indices, Indirect};
 use super::object::Object;
+use super::wide_uniforms::WideUniforms;
 use crate::caps::{Caps, Feature, Function, GlslVersion};
+use crate::reflection::ValueType;
 use crate::runtime::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream, ViewAttachment};
 use glow::HasContext;
 use std::cell::RefCell;
@@ -70,6 +72,10 @@ entry_points! {
     get_binary c"glGetProgramBinary" (u32, i32, *mut i32, *mut u32, *mut u8);
     attach_views c"glFramebufferTextureMultiview" (u32, u32, u32, i32, i32, i32);
     texture_parameter c"glGetTextureParameteriv" (u32, u32, *mut i32);
+    get_interface c"glGetProgramInterfaceiv" (u32, u32, u32, *mut i32);
+    get_resource_name c"glGetProgramResourceName" (u32, u32, u32, i32, *mut i32, *mut u8);
+    get_resource c"glGetProgramResourceiv" (u32, u32, u32, i32, *const u32, i32, *mut i32, *mut i32);
+    level_parameter c"glGetTextureLevelParameteriv" (u32, i32, u32, *mut i32);
     get_query c"glGetQueryiv" (u32, u32, *mut i32);
     texture_barrier c"glTextureBarrier" ();
     fetch_barrier c"glFramebufferFetchBarrier" ();
@@ -103,6 +109,8 @@ pub(crate) struct NativeCalls {
     has_divisors: bool,
     has_multi_draw_base_vertex: bool,
     has_vertex_bindings: bool,
+    has_buffer_storage: bool,
+    wide: WideUniforms,
     columns: RefCell<Columns>,
 }
 
@@ -110,10 +118,13 @@ impl NativeCalls {
     /// # Safety
     ///
     /// `load` must give null, or the function that has that name in core OpenGL.
-    pub unsafe fn load(caps: &Caps, load: impl FnMut(&CStr) -> *const c_void) -> Self {
+    pub unsafe fn load(caps: &Caps, mut load: impl FnMut(&CStr) -> *const c_void) -> Self {
         Self {
             // SAFETY: the caller's promise.
-            entry: unsafe { EntryPoints::load(load) },
+            entry: unsafe { EntryPoints::load(&mut load) },
+            // SAFETY: the caller's promise.
+            wide: unsafe { WideUniforms::load(caps, load) },
+            has_buffer_storage: caps.extension_names().contains("GL_EXT_buffer_storage"),
             glsl: caps.glsl(),
             has_divisors: caps.has(Feature::Instancing),
             has_multi_draw_base_vertex: caps.entry_point(Function::MultiDrawElementsBaseVertex).is_some(),
@@ -310,24 +321,26 @@ impl ExtraCalls for NativeCalls {
     }
 
     unsafe fn read_buffer(&self, gl: &glow::Context, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
-        let (Ok(offset), Ok(len)) = (i32::try_from(offset), i32::try_from(bytes.len())) else {
+        let (Ok(offset), Ok(_)) = (i32::try_from(offset), i32::try_from(bytes.len())) else {
             return false;
         };
-        // SAFETY: the trait's contract. A mapping that succeeds is `len` bytes long.
+        // SAFETY: the trait's contract.
         unsafe {
             if !self.glsl.es {
                 gl.get_buffer_sub_data(target, offset, bytes);
                 return true;
             }
-            if self.glsl.number < 300 || gl.get_buffer_parameter_i32(target, glow::BUFFER_MAPPED) != 0 {
+            if self.glsl.number < 300 {
                 return false;
             }
-            let mapping = gl.map_buffer_range(target, offset, len, glow::MAP_READ_BIT);
-            if !mapping.is_null() {
-                bytes.copy_from_slice(std::slice::from_raw_parts(mapping, bytes.len()));
-                gl.unmap_buffer(target);
+            // An immutable store may not allow reading, and may be mapped already while it is drawn from.
+            if self.has_buffer_storage
+                && gl.get_buffer_parameter_i32(target, glow::BUFFER_IMMUTABLE_STORAGE) != 0
+            {
+                return read_through_copy(gl, target, offset, bytes);
             }
-            !mapping.is_null()
+            gl.get_buffer_parameter_i32(target, glow::BUFFER_MAPPED) == 0
+                && read_mapped(gl, target, offset, bytes)
         }
     }
 
@@ -355,12 +368,25 @@ impl ExtraCalls for NativeCalls {
         (len.clamp(0, room) as usize, format)
     }
 
-    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture> {
-        let name = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME;
-        // SAFETY: the trait's contract.
-        let texture =
-            unsafe { gl.get_framebuffer_attachment_parameter_i32(glow::DRAW_FRAMEBUFFER, point, name) };
-        NonZeroU32::new(texture as u32).map(glow::NativeTexture)
+    unsafe fn attached_image(&self, gl: &glow::Context, target: u32, point: u32) -> Option<Image> {
+        // SAFETY: the trait's contract. Each name is asked only of the objects that have it.
+        unsafe {
+            let get = |name| gl.get_framebuffer_attachment_parameter_i32(target, point, name) as u32;
+            let name = || NonZeroU32::new(get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME));
+            let image = match get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
+                glow::NONE => return None,
+                glow::TEXTURE => name()
+                    .map(glow::NativeTexture)
+                    .filter(|it| gl.is_texture(*it))
+                    .map(|texture| Image::Texture(texture, get(glow::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL))),
+                glow::RENDERBUFFER => name()
+                    .map(glow::NativeRenderbuffer)
+                    .filter(|it| gl.is_renderbuffer(*it))
+                    .map(Image::Renderbuffer),
+                _ => None,
+            };
+            Some(image.unwrap_or(Image::Unnamed))
+        }
     }
 
     unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture> {
@@ -381,6 +407,55 @@ impl ExtraCalls for NativeCalls {
         // SAFETY: the trait's contract; no texture parameter has more than four values.
         unsafe { call!(self.texture_parameter(texture.0.get(), name, values.as_mut_ptr())) };
         values[0]
+    }
+
+    unsafe fn texture_level_parameter(&self, texture: glow::Texture, level: u32, name: u32) -> i32 {
+        let mut value = 0;
+        // SAFETY: the trait's contract; each level parameter has one value.
+        unsafe { call!(self.level_parameter(texture.0.get(), level as i32, name, &mut value)) };
+        value
+    }
+
+    unsafe fn storage_block_names(&self, program: glow::Program) -> Vec<String> {
+        let (program, list) = (program.0.get(), glow::SHADER_STORAGE_BLOCK);
+        // SAFETY: the trait's contract. Each parameter has one value, and a name gets the room that is stated.
+        unsafe {
+            let [count, room] = [glow::ACTIVE_RESOURCES, glow::MAX_NAME_LENGTH].map(|name| {
+                let mut value = 0;
+                call!(self.get_interface(program, list, name, &mut value));
+                value
+            });
+            let name = |index| {
+                let (mut name, mut len) = (vec![0; room as usize], 0);
+                call!(self.get_resource_name(program, list, index, room, &mut len, name.as_mut_ptr()));
+                String::from_utf8_lossy(&name[..len as usize]).into_owned()
+            };
+            (0..count as u32).map(name).collect()
+        }
+    }
+
+    unsafe fn storage_block_binding(&self, program: glow::Program, index: u32) -> u32 {
+        let (list, property, mut binding) = (glow::SHADER_STORAGE_BLOCK, glow::BUFFER_BINDING, 0);
+        // SAFETY: the trait's contract; there is one property, and room for its value.
+        unsafe {
+            call!(self.get_resource(program.0.get(), list, index, 1, &property, 1, &mut 0, &mut binding))
+        };
+        binding as u32
+    }
+
+    unsafe fn wide_uniform(
+        &self,
+        program: glow::Program,
+        at: &glow::UniformLocation,
+        ty: ValueType,
+    ) -> [u32; 32] {
+        // SAFETY: the trait's contract.
+        unsafe { self.wide.get(program, at, ty) }
+    }
+
+    unsafe fn set_wide_uniform(&self, at: &glow::UniformLocation, ty: ValueType, words: &[u32]) {
+        // SAFETY: the trait's contract.
+        unsafe { self.wide.set(at, ty, words) }
     }
 
     unsafe fn has_current_query(&self, target: u32) -> bool {
@@ -413,5 +488,40 @@ impl ExtraCalls for NativeCalls {
     unsafe fn primitive_restart_index(&self, index: u32) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.primitive_restart_index(index)) }
+    }
+}
+
+/// # Safety
+///
+/// The context must be current and have mappings, and `bytes` must be shorter than 2 GiB.
+unsafe fn read_mapped(gl: &glow::Context, target: u32, offset: i32, bytes: &mut [u8]) -> bool {
+    // SAFETY: the caller's promise. A mapping that succeeds is as long as `bytes`.
+    unsafe {
+        let mapping = gl.map_buffer_range(target, offset, bytes.len() as i32, glow::MAP_READ_BIT);
+        if !mapping.is_null() {
+            bytes.copy_from_slice(std::slice::from_raw_parts(mapping, bytes.len()));
+            gl.unmap_buffer(target);
+        }
+        !mapping.is_null()
+    }
+}
+
+/// # Safety
+///
+/// As [`read_mapped`].
+unsafe fn read_through_copy(gl: &glow::Context, target: u32, offset: i32, bytes: &mut [u8]) -> bool {
+    // Each of these two targets is also the name of its binding.
+    let spare =
+        if target == glow::COPY_WRITE_BUFFER { glow::COPY_READ_BUFFER } else { glow::COPY_WRITE_BUFFER };
+    // SAFETY: the caller's promise.
+    unsafe {
+        let (bound, Ok(copy)) = (gl.get_parameter_buffer(spare), gl.create_buffer()) else { return false };
+        gl.bind_buffer(spare, Some(copy));
+        gl.buffer_data_size(spare, bytes.len() as i32, glow::STREAM_READ);
+        gl.copy_buffer_sub_data(target, spare, offset, 0, bytes.len() as i32);
+        let is_read = read_mapped(gl, spare, 0, bytes);
+        gl.bind_buffer(spare, bound);
+        gl.delete_buffer(copy);
+        is_read
     }
 }

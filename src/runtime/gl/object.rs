@@ -1,4 +1,4 @@
-//! The kinds of GL object whose bindings polyfills put back.
+//! The kinds of GL object that polyfills make, and whose bindings they put back.
 
 use glow::HasContext;
 
@@ -27,11 +27,10 @@ use {
 /// # Safety
 ///
 /// For every method, the context must be current and must have objects of this kind.
-pub(crate) trait Object: Handle {
+pub(crate) trait Object: Handle + Into<AnyObject> {
     /// glow's query for the binding `name`.
     unsafe fn bound(gl: &glow::Context, name: u32) -> Option<Self>;
 
-    #[cfg(webgl)]
     unsafe fn create(gl: &glow::Context) -> Result<Self, String>;
 
     /// Whether the object still exists. If not, glow forgets it.
@@ -40,7 +39,37 @@ pub(crate) trait Object: Handle {
 }
 
 macro_rules! objects {
-    ($($ty:ident $bound:ident $create:ident $exists:expr, $delete:ident;)*) => {$(
+    ($($ty:ident $bound:ident $create:ident $exists:expr, $delete:ident;)*) => {
+        /// An object of any of those kinds.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub(crate) enum AnyObject {
+            $($ty($ty),)*
+        }
+
+        impl AnyObject {
+            /// # Safety
+            ///
+            /// The context must be current, and have objects of this kind.
+            pub unsafe fn delete(self, gl: &glow::Context) {
+                match self {
+                    // SAFETY: the caller's promise.
+                    $(Self::$ty(object) => unsafe { gl.$delete(object) },)*
+                }
+            }
+
+            /// Whether the whole share group has it. Objects that hold others belong to one context
+            /// (OpenGL 4.6, chapter 5).
+            pub fn is_shared(self) -> bool {
+                !matches!(self, Self::Framebuffer(_) | Self::TransformFeedback(_))
+            }
+        }
+
+        $(impl From<$ty> for AnyObject {
+            fn from(object: $ty) -> Self {
+                Self::$ty(object)
+            }
+        }
+
         impl Object for $ty {
             #[inline]
             #[allow(clippy::disallowed_methods)]
@@ -49,7 +78,6 @@ macro_rules! objects {
                 unsafe { gl.$bound(name) }
             }
 
-            #[cfg(webgl)]
             unsafe fn create(gl: &glow::Context) -> Result<Self, String> {
                 // SAFETY: the trait's contract.
                 unsafe { gl.$create() }
@@ -66,8 +94,8 @@ macro_rules! objects {
                     }
                 }
             }
-        }
-    )*};
+        })*
+    };
 }
 
 objects! {

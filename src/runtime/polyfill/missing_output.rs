@@ -1,16 +1,14 @@
 //! Lets a program with no colour output draw to a framebuffer that has colour buffers.
 
 use crate::Feature;
-use crate::caps::{Limit, Workaround};
-use crate::runtime::draw::job::{Job, Restore};
+use crate::caps::Limit;
+use crate::runtime::draw::job::Job;
+use crate::runtime::gl::restore::Restore;
 use glow::HasContext;
 use smallvec::SmallVec;
 
-/// Carries out [`Workaround::MissingOutput`], if the plan has it, until the result is dropped.
+/// Turns the colour buffers off until the result is dropped.
 pub(crate) fn turn_colour_off(job: Job<'_>) -> Option<impl Sized> {
-    if !job.program.plan().workarounds.contains(&Workaround::MissingOutput) {
-        return None;
-    }
     let gl = job.gl();
     let (mut buffers, mut mask) = (SmallVec::<[u32; 8]>::new(), [false; 4]);
     // The colour mask is the last resort, since it may differ from one draw buffer to the next.

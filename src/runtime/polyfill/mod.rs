@@ -2,9 +2,11 @@
 
 pub mod blend;
 pub mod buffers;
+mod choose_variants;
 pub mod fetch;
 pub mod missing_output;
 pub mod multiview;
+mod pieces;
 pub mod rasteriser;
 pub mod steps;
 pub mod textures;

@@ -1,51 +1,30 @@
-//! The rasteriser's state that a shader must be told about when it does the rasteriser's work: which
-//! clip distances are enabled, and the height from which `origin_upper_left` counts.
+//! The rasteriser's state that a shader must be told about when it does the rasteriser's work.
 
 use crate::Feature;
-use crate::caps::Limit;
 use crate::plan::{Conventions, Helper};
+use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
-use crate::runtime::{DrawError, Shim};
-use glow::HasContext;
 
-impl Shim {
-    /// As `glEnable` or `glDisable` of `GL_CLIP_DISTANCE0 + index`, on any rung.
-    pub fn set_clip_distance(&self, index: u32, is_enabled: bool) -> Result<(), DrawError> {
-        if i64::from(index) >= self.caps().limit(Limit::MaxClipDistances).min(u32::BITS.into()) {
-            return Err(DrawError::Invalid("the index must be below `GL_MAX_CLIP_DISTANCES`"));
-        }
-        self.clip_enables.set(self.clip_enables.get() & !(1 << index) | u32::from(is_enabled) << index);
-        // The same switches govern `gl_ClipVertex`.
-        let has_plane = self.driver.has(Feature::FixedFunction)
-            && i64::from(index) < self.caps().limit(Limit::MaxClipPlanes);
-        if self.driver.has(Feature::ClipDistance) || has_plane {
-            let (gl, capability) = (self.gl(), glow::CLIP_DISTANCE0 + index);
-            // SAFETY: a shim's context is current.
-            unsafe { if is_enabled { gl.enable(capability) } else { gl.disable(capability) } }
-        }
-        Ok(())
-    }
+pub(crate) fn tell_clip_enables(job: Job, group: u32) {
+    let four = job.driver.store.clip_enables.get().unbounded_shr(4 * group);
+    job.set(Helper::ClipEnables(group), [0, 1, 2, 3].map(|bit| (four >> bit & 1) as f32));
 }
 
-pub(crate) fn describe(shim: &Shim, job: Job) -> Result<(), DrawError> {
-    let plan = job.program.plan();
-    for helper in &plan.helpers {
-        match helper.holds {
-            Helper::ClipEnables(group) => {
-                let four = shim.clip_enables.get().unbounded_shr(4 * group);
-                job.set(Helper::ClipEnables(group), [0, 1, 2, 3].map(|bit| (four >> bit & 1) as f32));
-            }
-            Helper::TargetHeight if plan.conventions == Conventions::Gl => {
-                let (window, target) = (shim.window.get(), job.state.draw_framebuffer(job.driver));
-                if target.is_some() && target != window.framebuffer {
-                    let cause =
-                        "the framebuffer's height is unknown; give the framebuffer to `Shim::set_window`";
-                    return Err(DrawError::Unsupported { feature: Feature::FragCoordConventions, cause });
-                }
-                job.set(Helper::TargetHeight, window.height.ok_or(DrawError::UnknownWindowHeight)? as f32);
-            }
-            _ => {}
-        }
-    }
+/// Gives the shaders the height from which they count rows downwards.
+pub(crate) fn tell_height(job: Job) -> Result<(), DrawError> {
+    let height = if !job.has(Helper::TargetHeight) {
+        return Ok(());
+    } else if job.draws_to_window() {
+        job.driver.store.window.get().height.ok_or(DrawError::UnknownWindowHeight)?
+    } else if job.fragment_program().plan().conventions == Conventions::WebGpu {
+        // The picture is turned over instead.
+        return Ok(());
+    } else {
+        let cause = "the framebuffer's height is unknown; give the framebuffer to `Shim::set_window`, or its \
+                     textures' sizes to `Shim::set_texture_size`";
+        let unknown = DrawError::Unsupported { feature: Feature::FragCoordConventions, cause };
+        job.state.framebuffer_size(job.driver).ok_or(unknown)?[1]
+    };
+    job.set(Helper::TargetHeight, height as f32);
     Ok(())
 }

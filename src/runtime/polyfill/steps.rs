@@ -1,88 +1,135 @@
-//! Composes the draw-time polyfills: views outermost, then primitives, then blending passes.
+//! Carries out a plan's steps, around whatever makes the draw.
 
-use super::missing_output;
-use super::rasteriser;
-use super::webgpu;
-use crate::Feature;
-use crate::runtime::draw::extent::Extent;
+use super::blend::dual_source::Blending;
+use super::buffers::blocks::{self, BlockData};
+use super::choose_variants::{self, Choice};
+use super::multiview::target::Targets;
+use super::pieces::{Demands, Pieces};
+use super::{rasteriser, textures, webgpu};
+use crate::plan::{Step, Variant};
 use crate::runtime::draw::job::Job;
-use crate::runtime::draw::submit::{self, Scratch, Split};
-use crate::runtime::polyfill::blend::dual_source::Blending;
-use crate::runtime::polyfill::buffers::blocks;
-use crate::runtime::polyfill::fetch::copy::Copies;
-use crate::runtime::polyfill::fetch::destination::{self, FETCHES, Fetching};
-use crate::runtime::polyfill::multiview::views::Views;
-use crate::runtime::{DrawError, Shim};
-
-/// More pieces than this earn the advice to promise no overlap.
-const MANY_PIECES: u64 = 1000;
-
-/// Finding out which triangles overlap takes one wait for the GPU. That is taken to cost as much as this
-/// many pieces do, with a copy for each or without.
-const COPIES_WORTH_A_WAIT: u64 = 16;
-const CALLS_WORTH_A_WAIT: u64 = 256;
+use crate::runtime::program::variants::Variants;
+use crate::runtime::{DrawError, Program};
 
 /// What the polyfills keep in a context from draw to draw.
 #[derive(Default)]
 pub(crate) struct Workspace {
-    pub scratch: Scratch,
-    pub copies: Copies,
-    has_advised: bool,
+    pub variants: Variants,
+    pub blocks: BlockData,
+    pieces: Pieces,
 }
 
-/// Makes a draw that needs more than one plain call.
-pub(crate) fn draw(shim: &Shim, job: Job) -> Result<(), DrawError> {
-    job.driver.unless_lost(|| compose(shim, job))
+type Outcome = Result<(), DrawError>;
+
+/// Does `step` for `program`, runs the `rest` of the draw, and undoes the step.
+fn carry_out(
+    step: Step,
+    program: &Program,
+    job: Job,
+    blocks: &mut BlockData,
+    demands: Demands,
+    rest: impl FnOnce(&mut BlockData, Demands) -> Outcome,
+) -> Outcome {
+    match step {
+        Step::TextureInfo => textures::refresh(job, program).and_then(|()| rest(blocks, demands)),
+        Step::ClipEnables(group) => {
+            rasteriser::tell_clip_enables(job, group);
+            rest(blocks, demands)
+        }
+        Step::TargetHeight => rasteriser::tell_height(job).and_then(|()| rest(blocks, demands)),
+        Step::FeedBlocks => {
+            let _textures = blocks::feed(job, program, blocks)?;
+            rest(blocks, demands)
+        }
+        Step::WebGpuConventions => {
+            let _state =
+                (webgpu::orient(job), webgpu::enable_fixed_state(job), webgpu::control_clipping(job));
+            rest(blocks, demands)
+        }
+        // Each command is told its numbers as it is submitted, and every draw's views are checked.
+        Step::DrawParameters | Step::Views => rest(blocks, demands),
+        Step::Fetch => rest(blocks, Demands { fetches: true, ..demands }),
+        Step::ForceDepthTest => rest(blocks, Demands { forces_depth_test: true, ..demands }),
+        Step::TurnColourOff => rest(blocks, Demands { turns_colour_off: true, ..demands }),
+        Step::SeparateCommands => rest(blocks, Demands { separates_commands: true, ..demands }),
+    }
 }
 
-fn compose(shim: &Shim, job: Job) -> Result<(), DrawError> {
-    let Workspace { scratch, copies, has_advised } = &mut *shim.workspace.borrow_mut();
-    super::textures::refresh(job.driver, job.state, job.program)?;
-    rasteriser::describe(shim, job)?;
-    let _blocks = blocks::feed(job, &mut shim.blocks.borrow_mut())?;
-    let views = Views::plan(job, &shim.targets)?;
-    let _conventions = (webgpu::orient(job, shim.window.get())?, webgpu::enable_fixed_state(job));
-    let _clipping = webgpu::control_clipping(job);
-    let factors = shim.polyfilled_factors(job.state);
-    let blending = factors.map(|factors| Blending::plan(job, factors)).transpose()?.flatten();
-    let mut fetching = Fetching::plan(job, blending.as_ref().is_some_and(Blending::is_in_shader), copies)?;
+/// Runs `end` within all the steps of the job's programs.
+fn within_steps(job: Job, blocks: &mut BlockData, end: &mut dyn FnMut(Demands) -> Outcome) -> Outcome {
+    fn nest<'p>(
+        steps: &mut dyn Iterator<Item = (Step, &'p Program)>,
+        job: Job,
+        blocks: &mut BlockData,
+        demands: Demands,
+        end: &mut dyn FnMut(Demands) -> Outcome,
+    ) -> Outcome {
+        let Some((step, program)) = steps.next() else { return end(demands) };
+        carry_out(step, program, job, blocks, demands, |blocks, demands| {
+            nest(steps, job, blocks, demands, end)
+        })
+    }
+    let mut steps = job.programs.iter().flat_map(|it| it.plan().steps.iter().map(move |step| (*step, *it)));
+    nest(&mut steps, job, blocks, Demands::default(), end)
+}
 
-    let has_two_passes = blending.as_ref().is_some_and(Blending::has_two_passes);
-    let splits =
-        !job.draw.no_overlap && (has_two_passes || fetching.as_ref().is_some_and(Fetching::is_ordered));
-    let feature =
-        FETCHES.into_iter().find(|it| job.program.plan().polyfills(*it)).unwrap_or(Feature::DualSource);
-    let needs_one_view = splits || fetching.as_ref().is_some_and(Fetching::has_textures);
-    let copies = fetching.as_ref().is_some_and(Fetching::copies_each_piece);
-    let batches_from = if copies { COPIES_WORTH_A_WAIT } else { CALLS_WORTH_A_WAIT };
+impl Workspace {
+    /// Readies it for a draw. The app may have changed uniforms, or taken the name of one of glfit's objects.
+    pub fn revalidate(&mut self, job: Job, targets: &Targets) {
+        if !job.driver.revalidate_own_objects() {
+            *self = Self::default();
+            targets.forget();
+        }
+        for program in job.programs.iter().filter(|program| job.state.uniforms_changed(program.raw)) {
+            program.known_uniforms().iter_mut().for_each(|uniforms| uniforms.forget());
+        }
+    }
 
-    views.each(needs_one_view, |framebuffer, views| {
-        let mut pieces = 0;
-        let mut piece = |area: Option<Extent>, draw: &mut dyn FnMut() -> Result<(), DrawError>| {
-            if let Some(fetching) = &mut fetching {
-                fetching.refresh(framebuffer, pieces == 0, area)?;
-            }
-            pieces += 1;
-            // Innermost, where it can't be taken for the app's state.
-            let draw = &mut || {
-                let _state = (destination::force_depth_test(job), missing_output::turn_colour_off(job));
-                draw()
-            };
-            match &blending {
-                Some(blending) => blending.run(draw),
-                None => draw(),
-            }
-        };
-        if !splits {
-            return piece(None, &mut || submit::submit(job, scratch, views, None));
+    /// Makes a draw that needs more than one plain call.
+    pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
+        self.revalidate(job, targets);
+        let Self { variants, blocks, pieces } = self;
+        let blending = Blending::choose(job)?;
+        let choice = choose_variants::choose(job, blending.as_ref());
+        if choice.iter().all(Option::is_none) {
+            return within_steps(job, blocks, &mut |demands| pieces.draw(job, targets, demands, None));
         }
-        submit::submit(job, scratch, views, Some(Split { feature, batches_from, piece: &mut piece }))?;
-        if pieces > MANY_PIECES && !std::mem::replace(has_advised, true) {
-            log::warn!(
-                "a draw was split into {pieces} pieces to polyfill `{feature}`; if its primitives don't \
-                 overlap, `Draw::no_overlap` makes it in one"
-            );
+        let mut capture = || within_steps(job, blocks, &mut |demands| pieces.submit_whole(job, demands));
+        let _paused = job
+            .is_feedback_running()
+            .then(|| choose_variants::capture_first(job, &mut capture))
+            .transpose()?;
+        choose_variants::with_variants(job, variants, &choice, &mut |job| {
+            within_steps(job, blocks, &mut |demands| pieces.draw(job, targets, demands, blending))
+        })
+    }
+
+    /// Runs `dispatch`, which calls the driver.
+    pub fn dispatch(&mut self, job: Job, targets: &Targets, dispatch: &mut dyn FnMut()) -> Outcome {
+        self.revalidate(job, targets);
+        let choice =
+            Choice::from_elem(choose_variants::substitute(job, job.programs[0], Variant::default()), 1);
+        choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
+            within_steps(job, &mut self.blocks, &mut |_| {
+                dispatch();
+                Ok(())
+            })
+        })
+    }
+
+    /// Readies the programs for a draw whose vertices glfit never sees, such as `glBegin`'s. Returns false if a step
+    /// would have to last for the length of that draw, or take it apart.
+    #[cfg(feature = "intercept")]
+    pub fn prepare_opaque(&mut self, job: Job, targets: &Targets) -> Result<bool, DrawError> {
+        use Step::*;
+        let only_sets_uniforms =
+            |it: &Step| matches!(it, TextureInfo | ClipEnables(_) | TargetHeight | DrawParameters);
+        let mut steps = job.programs.iter().flat_map(|program| &program.plan().steps);
+        if !steps.all(|step| only_sets_uniforms(step) || step.is_workaround()) {
+            return Ok(false);
         }
-        Ok(())
-    })
+        self.revalidate(job, targets);
+        crate::runtime::draw::submit::reset_parameters(job);
+        within_steps(job, &mut self.blocks, &mut |_| Ok(())).map(|()| true)
+    }
 }

@@ -6,49 +6,34 @@
 
 use crate::Feature;
 use crate::caps::NEVER;
-use crate::plan::{Conventions, Helper};
-use crate::runtime::DrawError;
-use crate::runtime::draw::job::{Job, Restore};
+use crate::plan::Helper;
+use crate::runtime::draw::job::Job;
 use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::restore::Restore;
 use glow::HasContext;
 use smallvec::SmallVec;
 
-/// The framebuffer that the user sees.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Window {
-    /// The framebuffer object that stands for it, if any. The default framebuffer always does.
-    pub framebuffer: Option<glow::Framebuffer>,
-    pub height: Option<u32>,
-}
-
 /// Orients the draw, until the result is dropped.
-pub(crate) fn orient(job: Job<'_>, window: Window) -> Result<Option<Restore<impl FnMut()>>, DrawError> {
-    if job.program.plan().conventions == Conventions::Gl {
-        return Ok(None);
-    }
-    let target = job.state.draw_framebuffer(job.driver);
-    if target.is_none() || target == window.framebuffer {
-        if job.program.helpers.has(Helper::TargetHeight) {
-            job.set(Helper::TargetHeight, window.height.ok_or(DrawError::UnknownWindowHeight)? as f32);
-        }
+pub(crate) fn orient(job: Job<'_>) -> Option<Restore<impl FnMut()>> {
+    if job.draws_to_window() {
         job.set(Helper::FlipY, 0.0);
-        return Ok(None);
+        return None;
     }
     job.set(Helper::FlipY, 1.0);
     let front = job.integer(glow::FRONT_FACE);
     // SAFETY: a job's context is current.
     let set = move |front| unsafe { job.gl().front_face(front) };
     set(if front == glow::CCW { glow::CW } else { glow::CCW });
-    Ok(Some(Restore(move || set(front))))
+    Some(Restore(move || set(front)))
 }
 
 /// Replaces the app's clip control with the one that the shader is written for, until the result is
 /// dropped. Depth then reaches the rasteriser unrounded, which reversed depth depends on.
 pub(crate) fn control_clipping(job: Job<'_>) -> Option<Restore<impl FnMut()>> {
-    if job.program.plan().conventions == Conventions::Gl || !job.driver.has(Feature::ClipControl) {
+    if !job.driver.has(Feature::ClipControl) {
         return None;
     }
-    let keeps_depth = job.program.helpers.has(Helper::ZeroToOneDepth);
+    let keeps_depth = job.has(Helper::ZeroToOneDepth);
     let wanted = [glow::LOWER_LEFT, if keeps_depth { glow::ZERO_TO_ONE } else { glow::NEGATIVE_ONE_TO_ONE }];
     let held = [glow::CLIP_ORIGIN, glow::CLIP_DEPTH_MODE].map(|name| job.integer(name));
     // The uniform follows the mode back too, since the app's next draw may be made without the shim.
@@ -66,8 +51,9 @@ pub(crate) fn control_clipping(job: Job<'_>) -> Option<Restore<impl FnMut()>> {
 /// Enables the shader's clip distances, and filtering across a cube map's edges, which OpenGL ES
 /// always has, until the result is dropped.
 pub(crate) fn enable_fixed_state(job: Job<'_>) -> SmallVec<[Restore<impl FnMut()>; 9]> {
-    let distances = if job.driver.has(Feature::ClipDistance) { job.program.plan().clip_distances } else { 0 };
-    let is_seamless = job.program.has_seamless_cubes && job.driver.at_least(150, NEVER);
+    let distances =
+        if job.driver.has(Feature::ClipDistance) { job.vertex_program().plan().clip_distances } else { 0 };
+    let is_seamless = job.vertex_program().has_seamless_cubes && job.driver.at_least(150, NEVER);
     let seamless = is_seamless.then_some(glow::TEXTURE_CUBE_MAP_SEAMLESS);
     let capabilities = (glow::CLIP_DISTANCE0..).take(distances as usize).chain(seamless);
     capabilities.filter_map(move |capability| job.enable(capability)).collect()

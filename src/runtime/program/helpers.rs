@@ -34,25 +34,34 @@ impl From<[f32; 4]> for HelperValue {
 struct Slot {
     holds: Helper,
     location: glow::UniformLocation,
+    /// A sampler's texture unit.
+    unit: u32,
     /// The bits that the uniform has now. Atomic only so that a share group's threads can share a program.
     bits: [AtomicU32; 4],
 }
 
 /// A program's active helper uniforms.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Helpers(Vec<Slot>);
 
 impl Helpers {
-    /// Finds the helpers of a program that has just been linked, whose uniforms are therefore zero.
+    /// Finds the helpers of a program that has just been linked, whose uniforms are therefore zero. The samplers
+    /// get the highest of the context's `units`.
     ///
     /// # Safety
     ///
     /// The context must be current.
-    pub unsafe fn find(gl: &glow::Context, program: glow::Program, helpers: &[HelperUniform]) -> Self {
+    pub unsafe fn find(
+        gl: &glow::Context,
+        program: glow::Program,
+        helpers: &[HelperUniform],
+        mut units: u32,
+    ) -> Self {
         let slots = helpers.iter().filter_map(|helper| {
             // SAFETY: the caller's promise.
             let location = unsafe { gl.get_uniform_location(program, &helper.name) }?;
-            Some(Slot { holds: helper.holds.clone(), location, bits: Default::default() })
+            units = units.saturating_sub(helper.holds.is_sampler().into());
+            Some(Slot { holds: helper.holds.clone(), location, unit: units, bits: Default::default() })
         });
         Self(slots.collect())
     }
@@ -61,17 +70,17 @@ impl Helpers {
         self.0.is_empty()
     }
 
-    pub fn has(&self, helper: Helper) -> bool {
-        self.0.iter().any(|slot| slot.holds == helper)
+    pub fn has(&self, helper: &Helper) -> bool {
+        self.0.iter().any(|slot| slot.holds == *helper)
     }
 
     /// Sets the uniforms that hold `helper`, unless they have the value already.
     ///
     /// # Safety
     ///
-    /// The context must be current, with the program in use.
+    /// The context must be current, and `glUniform*` must reach the program once `select` has run.
     #[inline(always)]
-    pub unsafe fn set(&self, gl: &glow::Context, helper: &Helper, value: HelperValue) {
+    pub unsafe fn set(&self, gl: &glow::Context, helper: &Helper, value: HelperValue, select: impl Fn()) {
         for slot in self.0.iter().filter(|slot| slot.holds == *helper) {
             let bits = match value {
                 HelperValue::Int(value) => [value as u32, 0, 0, 0],
@@ -82,6 +91,7 @@ impl Helpers {
                 continue;
             }
             slot.bits.iter().zip(bits).for_each(|(held, bits)| held.store(bits, Relaxed));
+            select();
             let at = Some(&slot.location);
             // SAFETY: the caller's promise.
             unsafe {
@@ -94,23 +104,13 @@ impl Helpers {
         }
     }
 
-    /// Gives the samplers the highest of the context's `units`.
-    ///
-    /// # Safety
-    ///
-    /// As [`Self::set`].
-    pub unsafe fn assign_units(&self, gl: &glow::Context, units: u32) {
-        for ((helper, _), unit) in self.samplers().zip((0..units).rev()) {
-            // SAFETY: the caller's promise.
-            unsafe { self.set(gl, helper, HelperValue::Int(unit as i32)) };
-        }
-    }
-
     /// The samplers, each with its texture unit.
     pub fn samplers(&self) -> impl Iterator<Item = (&Helper, u32)> {
-        self.0
-            .iter()
-            .filter(|slot| slot.holds.is_sampler())
-            .map(|slot| (&slot.holds, slot.bits[0].load(Relaxed)))
+        self.0.iter().filter(|slot| slot.holds.is_sampler()).map(|slot| (&slot.holds, slot.unit))
+    }
+
+    /// Where each sampler is, with its texture unit.
+    pub fn sampler_locations(&self) -> impl Iterator<Item = (&glow::UniformLocation, u32)> {
+        self.0.iter().filter(|slot| slot.holds.is_sampler()).map(|slot| (&slot.location, slot.unit))
     }
 }

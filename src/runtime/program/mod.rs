@@ -1,43 +1,126 @@
-//! A linked program, and the lookups that take the author's names.
+//! Linked programs, and what the runtime must know to draw with them.
 
-pub mod driver_log;
+mod driver_log;
+pub mod feed;
 pub mod helpers;
 pub mod link;
 pub mod pending;
+mod set_up;
+pub mod uniforms;
+pub mod variants;
 
-use self::helpers::Helpers;
-use crate::reflection::{BlockKind, Scalar};
-use crate::runtime::gl::uniform;
-use crate::runtime::polyfill::buffers::blocks::Feed;
-use crate::runtime::{DrawError, Shim};
-use crate::{Feature, Plan, Reflection, Stage, Translation};
+use crate::plan::{Conventions, Helper};
+use crate::reflection::{Uniform, UniformType, ValueType};
+use crate::runtime::Driver;
+use crate::runtime::gl::value_types;
+use crate::{Feature, Plan, Polyfill, Reflection, Stage, Translation};
+use feed::Feed;
 use glow::HasContext;
+use helpers::Helpers;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+use uniforms::Uniforms;
 
 /// A linked GL program, with what the runtime must know to draw with it.
 ///
-/// It may be used with the [`Shim`] of any context in its share group.
+/// It may be used with the [`Shim`](crate::Shim) of any context in its share group.
 #[derive(Debug)]
 pub struct Program {
     pub(crate) raw: glow::Program,
     pub(crate) translation: Translation,
+    /// What its variants know it by. GL gives a name out again, and keeps it when a program is linked again.
+    identity: Arc<()>,
+    /// The context whose draws keep its helper uniforms, or 0 until there is one.
+    owner: AtomicU64,
+    pub(crate) stages: Vec<Stage>,
+    /// Whether the driver has the author's shaders, and not a translation of them.
+    pub(crate) is_as_written: bool,
+    /// Whether the uniforms that stand for `layout(binding)` and initialisers have yet to be set.
+    awaits_set_up: AtomicBool,
     pub(crate) helpers: Helpers,
-    pub(crate) texture_locations: crate::runtime::polyfill::textures::Locations,
+    /// The app's uniforms, once a draw has needed their values.
+    uniforms: OnceLock<Mutex<Uniforms>>,
+    /// For each of the plan's texture uses, the sampler and the uniform for the fact, where they are active.
+    pub(crate) texture_locations: Vec<[Option<glow::UniformLocation>; 2]>,
     /// One for each of the plan's blocks.
     pub(crate) feeds: Vec<Feed>,
     /// The uniform of each of the reflection's immediates, where that is active.
     pub(crate) immediates: Vec<Option<glow::UniformLocation>>,
-    /// The locations that its active attributes occupy.
+    /// Its active attributes, each with its first location.
+    attributes: Vec<(String, u32)>,
+    /// All the locations that those occupy.
     pub(crate) attribute_locations: Vec<u32>,
     pub(crate) has_feedback: bool,
     /// Whether it samples a cube map under WebGPU's conventions.
     pub(crate) has_seamless_cubes: bool,
-    /// Whether its plan asks nothing of a draw.
-    pub(crate) is_plain: bool,
-    /// Whether it is plain, has a vertex shader, and can be put in use at any time.
+    /// Whether it has no steps, has a vertex shader, and can be put in use at any time.
     pub(crate) is_direct: bool,
 }
 
 impl Program {
+    /// A program of which only its translation is known.
+    pub(crate) fn unlinked(raw: glow::Program, translation: Translation) -> Self {
+        let is_cube =
+            |it: &Uniform| matches!(&it.ty, UniformType::Opaque(name) if name.contains("samplerCube"));
+        Self {
+            raw,
+            identity: Arc::default(),
+            owner: AtomicU64::default(),
+            stages: translation.shaders.iter().map(|shader| shader.stage).collect(),
+            is_as_written: false,
+            awaits_set_up: AtomicBool::default(),
+            helpers: Helpers::default(),
+            uniforms: OnceLock::new(),
+            texture_locations: Vec::new(),
+            feeds: Vec::new(),
+            immediates: Vec::new(),
+            attributes: Vec::new(),
+            attribute_locations: Vec::new(),
+            has_feedback: false,
+            has_seamless_cubes: translation.plan.conventions == Conventions::WebGpu
+                && translation.reflection.uniforms.iter().any(is_cube),
+            is_direct: false,
+            translation,
+        }
+    }
+
+    /// Does all that follows a successful link of `raw`, or the loading of a binary.
+    pub(crate) fn adopt(driver: &Driver, raw: glow::Program, translation: Translation) -> Self {
+        let mut program = Self::unlinked(raw, translation);
+        let (gl, Translation { plan, reflection, .. }) = (&*driver.gl, &program.translation);
+        let units = driver.caps.limit(crate::caps::Limit::MaxCombinedTextureImageUnits) as u32;
+        // SAFETY: a driver's context is current, and `raw` is linked.
+        unsafe {
+            let find = |name: &String| gl.get_uniform_location(raw, name);
+            program.helpers = Helpers::find(gl, raw, &plan.helpers, units);
+            program.immediates = reflection.immediates.iter().map(|it| find(&it.uniform)).collect();
+            program.texture_locations = plan
+                .textures
+                .iter()
+                .map(|it| [find(&it.sampler), it.uniform.as_ref().and_then(find)])
+                .collect();
+            program.feeds = Feed::find_all(gl, raw, plan);
+            program.has_feedback = driver.at_least(130, 300)
+                && !plan.supports(Polyfill::DisjointBatches)
+                && gl.get_program_parameter_i32(raw, glow::TRANSFORM_FEEDBACK_VARYINGS) > 0;
+            for attribute in
+                (0..gl.get_active_attributes(raw)).filter_map(|it| gl.get_active_attribute(raw, it))
+            {
+                let Some(first) = gl.get_attrib_location(raw, &attribute.name) else { continue };
+                let columns = value_types::of(attribute.atype).map_or(1, |ty| u32::from(ty.columns));
+                program.attribute_locations.extend(first..first + columns * attribute.size as u32);
+                program.attributes.push((attribute.name, first));
+            }
+        }
+        program.attribute_locations.sort_unstable();
+        program.attribute_locations.dedup();
+        let is_set_up = program.set_up(driver);
+        program.awaits_set_up.store(!is_set_up, Relaxed);
+        program.is_direct =
+            program.is_plain() && is_set_up && !program.has_feedback && program.has_stage(Stage::Vertex);
+        program
+    }
+
     /// The GL program, for setting uniforms and anything else that glow does.
     pub fn raw(&self) -> glow::Program {
         self.raw
@@ -58,92 +141,50 @@ impl Program {
         &self.translation.reflection
     }
 
-    /// How many texture units glfit's own samplers take. They are the context's highest.
+    /// How many texture units glfit's own samplers may take. They are the context's highest.
     pub fn helper_texture_units(&self) -> u32 {
-        self.helpers.samplers().count() as u32
+        let plan = self.plan();
+        let variant_samples_colour = plan.has_variants
+            && !self.helpers.has(&Helper::DestinationColour(0))
+            && (plan.supports(Polyfill::SampledTarget) || plan.supports(Polyfill::DestinationCopy));
+        self.helpers.samplers().count() as u32 + u32::from(variant_samples_colour)
+    }
+
+    /// Whether its plan asks nothing of a draw.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.plan().steps.is_empty()
     }
 
     pub(crate) fn has_stage(&self, stage: Stage) -> bool {
-        self.translation.shaders.iter().any(|shader| shader.stage == stage)
+        self.stages.contains(&stage)
     }
 
-    /// Whether a stage after the vertex shader makes primitives of its own.
-    pub(crate) fn makes_primitives(&self) -> bool {
-        self.has_stage(Stage::Geometry) || self.has_stage(Stage::TessEvaluation)
+    fn is_separable(&self, driver: &Driver) -> bool {
+        // SAFETY: a driver's context is current, and it has separable programs.
+        driver.has(Feature::VaryingLocations)
+            && unsafe { driver.gl.get_program_parameter_i32(self.raw, glow::PROGRAM_SEPARABLE) } != 0
+    }
+
+    /// Whether the driver's `name` is of something that glfit added, or feeds.
+    pub(crate) fn is_own_name(&self, name: &str) -> bool {
+        let (plan, root) = (self.plan(), |name| str::split(name, ['[', '.']).next());
+        let helpers = plan.helpers.iter().map(|helper| &*helper.name);
+        let facts = plan.textures.iter().filter_map(|used| used.uniform.as_deref());
+        let fed = plan.blocks.iter().flat_map(|block| &block.uniforms).map(|member| &*member.name);
+        let captured = plan.supports(Polyfill::DisjointBatches).then_some("gl_Position");
+        helpers.chain(facts).chain(fed).chain(captured).any(|own| root(own) == root(name))
+    }
+
+    /// The type in which a uniform of the author's type `ty` is set, an element at a time.
+    pub(crate) fn stored_type(&self, ty: ValueType) -> ValueType {
+        let is_columns = ty.columns != ty.rows && self.plan().polyfills(Feature::NonSquareMatrices);
+        if is_columns { ValueType { columns: 1, ..ty } } else { ty }
     }
 
     /// Calls `find` with the driver's form of the author's `name`.
-    fn look_up<T>(&self, name: &str, find: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    pub(crate) fn look_up<T>(&self, name: &str, find: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         // glow panics on a null, and no name has one.
         if name.contains('\0') { None } else { find(&self.reflection().driver_name(name)) }
-    }
-}
-
-/// Lookups by the author's names. Each gives `None` for what is absent or inactive.
-impl Shim {
-    /// As `glGetUniformLocation`.
-    pub fn uniform_location(&self, program: &Program, name: &str) -> Option<glow::UniformLocation> {
-        // SAFETY: a shim's context is current.
-        program.look_up(name, |name| unsafe { self.gl().get_uniform_location(program.raw, name) })
-    }
-
-    /// The uniform to which the author gave `layout(location)`, or an element or member of it.
-    pub fn uniform_at(&self, program: &Program, location: u32) -> Option<glow::UniformLocation> {
-        program.reflection().uniforms.iter().find_map(|uniform| {
-            match (location.checked_sub(uniform.location?)?, uniform.array_len) {
-                (0, _) => self.uniform_location(program, &uniform.name),
-                (index, Some(len)) if index < len => {
-                    self.uniform_location(program, &format!("{}[{index}]", uniform.name))
-                }
-                _ => None,
-            }
-        })
-    }
-
-    /// As `glGetAttribLocation`.
-    pub fn attribute_location(&self, program: &Program, name: &str) -> Option<u32> {
-        // SAFETY: a shim's context is current.
-        program.look_up(name, |name| unsafe { self.gl().get_attrib_location(program.raw, name) })
-    }
-
-    /// As `glGetUniformBlockIndex`, or `glGetProgramResourceIndex` for a storage block.
-    pub fn block_index(&self, program: &Program, kind: BlockKind, name: &str) -> Option<u32> {
-        // SAFETY: a shim's context is current, and it has the kind of block asked for.
-        program.look_up(name, |name| unsafe {
-            match kind {
-                BlockKind::Uniform if self.driver.has(Feature::UniformBlocks) => {
-                    self.gl().get_uniform_block_index(program.raw, name)
-                }
-                BlockKind::Storage if self.driver.has(Feature::StorageBuffers) => {
-                    self.gl().get_shader_storage_block_index(program.raw, name)
-                }
-                _ => None,
-            }
-        })
-    }
-
-    /// Puts `program` in use and sets its `var<immediate>` from `data`, laid out as WGSL lays it out.
-    pub fn set_immediates(&self, program: &Program, data: &[u8]) -> Result<(), DrawError> {
-        let immediates = &program.reflection().immediates;
-        // The offsets of an immediate's components. A column of three is aligned like one of four.
-        let offsets = |immediate: &crate::reflection::Immediate| {
-            let (start, ty) = (immediate.offset as usize, immediate.ty);
-            let (rows, columns) = (usize::from(ty.rows), usize::from(ty.columns));
-            (0..rows * columns).map(move |i| start + 4 * (i / rows * rows.next_power_of_two() + i % rows))
-        };
-        if !immediates.iter().all(|it| matches!(it.ty.scalar, Scalar::F32 | Scalar::I32 | Scalar::U32)) {
-            return Err(DrawError::Invalid("immediate data must consist of 32-bit numbers"));
-        }
-        if immediates.iter().flat_map(offsets).any(|offset| offset + 4 > data.len()) {
-            return Err(DrawError::Invalid("the data is shorter than the module's `var<immediate>`"));
-        }
-        self.use_program(program);
-        for (immediate, location) in immediates.iter().zip(&program.immediates) {
-            let Some(location) = location else { continue };
-            let bits = offsets(immediate).map(|at| u32::from_ne_bytes(std::array::from_fn(|i| data[at + i])));
-            // SAFETY: a shim's context is current, and the program is in use.
-            unsafe { uniform::set(self.gl(), location, program.stored_type(immediate.ty), bits) };
-        }
-        Ok(())
     }
 }

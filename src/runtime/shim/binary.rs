@@ -2,7 +2,6 @@
 
 use crate::caps::{Function, Workaround};
 use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::program::link;
 use crate::runtime::{Program, Shim};
 use crate::{Feature, Options, Translation};
 use glow::{HasContext, ProgramBinary};
@@ -72,6 +71,6 @@ impl Shim {
 
     /// Does for a program from a binary all that follows a link.
     pub(crate) fn restore(&self, raw: glow::Program, translation: Translation) -> Program {
-        link::adopt(&self.driver, raw, translation)
+        Program::adopt(&self.driver, raw, translation)
     }
 }

@@ -1,9 +1,7 @@
 //! The runtime as the wrapped loader uses it: the app makes the GL objects, and makes the calls.
 
 use crate::runtime::polyfill::blend::dual_source;
-use crate::runtime::polyfill::textures::{self, Locations};
-use crate::runtime::program::helpers::Helpers;
-use crate::runtime::program::link::{self, Linking};
+use crate::runtime::program::link::Linking;
 use crate::runtime::{
     AppState, BlendFactors, Draw, DrawCommand, DrawError, Driver, IndexType, Program, Shim,
 };
@@ -42,32 +40,30 @@ impl Shim {
     /// Takes over a program that is linked already. Without one it is the fixed-function pipeline, whose
     /// translation has nothing but rungs.
     pub(crate) fn adopt(&self, raw: Option<glow::Program>, translation: Translation) -> Program {
-        if let Some(raw) = raw {
-            return link::adopt(&self.driver, raw, translation);
-        }
-        let raw = glow::NativeProgram(NonZeroU32::MAX);
-        // SAFETY: with nothing in the plan to find, no call is made.
-        let (helpers, texture_locations) = unsafe {
-            (Helpers::find(self.gl(), raw, &[]), Locations::find(self.gl(), raw, &translation.plan))
-        };
-        Program {
-            raw,
-            translation,
-            helpers,
-            texture_locations,
-            feeds: Vec::new(),
-            immediates: Vec::new(),
-            attribute_locations: Vec::new(),
-            has_feedback: false,
-            has_seamless_cubes: false,
-            is_plain: true,
-            is_direct: false,
+        match raw {
+            Some(raw) => Program::adopt(&self.driver, raw, translation),
+            None => Program::unlinked(glow::NativeProgram(NonZeroU32::MAX), translation),
         }
     }
 
-    /// Does what `program`, which is in use, needs before a dispatch.
-    pub(crate) fn prepare_dispatch(&self, program: &Program, state: &dyn AppState) -> Result<(), DrawError> {
-        textures::refresh(&self.driver, state, program)
+    /// Runs `dispatch` with `program`, which is in use.
+    pub(crate) fn dispatch_with(
+        &self,
+        program: &Program,
+        state: &dyn AppState,
+        dispatch: &mut dyn FnMut(),
+    ) -> Result<(), DrawError> {
+        let nothing = Draw::arrays(glow::POINTS, 0..0);
+        self.workspace.borrow_mut().dispatch(self.job(&[program], &nothing, state), &self.targets, dispatch)
+    }
+
+    pub(crate) fn prepare_opaque(&self, program: &Program, state: &dyn AppState) -> Result<bool, DrawError> {
+        let nothing = Draw::arrays(glow::POINTS, 0..0);
+        self.workspace.borrow_mut().prepare_opaque(self.job(&[program], &nothing, state), &self.targets)
+    }
+
+    pub(crate) fn lacks_factors(&self, factors: BlendFactors) -> bool {
+        dual_source::lacks_factors(&self.driver, factors)
     }
 
     /// What the driver holds while the app's factors are `factors`.
@@ -76,14 +72,7 @@ impl Shim {
     }
 
     pub(crate) fn is_clip_distance_enabled(&self, index: u32) -> bool {
-        self.clip_enables.get().unbounded_shr(index) & 1 != 0
-    }
-}
-
-impl Program {
-    /// Whether its plan asks nothing of a draw.
-    pub(crate) fn is_plain(&self) -> bool {
-        self.is_plain
+        self.driver.store.clip_enables.get().unbounded_shr(index) & 1 != 0
     }
 }
 

@@ -1,7 +1,6 @@
 //! Matrix uniforms of any shape. OpenGL ES 2.0 has no call for the non-square ones, which its
 //! shaders hold as arrays of columns.
 
-use crate::Feature;
 use crate::reflection::{Scalar, UniformType, ValueType};
 use crate::runtime::gl::uniform;
 use crate::runtime::{DrawError, Program, Shim};
@@ -13,14 +12,6 @@ pub struct MatrixUniform {
     /// One for each element where the matrices are arrays of columns, and otherwise the first alone.
     locations: Vec<Option<glow::UniformLocation>>,
     stored: ValueType,
-}
-
-impl Program {
-    /// The type in which a uniform of the author's type `ty` is set, an element at a time.
-    pub(crate) fn stored_type(&self, ty: ValueType) -> ValueType {
-        let is_columns = ty.columns != ty.rows && self.plan().polyfills(Feature::NonSquareMatrices);
-        if is_columns { ValueType { columns: 1, ..ty } } else { ty }
-    }
 }
 
 impl Shim {

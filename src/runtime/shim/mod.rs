@@ -1,27 +1,30 @@
 //! The Rust door to the runtime.
 
 #[cfg(feature = "cache")]
-pub mod binary;
+mod binary;
+mod blocks;
 #[cfg(feature = "intercept")]
-pub mod hosted;
-pub mod indexed_blend;
+mod hosted;
 #[cfg(not(webgl))]
-pub mod loaded;
+mod loaded;
+mod lookups;
 pub mod matrices;
+mod multiview;
+mod state;
 #[cfg(feature = "suite")]
-pub mod unwrapped;
+mod unwrapped;
+#[cfg(webgl)]
+mod webgl;
 
 use crate::caps::PolyfillSet;
 use crate::runtime::draw::job::Job;
 use crate::runtime::draw::submit;
-use crate::runtime::polyfill::buffers::blocks::BlockData;
 use crate::runtime::polyfill::multiview::target::Targets;
-use crate::runtime::polyfill::steps::{self, Workspace};
-use crate::runtime::polyfill::webgpu::Window;
-use crate::runtime::{AppState, BlendFactors, Draw, DrawError, Driver, Pending, Program, Queried};
+use crate::runtime::polyfill::steps::Workspace;
+use crate::runtime::{AppState, Draw, DrawError, Driver, Pending, Program, Queried};
 use crate::{Caps, Diagnostics, Feature, Options, Source, Stage, Translation, translate};
 use glow::HasContext;
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
 
 /// Links programs for one context and draws with them, polyfilling what the context lacks.
@@ -51,12 +54,6 @@ use std::sync::Arc;
 /// ```
 pub struct Shim {
     pub(crate) driver: Driver,
-    pub(crate) window: Cell<Window>,
-    /// The blend factors, while they are ones that the driver lacks.
-    pub(crate) second_source: Cell<Option<BlendFactors>>,
-    /// A bit for each clip distance that is enabled.
-    pub(crate) clip_enables: Cell<u32>,
-    pub(crate) blocks: RefCell<BlockData>,
     pub(crate) targets: Targets,
     pub(crate) workspace: RefCell<Workspace>,
     /// What stands in for the default vertex array, which a core profile lacks.
@@ -65,16 +62,7 @@ pub struct Shim {
 
 impl Shim {
     pub(crate) fn of(driver: Driver, vertex_array: Option<glow::VertexArray>) -> Self {
-        Self {
-            driver,
-            window: Cell::default(),
-            second_source: Cell::default(),
-            clip_enables: Cell::default(),
-            blocks: RefCell::default(),
-            targets: Targets::default(),
-            workspace: RefCell::default(),
-            vertex_array,
-        }
+        Self { driver, targets: Targets::default(), workspace: RefCell::default(), vertex_array }
     }
 
     /// The context's functions. Those that it has only through an extension answer to their core names.
@@ -110,6 +98,7 @@ impl Shim {
 
     /// As `glDeleteProgram`.
     pub fn delete_program(&self, program: Program) {
+        self.workspace.borrow_mut().variants.forget(&self.driver, &program);
         // SAFETY: a shim's context is current.
         unsafe { self.gl().delete_program(program.raw) }
     }
@@ -124,15 +113,7 @@ impl Shim {
                 self.gl().use_program(Some(program.raw));
             }
         }
-    }
-
-    /// Gives the window's height in pixels, which GL can't tell and a WGSL shader's `position` needs.
-    /// Call it again when the window is resized.
-    ///
-    /// A `framebuffer` object stands for the window too: WGSL pictures are drawn to it with GL's row
-    /// order, ready to be blitted or read back, and not in a texture's.
-    pub fn set_window(&self, framebuffer: Option<glow::Framebuffer>, height: u32) {
-        self.window.set(Window { framebuffer, height: Some(height) });
+        program.finish_set_up(&self.driver);
     }
 
     /// Puts `program` in use and draws. Any other state is left as the native call would leave it.
@@ -154,14 +135,14 @@ impl Shim {
         }
         // Only this copy needs an address, so the lines above keep the draw in registers.
         // SAFETY: the caller's promise.
-        unsafe { self.draw_with_care(program, &{ *draw }) }
+        unsafe { self.draw_slow(program, &{ *draw }) }
     }
 
     /// # Safety
     ///
     /// As [`Shim::draw`].
     #[inline(never)]
-    unsafe fn draw_with_care(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
+    unsafe fn draw_slow(&self, program: &Program, draw: &Draw) -> Result<(), DrawError> {
         // A restored WebGL context would take the program for a stranger's, and report an error.
         if self.driver.is_known_lost() {
             return Err(DrawError::ContextLost);
@@ -177,7 +158,7 @@ impl Shim {
         let result = unsafe { self.draw_with(program, draw, &Queried) };
         if !program.helpers.is_empty() {
             // The app's next draw may be a plain one, made without the shim.
-            submit::reset_parameters(Job { driver: &self.driver, state: &Queried, program, draw });
+            submit::reset_parameters(self.job(&[program], draw, &Queried));
         }
         result
     }
@@ -197,16 +178,27 @@ impl Shim {
     ) -> Result<(), DrawError> {
         self.driver.used.take();
         submit::validate(&self.driver, draw)?;
-        if program.is_plain && self.is_plain() && submit::whole(&self.driver, draw) {
+        if program.is_plain() && self.is_plain() && submit::whole(&self.driver, draw) {
             return Ok(());
         }
-        steps::draw(self, Job { driver: &self.driver, state, program, draw: &{ *draw } })
+        self.draw_polyfilled(self.job(&[program], &{ *draw }, state))
+    }
+
+    fn job<'a>(&'a self, programs: &'a [&'a Program], draw: &'a Draw, state: &'a dyn AppState) -> Job<'a> {
+        Job { driver: &self.driver, state, programs, pipeline: None, draw }
+    }
+
+    #[inline(never)]
+    fn draw_polyfilled(&self, job: Job) -> Result<(), DrawError> {
+        self.driver.unless_lost(|| self.workspace.borrow_mut().draw(job, &self.targets))
     }
 
     /// Whether the shim's own state asks nothing of a draw.
     #[inline(always)]
     fn is_plain(&self) -> bool {
-        self.second_source.get().is_none() & self.targets.is_empty() & !self.driver.is_known_lost()
+        self.driver.store.blend_factors.get().is_none()
+            & self.targets.is_empty()
+            & !self.driver.is_known_lost()
     }
 
     /// Gives [`DrawError::ContextLost`] if the context is lost, as after a reset of the GPU.
@@ -230,10 +222,8 @@ impl Shim {
     ///
     /// The shader must stay within its buffers, as for `glDispatchCompute`.
     pub unsafe fn dispatch(&self, program: &Program, [x, y, z]: [u32; 3]) -> Result<(), DrawError> {
-        self.use_compute(program)?;
         // SAFETY: the caller's promise. A shim's context is current, and it has compute shaders.
-        unsafe { self.gl().dispatch_compute(x, y, z) };
-        Ok(())
+        self.compute(program, &mut || unsafe { self.gl().dispatch_compute(x, y, z) })
     }
 
     /// As [`Shim::dispatch`], with the numbers `offset` bytes into the bound `GL_DISPATCH_INDIRECT_BUFFER`.
@@ -243,35 +233,28 @@ impl Shim {
     /// As [`Shim::dispatch`], and the numbers must be within the context's limits.
     pub unsafe fn dispatch_indirect(&self, program: &Program, offset: usize) -> Result<(), DrawError> {
         let offset = offset.try_into().map_err(|_| DrawError::Invalid("the offset must be below 2^31"))?;
-        self.use_compute(program)?;
         // SAFETY: as in `dispatch`. GL checks the offset against the buffer.
-        unsafe { self.gl().dispatch_compute_indirect(offset) };
-        Ok(())
+        self.compute(program, &mut || unsafe { self.gl().dispatch_compute_indirect(offset) })
     }
 
-    fn use_compute(&self, program: &Program) -> Result<(), DrawError> {
+    fn compute(&self, program: &Program, dispatch: &mut dyn FnMut()) -> Result<(), DrawError> {
         self.driver.require(Feature::Compute)?;
         if !program.has_stage(Stage::Compute) {
             return Err(DrawError::Invalid("the program has no compute shader"));
         }
         self.use_program(program);
-        self.driver
-            .unless_lost(|| crate::runtime::polyfill::textures::refresh(&self.driver, &Queried, program))
+        let (programs, nothing) = ([program], Draw::arrays(glow::POINTS, 0..0));
+        let job = self.job(&programs, &nothing, &Queried);
+        self.driver.unless_lost(|| self.workspace.borrow_mut().dispatch(job, &self.targets, dispatch))
     }
 
     /// Deletes the GL objects that the shim made for itself. Dropping a shim makes no GL call, since
     /// its context may have gone; they then go with the context.
     pub fn destroy(self) {
-        // SAFETY: a shim's context is current, and the objects are its own.
-        unsafe {
-            let Workspace { scratch, copies, .. } = &mut *self.workspace.borrow_mut();
-            scratch.delete(self.gl());
-            copies.delete(self.gl());
-            self.blocks.borrow_mut().delete(self.gl());
-            self.targets.delete(self.gl());
-            if let Some(vertex_array) = self.vertex_array {
-                self.gl().delete_vertex_array(vertex_array);
-            }
+        self.driver.delete_own_objects();
+        if let Some(vertex_array) = self.vertex_array {
+            // SAFETY: a shim's context is current, and the object is its own.
+            unsafe { self.gl().delete_vertex_array(vertex_array) };
         }
     }
 }

@@ -1,9 +1,8 @@
 //! The one way in which polyfills learn the app's state.
 
 use crate::Feature;
-use crate::caps::{GlslVersion, NEVER};
 use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::{Attachment, Driver};
+use crate::runtime::{Attachment, Driver, VertexStream};
 use glow::HasContext;
 
 /// The GL state that the app has set.
@@ -90,6 +89,11 @@ pub unsafe trait AppState {
         Attachment::query(driver, point)
     }
 
+    /// The width and height of the framebuffer object being drawn to, unless they can't be known.
+    fn framebuffer_size(&self, driver: &Driver) -> Option<[u32; 2]> {
+        super::attachment::framebuffer_size(driver, self)
+    }
+
     /// The 2D texture and the sampler on `unit`, which is the driver's active unit.
     fn texture_unit(&self, driver: &Driver, unit: u32) -> (Option<glow::Texture>, Option<glow::Sampler>) {
         let _ = unit;
@@ -109,6 +113,13 @@ pub unsafe trait AppState {
         unsafe { driver.calls.texture_parameter(texture, name) }
     }
 
+    /// Whether the app may have changed a uniform or a block's binding in `program` since its last draw. If so,
+    /// a draw that takes a variant of the program reads them all again.
+    fn uniforms_changed(&self, program: glow::Program) -> bool {
+        let _ = program;
+        true
+    }
+
     /// The value of the sampler or image uniform at `location` in `program`.
     fn sampler_unit(&self, driver: &Driver, program: glow::Program, location: &glow::UniformLocation) -> u32 {
         // A plan is plain data, so its "sampler" may be anything.
@@ -125,7 +136,7 @@ pub unsafe trait AppState {
         unit: u32,
         used: &crate::plan::TextureUse,
     ) -> Result<[f32; 3], crate::runtime::DrawError> {
-        crate::runtime::polyfill::textures::query(driver, unit, used)
+        super::texture_info::query(driver, unit, used)
     }
 
     /// Whether a query is active on `target`.
@@ -161,99 +172,3 @@ pub struct Queried;
 
 // SAFETY: every answer is the driver's.
 unsafe impl AppState for Queried {}
-
-/// An array that feeds vertex attributes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VertexStream {
-    /// How it was specified.
-    pub source: StreamSource,
-    /// Bytes from the start of its buffer, or a client array's address.
-    pub offset: usize,
-    /// The number of instances for each element, or 0 for one element for each vertex.
-    pub divisor: u32,
-}
-
-/// How a [`VertexStream`] was specified.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum StreamSource {
-    /// As by `glVertexAttribPointer`; a client array has no buffer.
-    Pointer { location: u32, buffer: Option<glow::Buffer>, format: AttributeFormat },
-    /// As by `glBindVertexBuffer`. Several attributes may share it.
-    Binding { binding: u32, buffer: glow::Buffer, stride: u32 },
-}
-
-/// The arguments of `glVertexAttribPointer` that describe an element.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct AttributeFormat {
-    /// 1 to 4, or `GL_BGRA`.
-    pub size: u32,
-    /// `GL_FLOAT` and so on.
-    pub ty: u32,
-    /// How the shader gets the components.
-    pub kind: AttributeKind,
-    /// Bytes from one element to the next, or 0 when they are tightly packed.
-    pub stride: u32,
-}
-
-/// How a shader gets an attribute's components.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum AttributeKind {
-    /// Converted to floats.
-    Float,
-    /// Scaled to floats between 0, or -1, and 1.
-    Normalized,
-    /// As integers.
-    Integer,
-    /// As doubles.
-    Double,
-}
-
-impl AttributeFormat {
-    /// Reads an attribute's format through `get`, which is `glGetVertexAttrib` on a context with `glsl`.
-    pub(crate) fn query(glsl: GlslVersion, get: impl Fn(u32) -> u32) -> Self {
-        let kind = if glsl.at_least(130, 300) && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {
-            AttributeKind::Integer
-        } else if glsl.at_least(410, NEVER) && get(glow::VERTEX_ATTRIB_ARRAY_LONG) != 0 {
-            AttributeKind::Double
-        } else if get(glow::VERTEX_ATTRIB_ARRAY_NORMALIZED) != 0 {
-            AttributeKind::Normalized
-        } else {
-            AttributeKind::Float
-        };
-        Self {
-            size: get(glow::VERTEX_ATTRIB_ARRAY_SIZE),
-            ty: get(glow::VERTEX_ATTRIB_ARRAY_TYPE),
-            kind,
-            stride: get(glow::VERTEX_ATTRIB_ARRAY_STRIDE),
-        }
-    }
-}
-
-impl VertexStream {
-    /// Bytes from one element to the next.
-    pub(crate) fn stride(&self) -> u32 {
-        const HALF_FLOAT_OES: u32 = 0x8D61;
-        let format = match self.source {
-            StreamSource::Binding { stride, .. } => return stride,
-            StreamSource::Pointer { format, .. } => format,
-        };
-        let components = if format.size == glow::BGRA { 4 } else { format.size };
-        match format.ty {
-            _ if format.stride != 0 => format.stride,
-            glow::INT_2_10_10_10_REV | glow::UNSIGNED_INT_2_10_10_10_REV => 4,
-            glow::UNSIGNED_INT_10F_11F_11F_REV => 4,
-            glow::BYTE | glow::UNSIGNED_BYTE => components,
-            glow::SHORT | glow::UNSIGNED_SHORT | glow::HALF_FLOAT | HALF_FLOAT_OES => 2 * components,
-            glow::DOUBLE => 8 * components,
-            _ => 4 * components,
-        }
-    }
-
-    pub(crate) fn buffer(&self) -> Option<glow::Buffer> {
-        match self.source {
-            StreamSource::Pointer { buffer, .. } => buffer,
-            StreamSource::Binding { buffer, .. } => Some(buffer),
-        }
-    }
-}

@@ -3,7 +3,8 @@
 use super::objects::Objects;
 use super::stand_in::StandIn;
 use crate::caps::GlslVersion;
-use crate::runtime::gl::calls::ExtraCalls;
+use crate::reflection::ValueType;
+use crate::runtime::gl::calls::{ExtraCalls, Image};
 use crate::runtime::gl::draw_call::{DrawCommand, Indices, Indirect};
 use crate::runtime::gl::object::Object;
 use crate::runtime::{AttributeFormat, AttributeKind, IndexType, StreamSource, VertexStream, ViewAttachment};
@@ -21,7 +22,7 @@ pub struct WebGlCalls {
 }
 
 impl WebGlCalls {
-    pub(super) fn new(stand_in: StandIn, caps: &Caps) -> Self {
+    pub fn new(stand_in: StandIn, caps: &Caps) -> Self {
         Self {
             stand_in,
             objects: Objects::default(),
@@ -186,9 +187,41 @@ impl ExtraCalls for WebGlCalls {
         (0, 0)
     }
 
-    unsafe fn attached_texture(&self, gl: &glow::Context, point: u32) -> Option<glow::Texture> {
-        let name = glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME;
-        self.objects.key(gl, &self.stand_in, &self.stand_in.attachment(glow::DRAW_FRAMEBUFFER, point, name))
+    unsafe fn attached_image(&self, gl: &glow::Context, target: u32, point: u32) -> Option<Image> {
+        let get = |name| self.stand_in.attachment(target, point, name);
+        let number = |name| get(name).as_f64().unwrap_or_default() as u32;
+        let object = || get(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
+        let image = match number(glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) {
+            glow::TEXTURE => (self.objects.key(gl, &self.stand_in, &object()))
+                .map(|texture| Image::Texture(texture, number(glow::FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL))),
+            glow::RENDERBUFFER => self.objects.key(gl, &self.stand_in, &object()).map(Image::Renderbuffer),
+            _ => return None,
+        };
+        Some(image.unwrap_or(Image::Unnamed))
+    }
+
+    unsafe fn texture_level_parameter(&self, _: glow::Texture, _: u32, _: u32) -> i32 {
+        absent("glGetTextureLevelParameteriv");
+        0
+    }
+
+    unsafe fn storage_block_names(&self, _: glow::Program) -> Vec<String> {
+        absent("glGetProgramResourceName");
+        Vec::new()
+    }
+
+    unsafe fn storage_block_binding(&self, _: glow::Program, _: u32) -> u32 {
+        absent("glGetProgramResourceiv");
+        0
+    }
+
+    unsafe fn wide_uniform(&self, _: glow::Program, _: &glow::UniformLocation, _: ValueType) -> [u32; 32] {
+        absent("glGetUniformdv");
+        [0; 32]
+    }
+
+    unsafe fn set_wide_uniform(&self, _: &glow::UniformLocation, _: ValueType, _: &[u32]) {
+        absent("glUniform1dv");
     }
 
     unsafe fn image_texture(&self, _: &glow::Context, _: u32) -> Option<glow::Texture> {

@@ -82,6 +82,10 @@ export function standIn(gl, offered) {
     // glow takes a boolean for a failure.
     self.getTexParameter = (/** @type {number} */ target, /** @type {number} */ name) =>
         Number(gl.getTexParameter(target, name));
+    self.getUniform = (/** @type {WebGLProgram} */ program, /** @type {WebGLUniformLocation} */ location) => {
+        const value = gl.getUniform(program, location);
+        return Array.isArray(value) ? Int32Array.from(value) : typeof value === "boolean" ? Number(value) : value;
+    };
 
     if ("getBufferSubData" in gl) {
         self.readBytes = (/** @type {number} */ target, /** @type {number} */ at, /** @type {Uint8Array} */ bytes) => {

@@ -1,18 +1,18 @@
 //! Dual-source blending on a context that lacks it.
 //!
 //! The shader either does the whole blend, reading the destination as framebuffer fetch does, or
-//! feeds the blender in the passes that [`blend`] plans.
+//! feeds the blender in the passes that [`passes`] plans.
 
-use super::codes::Codes;
-use super::passes::{self, Blend, BlendFactors, Pass};
+use super::passes::{self, Pass};
 use crate::caps::{NEVER, Profile};
-use crate::plan::Helper;
-use crate::runtime::draw::job::{Job, Restore};
+use crate::plan::{Blend, Helper, ShaderBlend, SourceRange};
+use crate::runtime::draw::job::Job;
 use crate::runtime::draw::primitives;
 use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::polyfill::fetch::destination;
-use crate::runtime::{AppState, AttachmentFormat, DrawError, Driver, Queried, Shim};
-use crate::{Feature, Polyfill};
+use crate::runtime::{AppState, AttachmentFormat, BlendFactors, DrawError, Driver};
+use crate::{Feature, Polyfill, Stage};
 use glow::HasContext;
 
 /// What the driver holds while the app's factors are ones that it lacks. Nobody blends like this, so
@@ -33,103 +33,72 @@ pub(crate) fn blender(driver: &Driver, state: &dyn AppState) -> (BlendFactors, [
 /// A capability of the compatibility profile, which glow leaves out.
 pub(crate) const ALPHA_TEST: u32 = 0x0BC0;
 
-fn driver_factors(driver: &Driver, state: &dyn AppState) -> BlendFactors {
+pub(crate) fn driver_factors(driver: &Driver, state: &dyn AppState) -> BlendFactors {
     let names = [glow::BLEND_SRC_RGB, glow::BLEND_DST_RGB, glow::BLEND_SRC_ALPHA, glow::BLEND_DST_ALPHA];
     BlendFactors::from_array(names.map(|name| state.integers(driver, name)[0] as u32))
 }
 
-/// Blend factors.
-impl Shim {
-    /// As `glBlendFuncSeparate`, with the `SRC1` factors on any context. Other factors may be set
-    /// through GL as well as here.
-    pub fn blend_func(&self, factors: BlendFactors) -> Result<(), DrawError> {
-        if !factors.to_array().into_iter().all(passes::is_factor) {
-            return Err(DrawError::Invalid("one of the values is no blend factor"));
-        }
-        let is_polyfilled = self.lacks_factors(factors);
-        if is_polyfilled && self.caps().rung(Feature::DualSource).is_none() {
-            return Err(DrawError::MissingFeature(Feature::DualSource));
-        }
-        self.second_source.set(is_polyfilled.then_some(factors));
-        let [a, b, c, d] = if is_polyfilled { PLACEHOLDER } else { factors }.to_array();
-        // SAFETY: a shim's context is current.
-        unsafe { self.gl().blend_func_separate(a, b, c, d) };
-        Ok(())
-    }
+/// Whether the driver can't be given `factors`. OpenGL ES 3.0 lacks only those of the second source.
+pub(crate) fn lacks_factors(driver: &Driver, factors: BlendFactors) -> bool {
+    let is_new =
+        if driver.at_least(NEVER, 300) { factors.has_second_source() } else { factors.is_extended() };
+    is_new && !driver.has(Feature::DualSource)
+}
 
-    /// Whether the driver can't be given `factors`. OpenGL ES 3.0 lacks only those of the second source.
-    pub(crate) fn lacks_factors(&self, factors: BlendFactors) -> bool {
-        let is_new = if self.driver.at_least(NEVER, 300) {
-            factors.has_second_source()
-        } else {
-            factors.is_extended()
-        };
-        is_new && !self.driver.has(Feature::DualSource)
-    }
+/// The app's factors, if the driver doesn't have them.
+pub(crate) fn polyfilled_factors(driver: &Driver, state: &dyn AppState) -> Option<BlendFactors> {
+    let held = &driver.store.blend_factors;
+    held.set(held.get().filter(|_| driver_factors(driver, state) == PLACEHOLDER));
+    held.get()
+}
 
-    /// The blend factors that the app last set, here or through GL.
-    pub fn blend_factors(&self) -> BlendFactors {
-        self.polyfilled_factors(&Queried).unwrap_or_else(|| driver_factors(&self.driver, &Queried))
-    }
-
-    /// The app's factors, if the driver doesn't have them.
-    pub(crate) fn polyfilled_factors(&self, state: &dyn AppState) -> Option<BlendFactors> {
-        let factors = self.second_source.get().filter(|_| driver_factors(&self.driver, state) == PLACEHOLDER);
-        self.second_source.set(factors);
-        factors
-    }
+/// The format of the buffer that the draw blends into, unless the factors have no part in it.
+pub(crate) fn blended_format(job: Job) -> Option<AttachmentFormat> {
+    let format = job.enabled(glow::BLEND).then(|| job.colour_buffer(0))??.attachment.format;
+    let has_logic_op = job.driver.is_desktop() && job.enabled(glow::COLOR_LOGIC_OP);
+    let has_factors = blender(job.driver, job.state).1.into_iter().all(passes::is_basic);
+    (!format.is_integer() && !has_logic_op && has_factors).then_some(format)
 }
 
 fn refuse<T>(cause: &'static str) -> Result<T, DrawError> {
     Err(DrawError::Unsupported { feature: Feature::DualSource, cause })
 }
 
-/// What the shader and the blender are told for one pass.
-type Setting = (Codes, [Blend; 2]);
-
-/// A draw's blending. The app's blend state is put back on drop.
-pub(crate) struct Blending<'a> {
-    job: Job<'a>,
-    first: Setting,
+/// How one draw is blended.
+#[derive(Clone, Copy)]
+pub(crate) struct Blending {
+    first: Pass,
     /// The second pass, with the depth and stencil masks that only it may write through.
-    second: Option<(Setting, WriteMasks)>,
-    in_shader: bool,
+    second: Option<(Pass, WriteMasks)>,
+    range: SourceRange,
+    /// The app's equations.
     equations: [u32; 2],
 }
 
-impl<'a> Blending<'a> {
-    /// Chooses how to blend with `factors`, unless the draw doesn't blend.
-    pub fn plan(job: Job<'a>, factors: BlendFactors) -> Result<Option<Self>, DrawError> {
-        let Some(buffer) = job.enabled(glow::BLEND).then(|| job.colour_buffer(0)).flatten() else {
-            return Ok(None);
-        };
-        let format = buffer.attachment.format;
-        let has_logic_op = job.driver.at_least(0, NEVER) && job.enabled(glow::COLOR_LOGIC_OP);
-        let (_, equations) = blender(job.driver, job.state);
-        let has_factors = equations.into_iter().all(passes::is_basic);
-        if format.is_integer() || has_logic_op || !has_factors {
-            return Ok(None);
-        }
-        let plan = job.program.plan();
-        if !plan.polyfills(Feature::DualSource) {
-            if !factors.has_second_source() {
-                return refuse(
-                    "`GL_SRC_ALPHA_SATURATE` as a destination factor needs a program with a second source",
-                );
-            }
+impl Blending {
+    /// Chooses how to blend, unless the driver does it all or the draw doesn't blend.
+    pub fn choose(job: Job) -> Result<Option<Self>, DrawError> {
+        let Some(factors) = polyfilled_factors(job.driver, job.state) else { return Ok(None) };
+        let Some(format) = blended_format(job) else { return Ok(None) };
+        let program = job.fragment_program();
+        let has_second_source = program.plan().polyfills(Feature::DualSource);
+        if !has_second_source && factors.has_second_source() {
             return Err(DrawError::Invalid(
                 "on this context, these blend factors need a program with a second source",
             ));
-        }
-        if job.has_several_colour_buffers() {
+        } else if program.translation.inputs.is_none() || !program.has_stage(Stage::Fragment) {
+            return refuse(
+                "`GL_SRC_ALPHA_SATURATE` as a destination factor needs a program with a second source",
+            );
+        } else if job.has_several_colour_buffers() {
             return Err(DrawError::Invalid("dual-source blending takes only one draw buffer"));
-        }
-        if uses_alpha_before_blending(job) {
+        } else if uses_alpha_before_blending(job) {
             return refuse(
                 "smoothing, the alpha test, alpha-to-coverage or alpha-to-one would get the blended alpha",
             );
         }
 
+        let (_, equations) = blender(job.driver, job.state);
         let blends = [
             Blend {
                 source: factors.source_rgb,
@@ -143,34 +112,37 @@ impl<'a> Blending<'a> {
             }
             .of_alpha(),
         ];
-        let has_coherent_fetch = plan.supports(Polyfill::ExtFetch) || destination::suits_arm(job, format);
+        let has_coherent_fetch =
+            program.plan().supports(Polyfill::ExtFetch) || destination::suits_arm(job, format);
+        // Each pass rounds, which shows in a channel of few bits.
+        let is_coarse = format.colour_bits.iter().any(|bits| (1..8).contains(bits));
+        let can_read = || !has_second_source || destination::can_read_colour(job);
         let passes = match by_passes(job, blends, format) {
             _ if has_coherent_fetch => None,
+            Ok((_, Some(_))) if is_coarse && can_read() => None,
             Ok(passes) => Some(passes),
-            Err(_) if destination::can_read_colour(job) => None,
+            Err(_) if can_read() => None,
             Err(cause) => return refuse(cause),
         };
         if passes.is_some() {
             job.uses(Polyfill::TwoPass);
         }
         let (first, second) = passes.unwrap_or((Pass::whole(blends), None));
-        let least = match format.component_type {
-            glow::FLOAT => None,
-            glow::SIGNED_NORMALIZED => Some(-1.0),
-            _ => Some(0.0),
+        let range = match format.component_type {
+            glow::FLOAT => SourceRange::Unbounded,
+            glow::SIGNED_NORMALIZED => SourceRange::Signed,
+            _ => SourceRange::Unsigned,
         };
-        if passes.is_none() {
-            let constant = job.state.floats(job.driver, glow::BLEND_COLOR);
-            job.set(Helper::BlendConstant, constant.map(|it| least.map_or(it, |least| it.clamp(least, 1.0))));
-        }
-        let setting = |pass: Pass| (Codes::new(pass.shader, least), pass.blender);
-        let second = second.map(|pass| (setting(pass), WriteMasks::read(job)));
-        Ok(Some(Self { job, first: setting(first), second, in_shader: passes.is_none(), equations }))
+        Ok(Some(Self { first, second: second.map(|pass| (pass, WriteMasks::read(job))), range, equations }))
     }
 
-    /// Whether the shader reads the destination colour.
-    pub fn is_in_shader(&self) -> bool {
-        self.in_shader
+    /// What the fragment shader must do.
+    pub fn in_shader(&self) -> ShaderBlend {
+        ShaderBlend {
+            first: self.first.shader,
+            second: self.second.map(|(pass, _)| pass.shader),
+            range: self.range,
+        }
     }
 
     /// Whether a primitive must be finished before another may cover it.
@@ -178,35 +150,32 @@ impl<'a> Blending<'a> {
         self.second.is_some()
     }
 
+    /// Readies the variant that is in use. The app's blend state is put back when the result is dropped.
+    pub fn begin(self, job: Job<'_>) -> Restore<impl FnMut()> {
+        if job.has(Helper::BlendConstant) {
+            let clamp = |it: f32| self.range.least().map_or(it, |least| it.clamp(least, 1.0));
+            job.set(Helper::BlendConstant, job.state.floats(job.driver, glow::BLEND_COLOR).map(clamp));
+        }
+        Restore(move || set_blender(job, PLACEHOLDER.to_array(), self.equations))
+    }
+
     /// Calls `draw` once for each pass.
-    pub fn run(&self, draw: &mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> {
-        self.set(self.first);
+    pub fn run(&self, job: Job, draw: &mut dyn FnMut() -> Result<(), DrawError>) -> Result<(), DrawError> {
+        let set = |Pass { blender: [rgb, alpha], .. }, is_second: bool| {
+            job.set(Helper::SecondPass, f32::from(is_second));
+            let factors = [rgb.source, rgb.destination, alpha.source, alpha.destination];
+            set_blender(job, factors, [rgb.equation, alpha.equation]);
+        };
+        set(self.first, false);
         let Some((second, masks)) = self.second else { return draw() };
         {
             // With these unchanged by the first pass, both passes meet the same tests.
-            masks.closed().set(self.job);
-            let _masks = Restore(|| masks.set(self.job));
+            masks.closed().set(job);
+            let _masks = Restore(|| masks.set(job));
             draw()?;
         }
-        self.set(second);
+        set(second, true);
         draw()
-    }
-
-    fn set(&self, (codes, [rgb, alpha]): Setting) {
-        self.tell_shader(codes);
-        let factors = [rgb.source, rgb.destination, alpha.source, alpha.destination];
-        set_blender(self.job, factors, [rgb.equation, alpha.equation]);
-    }
-
-    fn tell_shader(&self, codes: Codes) {
-        self.job.set(Helper::BlendCodes, codes.value(self.job.driver.has(Feature::Integers)));
-    }
-}
-
-impl Drop for Blending<'_> {
-    fn drop(&mut self) {
-        self.tell_shader(Codes::default());
-        set_blender(self.job, PLACEHOLDER.to_array(), self.equations);
     }
 }
 
@@ -226,7 +195,7 @@ pub(crate) fn set_blender(job: Job, [a, b, c, d]: [u32; 4], [rgb, alpha]: [u32; 
 }
 
 fn uses_alpha_before_blending(job: Job) -> bool {
-    let is_desktop = job.driver.at_least(0, NEVER);
+    let is_desktop = job.driver.is_desktop();
     let smoothing = match primitives::list_of(job.draw.mode) {
         Some((glow::LINES, _)) => glow::LINE_SMOOTH,
         _ => glow::POLYGON_SMOOTH,
@@ -244,7 +213,7 @@ fn by_passes(
     blends: [Blend; 2],
     format: AttachmentFormat,
 ) -> Result<(Pass, Option<Pass>), &'static str> {
-    if !job.program.plan().supports(Polyfill::TwoPass) {
+    if !job.fragment_program().plan().supports(Polyfill::TwoPass) {
         return Err("the destination can't be read, and the shader can't run twice");
     }
     let passes = passes::passes(blends).ok_or("these factors need the destination, which can't be read")?;
@@ -252,6 +221,11 @@ fn by_passes(
         if job.captures() || job.counts(glow::SAMPLES_PASSED) || job.counts(glow::PRIMITIVES_GENERATED) {
             return Err(
                 "the destination can't be read, and a query or transform feedback would see two passes",
+            );
+        }
+        if format.component_type == glow::FLOAT && format.colour_bits[0] < 16 {
+            return Err(
+                "the destination can't be read, and its unsigned floats can't hold what a first pass leaves",
             );
         }
         // sRGB's steps are 30 times as coarse near 1 as near 0, so a difference magnifies the

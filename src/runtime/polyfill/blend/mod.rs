@@ -1,5 +1,4 @@
 //! Dual-source blending.
 
-pub mod codes;
 pub mod dual_source;
 pub mod passes;

@@ -1,4 +1,4 @@
-//! Blend factors, and how to get dual-source ones from a blender that has one source.
+//! How to get dual-source blending from a blender that has one source.
 //!
 //! Blending computes `S × Fs ∘ D × Fd`. The fragment shader knows both sources, so it can put out
 //! `S × Fs`, or `Fd`, for any factor that doesn't depend on the destination `D`. One pass is enough
@@ -6,50 +6,14 @@
 //! a second brings in `S × Fs`. RGB and alpha are planned apart. Whatever reads `D` goes in the
 //! first pass, before `D` has changed.
 
+use crate::plan::{Blend, Share};
+use crate::runtime::BlendFactors;
 use glow::{
     CONSTANT_ALPHA, CONSTANT_COLOR, DST_ALPHA, DST_COLOR, FUNC_ADD, FUNC_REVERSE_SUBTRACT, FUNC_SUBTRACT,
     MAX, MIN, ONE, ONE_MINUS_CONSTANT_ALPHA, ONE_MINUS_CONSTANT_COLOR, ONE_MINUS_DST_ALPHA,
     ONE_MINUS_DST_COLOR, ONE_MINUS_SRC_ALPHA, ONE_MINUS_SRC_COLOR, ONE_MINUS_SRC1_ALPHA,
     ONE_MINUS_SRC1_COLOR, SRC_ALPHA, SRC_ALPHA_SATURATE, SRC_COLOR, SRC1_ALPHA, SRC1_COLOR, ZERO,
 };
-
-/// The arguments of `glBlendFuncSeparate`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub struct BlendFactors {
-    pub source_rgb: u32,
-    pub destination_rgb: u32,
-    pub source_alpha: u32,
-    pub destination_alpha: u32,
-}
-
-impl BlendFactors {
-    /// The same factors for RGB and for alpha, as `glBlendFunc` sets them.
-    pub const fn new(source: u32, destination: u32) -> Self {
-        Self::from_array([source, destination, source, destination])
-    }
-
-    pub(crate) const fn from_array(
-        [source_rgb, destination_rgb, source_alpha, destination_alpha]: [u32; 4],
-    ) -> Self {
-        Self { source_rgb, destination_rgb, source_alpha, destination_alpha }
-    }
-
-    pub(crate) const fn to_array(self) -> [u32; 4] {
-        [self.source_rgb, self.destination_rgb, self.source_alpha, self.destination_alpha]
-    }
-
-    /// Whether one of them came with dual-source blending, as `SRC_ALPHA_SATURATE` for the destination did.
-    pub(crate) fn is_extended(self) -> bool {
-        self.has_second_source()
-            || [self.destination_rgb, self.destination_alpha].contains(&SRC_ALPHA_SATURATE)
-    }
-
-    pub(crate) fn has_second_source(self) -> bool {
-        let second = [SRC1_COLOR, SRC1_ALPHA, ONE_MINUS_SRC1_COLOR, ONE_MINUS_SRC1_ALPHA];
-        self.to_array().iter().any(|factor| second.contains(factor))
-    }
-}
 
 /// Each factor with its complement.
 pub(crate) const FACTORS: [[u32; 2]; 10] = [
@@ -82,14 +46,6 @@ fn reads_destination(factor: u32) -> bool {
     FACTORS[5..7].as_flattened().contains(&factor) || factor == SRC_ALPHA_SATURATE
 }
 
-/// How RGB, or alpha, is blended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Blend {
-    pub source: u32,
-    pub destination: u32,
-    pub equation: u32,
-}
-
 impl Blend {
     /// Gives the source.
     pub const REPLACE: Self = Self::sum(ONE, ZERO);
@@ -103,17 +59,6 @@ impl Blend {
         let factor = |factor| if factor == SRC_ALPHA_SATURATE { ONE } else { factor };
         Self { source: factor(self.source), destination: factor(self.destination), ..self }
     }
-}
-
-/// What the shader puts out for RGB, or for alpha.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Share {
-    /// `S` times this factor.
-    Term(u32),
-    /// This factor alone.
-    Factor(u32),
-    /// A sum or a difference of both terms, for which it reads `D`.
-    Whole(Blend),
 }
 
 /// One drawing of a primitive: what the shader computes, and what the blender does with that. Each

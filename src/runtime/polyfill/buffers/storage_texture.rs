@@ -1,9 +1,10 @@
 //! The texture that stands for a read-only storage buffer: four words to a texel.
 
-use crate::caps::{Limit, NEVER};
+use crate::caps::Limit;
 use crate::plan::STORAGE_TEXTURE_WIDTH;
-use crate::runtime::DrawError;
-use crate::runtime::draw::job::{Job, Restore};
+use crate::runtime::draw::job::Job;
+use crate::runtime::gl::restore::Restore;
+use crate::runtime::{DrawError, Program};
 use crate::{Feature, Polyfill};
 use glow::HasContext;
 
@@ -45,21 +46,16 @@ impl StorageTexture {
         self.is_current = false;
     }
 
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(self, gl: &glow::Context) {
-        // SAFETY: the caller's promise.
-        unsafe {
-            self.texture.inspect(|texture| gl.delete_texture(*texture));
-            self.buffer.inspect(|buffer| gl.delete_buffer(*buffer));
-        }
-    }
-
     /// Binds the texture to `unit`, first filling it with `bytes` if it is out of date.
-    pub fn bind<'a>(&mut self, job: Job<'a>, unit: u32, bytes: &[u8]) -> Result<Bound<'a>, DrawError> {
+    pub fn bind<'a>(
+        &mut self,
+        job: Job<'a>,
+        program: &Program,
+        unit: u32,
+        bytes: &[u8],
+    ) -> Result<Bound<'a>, DrawError> {
         let (gl, caps) = (job.gl(), &job.driver.caps);
-        let is_buffer = job.program.plan().supports(Polyfill::StorageBufferTexture);
+        let is_buffer = program.plan().supports(Polyfill::StorageBufferTexture);
         let (polyfill, target, most_texels) = match is_buffer {
             true => (
                 Polyfill::StorageBufferTexture,
@@ -79,8 +75,7 @@ impl StorageTexture {
         let active_unit = job.integer(glow::ACTIVE_TEXTURE);
         // SAFETY: a job's context is current, has what the plan's rung needs, and has this unit.
         unsafe {
-            let own = self.texture.map_or_else(|| gl.create_texture(), Ok).map_err(DrawError::Driver)?;
-            self.texture = Some(own);
+            let own = job.driver.get_or_create(&mut self.texture)?;
             gl.active_texture(glow::TEXTURE0 + unit);
             let (texture, sampler) = match is_buffer {
                 true => (job.state.buffer_texture(job.driver, unit), None),
@@ -109,8 +104,7 @@ impl StorageTexture {
         let previous = job.buffer(glow::ARRAY_BUFFER_BINDING);
         // SAFETY: a job's context is current, and has buffer textures.
         unsafe {
-            let buffer = self.buffer.map_or_else(|| gl.create_buffer(), Ok).map_err(DrawError::Driver)?;
-            self.buffer = Some(buffer);
+            let buffer = job.driver.get_or_create(&mut self.buffer)?;
             gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
             gl.buffer_data_size(glow::ARRAY_BUFFER, size as i32, glow::DYNAMIC_DRAW);
             gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, bytes);
@@ -128,7 +122,7 @@ fn fill_rows(job: Job, bytes: &[u8]) {
     let height = texels.div_ceil(width);
     let mut padded = bytes.to_vec();
     padded.resize(width * height * TEXEL_BYTES, 0);
-    let swap = job.driver.at_least(0, NEVER).then_some(glow::UNPACK_SWAP_BYTES);
+    let swap = job.driver.is_desktop().then_some(glow::UNPACK_SWAP_BYTES);
     let names =
         [glow::UNPACK_ROW_LENGTH, glow::UNPACK_SKIP_ROWS, glow::UNPACK_SKIP_PIXELS].into_iter().chain(swap);
     let changed: Vec<_> = names.map(|name| (name, job.integer(name) as i32)).filter(|it| it.1 != 0).collect();

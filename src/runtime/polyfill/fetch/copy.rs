@@ -5,10 +5,11 @@
 
 use super::stencil_planes::StencilPlanes;
 use crate::Feature;
-use crate::caps::NEVER;
+use crate::caps::{NEVER, Profile};
+use crate::runtime::draw::colour_buffers::ColourBuffer;
 use crate::runtime::draw::extent::Extent;
-use crate::runtime::draw::job::{Job, Restore};
-use crate::runtime::state::attachment::ColourBuffer;
+use crate::runtime::draw::job::Job;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::{AttachmentFormat, DrawError};
 use glow::HasContext;
 
@@ -87,7 +88,7 @@ struct Copy {
     texture: glow::Texture,
     /// The size that its storage has.
     size: [i32; 2],
-    /// What a depth or stencil buffer is blitted to.
+    /// What the buffer is blitted to.
     framebuffer: Option<glow::Framebuffer>,
     /// The blit's target, where stencil values reach the texture through [`StencilPlanes`].
     renderbuffer: Option<glow::Renderbuffer>,
@@ -113,17 +114,13 @@ impl Copies {
     }
 
     /// A sampler under which any 2D texture is complete.
-    ///
-    /// # Safety
-    ///
-    /// The context must be current, and have sampler objects.
-    pub unsafe fn nearest_sampler(&mut self, gl: &glow::Context) -> Result<glow::Sampler, DrawError> {
+    pub fn nearest_sampler(&mut self, job: Job) -> Result<glow::Sampler, DrawError> {
         if let Some(sampler) = self.nearest {
             return Ok(sampler);
         }
-        // SAFETY: the caller's promise.
+        let (gl, sampler) = (job.gl(), job.driver.create()?);
+        // SAFETY: a job's context is current.
         unsafe {
-            let sampler = gl.create_sampler().map_err(DrawError::Driver)?;
             gl.sampler_parameter_i32(sampler, glow::TEXTURE_MIN_FILTER, glow::NEAREST as i32);
             gl.sampler_parameter_i32(sampler, glow::TEXTURE_MAG_FILTER, glow::NEAREST as i32);
             Ok(*self.nearest.insert(sampler))
@@ -139,7 +136,7 @@ impl Copies {
                 gl.bind_texture(glow::TEXTURE_2D, Some(copy.texture));
                 return Ok(());
             }
-            let texture = gl.create_texture().map_err(DrawError::Driver)?;
+            let texture = job.driver.create()?;
             self.copies.push(Copy {
                 key: source.key(),
                 texture,
@@ -190,16 +187,18 @@ impl Copies {
                     // Desktop drivers disagree on whether a copy decodes.
                     let _encoding = (is_srgb && job.driver.at_least(130, NEVER))
                         .then(|| job.disable(glow::FRAMEBUFFER_SRGB));
-                    if std::mem::replace(&mut copy.size, size) == size {
-                        gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, x, y, right - x, top - y);
-                    } else {
+                    let is_new = std::mem::replace(&mut copy.size, size) != size;
+                    if is_new {
                         gl.copy_tex_image_2d(glow::TEXTURE_2D, 0, format, 0, 0, size[0], size[1], 0);
+                    }
+                    if transfers_pixels(job) {
+                        copy.blit_colour(job, framebuffer, extent)?;
+                    } else if !is_new {
+                        gl.copy_tex_sub_image_2d(glow::TEXTURE_2D, 0, x, y, x, y, right - x, top - y);
                     }
                 }
                 Source::DepthStencil { mask, format } => {
-                    if copy.framebuffer.is_none() {
-                        copy.framebuffer = Some(gl.create_framebuffer().map_err(DrawError::Driver)?);
-                    }
+                    job.driver.get_or_create(&mut copy.framebuffer)?;
                     gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, copy.framebuffer);
                     let _draw_framebuffer =
                         Restore(|| gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer));
@@ -223,26 +222,48 @@ impl Copies {
         }
         Ok(())
     }
+}
 
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(&mut self, gl: &glow::Context) {
-        let Self { copies, nearest, planes, .. } = std::mem::take(self);
-        // SAFETY: the caller's promise.
-        unsafe {
-            for copy in copies {
-                gl.delete_texture(copy.texture);
-                copy.framebuffer.into_iter().for_each(|it| gl.delete_framebuffer(it));
-                copy.renderbuffer.into_iter().for_each(|it| gl.delete_renderbuffer(it));
-            }
-            nearest.into_iter().for_each(|it| gl.delete_sampler(it));
-            planes.into_iter().for_each(|it| it.delete(gl));
-        }
-    }
+/// Whether `glCopyTexImage` would scale, offset or map the colours (OpenGL 4.6 compatibility profile, section 8.4.5).
+fn transfers_pixels(job: Job) -> bool {
+    const MAP_COLOR: u32 = 0x0D10;
+    /// `GL_RED_SCALE` and the like. The next number after each is its bias.
+    const SCALES: [u32; 4] = [0x0D14, 0x0D18, 0x0D1A, 0x0D1C];
+    let value = |name| job.state.floats(job.driver, name)[0];
+    job.driver.caps.profile() == Profile::Compatibility
+        // The imaging subset has dozens of settings more, so it is taken to be in use.
+        && (job.driver.lists("GL_ARB_imaging") && job.driver.has(Feature::FramebufferBlit)
+            || value(MAP_COLOR) != 0.0
+            || SCALES.iter().any(|scale| value(*scale) != 1.0 || value(scale + 1) != 0.0))
 }
 
 impl Copy {
+    /// Fills `extent` from the read buffer by a blit, which takes no part in pixel transfer.
+    fn blit_colour(
+        &mut self,
+        job: Job,
+        drawn: Option<glow::Framebuffer>,
+        extent: Extent,
+    ) -> Result<(), DrawError> {
+        if !job.driver.has(Feature::FramebufferBlit) {
+            let cause = "`glPixelTransfer` would change the copy of the destination";
+            return Err(DrawError::Unsupported { feature: Feature::FramebufferFetch, cause });
+        }
+        let (gl, Extent { start: [x, y], end: [right, top] }) = (job.gl(), extent);
+        // SAFETY: a job's context is current, and it has blits.
+        unsafe {
+            gl.bind_framebuffer(
+                glow::DRAW_FRAMEBUFFER,
+                Some(job.driver.get_or_create(&mut self.framebuffer)?),
+            );
+            let point = glow::COLOR_ATTACHMENT0;
+            gl.framebuffer_texture_2d(glow::DRAW_FRAMEBUFFER, point, glow::TEXTURE_2D, Some(self.texture), 0);
+            gl.blit_framebuffer(x, y, right, top, x, y, right, top, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, drawn);
+        }
+        Ok(())
+    }
+
     /// Gives the copy's texture and its framebuffer, both of which are bound, storage of `size`.
     fn allocate_depth_stencil(
         &mut self,
@@ -276,9 +297,7 @@ impl Copy {
             };
             if is_stencil && !job.driver.has(Feature::StencilTexturing) {
                 attach(glow::COLOR_ATTACHMENT0, [glow::R8, glow::RED, glow::UNSIGNED_BYTE]);
-                if self.renderbuffer.is_none() {
-                    self.renderbuffer = Some(gl.create_renderbuffer().map_err(DrawError::Driver)?);
-                }
+                job.driver.get_or_create(&mut self.renderbuffer)?;
                 let bound = job.state.renderbuffer(job.driver);
                 gl.bind_renderbuffer(glow::RENDERBUFFER, self.renderbuffer);
                 gl.renderbuffer_storage(glow::RENDERBUFFER, format[0], width, height);

@@ -2,13 +2,14 @@
 //! from, and keeps that current from one primitive to the next.
 
 use super::copy::{Copies, Source};
-use crate::caps::{NEVER, Workaround};
+use crate::caps::{NEVER, Profile};
 use crate::plan::Helper;
+use crate::runtime::draw::colour_buffers::ColourBuffer;
 use crate::runtime::draw::extent::Extent;
-use crate::runtime::draw::job::{Job, Restore};
+use crate::runtime::draw::job::Job;
 use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::state::attachment::ColourBuffer;
-use crate::runtime::{AttachmentFormat, DrawError, Shim};
+use crate::runtime::gl::restore::Restore;
+use crate::runtime::{AttachmentFormat, DrawError};
 use crate::{Feature, Polyfill};
 use glow::HasContext;
 use smallvec::SmallVec;
@@ -24,29 +25,23 @@ pub(crate) const FETCHES: [Feature; 4] = [
     Feature::DepthStencilFetch,
 ];
 
-/// Framebuffer fetch.
-impl Shim {
-    /// As `glFramebufferFetchBarrierEXT`: what has been drawn so far becomes visible to
-    /// `layout(noncoherent)` outputs.
-    pub fn fetch_barrier(&self) {
-        // Each polyfill shows a draw everything that came before it.
-        if self.driver.has(Feature::FramebufferFetchNonCoherent) {
-            // SAFETY: a shim's context is current, and it has the call.
-            unsafe { self.driver.calls.fetch_barrier() };
-        }
-    }
-}
-
 /// Whether the program reads `gl_LastFragColorARM`, and that is defined for this framebuffer.
 pub(crate) fn suits_arm(job: Job, format: AttachmentFormat) -> bool {
-    job.program.plan().supports(Polyfill::ArmFetch)
+    job.fragment_program().plan().supports(Polyfill::ArmFetch)
         && format.component_type == glow::UNSIGNED_NORMALIZED
         && (job.integer(FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM) != 0 || !job.has_several_colour_buffers())
 }
 
+/// Whether the program would read `gl_LastFragColorARM` where that is undefined, and has another way.
+pub(crate) fn must_avoid_arm(job: Job) -> bool {
+    job.fragment_program().plan().supports(Polyfill::ArmFetch)
+        && job.colour_buffer(0).is_some_and(|buffer| !suits_arm(job, buffer.attachment.format))
+        && can_read_colour(job)
+}
+
 /// Whether the program has a way to read the destination colour, other than a coherent fetch.
 pub(crate) fn can_read_colour(job: Job) -> bool {
-    let supports = |polyfill| job.program.plan().supports(polyfill);
+    let supports = |polyfill| job.fragment_program().plan().supports(polyfill);
     supports(Polyfill::FetchBarrier)
         || (supports(Polyfill::SampledTarget) || supports(Polyfill::DestinationCopy))
             && !job.is_multisampled()
@@ -85,7 +80,7 @@ impl<'a> Fetching<'a> {
     /// Chooses a rung for all that the program reads, which `blends` adds the first colour to, and
     /// binds its textures. Gives `None` when the driver does all the work.
     pub fn plan(job: Job<'a>, blends: bool, copies: &'a mut Copies) -> Result<Option<Self>, DrawError> {
-        let plan = job.program.plan();
+        let plan = job.fragment_program().plan();
         let colour_feature = FETCHES[..3].iter().copied().find(|feature| plan.polyfills(*feature));
         let colour_feature = colour_feature.or(blends.then_some(Feature::DualSource));
         if colour_feature.is_none() && !plan.polyfills(Feature::DepthStencilFetch) {
@@ -109,14 +104,14 @@ impl<'a> Fetching<'a> {
         if !fetching.samplers.is_empty() {
             let feature =
                 colour_feature.filter(|_| reads_colour_textures).unwrap_or(Feature::DepthStencilFetch);
-            fetching.bind(feature, reads_colour_textures)?;
+            fetching.bind(feature)?;
         }
         Ok(Some(fetching))
     }
 
     fn plan_colour(&mut self, feature: Feature, is_ordered: bool) -> Result<(), DrawError> {
         let job = self.job;
-        let supports = |polyfill| job.program.plan().supports(polyfill);
+        let supports = |polyfill| job.fragment_program().plan().supports(polyfill);
         if supports(Polyfill::ExtFetch) {
             job.uses(Polyfill::ExtFetch);
             return Ok(());
@@ -137,11 +132,11 @@ impl<'a> Fetching<'a> {
             }
             return Ok(());
         }
-        if !supports(Polyfill::SampledTarget) && !supports(Polyfill::DestinationCopy) {
-            let cause = "`gl_LastFragColorARM` is undefined for this framebuffer";
+        if supports(Polyfill::ArmFetch) {
+            let cause = "`gl_LastFragColorARM` is undefined for this framebuffer, and it can't be sampled";
             return Err(DrawError::Unsupported { feature, cause });
         }
-        for (helper, unit) in job.program.helpers.samplers() {
+        for (helper, unit) in job.fragment_program().helpers.samplers() {
             let Helper::DestinationColour(index) = *helper else { continue };
             let Some(buffer) = job.colour_buffer(index) else { continue };
             check_layers(job, feature, buffer.attachment.is_layered)?;
@@ -161,7 +156,7 @@ impl<'a> Fetching<'a> {
 
     fn plan_depth_stencil(&mut self) -> Result<(), DrawError> {
         let job = self.job;
-        for (helper, unit) in job.program.helpers.samplers() {
+        for (helper, unit) in job.fragment_program().helpers.samplers() {
             let (mask, is_ordered) = match helper {
                 Helper::DestinationDepth => (glow::DEPTH_BUFFER_BIT, writes_depth(job)),
                 Helper::DestinationStencil => (glow::STENCIL_BUFFER_BIT, writes_stencil(job)),
@@ -186,14 +181,14 @@ impl<'a> Fetching<'a> {
         Ok(())
     }
 
-    fn bind(&mut self, feature: Feature, reads_colour_textures: bool) -> Result<(), DrawError> {
+    fn bind(&mut self, feature: Feature) -> Result<(), DrawError> {
         let (job, gl) = (self.job, self.job.gl());
         if job.is_multisampled() {
             let cause = "the framebuffer is multisampled, and a copy would have one sample for each pixel";
             return Err(DrawError::Unsupported { feature, cause });
         }
         if self.samplers.iter().any(|sampler| matches!(sampler.feed, Feed::Copy(_))) {
-            self.extent = Extent::of(job, feature)?;
+            self.extent = Extent::of(job, self.copies.size(), feature)?;
             self.copies.cover(self.extent);
         }
         let has_samplers = job.driver.has(Feature::SamplerObjects);
@@ -207,7 +202,7 @@ impl<'a> Fetching<'a> {
                     Feed::Target(texture) => {
                         job.driver.see_shader_writes(glow::TEXTURE_FETCH_BARRIER_BIT);
                         gl.bind_texture(glow::TEXTURE_2D, Some(*texture));
-                        Some(self.copies.nearest_sampler(gl)?)
+                        Some(self.copies.nearest_sampler(job)?)
                     }
                     Feed::Copy(source) => {
                         self.copies.bind(job, *source)?;
@@ -220,7 +215,7 @@ impl<'a> Fetching<'a> {
             }
         }
         let [width, height] = self.copies.size().map(|texels| 1.0 / texels.max(1) as f32);
-        job.set(Helper::DestinationTexel, [width, height, f32::from(reads_colour_textures), 0.0]);
+        job.set(Helper::DestinationTexel, [width, height, 0.0, 0.0]);
         Ok(())
     }
 
@@ -278,7 +273,6 @@ impl<'a> Fetching<'a> {
 impl Drop for Fetching<'_> {
     fn drop(&mut self) {
         let (job, gl) = (self.job, self.job.gl());
-        job.set(Helper::DestinationTexel, [0.0; 4]);
         // SAFETY: a job's context is current, and this is the state that it had.
         unsafe {
             for (Sampler { unit, .. }, (texture, sampler)) in self.samplers.iter().zip(&self.saved) {
@@ -300,9 +294,8 @@ impl Drop for Fetching<'_> {
 
 /// A sampler sees one layer, and one viewport's part of it.
 fn check_layers(job: Job, feature: Feature, is_layered: bool) -> Result<(), DrawError> {
-    let plan = job.program.plan();
-    let chooses_layers = job.program.makes_primitives() || plan.rung(Feature::VertexLayer).is_some();
-    if is_layered && chooses_layers || plan.rung(Feature::ViewportArray).is_some() {
+    let chooses_layers = job.makes_primitives() || job.has_rung(Feature::VertexLayer);
+    if is_layered && chooses_layers || job.has_rung(Feature::ViewportArray) {
         let cause = "the shaders may choose a layer or a viewport, and a copy holds only the first";
         return Err(DrawError::Unsupported { feature, cause });
     }
@@ -311,8 +304,10 @@ fn check_layers(job: Job, feature: Feature, is_layered: bool) -> Result<(), Draw
 
 /// The texture behind `buffer`, if sampling it as a 2D texture gives what a fetch would.
 fn sampled_target(job: Job, buffer: ColourBuffer) -> Option<glow::Texture> {
-    let (texture, level) =
-        buffer.attachment.texture.filter(|_| job.program.plan().supports(Polyfill::SampledTarget))?;
+    let (texture, level) = buffer
+        .attachment
+        .texture
+        .filter(|_| job.fragment_program().plan().supports(Polyfill::SampledTarget))?;
     let format = buffer.attachment.format;
     let plain = [
         (glow::TEXTURE_TARGET, glow::TEXTURE_2D),
@@ -324,7 +319,9 @@ fn sampled_target(job: Job, buffer: ColourBuffer) -> Option<glow::Texture> {
     ];
     let has = |(name, value)| job.state.texture_parameter(job.driver, texture, name) as u32 == value;
     // A texture's target can be asked for only from OpenGL 4.5 or its extension, and its swizzle from 3.3.
-    let is_plain = job.driver.at_least(330, NEVER) && plain.into_iter().all(has);
+    // Mesa takes the first question only in a core profile.
+    let can_ask = job.driver.at_least(330, NEVER) && job.driver.caps.profile() == Profile::Core;
+    let is_plain = can_ask && plain.into_iter().all(has);
     (is_plain && job.decodes(format) == format.is_srgb).then_some(texture)
 }
 
@@ -370,10 +367,9 @@ fn writes_stencil(job: Job) -> bool {
     job.enabled(glow::STENCIL_TEST) && faces.into_iter().any(writes)
 }
 
-/// Carries out [`Workaround::DepthFetchTest`], if the plan has it, until the result is dropped.
+/// Gives the draw a depth test, if it has none, until the result is dropped.
 pub(crate) fn force_depth_test(job: Job<'_>) -> Option<impl Sized> {
-    let is_planned = job.program.plan().workarounds.contains(&Workaround::DepthFetchTest);
-    let test = is_planned.then(|| job.enable(glow::DEPTH_TEST)).flatten()?;
+    let test = job.enable(glow::DEPTH_TEST)?;
     let (function, mask) = (job.integer(glow::DEPTH_FUNC), job.integer(glow::DEPTH_WRITEMASK) != 0);
     // SAFETY: a job's context is current.
     let set = move |function, mask| unsafe {

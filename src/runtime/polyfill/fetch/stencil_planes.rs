@@ -3,9 +3,10 @@
 //! The only thing that reads stencil there is the stencil test. So a triangle covers the copy eight
 //! times, each time passing where one bit is set and adding that bit's worth to an 8-bit target.
 
-use crate::caps::{Limit, NEVER, Profile};
-use crate::runtime::draw::job::{Job, Restore};
+use crate::caps::{Limit, Profile};
+use crate::runtime::draw::job::Job;
 use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::polyfill::blend::dual_source::{ALPHA_TEST, blender, set_blender};
 use crate::runtime::program::pending::Pending;
 use crate::runtime::{DrawCommand, DrawError, Driver};
@@ -42,6 +43,7 @@ impl StencilPlanes {
                 Pending::start(driver, translation, &options, |_| {})?.finish(driver, &sources)
             })
             .map_err(|errors| DrawError::Driver(errors.to_string()))?;
+        driver.keep(program.raw);
         // SAFETY: a driver's context is current.
         let worth = unsafe { driver.gl.get_uniform_location(program.raw, "worth") };
         Ok(Self { program: program.raw, worth })
@@ -54,7 +56,7 @@ impl StencilPlanes {
             interfering(job).map(|capability| job.disable(capability)).collect();
         let _state = (job.enable(glow::STENCIL_TEST), save_stencil(job), save_blending(job));
         let viewport = job.state.integers(job.driver, glow::VIEWPORT);
-        let polygon_mode = job.driver.at_least(0, NEVER).then(|| job.integer(glow::POLYGON_MODE));
+        let polygon_mode = job.driver.is_desktop().then(|| job.integer(glow::POLYGON_MODE));
         let polygon_mode = polygon_mode.filter(|mode| [glow::POINT, glow::LINE].contains(mode));
         // SAFETY: a job's context is current. The program reads no attribute and no texture.
         unsafe {
@@ -69,18 +71,10 @@ impl StencilPlanes {
                 gl.uniform_1_f32(self.worth.as_ref(), f32::from(bit) / 255.0);
                 job.driver.calls.draw(glow::TRIANGLES, None, &DrawCommand::new(0..3));
             }
-            gl.use_program(Some(job.program.raw));
+            gl.use_program(job.pipeline.is_none().then_some(job.vertex_program().raw));
             gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
             polygon_mode.inspect(|mode| gl.polygon_mode(glow::FRONT_AND_BACK, *mode));
         }
-    }
-
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(self, gl: &glow::Context) {
-        // SAFETY: the caller's promise.
-        unsafe { gl.delete_program(self.program) };
     }
 }
 

@@ -4,34 +4,14 @@
 //! multiview, the first only names the target, and clears and draws go to the others.
 
 use crate::caps::Limit;
-use crate::runtime::draw::job::Restore;
 use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::{AppState, DrawError, Driver, Queried, Shim};
+use crate::runtime::gl::restore::Restore;
+use crate::runtime::{AppState, DrawError, Driver, Queried, ViewAttachment};
 use crate::{Feature, Polyfill, Rung};
 use glow::HasContext;
 use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
-
-/// Layers of a 2D array texture, one for each view.
-#[derive(Clone, Copy, Debug)]
-pub struct ViewAttachment {
-    /// `GL_COLOR_ATTACHMENT0`, `GL_DEPTH_STENCIL_ATTACHMENT` and so on.
-    pub point: u32,
-    /// A `GL_TEXTURE_2D_ARRAY` texture.
-    pub texture: glow::Texture,
-    /// Its mipmap level.
-    pub level: u32,
-    /// The layer of view 0.
-    pub base_layer: u32,
-}
-
-impl ViewAttachment {
-    /// Level 0 of `texture`, from its first layer.
-    pub fn new(point: u32, texture: glow::Texture) -> Self {
-        Self { point, texture, level: 0, base_layer: 0 }
-    }
-}
 
 /// A framebuffer with several views, which belongs to the context that made it.
 #[derive(Clone, Debug)]
@@ -47,7 +27,7 @@ pub struct MultiviewTarget {
 }
 
 impl MultiviewTarget {
-    /// What to bind for drawing. Clear it through [`Shim::clear`] or [`Shim::broadcast`].
+    /// What to bind for drawing. Clear it through [`Shim::clear`](crate::Shim::clear) or [`Shim::broadcast`](crate::Shim::broadcast).
     pub fn framebuffer(&self) -> glow::Framebuffer {
         self.framebuffer
     }
@@ -59,15 +39,6 @@ impl MultiviewTarget {
 
     fn others(&self) -> impl Iterator<Item = glow::Framebuffer> {
         self.views.iter().copied().chain(self.layered.map(|(framebuffer, _)| framebuffer))
-    }
-
-    /// # Safety
-    ///
-    /// The context must be current.
-    unsafe fn delete(&self, gl: &glow::Context) {
-        let own = self.owns_framebuffer.then_some(self.framebuffer);
-        // SAFETY: the caller's promise.
-        self.others().chain(own).for_each(|it| unsafe { gl.delete_framebuffer(it) });
     }
 
     /// Gives the other framebuffers the draw buffers of the app's, which is bound.
@@ -95,7 +66,7 @@ pub(crate) fn bind(driver: &Driver, framebuffer: glow::Framebuffer) {
 #[derive(Default)]
 pub(crate) struct Targets {
     all: RefCell<Vec<MultiviewTarget>>,
-    /// The target and view that [`Shim::record_pass`] is at.
+    /// The target and view that [`Shim::record_pass`](crate::Shim::record_pass) is at.
     recording: Cell<Option<(glow::Framebuffer, usize)>>,
 }
 
@@ -129,47 +100,27 @@ impl Targets {
         })
     }
 
-    /// # Safety
-    ///
-    /// The context must be current.
-    pub unsafe fn delete(&self, gl: &glow::Context) {
-        // SAFETY: the caller's promise.
-        self.all.take().iter().for_each(|target| unsafe { target.delete(gl) });
-    }
-}
-
-/// Multiview.
-impl Shim {
-    /// Makes a framebuffer with `views` views, as `glFramebufferTextureMultiviewOVR` would for each
-    /// attachment. Each colour attachment is a draw buffer at first. The bindings stay the same.
-    pub fn multiview_target(
-        &self,
-        views: u32,
-        attachments: &[ViewAttachment],
-    ) -> Result<MultiviewTarget, DrawError> {
-        self.driver.unless_lost(|| self.make_target(None, views, attachments))
-    }
-
-    /// As [`Shim::multiview_target`]. If the app has a `framebuffer` of its own with these attachments,
+    /// As [`Shim::multiview_target`](crate::Shim::multiview_target). If the app has a `framebuffer` of its own with these attachments,
     /// that one names the target, and is neither changed nor deleted.
-    pub(crate) fn make_target(
+    pub fn make(
         &self,
+        driver: &Driver,
         framebuffer: Option<glow::Framebuffer>,
         views: u32,
         attachments: &[ViewAttachment],
     ) -> Result<MultiviewTarget, DrawError> {
-        let (driver, gl) = (&self.driver, self.gl());
+        let gl = &driver.gl;
         let rung =
-            self.caps().rung(Feature::Multiview).ok_or(DrawError::MissingFeature(Feature::Multiview))?;
-        if !(1..=self.caps().limit(Limit::MaxViews)).contains(&i64::from(views)) {
+            driver.caps.rung(Feature::Multiview).ok_or(DrawError::MissingFeature(Feature::Multiview))?;
+        if !(1..=driver.caps.limit(Limit::MaxViews)).contains(&i64::from(views)) {
             return Err(DrawError::Invalid("the number of views must be from 1 to GL_MAX_VIEWS_OVR"));
         }
-        let layers = self.caps().limit(Limit::MaxArrayTextureLayers);
+        let layers = driver.caps.limit(Limit::MaxArrayTextureLayers);
         if attachments.iter().any(|it| i64::from(it.base_layer) + i64::from(views) > layers) {
             return Err(DrawError::Invalid("the views reach past GL_MAX_ARRAY_TEXTURE_LAYERS"));
         }
         let colours = glow::COLOR_ATTACHMENT0
-            ..glow::COLOR_ATTACHMENT0 + self.caps().limit(Limit::MaxDrawBuffers) as u32;
+            ..glow::COLOR_ATTACHMENT0 + driver.caps.limit(Limit::MaxDrawBuffers) as u32;
         let draw_buffers: SmallVec<[u32; 8]> = colours
             .map(|point| if attachments.iter().any(|it| it.point == point) { point } else { glow::NONE })
             .collect();
@@ -179,9 +130,9 @@ impl Shim {
 
         let bound = [Queried.draw_framebuffer(driver), Queried.read_framebuffer(driver)];
         let mut made = Vec::new();
-        // SAFETY: a shim's context is current, and each rung needs the calls that it makes.
+        // SAFETY: a driver's context is current, and each rung needs the calls that it makes.
         let mut make = |attach: &dyn Fn(&ViewAttachment)| unsafe {
-            let framebuffer = gl.create_framebuffer().map_err(DrawError::Driver)?;
+            let framebuffer = driver.create()?;
             made.push(framebuffer);
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
             attachments.iter().for_each(attach);
@@ -221,72 +172,63 @@ impl Shim {
                     draw_buffers: draw_buffers.clone(),
                 })
             });
-        // SAFETY: a shim's context is current.
+        // SAFETY: a driver's context is current.
         unsafe {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound[0]);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound[1]);
             match &target {
-                Ok(target) => self.targets.all.borrow_mut().push(target.clone()),
-                Err(_) => made.into_iter().for_each(|framebuffer| gl.delete_framebuffer(framebuffer)),
+                Ok(target) => self.all.borrow_mut().push(target.clone()),
+                Err(_) => made.into_iter().for_each(|framebuffer| driver.delete(framebuffer)),
             }
         }
         target
     }
 
-    /// Deletes a target's framebuffers, and not its textures.
-    pub fn delete_multiview_target(&self, target: MultiviewTarget) {
-        let mut all = self.targets.all.borrow_mut();
-        if let Some(index) = all.iter().position(|it| it.framebuffer == target.framebuffer) {
-            // SAFETY: a shim's context is current.
-            unsafe { all.swap_remove(index).delete(self.gl()) };
+    /// Deletes the target that `framebuffer` names, if there is one.
+    pub fn delete(&self, driver: &Driver, framebuffer: glow::Framebuffer) {
+        for target in self.all.borrow_mut().extract_if(.., |target| target.framebuffer == framebuffer) {
+            target
+                .others()
+                .chain(target.owns_framebuffer.then_some(framebuffer))
+                .for_each(|it| driver.delete(it));
         }
     }
 
-    /// As `glClear`. On a multiview target it reaches every view, and no other layer.
-    pub fn clear(&self, mask: u32) {
-        // SAFETY: a shim's context is current.
-        self.broadcast(|| unsafe { self.gl().clear(mask) });
+    /// Forgets every target, whose framebuffers have been deleted.
+    pub fn forget(&self) {
+        self.all.take();
     }
 
-    /// Makes the plain GL calls in `commands`, such as `glClearBuffer*`, reach every view of the
-    /// bound framebuffer, by repeating them where that is needed.
-    pub fn broadcast(&self, commands: impl FnMut()) {
-        self.broadcast_with(&Queried, commands);
-    }
-
-    pub(crate) fn broadcast_with(&self, state: &dyn AppState, mut commands: impl FnMut()) {
-        match self.targets.bound(&self.driver, state).filter(|_| !self.driver.has(Feature::Multiview)) {
+    /// Repeats `commands` for each view of the bound framebuffer, where the driver doesn't know of them.
+    pub fn broadcast(&self, driver: &Driver, state: &dyn AppState, mut commands: impl FnMut()) {
+        match self.bound(driver, state).filter(|_| !driver.has(Feature::Multiview)) {
             None => commands(),
             Some(Bound { target, framebuffer, views }) => {
                 for view in &target.views[views] {
-                    bind(&self.driver, *view);
+                    bind(driver, *view);
                     commands();
                 }
-                bind(&self.driver, framebuffer);
+                bind(driver, framebuffer);
             }
         }
     }
 
-    /// Runs `pass`, which clears and draws to the bound framebuffer through the shim.
-    ///
-    /// On the pass-per-view rung it runs once for each view of a multiview target and reaches only
-    /// that view, so the framebuffer is switched once for each view and not at each draw. It must
-    /// therefore set all the state that it changes. Anywhere else it runs once.
-    pub fn record_pass<E>(&self, mut pass: impl FnMut() -> Result<(), E>) -> Result<(), E> {
-        let is_per_view = self.caps().rung(Feature::Multiview) == Some(Rung::Polyfill(Polyfill::PassPerView));
+    /// As [`Shim::record_pass`](crate::Shim::record_pass).
+    pub fn record<E>(&self, driver: &Driver, mut pass: impl FnMut() -> Result<(), E>) -> Result<(), E> {
+        let is_per_view = driver.caps.rung(Feature::Multiview) == Some(Rung::Polyfill(Polyfill::PassPerView));
         let Some(Bound { target, framebuffer, mut views }) =
-            self.targets.bound(&self.driver, &Queried).filter(|_| is_per_view)
+            self.bound(driver, &Queried).filter(|_| is_per_view)
         else {
             return pass();
         };
-        let outer = self.targets.recording.get();
+        let outer = self.recording.get();
         let _recording = Restore(|| {
-            self.targets.recording.set(outer);
-            bind(&self.driver, framebuffer);
+            self.recording.set(outer);
+            bind(driver, framebuffer);
         });
         views.try_for_each(|view| {
-            self.targets.recording.set(Some((target.framebuffer, view)));
-            bind(&self.driver, target.views[view]);
+            self.recording.set(Some((target.framebuffer, view)));
+            bind(driver, target.views[view]);
             pass()
         })
     }

@@ -4,8 +4,9 @@
 use super::target::{Bound, Targets, bind};
 use crate::plan::Helper;
 use crate::runtime::DrawError;
-use crate::runtime::draw::job::{Job, Restore};
+use crate::runtime::draw::job::Job;
 use crate::runtime::gl::draw_call::Commands;
+use crate::runtime::gl::restore::Restore;
 use crate::{Feature, Polyfill};
 
 /// The views that one draw goes to.
@@ -22,7 +23,7 @@ impl<'a> Views<'a> {
             "the program and the framebuffer have different numbers of views; a program has 1 unless \
              `num_views` or `Options::views` says more",
         );
-        let plan = job.program.plan();
+        let plan = job.vertex_program().plan();
         let (views, is_polyfilled) = (plan.views.unwrap_or(1), plan.polyfills(Feature::Multiview));
         let Some(bound) = targets.bound(job.driver, job.state) else {
             // The app may have made a native target itself, which the driver checks.
@@ -34,7 +35,7 @@ impl<'a> Views<'a> {
         if views as usize != bound.target.views.len() {
             return Err(MISMATCH);
         }
-        if job.program.makes_primitives() {
+        if job.makes_primitives() {
             return Err(DrawError::Invalid("a multiview target takes no geometry or tessellation shader"));
         }
         if job.captures() {
@@ -72,7 +73,7 @@ impl<'a> Views<'a> {
             bind(job.driver, layered);
             return draw(Some(layered), count);
         }
-        if !job.program.plan().supports(Polyfill::PassPerView) {
+        if !job.vertex_program().plan().supports(Polyfill::PassPerView) {
             let cause = "the draw needs a pass for each view, and that rung is hidden";
             return Err(DrawError::Unsupported { feature: Feature::Multiview, cause });
         }
@@ -92,7 +93,7 @@ fn can_instance(job: Job, views: u32) -> bool {
         Commands::Many(commands) => commands,
         Commands::Indirect(_) => return false,
     };
-    job.program.plan().supports(Polyfill::LayerInstancing)
+    job.vertex_program().plan().supports(Polyfill::LayerInstancing)
         && commands.iter().all(|command| command.instances <= i32::MAX as u32 / views)
 }
 

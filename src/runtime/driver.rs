@@ -1,11 +1,12 @@
-//! One context's functions and capabilities.
+//! One context's functions, capabilities and store.
 
-use super::calls::ExtraCalls;
+use super::gl::calls::ExtraCalls;
 #[cfg(not(webgl))]
-use super::native::NativeCalls as Calls;
-use super::object::Object;
+use super::gl::native::NativeCalls as Calls;
+use super::gl::object::{AnyObject, Object};
 #[cfg(webgl)]
-use super::webgl::WebGlCalls as Calls;
+use super::gl::webgl::WebGlCalls as Calls;
+use super::store::{Change, Store};
 use crate::caps::{Caps, Feature, FeatureSet, Function, Polyfill, PolyfillSet};
 use crate::runtime::{DrawCommand, DrawError};
 use glow::HasContext;
@@ -26,7 +27,7 @@ pub struct Driver {
     pub(crate) allowed: PolyfillSet,
     /// The polyfills that the latest draw took.
     pub(crate) used: Cell<PolyfillSet>,
-    pub(crate) texture_sizes: crate::runtime::polyfill::textures::Sizes,
+    pub(crate) store: Store,
     was_found_lost: Cell<bool>,
 }
 
@@ -43,7 +44,7 @@ impl Driver {
             has_instanced_draws,
             allowed,
             used: Cell::default(),
-            texture_sizes: Default::default(),
+            store: Store::new(Arc::default()),
             was_found_lost: Cell::new(false),
         }
     }
@@ -82,6 +83,64 @@ impl Driver {
         unsafe { self.calls.bound(&self.gl, name) }
     }
 
+    /// The target on which the framebuffer being drawn to is bound.
+    pub(crate) fn draw_target(&self) -> u32 {
+        if self.has(Feature::FramebufferBlit) { glow::DRAW_FRAMEBUFFER } else { glow::FRAMEBUFFER }
+    }
+
+    /// Makes an object of glfit's own.
+    pub(crate) fn create<T: Object>(&self) -> Result<T, DrawError> {
+        // SAFETY: a driver's context is current, and each polyfill needs the kinds that it makes.
+        let object = unsafe { T::create(&self.gl) }.map_err(DrawError::Driver)?;
+        self.keep(object);
+        Ok(object)
+    }
+
+    /// The object in `slot`, which is made if there is none.
+    pub(crate) fn get_or_create<T: Object>(&self, slot: &mut Option<T>) -> Result<T, DrawError> {
+        slot.map_or_else(|| self.create().map(|object| *slot.insert(object)), Ok)
+    }
+
+    /// Counts `object` among glfit's own.
+    pub(crate) fn keep(&self, object: impl Into<AnyObject>) {
+        self.store.group.objects().own.entry(self.store.id).or_default().insert(object.into());
+    }
+
+    /// Deletes an object of glfit's own, unless its name has since gone to the app.
+    pub(crate) fn delete(&self, object: impl Into<AnyObject>) {
+        let object = object.into();
+        let was_own =
+            self.store.group.objects().own.get_mut(&self.store.id).is_some_and(|own| own.remove(&object));
+        self.delete_all(was_own.then_some(object));
+    }
+
+    pub(crate) fn delete_own_objects(&self) {
+        let own = self.store.group.objects().own.remove(&self.store.id);
+        self.delete_all(own.into_iter().flatten());
+    }
+
+    /// Deletes what other contexts have left behind. If one of this context's own objects has lost its name, it
+    /// deletes the rest too, and returns false.
+    pub(crate) fn revalidate_own_objects(&self) -> bool {
+        if !self.store.has_seen_change(Change::OwnObjects) {
+            return true;
+        }
+        let mut objects = self.store.group.objects();
+        let (orphans, are_whole) =
+            (std::mem::take(&mut objects.orphans), !objects.dispossessed.remove(&self.store.id));
+        drop(objects);
+        self.delete_all(orphans);
+        if !are_whole {
+            self.delete_own_objects();
+        }
+        are_whole
+    }
+
+    fn delete_all(&self, objects: impl IntoIterator<Item = AnyObject>) {
+        // SAFETY: a driver's context is current, and a context of its group made each object.
+        objects.into_iter().for_each(|object| unsafe { object.delete(&self.gl) });
+    }
+
     /// Asks whether the context is lost. Such a context answers no query, and none has 0 attributes.
     pub(crate) fn is_lost(&self) -> bool {
         // SAFETY: a driver's context is current, and the name has one value.
@@ -110,6 +169,15 @@ impl Driver {
     /// Whether the driver lists an extension that no row of the feature table has.
     pub(crate) fn lists(&self, extension: &str) -> bool {
         self.caps.extension_names().contains(extension)
+    }
+
+    /// Whether it has transform feedback objects, which can be paused and asked about.
+    pub(crate) fn can_pause_feedback(&self) -> bool {
+        self.at_least(400, 300) || self.lists("GL_ARB_transform_feedback2")
+    }
+
+    pub(crate) fn is_desktop(&self) -> bool {
+        !self.caps.glsl().es
     }
 
     /// Whether the context is at least the one with GLSL `desktop`, or with GLSL ES `es`.

@@ -1,5 +1,13 @@
 //! How a program gets each feature that it uses, and what that asks of the runtime.
 
+mod helper;
+mod step;
+mod variant;
+
+pub use helper::{Helper, HelperUniform};
+pub use step::Step;
+pub(crate) use variant::{Blend, ShaderBlend, Share, SourceRange, Variant};
+
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,12 +19,14 @@ use std::fmt;
 pub struct Plan {
     /// The rung chosen for each feature that the shaders use.
     pub rungs: BTreeMap<Feature, Rung>,
-    /// The lower rungs that the shaders support as well, for the draws that the chosen ones can't get right.
+    /// The lower rungs that a draw may take if the chosen ones can't get it right.
     pub fallbacks: Vec<Polyfill>,
     /// The driver workarounds that changed the program, or how it is linked.
     pub workarounds: BTreeSet<Workaround>,
     /// The calls that stand in for syntax that the target lacks.
     pub link_steps: Vec<LinkStep>,
+    /// What must be done at each draw, in order. With none, a draw is the driver's own.
+    pub steps: Vec<Step>,
     /// The uniforms that glfit added, which the runtime keeps current.
     pub helpers: Vec<HelperUniform>,
     /// What the polyfills of texture functions must know of the textures at each draw.
@@ -31,12 +41,22 @@ pub struct Plan {
     pub clip_distances: u32,
     /// The number of views, for a multiview program.
     pub views: Option<u32>,
+    /// Whether some draws need the sources translated again, as a [`Variant`].
+    pub(crate) has_variants: bool,
+    /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
+    pub(crate) splits: bool,
 }
 
 impl Plan {
     /// The rung chosen for `feature`, if the shaders use it.
     pub fn rung(&self, feature: Feature) -> Option<Rung> {
         self.rungs.get(&feature).copied()
+    }
+
+    pub(crate) fn add_step(&mut self, step: Step) {
+        if let Err(place) = self.steps.binary_search(&step) {
+            self.steps.insert(place, step);
+        }
     }
 
     /// Whether `polyfill` is a chosen rung or a fallback.
@@ -183,80 +203,4 @@ pub struct BlockFeed {
     /// The plain uniforms that a uniform block has become, each with its place in the bytes. A storage
     /// block has a [`Helper::StorageTexture`] instead.
     pub uniforms: Vec<crate::reflection::BlockMember>,
-}
-
-/// A uniform that glfit added to a program.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct HelperUniform {
-    /// Its name. The driver may find it inactive.
-    pub name: String,
-    /// What it holds.
-    pub holds: Helper,
-}
-
-/// What a helper uniform holds.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Helper {
-    /// `int`: the base vertex of an indexed draw, and 0 for any other, as `gl_BaseVertex`.
-    BaseVertex,
-    /// `int`: the draw's first instance.
-    BaseInstance,
-    /// `int`: the draw's index within a multi-draw.
-    DrawId,
-    /// `int`: what `gl_VertexID` lacks because the draw reached the driver with other numbers.
-    VertexIdOffset,
-    /// `int`: what `gl_InstanceID` lacks because the instances are drawn one by one.
-    InstanceIdOffset,
-    /// `int`: what `gl_PrimitiveID` lacks because the primitives are drawn one by one.
-    PrimitiveIdOffset,
-    /// `float`: 1 when drawing to a texture, whose first row is the picture's top, so that the
-    /// shader turns the picture over and the runtime the front face; 0 for a window.
-    FlipY,
-    /// `float`: 1 while `glClipControl` has `GL_ZERO_TO_ONE`, so that the shader leaves its depth as it
-    /// is; 0 for GL's default. Only a target with clip control has it.
-    ZeroToOneDepth,
-    /// `float`: the height in pixels of the window being drawn to.
-    TargetHeight,
-    /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
-    ClipEnables(u32),
-    /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in [`Plan::blocks`].
-    StorageTexture(u32),
-    /// `int`: the number of those bytes.
-    StorageSize(u32),
-    /// `int`: the first view that the call draws.
-    FirstView,
-    /// `int`: how many more views the call draws, as further instances.
-    ExtraViews,
-    /// `int`: the layer of view 0.
-    BaseLayer,
-    /// `int`, or `vec4` where the target has no bit operators: what the shader does of blending, in the
-    /// codes of `shaders/blend.glsl`. Zero is nothing.
-    BlendCodes,
-    /// `vec4`: the blend colour, clamped to what the target holds.
-    BlendConstant,
-    /// `vec4`: the size of a texel of the destination textures in `xy`, or zeros if they aren't bound.
-    DestinationTexel,
-    /// A sampler: what this draw buffer holds.
-    DestinationColour(u32),
-    /// `sampler2D`: what the depth buffer holds.
-    DestinationDepth,
-    /// What the stencil buffer holds: a `usampler2D` where the target can sample stencil, and otherwise
-    /// a `sampler2D` of 255ths.
-    DestinationStencil,
-}
-
-impl Helper {
-    /// Whether it is a sampler, which the runtime gives one of the highest texture units.
-    pub(crate) fn is_sampler(&self) -> bool {
-        matches!(
-            self,
-            Self::StorageTexture(_)
-                | Self::DestinationColour(_)
-                | Self::DestinationDepth
-                | Self::DestinationStencil
-        )
-    }
 }

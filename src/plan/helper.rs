@@ -1,0 +1,97 @@
+//! The uniforms that glfit adds to a program.
+
+use super::Step;
+use serde::{Deserialize, Serialize};
+
+/// A uniform that glfit added to a program.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct HelperUniform {
+    /// Its name. The driver may find it inactive.
+    pub name: String,
+    /// What it holds.
+    pub holds: Helper,
+}
+
+/// What a helper uniform holds.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Helper {
+    /// `int`: the base vertex of an indexed draw, and 0 for any other, as `gl_BaseVertex`.
+    BaseVertex,
+    /// `int`: the draw's first instance.
+    BaseInstance,
+    /// `int`: the draw's index within a multi-draw.
+    DrawId,
+    /// `int`: what `gl_VertexID` lacks because the draw reached the driver with other numbers.
+    VertexIdOffset,
+    /// `int`: what `gl_InstanceID` lacks because the instances are drawn one by one.
+    InstanceIdOffset,
+    /// `int`: what `gl_PrimitiveID` lacks because the primitives are drawn one by one.
+    PrimitiveIdOffset,
+    /// `float`: 1 when drawing to a texture, whose first row is the picture's top, so that the
+    /// shader turns the picture over and the runtime the front face; 0 for a window.
+    FlipY,
+    /// `float`: 1 while `glClipControl` has `GL_ZERO_TO_ONE`, so that the shader leaves its depth as it
+    /// is; 0 for GL's default. Only a target with clip control has it.
+    ZeroToOneDepth,
+    /// `float`: the height in pixels of the window being drawn to.
+    TargetHeight,
+    /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
+    ClipEnables(u32),
+    /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in [`Plan::blocks`].
+    StorageTexture(u32),
+    /// `int`: the number of those bytes.
+    StorageSize(u32),
+    /// `int`: the first view that the call draws.
+    FirstView,
+    /// `int`: how many more views the call draws, as further instances.
+    ExtraViews,
+    /// `int`: the layer of view 0.
+    BaseLayer,
+    /// `int`: the first of the call's primitives that is drawn. The fragments of those before it are discarded.
+    FirstPrimitive,
+    /// `float`: 1 in the second pass of polyfilled blending, and otherwise 0.
+    SecondPass,
+    /// `vec4`: the blend colour, clamped to what the target holds.
+    BlendConstant,
+    /// `vec4`: the size of a texel of the destination textures in `xy`.
+    DestinationTexel,
+    /// A sampler: what this draw buffer holds.
+    DestinationColour(u32),
+    /// `sampler2D`: what the depth buffer holds.
+    DestinationDepth,
+    /// What the stencil buffer holds: a `usampler2D` where the target can sample stencil, and otherwise
+    /// a `sampler2D` of 255ths.
+    DestinationStencil,
+}
+
+impl Helper {
+    /// The step that keeps it current. Blending has none, since the app's factors and not the program call for it.
+    pub(crate) fn step(&self) -> Option<Step> {
+        use Helper::*;
+        Some(match self {
+            BaseVertex | BaseInstance | DrawId => Step::DrawParameters,
+            VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | FirstPrimitive => Step::DrawParameters,
+            FlipY | ZeroToOneDepth => Step::WebGpuConventions,
+            TargetHeight => Step::TargetHeight,
+            ClipEnables(group) => Step::ClipEnables(*group),
+            StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,
+            FirstView | ExtraViews | BaseLayer => Step::Views,
+            DestinationTexel | DestinationColour(_) | DestinationDepth | DestinationStencil => Step::Fetch,
+            SecondPass | BlendConstant => return None,
+        })
+    }
+
+    /// Whether it is a sampler, which the runtime gives one of the highest texture units.
+    pub(crate) fn is_sampler(&self) -> bool {
+        matches!(
+            self,
+            Self::StorageTexture(_)
+                | Self::DestinationColour(_)
+                | Self::DestinationDepth
+                | Self::DestinationStencil
+        )
+    }
+}

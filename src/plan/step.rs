@@ -1,0 +1,41 @@
+//! The work that a program needs at each draw.
+
+use serde::{Deserialize, Serialize};
+
+/// One piece of work at each draw. Steps are carried out in the order of this list, and undone in reverse.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Step {
+    /// Finds out what [`Plan::textures`](super::Plan::textures) lists. It comes first, while the texture
+    /// units are still the app's.
+    TextureInfo,
+    /// Tells the shaders which of this group of four clip distances are enabled.
+    ClipEnables(u32),
+    /// Tells the shaders the height of the framebuffer.
+    TargetHeight,
+    /// Tells the shaders the numbers of each command.
+    DrawParameters,
+    /// Gives each of [`Plan::blocks`](super::Plan::blocks) its bytes.
+    FeedBlocks,
+    /// Sets the front face, the clip control, the provoking vertex and the switches as WebGPU has them.
+    WebGpuConventions,
+    /// Checks the framebuffer's views against [`Plan::views`](super::Plan::views), and draws to each.
+    Views,
+    /// Shows the fragment shader what the framebuffer holds.
+    Fetch,
+    /// Carries out [`Workaround::DepthFetchTest`](crate::caps::Workaround::DepthFetchTest).
+    ForceDepthTest,
+    /// Carries out [`Workaround::MissingOutput`](crate::caps::Workaround::MissingOutput).
+    TurnColourOff,
+    /// Carries out [`Workaround::MultiDrawPrimitiveId`](crate::caps::Workaround::MultiDrawPrimitiveId).
+    SeparateCommands,
+}
+
+impl Step {
+    /// Whether it only avoids a driver's fault. It then asks nothing of the shaders, and a draw that can't
+    /// take it goes ahead without it.
+    pub(crate) fn is_workaround(self) -> bool {
+        matches!(self, Self::ForceDepthTest | Self::TurnColourOff | Self::SeparateCommands)
+    }
+}

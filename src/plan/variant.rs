@@ -1,0 +1,70 @@
+//! The other forms of a program, which only some draws need.
+//!
+//! A driver takes several times as long to link a shader that is ready for every draw as one that suits
+//! the draw at hand, and runs it more slowly too. So a program is translated for the plainest draw, and again
+//! for each [`Variant`] when a draw first asks for it.
+
+/// What one draw needs of the shaders. The default is the program itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Variant {
+    /// The fragment shader's part in blending.
+    pub blend: Option<ShaderBlend>,
+    /// The destination comes from a texture, as `gl_LastFragColorARM` is undefined for the framebuffer.
+    pub avoids_arm_fetch: bool,
+    /// Another program of the pipeline has the draw taken apart.
+    pub is_split: bool,
+    /// Each piece of the draw repeats the primitives before its own, and their fragments are discarded.
+    pub skips_primitives: bool,
+}
+
+/// What the fragment shader puts out in each pass of blending, for RGB and then for alpha.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ShaderBlend {
+    pub first: [Share; 2],
+    pub second: Option<[Share; 2]>,
+    pub range: SourceRange,
+}
+
+impl ShaderBlend {
+    pub fn reads_destination(&self) -> bool {
+        self.first.iter().any(|share| matches!(share, Share::Whole(_)))
+    }
+}
+
+/// What the sources are clamped to, which depends on the colour buffer (OpenGL 4.6, section 17.3.6).
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum SourceRange {
+    Unsigned,
+    Signed,
+    Unbounded,
+}
+
+impl SourceRange {
+    /// The least value, where the greatest is 1.
+    pub fn least(self) -> Option<f32> {
+        match self {
+            Self::Unsigned => Some(0.0),
+            Self::Signed => Some(-1.0),
+            Self::Unbounded => None,
+        }
+    }
+}
+
+/// The shader's part of `S × Fs ± D × Fd`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Share {
+    /// `S` times this factor.
+    Term(u32),
+    /// This factor alone.
+    Factor(u32),
+    /// A sum or a difference of both terms, for which it reads `D`.
+    Whole(Blend),
+}
+
+/// How RGB, or alpha, is blended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Blend {
+    pub source: u32,
+    pub destination: u32,
+    pub equation: u32,
+}

@@ -1,0 +1,70 @@
+//! What the contexts of a share group have in common.
+
+use super::ContextId;
+use crate::runtime::gl::object::AnyObject;
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A kind of change that one context makes and the others must notice.
+#[derive(Clone, Copy)]
+pub(crate) enum Change {
+    /// Some of glfit's own objects have lost their context, or their name.
+    OwnObjects,
+}
+
+impl Change {
+    pub const COUNT: usize = Self::OwnObjects as usize + 1;
+}
+
+#[derive(Default)]
+pub(crate) struct ShareGroup {
+    objects: Mutex<Objects>,
+    /// Relaxed order is enough: GL makes the app synchronise whatever passes between threads.
+    changes: [AtomicU64; Change::COUNT],
+}
+
+/// The records. No GL call is made while they are locked.
+#[derive(Default)]
+pub(crate) struct Objects {
+    /// The size of each level, where the driver can't be asked. Zeros stand for one that is unknown.
+    pub texture_sizes: FxHashMap<glow::Texture, SmallVec<[[u32; 3]; 1]>>,
+    /// The objects that glfit has made for itself in each context.
+    pub own: FxHashMap<ContextId, FxHashSet<AnyObject>>,
+    /// The contexts that have had to give the name of one of those to the app.
+    pub dispossessed: FxHashSet<ContextId>,
+    /// Those whose context has gone. They would last as long as the group, so any other deletes them.
+    pub orphans: Vec<AnyObject>,
+}
+
+impl ShareGroup {
+    /// A panic leaves each record whole, so a poisoned lock is as good as any.
+    pub fn objects(&self) -> MutexGuard<'_, Objects> {
+        self.objects.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn count(&self, change: Change) -> u64 {
+        self.changes[change as usize].load(Relaxed)
+    }
+
+    pub fn announce(&self, change: Change) {
+        self.changes[change as usize].fetch_add(1, Relaxed);
+    }
+
+    /// The size of a level, as it was given or as a mipmap of the nearest one that was.
+    pub fn texture_size(&self, texture: glow::Texture, level: u32) -> Option<[u32; 3]> {
+        let objects = self.objects();
+        let known =
+            (0..=level).zip(objects.texture_sizes.get(&texture)?).filter(|(_, size)| **size != [0; 3]);
+        known.last().map(|(base, size)| size.map(|side| side.unbounded_shr(level - base).max(1)))
+    }
+
+    pub(super) fn abandon(&self, context: ContextId) {
+        let mut objects = self.objects();
+        let own = objects.own.remove(&context).unwrap_or_default();
+        objects.orphans.extend(own.into_iter().filter(|object| object.is_shared()));
+        objects.dispossessed.remove(&context);
+        self.announce(Change::OwnObjects);
+    }
+}

@@ -1,0 +1,67 @@
+//! The one store of the GL state and objects that glfit must know or supply.
+//!
+//! It is data alone, and makes no GL call. Every door fills the same store: the shim from its own methods,
+//! and the wrapped loader from the app's calls as well.
+
+mod group;
+
+pub(crate) use group::{Change, ShareGroup};
+
+use crate::runtime::BlendFactors;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// Stands for a context. No two have the same, though a window system may give them one address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct ContextId(pub u64);
+
+/// The framebuffer that the user sees.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Window {
+    /// The framebuffer object that stands for it, if any. The default framebuffer always does.
+    pub framebuffer: Option<glow::Framebuffer>,
+    pub height: Option<u32>,
+}
+
+/// One context's part of the store.
+pub(crate) struct Store {
+    pub id: ContextId,
+    pub group: Arc<ShareGroup>,
+    /// The group's count of each kind of change, when this context last looked.
+    seen: [Cell<u64>; Change::COUNT],
+    pub window: Cell<Window>,
+    /// The blend factors of draw buffer 0, while they are ones that the driver lacks.
+    pub blend_factors: Cell<Option<BlendFactors>>,
+    /// A bit for each clip distance that is enabled.
+    pub clip_enables: Cell<u32>,
+    /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
+    pub has_begun_feedback: Cell<bool>,
+}
+
+impl Store {
+    pub fn new(group: Arc<ShareGroup>) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(1);
+        Self {
+            id: ContextId(COUNT.fetch_add(1, Relaxed)),
+            group,
+            seen: Default::default(),
+            window: Cell::default(),
+            blend_factors: Cell::default(),
+            clip_enables: Cell::default(),
+            has_begun_feedback: Cell::default(),
+        }
+    }
+
+    /// Whether any context of the group has made such a change since this was last asked. It takes no lock.
+    pub fn has_seen_change(&self, change: Change) -> bool {
+        let count = self.group.count(change);
+        self.seen[change as usize].replace(count) != count
+    }
+}
+
+impl Drop for Store {
+    fn drop(&mut self) {
+        self.group.abandon(self.id);
+    }
+}
