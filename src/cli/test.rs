@@ -65,6 +65,9 @@ pub struct Args {
     /// How often to try a failed test again [default: 1]
     #[arg(long, value_name = "N", help_heading = "Running")]
     retries: Option<u32>,
+    /// Make plain GL calls through the wrapped loader, as an app would
+    #[arg(long, conflicts_with = "validate", help_heading = "Running")]
+    wrapped: bool,
     /// Fail a test if glslangValidator refuses a translated shader
     #[arg(long, help_heading = "Running")]
     validate: bool,
@@ -102,6 +105,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     suite.jobs = args.jobs.unwrap_or(suite.jobs);
     suite.timeout = args.timeout.map(|seconds| Duration::from_secs(seconds.get()));
     suite.retries = args.retries;
+    suite.wrapped = args.wrapped;
     suite.validate = args.validate;
     suite.deny_skips = args.deny_skips;
     suite.output =

@@ -112,7 +112,7 @@ impl Suite {
         let plain = NamedContext { base: Some(name.into()), ..NamedContext::default() };
         let (named, folder) =
             project.named_contexts.get(name).map_or((&plain, folder), |named| (named, project.folder()));
-        let mut setup = Setup::default();
+        let mut setup = Setup { wrapped: self.wrapped || named.wrapped, ..Setup::default() };
         setup.request.without = [&named.without[..], &self.without].concat();
         match named.base.as_deref() {
             None | Some(BEST) => {}

@@ -75,6 +75,9 @@ pub struct Suite {
     pub contexts: Vec<String>,
     /// What to hide on every context.
     pub without: Vec<Hidden>,
+    /// Runs the tests as an app would, with plain GL calls through the wrapped loader. It needs the cargo
+    /// feature `intercept`.
+    pub wrapped: bool,
     /// Keeps the cases whose name holds one of these.
     pub filters: Vec<String>,
     /// Leaves out the cases whose name holds one of these.
@@ -115,6 +118,7 @@ impl Suite {
             project: None,
             contexts: Vec::new(),
             without: Vec::new(),
+            wrapped: false,
             filters: Vec::new(),
             exclusions: Vec::new(),
             shard: None,

@@ -35,6 +35,8 @@ pub struct NamedContext {
     pub base: Option<String>,
     pub without: Vec<Hidden>,
     pub env: BTreeMap<String, String>,
+    /// Whether its tests go through the wrapped loader.
+    pub wrapped: bool,
     /// The driver that the context must turn out to have.
     pub driver: Option<String>,
 }

@@ -21,6 +21,8 @@ pub struct Setup {
     pub request: ContextRequest,
     /// A saved profile, to which the context is held.
     pub profile: Option<String>,
+    /// Whether the tests go through the wrapped loader, and not through the shim.
+    pub wrapped: bool,
 }
 
 /// Every later message to a worker.

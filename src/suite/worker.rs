@@ -8,13 +8,14 @@ use crate::context::Headless;
 use std::error::Error;
 use std::io::Write;
 use std::process::exit;
+use std::rc::Rc;
 use std::sync::mpsc;
 
 /// The tests after which even a tidy context is replaced, since it keeps their objects.
 const TESTS_ON_CONTEXT: u32 = 100;
 
 /// A context that is as new, and the number of tests that have run on it.
-pub(super) struct Kept(Headless, Caps, u32);
+pub(super) struct Kept(Rc<Headless>, Caps, u32);
 
 /// If this process was started as a test worker, does that work and exits. Otherwise returns at once.
 pub fn serve_if_worker() {
@@ -48,10 +49,11 @@ pub(super) fn opened(first: &Result<(Headless, Caps), Box<dyn Error>>) -> Reply 
 
 /// Runs `job`, on `kept` if there is one. Returns the context if the next test can have it.
 pub(super) fn serve(setup: &Setup, kept: Option<Kept>, job: &Job, send: &dyn Fn(&Reply)) -> Option<Kept> {
-    let new = || open(setup).map(|(context, caps)| Kept(context, caps, 0));
+    let new = || open(setup).map(|(context, caps)| Kept(Rc::new(context), caps, 0));
     let (outcome, kept) = match kept.map_or_else(new, Ok) {
         Ok(Kept(context, caps, tests)) => {
-            let (outcome, left) = run::run(&context, caps.clone(), job, &|it| send(&Reply::Translated(it)));
+            let (outcome, left) =
+                run::run(&context, caps.clone(), setup, job, &|it| send(&Reply::Translated(it)));
             (
                 outcome,
                 (left == Left::Tidy && tests < TESTS_ON_CONTEXT).then(|| Kept(context, caps, tests + 1)),

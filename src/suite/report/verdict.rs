@@ -151,6 +151,7 @@ fn command(suite: &Suite, Planned { case, device, .. }: &Planned) -> String {
             None => {}
         }
     }
+    words.extend(suite.wrapped.then(|| "--wrapped".into()));
     words.extend(suite.validate.then(|| "--validate".into()));
     words.extend(suite.deny_skips.then(|| "--deny-skips".into()));
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()

@@ -1,10 +1,11 @@
 //! Feeds a program's attributes, from a rectangle or from the test's tables.
 
+use super::door::Program;
 use super::texels::gl_type;
 use super::{Done, Runner, fail};
+use crate::Feature;
 use crate::reflection::Scalar;
 use crate::suite::format::vertex_data::{Column, Reading, VertexData};
-use crate::{Feature, Program};
 use glow::HasContext;
 
 /// What the last draw left enabled, and the buffers.
@@ -38,8 +39,7 @@ impl Runner<'_> {
             let column =
                 Column { name: names[1].into(), location_offset: 0, scalar, reading, components, offset };
             self.feed_legacy_column(&table, &column);
-            let named: Vec<u32> =
-                names.iter().filter_map(|name| self.shim.attribute_location(program, name)).collect();
+            let named: Vec<u32> = names.iter().filter_map(|name| program.attribute_location(name)).collect();
             let is_free =
                 named.is_empty() && self.attributes.enabled.iter().all(|(location, _)| *location != default);
             for location in named.into_iter().chain(is_free.then_some(default)) {
@@ -65,7 +65,7 @@ impl Runner<'_> {
                 let location = name.parse::<u8>().ok().map(u32::from).or(is_native.then_some(0));
                 let declared =
                     program.reflection().attributes.iter().find(|attribute| attribute.name == name);
-                let location = location.or_else(|| self.shim.attribute_location(program, name));
+                let location = location.or_else(|| program.attribute_location(name));
                 match location
                     .or(declared.and_then(|attribute| attribute.location).filter(|_| self.is_webgpu()))
                 {

@@ -1,13 +1,14 @@
 //! Uniform, storage and atomic counter buffers.
 
+use super::door::Program;
 use super::{Done, Runner, fail, within_size_limit};
+use crate::Feature;
 use crate::reflection::Slot;
 use crate::suite::files::read_data;
 use crate::suite::format::command::{Binding, BufferCommand, BufferKind};
 use crate::suite::format::has_extension;
 use crate::suite::format::values::{Comparison, Number, Values, is_float, size_of};
 use crate::suite::picture;
-use crate::{Feature, Program};
 use glow::HasContext;
 use std::collections::BTreeMap;
 
@@ -160,7 +161,7 @@ impl Runner<'_> {
         self.memory_barrier();
         let mut bytes = vec![0; len];
         // SAFETY: the context is current, and the range is inside the buffer.
-        if !unsafe { self.shim.read_buffer(target, offset as usize, &mut bytes) } {
+        if !unsafe { self.door.read_buffer(target, offset as usize, &mut bytes) } {
             return fail("the buffer can't be read");
         }
         for (index, (bytes, wanted)) in bytes.chunks(size).zip(&expected.numbers).enumerate() {

@@ -141,9 +141,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn verify_draw(&self, feature: Feature, expected: Option<Polyfill>) -> Done {
-        let taken =
-            Vec::from_iter(self.shim.polyfills_used().iter().filter(|it| it.supplies().contains(&feature)));
-        let helps = |it: Polyfill| it.supplies().is_empty() && self.shim.polyfills_used().contains(it);
+        let Some(used) = self.door.polyfills_used() else { return Ok(()) };
+        let taken = Vec::from_iter(used.iter().copied().filter(|it| it.supplies().contains(&feature)));
+        let helps = |it: Polyfill| it.supplies().is_empty() && used.contains(&it);
         if expected.map_or(taken.is_empty(), |expected| taken.contains(&expected) || helps(expected)) {
             return Ok(());
         }
@@ -152,6 +152,9 @@ impl Runner<'_> {
     }
 
     pub(super) fn verify_rung(&self, feature: Feature, expected: &ExpectedRung) -> Done {
+        if self.is_wrapped {
+            return Ok(());
+        }
         // No shader shows that a draw call has a base vertex or the like, so no plan has those.
         let of_the_api = matches!(
             feature,

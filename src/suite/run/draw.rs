@@ -1,12 +1,13 @@
-//! Draws and dispatches, through the shim.
+//! Draws and dispatches.
 
+use super::door::{DrawCall, Program};
 use super::{Done, Runner, fail};
 use crate::caps::Profile;
 use crate::reflection::Scalar;
 use crate::suite::format::command::{Draw, DrawRange, State, Submission, Units};
 use crate::suite::format::names::{POLYGON, QUAD_STRIP};
 use crate::suite::format::values::{Number, Values, size_of};
-use crate::{DrawCommand, DrawError, Feature, IndexType, Program};
+use crate::{DrawCommand, DrawError, Feature, IndexType};
 use glow::HasContext;
 
 #[derive(Default)]
@@ -25,11 +26,11 @@ impl Runner<'_> {
         self.bind_textures(program)?;
         self.feed_legacy(program)?;
         if !self.uniforms.immediates.is_empty() {
-            self.shim.set_immediates(program, &self.uniforms.immediates)?;
+            program.set_immediates(&self.uniforms.immediates)?;
         }
         let result = match draw {
             // SAFETY: a test's shader is trusted, as an app's is, to stay within its buffers.
-            Draw::Compute(groups) => unsafe { self.shim.dispatch(program, *groups) },
+            Draw::Compute(groups) => unsafe { program.dispatch(*groups) },
             Draw::Rect { mode, rect, units, texture, instances } => {
                 let size = self.framebuffers.draw().size.map(|side| side as f32);
                 let to_clip =
@@ -40,7 +41,8 @@ impl Runner<'_> {
                 if *mode == glow::PATCHES {
                     self.set_state(&State::PatchVertices(4))?;
                 }
-                self.submit(program, crate::Draw::arrays(*mode, 0..4).instances(0..*instances))
+                let range = DrawRange { vertices: 0..4, instances: 0..*instances, base_vertex: 0 };
+                self.draw_ranges(program, *mode, None, Submission::Single, &[range])?
             }
             Draw::Vertices { mode, indexed, submission, ranges } => {
                 let indices = match &self.script.indices {
@@ -77,14 +79,9 @@ impl Runner<'_> {
                 fail(format!("{error}; in a test, say `views N` before the draw"))
             }
             (Err(error), None) => Err(error.into()),
-            (Err(error), Some(text)) if error.to_string().contains(&text) => Ok(()),
+            (Err(error), Some(text)) if self.is_wrapped || error.to_string().contains(&text) => Ok(()),
             (Err(error), Some(_)) => fail(format!("the draw was refused for another reason: {error}")),
         }
-    }
-
-    fn submit(&self, program: &Program, draw: crate::Draw) -> Result<(), DrawError> {
-        // SAFETY: every array is in a buffer, against which the ranges have been checked.
-        unsafe { self.shim.draw(program, &if self.draws.no_overlap { draw.no_overlap() } else { draw }) }
     }
 
     fn draw_ranges(
@@ -119,42 +116,24 @@ impl Runner<'_> {
                 .base_vertex(range.base_vertex)
         };
         let commands: Vec<DrawCommand> = ranges.iter().map(command).collect();
-        let DrawRange { vertices, instances, base_vertex } = ranges[0].clone();
-        let draw = match (submission, ty) {
-            (Submission::Single | Submission::Captured, None) => {
-                crate::Draw::arrays(mode, vertices).instances(instances)
-            }
-            (Submission::Single | Submission::Captured, Some(ty)) => {
-                crate::Draw::indexed(mode, ty, vertices).instances(instances).base_vertex(base_vertex)
-            }
-            (Submission::Multi, _) => crate::Draw::multi(mode, ty, &commands),
-            (Submission::Indirect, _) => {
-                self.need(Feature::DrawIndirect)?;
-                let words = commands.iter().flat_map(|command| {
-                    let start = [command.count, command.instances, command.first as u32];
-                    start
-                        .into_iter()
-                        .chain(ty.map(|_| command.base_vertex as u32))
-                        .chain([command.first_instance])
-                });
-                self.new_buffer(
-                    glow::DRAW_INDIRECT_BUFFER,
-                    &Vec::from_iter(words.flat_map(u32::to_ne_bytes)),
-                )?;
-                crate::Draw::indirect(mode, ty, 0, commands.len() as u32, 0)
-            }
-        };
-        let draw = if ty.is_some() { draw.index_copy(&bytes) } else { draw };
-        if submission != Submission::Captured {
-            return Ok(self.submit(program, draw));
+        let indices = ty.map(|ty| (ty, &bytes[..]));
+        let call =
+            DrawCall { mode, indices, submission, commands: &commands, no_overlap: self.draws.no_overlap };
+        if submission == Submission::Indirect {
+            self.need(Feature::DrawIndirect)?;
+            self.new_buffer(glow::DRAW_INDIRECT_BUFFER, &call.records())?;
         }
-        self.need(Feature::TransformFeedback)?;
-        // SAFETY: the context is current, and has transform feedback.
+        // SAFETY: every array is in a buffer, against which the ranges have been checked. The context
+        // is current, and has transform feedback as checked.
         unsafe {
+            if submission != Submission::Captured {
+                return program.draw(&call);
+            }
+            self.need(Feature::TransformFeedback)?;
             self.gl.begin_transform_feedback(mode);
-            let result = self.submit(program, draw);
+            let result = program.draw(&call);
             self.gl.end_transform_feedback();
-            Ok(result)
+            result
         }
     }
 

@@ -3,11 +3,12 @@
 //! A compatibility context gets it through the legacy API. Elsewhere the translation has made it
 //! into ordinary attributes and uniforms, which keep their `gl_` names in the reflection.
 
+use super::door::Program;
 use super::{Done, Runner};
+use crate::Feature;
 use crate::reflection::UniformType;
 use crate::suite::format::command::Legacy;
 use crate::suite::format::values::Values;
-use crate::{Feature, Program};
 use glow::HasContext;
 
 /// By columns.
@@ -175,14 +176,14 @@ impl Runner<'_> {
         let reflection = program.reflection();
         for uniform in reflection.uniforms.iter().filter(|uniform| uniform.name.starts_with("gl_")) {
             let values = self.legacy.uniform(&uniform.name, uniform.array_len.unwrap_or(1) as usize);
-            let location = self.shim.uniform_location(program, &uniform.name);
+            let location = program.uniform_location(&uniform.name);
             if let (UniformType::Value(ty), Some(values), Some(location)) = (&uniform.ty, values, location) {
                 self.upload_uniform(&location, *ty, &Values::floats(values))?;
             }
         }
         for attribute in &reflection.attributes {
             let Some([x, y, z, w]) = self.legacy.attribute(&attribute.name) else { continue };
-            if let Some(location) = self.shim.attribute_location(program, &attribute.name) {
+            if let Some(location) = program.attribute_location(&attribute.name) {
                 // SAFETY: the context is current.
                 unsafe { self.gl.vertex_attrib_4_f32(location, x, y, z, w) };
             }

@@ -237,12 +237,12 @@ impl Runner<'_> {
             attachments.push(ViewAttachment { base_layer, ..ViewAttachment::new(point, texture.raw) });
             formats.extend((!format.is_depth()).then_some(format));
         }
-        let target = self.shim.multiview_target(views, &attachments)?;
+        let both = self.door.multiview_target(views, &attachments)?;
         let [width, height, _] = textures[0].shape.size;
         let (role, size) = (Role::Texture, [width, height]);
         let framebuffer =
             |raw| Framebuffer { raw, role, size, samples: 0, formats: formats.clone(), texture: None };
-        Ok([target.framebuffer(), target.views()[0]].map(framebuffer))
+        Ok(both.map(framebuffer))
     }
 
     fn bind_framebuffer(&mut self, target: u32, attachments: &Attachments) -> Done {
@@ -271,7 +271,7 @@ impl Runner<'_> {
         if target != glow::READ_FRAMEBUFFER {
             let [width, height] = framebuffer.size;
             if framebuffer.role == Role::Window {
-                self.shim.set_window(Some(framebuffer.raw), height);
+                self.door.set_window(framebuffer.raw, height);
             }
             // SAFETY: the context is current.
             unsafe { self.gl.viewport(0, 0, width as i32, height as i32) };
@@ -326,7 +326,7 @@ impl Runner<'_> {
             .formats
             .iter()
             .any(|format| matches!(format.class, Class::Int | Class::Uint));
-        self.shim.clear(if has_integers { mask & !glow::COLOR_BUFFER_BIT } else { mask });
+        self.door.clear(if has_integers { mask & !glow::COLOR_BUFFER_BIT } else { mask });
 
         // `glClear` leaves integer buffers undefined, and WebGL refuses it. A float colour gives them its
         // bits, as on Mesa, which piglit's tests count on.
@@ -337,7 +337,7 @@ impl Runner<'_> {
         for (index, format) in (0..).zip(formats) {
             match format.class {
                 // SAFETY: the context is current, and has these calls since it has integer buffers.
-                Class::Int | Class::Uint => self.shim.broadcast(|| unsafe {
+                Class::Int | Class::Uint => self.door.broadcast(&|| unsafe {
                     match format.class {
                         Class::Int => {
                             self.gl.clear_buffer_i32_slice(glow::COLOR, index, &bits.map(|bits| bits as i32))
@@ -355,8 +355,9 @@ impl Runner<'_> {
                         clear_colour.as_ref().map_or(0.0, |colour| colour.numbers[c].to_f64() as f32)
                     });
                     // SAFETY: as above.
-                    self.shim
-                        .broadcast(|| unsafe { self.gl.clear_buffer_f32_slice(glow::COLOR, index, &colour) });
+                    self.door.broadcast(&|| unsafe {
+                        self.gl.clear_buffer_f32_slice(glow::COLOR, index, &colour)
+                    });
                 }
                 _ => {}
             }

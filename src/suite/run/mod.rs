@@ -6,6 +6,7 @@
 mod attributes;
 mod buffers;
 mod checks;
+mod door;
 mod draw;
 mod fixed_function;
 mod framebuffer;
@@ -28,14 +29,16 @@ pub use tidy::Left;
 
 use super::format::command::{Check, Command};
 use super::format::{self, Script};
-use super::protocol::{self, Comparison, Job, Outcome, Stop};
+use super::protocol::{self, Comparison, Job, Outcome, Setup, Stop};
 use super::read_text;
 use crate::caps::{Function, Hidden};
 use crate::context::Headless;
-use crate::{Caps, DrawError, Feature, Polyfill, Shim};
+use crate::{Caps, DrawError, Feature, Polyfill};
+use door::Door;
 use glow::HasContext;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 /// The result of a command.
 type Done<T = ()> = Result<T, Stop>;
@@ -46,7 +49,9 @@ fn fail<T>(message: impl Into<String>) -> Done<T> {
 
 struct Runner<'a> {
     context: &'a Headless,
-    shim: &'a Shim,
+    door: &'a Rc<dyn Door>,
+    /// Whether the door is the wrapped loader, which tells an app neither its rungs nor why it refuses a draw.
+    is_wrapped: bool,
     gl: &'a glow::Context,
     caps: &'a Caps,
     job: &'a Job,
@@ -74,8 +79,9 @@ struct Runner<'a> {
 
 /// Runs the test of `job` on `context`, which must be current and as new, as far as `caps` allows.
 pub fn run(
-    context: &Headless,
+    context: &Rc<Headless>,
     caps: Caps,
+    setup: &Setup,
     job: &Job,
     translated: &dyn Fn(protocol::Program),
 ) -> (Outcome, Left) {
@@ -99,20 +105,21 @@ pub fn run(
     job.trial.iter().for_each(|trial| trial.apply(&mut script, &caps));
     let hidden: Result<Vec<Hidden>, _> =
         script.requirements.without.iter().map(|name| name.parse()).collect();
-    let caps = match hidden.and_then(|hidden| caps.without(&hidden)) {
-        Ok(caps) => caps,
+    let (caps, hidden) = match hidden.and_then(|hidden| Ok((caps.without(&hidden)?, hidden))) {
+        Ok(both) => both,
         Err(error) => return stopped(Stop::Fail(format!("{}: WITHOUT: {error}", job.path.display()))),
     };
 
-    let shim = match platform::shim(context, caps) {
-        Ok(shim) => shim,
+    let door = match open_door(context, &caps, setup, &hidden) {
+        Ok(door) => door,
         Err(stop) => return stopped(stop),
     };
     let mut runner = Runner {
         context,
-        shim: &shim,
-        gl: shim.gl(),
-        caps: shim.caps(),
+        door: &door,
+        is_wrapped: setup.wrapped,
+        gl: door.gl(),
+        caps: &caps,
         job,
         script: &script,
         translated,
@@ -141,9 +148,22 @@ pub fn run(
         .as_ref()
         .filter(|_| has_drawn)
         .and_then(|_| runner.compared.take().or_else(|| runner.picture().ok()));
-    let left = if stop.is_none() && job.trial.is_none() { runner.tidy() } else { Left::Used };
+    // A context that the wrapped loader has met keeps that test's settings.
+    let left =
+        if stop.is_none() && job.trial.is_none() && !setup.wrapped { runner.tidy() } else { Left::Used };
     let Runner { comparisons, polyfills, .. } = runner;
     (Outcome { stop, comparisons, polyfills, picture: picture.as_ref().map(super::picture::encode) }, left)
+}
+
+#[cfg_attr(not(all(feature = "intercept", not(webgl))), expect(unused_variables))]
+fn open_door(context: &Rc<Headless>, caps: &Caps, setup: &Setup, hidden: &[Hidden]) -> Done<Rc<dyn Door>> {
+    match setup.wrapped {
+        false => Ok(Rc::new(platform::shim(context, caps.clone())?)),
+        #[cfg(all(feature = "intercept", not(webgl)))]
+        true => Ok(Rc::new(door::app::App::new(context.clone(), setup, hidden)?)),
+        #[cfg(not(all(feature = "intercept", not(webgl))))]
+        true => fail("the wrapped loader needs a native context, and the cargo feature `intercept`"),
+    }
 }
 
 impl Runner<'_> {
@@ -162,7 +182,7 @@ impl Runner<'_> {
             }
             self.line = step.line;
             self.execute(&step.command)?;
-            self.polyfills.extend(self.shim.polyfills_used().iter());
+            self.polyfills.extend(self.door.polyfills_used().into_iter().flatten());
             self.check_error()?;
         }
         self.line = 0;

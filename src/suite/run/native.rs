@@ -18,7 +18,8 @@ impl Runner<'_> {
     ///
     /// The context must have the function, and `F` must be a pointer to a function of its signature.
     pub(super) unsafe fn function<F: Copy>(&self, name: &str) -> F {
-        let address = self.context.proc_address(&CString::new(name).expect("no GL name has a null"));
+        let c_name = CString::new(name).expect("no GL name has a null");
+        let address = self.door.wrapper(&c_name).unwrap_or_else(|| self.context.proc_address(&c_name));
         assert!(!address.is_null(), "the driver lacks {name}");
         // SAFETY: the caller's promise.
         unsafe { std::mem::transmute_copy(&address) }

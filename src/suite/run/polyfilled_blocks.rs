@@ -1,10 +1,11 @@
 //! Uniform and storage buffers whose blocks the shim polyfills. The runner keeps their bytes.
 
 use super::buffers::slots;
+use super::door::Program;
 use super::{Done, Runner, fail};
+use crate::Feature;
 use crate::reflection::{BlockKind, Slot};
 use crate::suite::format::command::{Binding, BufferKind};
-use crate::{Feature, Program};
 use std::collections::BTreeMap;
 
 pub type BlockBytes = BTreeMap<(BufferKind, Binding), Vec<u8>>;
@@ -42,7 +43,7 @@ impl Runner<'_> {
         for (&(kind, binding), bytes) in &self.block_bytes {
             let block = if kind == BufferKind::Uniform { BlockKind::Uniform } else { BlockKind::Storage };
             for point in slots(program, binding, |slot: Slot| kind.point(slot)) {
-                self.shim.set_block_data(block, point, bytes)?;
+                self.door.set_block_data(block, point, bytes)?;
             }
         }
         Ok(())

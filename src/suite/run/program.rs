@@ -1,5 +1,6 @@
 //! From a test's shader sections to a linked program.
 
+use super::door::Program;
 use super::{Done, Runner, fail};
 use crate::caps::GlslVersion;
 use crate::suite::files::read_data;
@@ -7,7 +8,7 @@ use crate::suite::format::command::{Check, Command, Setting};
 use crate::suite::format::{Body, Language};
 use crate::suite::protocol::{self, Stop};
 use crate::suite::{SuiteError, read_text};
-use crate::{Code, DiagnosticKind, Diagnostics, Included, Options, Program, Source, Stage, translate};
+use crate::{Code, DiagnosticKind, Diagnostics, Included, Options, Source, Stage, translate};
 use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -133,21 +134,29 @@ impl Runner<'_> {
         let Programs { sources, options, .. } = &self.programs;
         // `link error` means that the specification refuses the program.
         let options = Options { strict: options.strict || refusal == Some(None), ..options.clone() };
-        let linked = translate(sources, self.caps, &options).and_then(|translation| {
-            (self.translated)(protocol::Program {
-                shaders: translation.shaders.clone(),
-                plan: translation.plan.clone(),
-            });
+        let translation = translate(sources, self.caps, &options).and_then(|translation| {
+            // The wrapped loader makes a translation of its own, if it needs one.
+            if !self.is_wrapped {
+                (self.translated)(protocol::Program {
+                    shaders: translation.shaders.clone(),
+                    plan: translation.plan.clone(),
+                });
+            }
             if self.job.checks_limits {
                 translation.check_limits(self.caps, sources)?;
             }
-            self.shim.link(translation, sources, &options)
+            Ok(translation)
         });
-        self.programs.linked = Some(linked.map(Rc::new));
+        self.programs.linked = Some(match translation {
+            Ok(translation) => self.door.clone().link(translation, sources, &options)?,
+            Err(diagnostics) if refusal.is_none() => Err(diagnostics),
+            Err(diagnostics) => {
+                self.door.confirm_refusal(sources, &self.programs.options).map(|()| Err(diagnostics))?
+            }
+        });
         match self.program() {
             Ok(program) => {
-                self.shim.use_program(&program);
-                self.give_blocks_buffers(&program)?;
+                self.give_blocks_buffers(&*program)?;
                 self.check_error()
             }
             Err(_) if refusal.is_some() => Ok(()),

@@ -16,7 +16,7 @@ impl Runner<'_> {
                 State::Enable(capability) | State::Disable(capability) => {
                     let is_enabling = matches!(state, State::Enable(_));
                     if let index @ 0..8 = capability.wrapping_sub(glow::CLIP_DISTANCE0) {
-                        return Ok(self.shim.set_clip_distance(index, is_enabling)?);
+                        return self.door.set_clip_distance(index, is_enabling);
                     }
                     let mut capability = capability;
                     if capability == glow::PRIMITIVE_RESTART_FIXED_INDEX {
@@ -41,12 +41,10 @@ impl Runner<'_> {
                     }
                 }
                 State::BlendFunc([source_rgb, destination_rgb, source_alpha, destination_alpha]) => {
-                    self.shim.blend_func(BlendFactors {
-                        source_rgb,
-                        destination_rgb,
-                        source_alpha,
-                        destination_alpha,
-                    })?;
+                    self.door.blend_func(
+                        None,
+                        BlendFactors { source_rgb, destination_rgb, source_alpha, destination_alpha },
+                    )?;
                 }
                 State::BlendEquation([mode, _])
                     if ADVANCED_BLEND_EQUATIONS.iter().any(|row| row.1 == mode) =>
@@ -60,7 +58,7 @@ impl Runner<'_> {
                 )?(),
                 State::ClipControl([origin, depth]) => {
                     self.need(Feature::ClipControl)?;
-                    self.shim.clip_control(origin, depth);
+                    self.door.clip_control(origin, depth)?;
                 }
                 State::BlendEquation([colour, alpha]) => gl.blend_equation_separate(colour, alpha),
                 State::IndexedBlendFunc(
@@ -69,7 +67,7 @@ impl Runner<'_> {
                 ) => {
                     let factors =
                         BlendFactors { source_rgb, destination_rgb, source_alpha, destination_alpha };
-                    self.shim.blend_func_indexed(buffer, factors)?;
+                    self.door.blend_func(Some(buffer), factors)?;
                 }
                 State::TextureBarrier => self.optional::<unsafe extern "system" fn()>(
                     Function::TextureBarrier,
@@ -109,7 +107,7 @@ impl Runner<'_> {
                     if !self.caps.has(Feature::ProvokingVertex) => {}
                 State::ProvokingVertex(convention) => {
                     self.need(Feature::ProvokingVertex)?;
-                    self.shim.provoking_vertex(convention);
+                    self.door.provoking_vertex(convention)?;
                 }
                 State::PatchVertices(count) => {
                     self.need(Feature::Tessellation)?;
@@ -125,7 +123,7 @@ impl Runner<'_> {
                     );
                 }
                 State::MemoryBarrier => self.memory_barrier(),
-                State::FetchBarrier => self.shim.fetch_barrier(),
+                State::FetchBarrier => self.door.fetch_barrier(),
                 State::NoOverlap => self.draws.no_overlap = true,
             }
         }

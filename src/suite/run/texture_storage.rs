@@ -75,7 +75,7 @@ impl Runner<'_> {
             }
             Texture { raw, shape }
         };
-        self.shim.set_texture_size(texture.raw, size);
+        self.door.set_texture_size(texture.raw, size);
         (0..shape.levels).for_each(|level| self.upload(&texture, level, &texels(&shape, level)));
         match self.error() {
             Some(glow::INVALID_ENUM) => return self.lacks(format_args!("{} textures", format.name)),

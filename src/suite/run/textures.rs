@@ -1,13 +1,14 @@
 //! Textures, samplers and images.
 
 use super::buffers::slots;
+use super::door::Program;
 use super::sampling::{COMPARING, Sampler, named};
 use super::{Done, Runner, fail};
+use crate::Feature;
 use crate::reflection::Slot;
 use crate::suite::format::command::{Binding, Parameter, Pattern, TextureCommand, TextureShape};
 use crate::suite::format::names::{Class, PixelFormat};
 use crate::suite::picture;
-use crate::{Feature, Program};
 use glow::HasContext;
 use std::collections::BTreeMap;
 

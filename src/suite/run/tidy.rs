@@ -34,7 +34,7 @@ impl Runner<'_> {
         // SAFETY: the context is current.
         unsafe {
             for attribute in &reflection.attributes {
-                if let Some(location) = self.shim.attribute_location(&program, &attribute.name) {
+                if let Some(location) = program.attribute_location(&attribute.name) {
                     self.gl.vertex_attrib_4_f32(location, 0.0, 0.0, 0.0, 1.0);
                 }
             }

@@ -1,7 +1,7 @@
 //! Uniforms by the author's names, in blocks or outside them, and WGSL's immediates.
 
+use super::door::Program;
 use super::{Done, Runner, fail};
-use crate::Program;
 use crate::reflection::{Block, BlockKind, BlockMember, Scalar, UniformType, ValueType};
 use crate::runtime::uniform;
 use crate::suite::format::command::{Binding, BufferKind};
@@ -31,11 +31,12 @@ impl Runner<'_> {
             return self.write_member(block, member, index, ty, values);
         }
         if ty.columns != ty.rows
-            && let Some(matrices) = self.shim.matrix_uniform(&program, name)
             && reflection.uniform(name).is_some_and(|(uniform, _)| uniform.ty == UniformType::Value(ty))
         {
             let values: Vec<f32> = values.numbers.iter().map(|number| number.to_f64() as f32).collect();
-            return Ok(self.shim.set_matrices(&matrices, &values)?);
+            if let Some(done) = program.set_matrices(name, &values) {
+                return done;
+            }
         }
         let (location, is_declared) = match name.parse::<u32>() {
             Ok(location) => {
@@ -45,12 +46,12 @@ impl Runner<'_> {
                     .uniforms
                     .iter()
                     .any(|u| u.location.is_some_and(|first| covers(first, u.array_len)));
-                (self.shim.uniform_at(&program, location), declared)
+                (program.uniform_at(location), declared)
             }
             Err(_) => {
                 let declared =
                     reflection.uniforms.iter().any(|u| u.name == base && index < u.array_len.unwrap_or(1));
-                (self.shim.uniform_location(&program, name), declared)
+                (program.uniform_location(name), declared)
             }
         };
         match location {
@@ -144,7 +145,7 @@ impl Runner<'_> {
             if block.binding.is_none() {
                 free += len(block);
                 for (name, binding) in block.element_names().zip(first..) {
-                    self.shim.set_block_binding(program, &name, binding);
+                    program.set_block_binding(&name, binding);
                 }
             }
             self.uniforms.block_bindings.insert(block.name.clone(), first);

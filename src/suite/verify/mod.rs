@@ -38,7 +38,7 @@ pub fn verify(
     progress: impl Fn(usize, usize) + Sync,
 ) -> Result<Vec<Finding>, SuiteError> {
     let name = request.name.map_or(BEST.to_owned(), |name| name.to_string());
-    let setup = Setup { request: request.clone(), profile: None };
+    let setup = Setup { request: request.clone(), ..Setup::default() };
     let context = Context { name: name.clone(), setup, environment: Default::default(), driver: None };
     let device = open(&context).map_err(|message| SuiteError::Context { name, message })?;
     let bench = Bench { folder, catalogue: Catalogue::load(folder)?, context, device, timeout };

@@ -1,0 +1,223 @@
+//! The door of an app that has never heard of glfit: plain GL calls, through the wrapped loader.
+//!
+//! The app chooses its functions by the version and the extensions that it is told of. What GL has no
+//! call for is a skip that is foreseen.
+
+mod draw;
+mod program;
+
+use super::{Done, Door, Program};
+use crate::caps::{Function, Hidden, NEVER};
+use crate::context::Headless;
+use crate::intercept::{self, Settings};
+use crate::reflection::BlockKind;
+use crate::suite::protocol::{Setup, Stop};
+use crate::{
+    BlendFactors, Caps, Diagnostics, Feature, Options, Polyfill, Source, Translation, ViewAttachment,
+};
+use glow::HasContext;
+use std::cell::RefCell;
+use std::ffi::{CStr, c_void};
+use std::rc::Rc;
+
+type Loader = Box<dyn FnMut(&CStr) -> *const c_void>;
+
+pub struct App {
+    gl: glow::Context,
+    /// The context as the wrapped loader presents it.
+    presented: Caps,
+    loader: RefCell<Loader>,
+}
+
+/// Calls a function that glow lacks, or spells in another way: `call!(app, ClipControl(a => u32, b => u32))`.
+macro_rules! call {
+    ($app:expr, $function:ident($($argument:expr => $ty:ty),*)) => {
+        $app.function::<unsafe extern "system" fn($($ty),*)>(Function::$function)?($($argument),*)
+    };
+}
+use call;
+
+fn needs_shim<T>(what: &str) -> Done<T> {
+    Err(Stop::Unmet(format!("GL has no call for {what}, so the wrapped loader can't be given that")))
+}
+
+impl App {
+    /// `context` must be current and new: one that the wrapped loader has met keeps its settings.
+    pub fn new(context: Rc<Headless>, setup: &Setup, hidden: &[Hidden]) -> Done<Self> {
+        if setup.profile.is_some() {
+            return needs_shim("a saved profile");
+        }
+        intercept::configure(Settings::default().with(|settings| {
+            settings.context = setup.request.name;
+            settings.without = [&setup.request.without, hidden].concat();
+        }));
+        // SAFETY: a worker's contexts come from one GL library, and this one is current.
+        unsafe {
+            let mut loader = intercept::wrap(move |name| context.proc_address(name));
+            let gl = glow::Context::from_loader_function_cstr(&mut loader);
+            let presented = Caps::probe(&mut loader).map_err(|error| error.to_string())?;
+            if presented.glsl().at_least(130, 300) {
+                gl.bind_vertex_array(Some(gl.create_vertex_array()?));
+            }
+            Ok(Self { gl, presented, loader: RefCell::new(Box::new(loader)) })
+        }
+    }
+
+    fn has(&self, function: Function) -> bool {
+        self.presented.entry_point(function).is_some()
+    }
+
+    /// # Safety
+    ///
+    /// `F` must be a pointer to a function of `function`'s signature.
+    unsafe fn function<F: Copy>(&self, function: Function) -> Done<F> {
+        let Some(name) = self.presented.entry_point(function) else {
+            let name = function.core_name().to_string_lossy();
+            return Err(Stop::Skip(format!("the wrapped loader lists no version or extension with {name}")));
+        };
+        let address = self.loader.borrow_mut()(name);
+        if address.is_null() {
+            return Err(Stop::Fail(format!("the wrapped loader has no {}", name.to_string_lossy())));
+        }
+        // SAFETY: the caller's promise.
+        Ok(unsafe { std::mem::transmute_copy(&address) })
+    }
+}
+
+// Each `unsafe` block below is sound because the context is current, and each call is one that it lists.
+impl Door for App {
+    fn gl(&self) -> &glow::Context {
+        &self.gl
+    }
+
+    fn wrapper(&self, name: &CStr) -> Option<*const c_void> {
+        Some(self.loader.borrow_mut()(name))
+    }
+
+    fn link(
+        self: Rc<Self>,
+        translation: Translation,
+        sources: &[Source],
+        options: &Options,
+    ) -> Done<Result<Rc<Program>, Diagnostics>> {
+        program::link(self, translation, sources, options).map(Ok)
+    }
+
+    fn confirm_refusal(&self, sources: &[Source], options: &Options) -> Done {
+        match program::build(&self.gl, sources, options)? {
+            Ok(_) => Err(Stop::Fail("the program should have been refused, but it was linked".into())),
+            Err(_) => Ok(()),
+        }
+    }
+
+    fn polyfills_used(&self) -> Option<Vec<Polyfill>> {
+        None
+    }
+
+    fn set_clip_distance(&self, index: u32, is_enabled: bool) -> Done {
+        let switch = if is_enabled { glow::Context::enable } else { glow::Context::disable };
+        // SAFETY: as above.
+        unsafe { switch(&self.gl, glow::CLIP_DISTANCE0 + index) };
+        Ok(())
+    }
+
+    fn blend_func(&self, buffer: Option<u32>, factors: BlendFactors) -> Done {
+        let BlendFactors { source_rgb: a, destination_rgb: b, source_alpha: c, destination_alpha: d } =
+            factors;
+        // SAFETY: as above.
+        unsafe {
+            match buffer {
+                Some(at) => {
+                    call!(self, BlendFuncSeparatei(at => u32, a => u32, b => u32, c => u32, d => u32))
+                }
+                None if (a, b) == (c, d) => self.gl.blend_func(a, b),
+                None => self.gl.blend_func_separate(a, b, c, d),
+            }
+        }
+        Ok(())
+    }
+
+    unsafe fn clip_control(&self, origin: u32, depth: u32) -> Done {
+        // SAFETY: as above.
+        unsafe { call!(self, ClipControl(origin => u32, depth => u32)) };
+        Ok(())
+    }
+
+    unsafe fn provoking_vertex(&self, convention: u32) -> Done {
+        // SAFETY: as above.
+        unsafe { call!(self, ProvokingVertex(convention => u32)) };
+        Ok(())
+    }
+
+    fn fetch_barrier(&self) {
+        // SAFETY: as above. Where only coherent fetch is listed, no barrier is needed.
+        unsafe {
+            if let Ok(barrier) =
+                self.function::<unsafe extern "system" fn()>(Function::FramebufferFetchBarrier)
+            {
+                barrier()
+            }
+        }
+    }
+
+    unsafe fn read_buffer(&self, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        let (gl, offset) = (&self.gl, offset as i32);
+        // SAFETY: as above, and the caller's promise. A mapping that succeeds is as long as `bytes`.
+        unsafe {
+            if self.presented.glsl().at_least(0, NEVER) {
+                gl.get_buffer_sub_data(target, offset, bytes);
+                return true;
+            }
+            let mapping = gl.map_buffer_range(target, offset, bytes.len() as i32, glow::MAP_READ_BIT);
+            if !mapping.is_null() {
+                bytes.copy_from_slice(std::slice::from_raw_parts(mapping, bytes.len()));
+                gl.unmap_buffer(target);
+            }
+            !mapping.is_null()
+        }
+    }
+
+    /// A program that would read the bytes is skipped as it is linked.
+    fn set_block_data(&self, _: BlockKind, _: u32, _: &[u8]) -> Done {
+        Ok(())
+    }
+
+    // The wrapped loader must learn these two from the app's calls.
+    fn set_texture_size(&self, _: glow::Texture, _: [u32; 3]) {}
+
+    fn set_window(&self, _: glow::Framebuffer, _: u32) {}
+
+    fn multiview_target(&self, views: u32, attachments: &[ViewAttachment]) -> Done<[glow::Framebuffer; 2]> {
+        let (gl, to) = (&self.gl, glow::FRAMEBUFFER);
+        let is_colour = |point: &u32| (glow::COLOR_ATTACHMENT0..=glow::COLOR_ATTACHMENT31).contains(point);
+        let colours = Vec::from_iter(attachments.iter().map(|it| it.point).filter(is_colour));
+        // SAFETY: as above; a context with array textures has the calls for layers and draw buffers.
+        unsafe {
+            let [all, first] = [gl.create_framebuffer()?, gl.create_framebuffer()?];
+            for &ViewAttachment { point, texture, level, base_layer, .. } in attachments {
+                gl.bind_framebuffer(to, Some(first));
+                gl.framebuffer_texture_layer(to, point, Some(texture), level as i32, base_layer as i32);
+                gl.bind_framebuffer(to, Some(all));
+                call!(self, FramebufferTextureMultiview(
+                    to => u32, point => u32, texture.0.get() => u32, level => u32, base_layer => u32, views => u32
+                ));
+            }
+            if self.presented.has(Feature::DrawBuffers) {
+                gl.draw_buffers(if colours.is_empty() { &[glow::NONE] } else { &colours });
+            }
+            match gl.check_framebuffer_status(to) {
+                glow::FRAMEBUFFER_COMPLETE => Ok([all, first]),
+                status => Err(crate::DrawError::IncompleteFramebuffer(status).into()),
+            }
+        }
+    }
+
+    fn broadcast(&self, clears: &dyn Fn()) {
+        clears()
+    }
+
+    fn clear(&self, mask: u32) {
+        // SAFETY: as above.
+        unsafe { self.gl.clear(mask) }
+    }
+}

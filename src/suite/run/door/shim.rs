@@ -1,0 +1,153 @@
+//! The door of a program that is written for the shim.
+
+use super::{Done, Door, DrawCall, Linked, Program};
+use crate::reflection::{BlockKind, Reflection};
+use crate::suite::format::command::Submission;
+use crate::{BlendFactors, Diagnostics, Draw, DrawError, Options, Plan, Polyfill, Shim};
+use crate::{Source, Translation, ViewAttachment};
+use std::rc::Rc;
+
+impl Door for Shim {
+    fn gl(&self) -> &glow::Context {
+        self.gl()
+    }
+
+    fn link(
+        self: Rc<Self>,
+        translation: Translation,
+        sources: &[Source],
+        options: &Options,
+    ) -> Done<Result<Rc<Program>, Diagnostics>> {
+        Ok(Shim::link(&self, translation, sources, options).map(|program| {
+            self.use_program(&program);
+            Rc::new(ShimProgram { shim: self, program }) as Rc<Program>
+        }))
+    }
+
+    fn confirm_refusal(&self, _: &[Source], _: &Options) -> Done {
+        Ok(())
+    }
+
+    fn polyfills_used(&self) -> Option<Vec<Polyfill>> {
+        Some(self.polyfills_used().iter().collect())
+    }
+
+    fn set_clip_distance(&self, index: u32, is_enabled: bool) -> Done {
+        Ok(self.set_clip_distance(index, is_enabled)?)
+    }
+
+    fn blend_func(&self, buffer: Option<u32>, factors: BlendFactors) -> Done {
+        Ok(match buffer {
+            Some(buffer) => self.blend_func_indexed(buffer, factors),
+            None => self.blend_func(factors),
+        }?)
+    }
+
+    unsafe fn clip_control(&self, origin: u32, depth: u32) -> Done {
+        // SAFETY: the caller's promise.
+        unsafe { self.clip_control(origin, depth) };
+        Ok(())
+    }
+
+    unsafe fn provoking_vertex(&self, convention: u32) -> Done {
+        // SAFETY: the caller's promise.
+        unsafe { self.provoking_vertex(convention) };
+        Ok(())
+    }
+
+    fn fetch_barrier(&self) {
+        self.fetch_barrier()
+    }
+
+    unsafe fn read_buffer(&self, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
+        // SAFETY: the caller's promise.
+        unsafe { self.read_buffer(target, offset, bytes) }
+    }
+
+    fn set_block_data(&self, kind: BlockKind, point: u32, bytes: &[u8]) -> Done {
+        Ok(self.set_block_data(kind, point, bytes)?)
+    }
+
+    fn set_texture_size(&self, texture: glow::Texture, size: [u32; 3]) {
+        self.set_texture_size(texture, size)
+    }
+
+    fn set_window(&self, framebuffer: glow::Framebuffer, height: u32) {
+        self.set_window(Some(framebuffer), height)
+    }
+
+    fn multiview_target(&self, views: u32, attachments: &[ViewAttachment]) -> Done<[glow::Framebuffer; 2]> {
+        let target = self.multiview_target(views, attachments)?;
+        Ok([target.framebuffer(), target.views()[0]])
+    }
+
+    fn broadcast(&self, clears: &dyn Fn()) {
+        self.broadcast(clears)
+    }
+
+    fn clear(&self, mask: u32) {
+        self.clear(mask)
+    }
+}
+
+struct ShimProgram {
+    program: crate::Program,
+    shim: Rc<Shim>,
+}
+
+impl Linked for ShimProgram {
+    fn reflection(&self) -> &Reflection {
+        self.program.reflection()
+    }
+
+    fn plan(&self) -> &Plan {
+        self.program.plan()
+    }
+
+    fn attribute_location(&self, name: &str) -> Option<u32> {
+        self.shim.attribute_location(&self.program, name)
+    }
+
+    fn uniform_location(&self, name: &str) -> Option<glow::UniformLocation> {
+        self.shim.uniform_location(&self.program, name)
+    }
+
+    fn uniform_at(&self, location: u32) -> Option<glow::UniformLocation> {
+        self.shim.uniform_at(&self.program, location)
+    }
+
+    fn set_matrices(&self, name: &str, values: &[f32]) -> Option<Done> {
+        let matrices = self.shim.matrix_uniform(&self.program, name)?;
+        Some(self.shim.set_matrices(&matrices, values).map_err(Into::into))
+    }
+
+    fn set_block_binding(&self, name: &str, binding: u32) {
+        self.shim.set_block_binding(&self.program, name, binding);
+    }
+
+    fn set_immediates(&self, bytes: &[u8]) -> Done {
+        Ok(self.shim.set_immediates(&self.program, bytes)?)
+    }
+
+    unsafe fn draw(&self, call: &DrawCall) -> Done<Result<(), DrawError>> {
+        let (mode, ty, one) = (call.mode, call.indices.map(|(ty, _)| ty), call.commands[0]);
+        let vertices = one.first as u32..one.first as u32 + one.count;
+        let instances = one.first_instance..one.first_instance + one.instances;
+        let draw = match (call.submission, ty) {
+            (Submission::Multi, _) => Draw::multi(mode, ty, call.commands),
+            (Submission::Indirect, _) => Draw::indirect(mode, ty, 0, call.commands.len() as u32, 0),
+            (_, None) => Draw::arrays(mode, vertices).instances(instances),
+            (_, Some(ty)) => {
+                Draw::indexed(mode, ty, vertices).instances(instances).base_vertex(one.base_vertex)
+            }
+        };
+        let draw = call.indices.map_or(draw, |(_, bytes)| draw.index_copy(bytes));
+        // SAFETY: the caller's promise.
+        Ok(unsafe { self.shim.draw(&self.program, &if call.no_overlap { draw.no_overlap() } else { draw }) })
+    }
+
+    unsafe fn dispatch(&self, groups: [u32; 3]) -> Result<(), DrawError> {
+        // SAFETY: the caller's promise.
+        unsafe { self.shim.dispatch(&self.program, groups) }
+    }
+}
