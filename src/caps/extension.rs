@@ -79,6 +79,7 @@ extensions! {
     AmdShaderTrinaryMinmax "GL_AMD_shader_trinary_minmax" 110, NEVER, Own;
     AmdVertexShaderLayer "GL_AMD_vertex_shader_layer" 130, NEVER, Own;
     AmdVertexShaderViewportIndex "GL_AMD_vertex_shader_viewport_index" 130, NEVER, Own;
+    AndroidExtensionPackEs31a "GL_ANDROID_extension_pack_es31a" NEVER, 310, Own;
     AngleBaseVertexBaseInstance "GL_ANGLE_base_vertex_base_instance" NEVER, 100, Api;
     AngleBaseVertexBaseInstanceShaderBuiltin "GL_ANGLE_base_vertex_base_instance_shader_builtin" NEVER, 300, Own;
     AngleClipCullDistance "GL_ANGLE_clip_cull_distance" NEVER, 300, Own;

@@ -84,10 +84,13 @@ impl Files {
                 Some("wgsl") => Source::wgsl(text()),
                 Some("spv" | "spirv") => Source::spirv(bytes),
                 _ => {
-                    let stage = forced.or_else(|| Stage::from_path(path)).or(stage).ok_or_else(|| {
+                    let text = text();
+                    let told = forced.or_else(|| Stage::from_path(path));
+                    let whole = || is_whole(path, &text).then_some(Stage::Fragment);
+                    let stage = told.or_else(whole).or(stage).ok_or_else(|| {
                         anyhow!("the name {shown} doesn't tell its stage; give it with --stage, as in --stage frag")
                     })?;
-                    Source::glsl(stage, text())
+                    Source::glsl(stage, text)
                 }
             };
             Ok(source.named(name))
@@ -143,6 +146,16 @@ impl IncludeResolver for Files {
         let (name, bytes) = self.read(&found).map_err(|error| format!("{}: {error}", found.display()))?;
         Ok(Included { name, text: decode_text(&bytes) })
     }
+}
+
+/// Whether a file needs no stage in its name: it is a Shadertoy shader, or a program of libretro's.
+pub fn is_whole(path: &Path, text: &str) -> bool {
+    // The Slang language has the same extension, and no `#version`.
+    let is_slang = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("slang"));
+    let follows = |word: &str, before: &str| {
+        text.match_indices(word).any(|(at, _)| text[..at].trim_end().ends_with(before))
+    };
+    follows("mainImage", "void") || follows("stage", "#pragma") || is_slang && text.contains("#version")
 }
 
 pub fn read_all(reader: impl Read) -> io::Result<Vec<u8>> {

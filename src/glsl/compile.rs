@@ -2,9 +2,10 @@
 
 use super::parse::{Linkage, parse};
 use super::preprocess::{Settings, preprocess};
+use super::reading::{Borrowing, Form, Reading};
 use super::*;
-use crate::caps::{GlslVersion, Profile};
 use crate::{Caps, Code, DiagnosticKind, Options, Source, Stage};
+use std::borrow::Cow;
 
 /// Who wrote a program's GLSL.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,11 +18,17 @@ pub enum Authorship {
 /// One run of the front end: what goes in, and what is kept for reporting.
 pub struct Job<'a> {
     caps: &'a Caps,
-    options: &'a Options,
+    pub(super) options: &'a Options,
     authorship: Authorship,
-    /// The dialect for a source that has no `#version` and no default for it.
-    guess: Dialect,
-    has_guessed: bool,
+    pub(super) reading: Reading,
+    /// What the sources have turned out to be.
+    pub(super) found: Form,
+    /// Whether one of them has no `#version`.
+    pub(super) lacks_version: bool,
+    /// Whether such a one has an error.
+    pub(super) fails_without_version: bool,
+    /// Whether the program has one source, which may then hold all its stages.
+    may_hold_program: bool,
     /// Whether extensions' macros follow the target.
     has_target: bool,
     /// Whether the target's extensions that glfit doesn't read have their macros.
@@ -36,8 +43,11 @@ impl<'a> Job<'a> {
             caps,
             options,
             authorship,
-            guess: Dialect::new(GlslVersion::desktop(110)),
-            has_guessed: false,
+            reading: Reading::default(),
+            found: Form::default(),
+            lacks_version: false,
+            fails_without_version: false,
+            may_hold_program: false,
             has_target: true,
             defines_unread: true,
             files: Files::default(),
@@ -45,42 +55,24 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// Runs `attempt`. A source with no `#version` is GLSL 1.10 by the specification, but often
-    /// just leaves the line to its app; if it fails as 1.10, later versions are tried.
-    fn guessing<T>(&mut self, attempt: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
-        let result = attempt(self);
-        if result.is_some()
-            || !self.has_guessed
-            || self.report.strict
-            || self.report.has(DiagnosticKind::Limit)
-        {
-            return result;
-        }
-        for number in [330, 460] {
-            let guess =
-                Dialect { profile: Profile::Compatibility, ..Dialect::new(GlslVersion::desktop(number)) };
-            let mut job = Self {
-                guess,
-                has_target: self.has_target,
-                defines_unread: self.defines_unread,
-                ..Self::new(self.caps, self.options, self.authorship)
-            };
-            let result = attempt(&mut job);
-            // The reading that finds the fewest faults is the one that the author meant.
-            if job.report.errors() < self.report.errors() {
-                *self = job;
-            }
-            if result.is_some() {
-                return result;
-            }
-        }
-        None
+    /// A new job for the same sources.
+    pub(super) fn again(&self, reading: Reading) -> Self {
+        let Self { has_target, defines_unread, .. } = *self;
+        Self { reading, has_target, defines_unread, ..Self::new(self.caps, self.options, self.authorship) }
     }
 
-    /// Preprocesses and parses the shaders of one stage, as a new stage of `program`.
-    fn read_stage(&mut self, stage: Stage, sources: &[&'a Source], program: &mut Program) -> Option<Linkage> {
-        let errors = self.report.errors();
-        let mut linkage = Linkage::default();
+    pub(super) fn is_lenient(&self) -> bool {
+        !self.report.strict && self.authorship == Authorship::Author
+    }
+
+    /// Preprocesses `sources` as one shader, and returns it with the place of its start.
+    fn preprocess(
+        &mut self,
+        stage: Stage,
+        sources: &[&'a Source],
+        names: &mut Names,
+    ) -> Option<(Preprocessed, Span)> {
+        let mut files = Vec::new();
         for source in sources {
             let Code::Glsl(_, text) = &source.code else { continue };
             if self.files.size() + text.len() > limits::SOURCE_BYTES {
@@ -88,58 +80,90 @@ impl<'a> Job<'a> {
                 self.report.add(Problem::limit(Span::NONE, &what, limits::SOURCE_BYTES));
                 return None;
             }
-            let file = self.files.add((&*source.name).into(), (&**text).into(), source.first_line);
-            let start = Span { start: self.files.0[file].base, end: self.files.0[file].base };
-            let generated = self.authorship == Authorship::Generated;
-            let settings = Settings {
-                defines: &self.options.defines,
-                includes: self.options.includes.as_deref(),
-                dialect: if generated {
-                    Dialect::everything()
-                } else {
-                    self.options.default_version.map_or(self.guess, Dialect::new)
-                },
-                generated,
-                caps: self.has_target.then_some(self.caps),
-                defines_unread: self.defines_unread,
-            };
-            let Some(unit) =
-                preprocess(file, settings, &mut self.files, &mut program.names, &mut self.report)
-            else {
-                continue;
-            };
-            if !unit.has_version && !generated && self.options.default_version.is_none() {
-                self.has_guessed = true;
-                self.report.warning(
-                    DiagnosticKind::Dialect,
-                    start,
-                    format!("with no `#version`, this is read as {}", self.guess.version),
-                );
+            files.push(self.files.add((&*source.name).into(), (&**text).into(), source.first_line));
+        }
+        let base = self.files.0[*files.first()?].base;
+        let start = Span { start: base, end: base };
+        let generated = self.authorship == Authorship::Generated;
+        let is_shadertoy = self.is_shadertoy(stage);
+        let mut defines = Cow::from(&self.options.defines);
+        if is_shadertoy && defines.iter().all(|(name, _)| name != shadertoy::MACRO.0) {
+            defines.to_mut().push((shadertoy::MACRO.0.into(), shadertoy::MACRO.1.into()));
+        }
+        let settings = Settings {
+            stage,
+            defines: &defines,
+            includes: self.options.includes.as_deref(),
+            dialect: match self.options.default_version {
+                _ if generated => Dialect::everything(),
+                _ if is_shadertoy => Dialect::new(shadertoy::VERSION),
+                version => version.map_or(self.reading.guess, Dialect::new),
+            },
+            generated,
+            caps: self.has_target.then_some(self.caps),
+            defines_unread: self.defines_unread,
+        };
+        let mut unit = preprocess(&files, settings, &mut self.files, names, &mut self.report)?;
+        if is_shadertoy {
+            shadertoy::complete(&mut unit, names, start);
+        } else if !unit.has_version && !generated {
+            self.lacks_version = true;
+            if self.options.default_version.is_none() {
+                let message = format!("with no `#version`, this is read as {}", self.reading.guess.version);
+                self.report.warning(DiagnosticKind::Dialect, start, message);
+            }
+        }
+        Some((unit, start))
+    }
+
+    fn is_shadertoy(&self, stage: Stage) -> bool {
+        self.reading.form.is_shadertoy && stage == Stage::Fragment
+    }
+
+    /// Preprocesses and parses the shaders of one stage, as a new stage of `program`.
+    fn read_stage(&mut self, stage: Stage, sources: &[&'a Source], program: &mut Program) -> Option<Linkage> {
+        let errors = self.report.errors();
+        let mut linkage = Linkage::default();
+        let (mut has_main_image, mut has_main) = (false, false);
+        // Shadertoy puts its tab of common code in front of the shader.
+        for sources in sources.chunks(if self.is_shadertoy(stage) { sources.len() } else { 1 }) {
+            let Some((unit, start)) = self.preprocess(stage, sources, &mut program.names) else { continue };
+            if self.may_hold_program
+                && unit.sections & !(1 << stage as u8) != 0
+                && self.reading.form.sections == 0
+            {
+                self.found.sections = unit.sections;
+                self.report.error(DiagnosticKind::Link, start, "this file holds several stages");
+                return None;
+            }
+            if stage == Stage::Fragment && program.names.find("mainImage").is_some() {
+                has_main_image |= shadertoy::defines_main_image(&unit, &program.names);
             }
             if program.shaders.last().is_none_or(|shader| shader.stage != stage) {
                 program.shaders.push(Shader::new(stage, unit.dialect, start));
             }
-            parse(
-                unit,
-                &mut program.builder(program.shaders.len() - 1),
-                &mut linkage,
-                self.caps,
-                &mut self.report,
-            );
+            let (has_version, errors) = (unit.has_version || self.is_shadertoy(stage), self.report.errors());
+            let mut builder = program.builder(program.shaders.len() - 1);
+            parse(unit, &mut builder, &mut linkage, self.caps, self.reading.borrowing, &mut self.report);
+            self.fails_without_version |= !has_version && self.report.errors() > errors;
+            has_main = builder.main.is_some();
         }
+        self.found.is_shadertoy |= has_main_image && !has_main;
         (self.report.errors() == errors).then_some(linkage)
     }
 }
 
 /// Compiles and links `sources`. `None` means that the job's report has errors.
 pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> {
-    job.guessing(|job| {
+    job.in_each_reading(|job| {
+        job.may_hold_program = sources.len() == 1 && !job.options.separable;
         let (mut program, mut before) = (Program::default(), Default::default());
         for stage in Stage::ALL {
-            let own: Vec<_> = sources
-                .iter()
-                .filter(|source| matches!(source.code, Code::Glsl(s, _) if s == stage))
-                .collect();
+            let is_own = |source: &&Source| match job.reading.form.sections {
+                0 => matches!(source.code, Code::Glsl(own, _) if own == stage),
+                sections => sections & (1 << stage as u8) != 0,
+            };
+            let own = Vec::from_iter(sources.iter().filter(is_own));
             if !own.is_empty()
                 && let Some(linkage) = job.read_stage(stage, &own, &mut program)
             {
@@ -162,7 +186,7 @@ pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> 
 /// Checks one shader alone, for no target in particular.
 pub fn check<'a>(stage: Stage, source: &'a Source, job: &mut Job<'a>) {
     job.has_target = false;
-    job.guessing(|job| {
+    job.in_each_reading(|job| {
         let mut program = Program::default();
         let linkage = job.read_stage(stage, &[source], &mut program)?;
         link::check_alone(&program.builder(0), &linkage, &mut job.report);
@@ -187,6 +211,7 @@ pub fn import(
     let (mut files, mut report, mut linkage) = (Files::default(), Report::new(false), Linkage::default());
     let file = files.add(name.into(), text.into(), 1);
     let settings = Settings {
+        stage: b.stage,
         defines,
         includes: None,
         dialect: Dialect::everything(),
@@ -194,15 +219,15 @@ pub fn import(
         caps: Some(caps),
         defines_unread: false,
     };
-    if let Some(mut unit) = preprocess(file, settings, &mut files, b.names, &mut report) {
+    if let Some(mut unit) = preprocess(&[file], settings, &mut files, b.names, &mut report) {
         // Errors are for glfit's developers, who want the routine's own lines.
         let own_places = unit.tokens.clone();
         unit.tokens.iter_mut().for_each(|token| token.span = span);
         let again = Preprocessed { tokens: own_places, foreign_extensions: Vec::new(), ..unit };
-        parse(unit, b, &mut linkage, caps, &mut report);
+        parse(unit, b, &mut linkage, caps, Borrowing::Nothing, &mut report);
         if report.errors() > 0 {
             report = Report::new(false);
-            parse(again, b, &mut Linkage::default(), caps, &mut report);
+            parse(again, b, &mut Linkage::default(), caps, Borrowing::Nothing, &mut report);
         }
     }
     assert!(

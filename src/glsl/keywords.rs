@@ -13,6 +13,7 @@ const fn with(feature: Feature) -> Availability {
 
 const ALWAYS: Availability = Availability::ALWAYS;
 pub const PRECISION: Availability = since(130, 100);
+pub const GPU_SHADER4: Availability = Availability::new(NEVER, NEVER, &[Extension::ExtGpuShader4]);
 const MEMORY: Availability = Availability::new(
     420,
     310,

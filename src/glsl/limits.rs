@@ -19,8 +19,10 @@ pub const COMPONENTS: u64 = 1 << 21;
 pub const IN_BUFFER: u32 = 1 << 26;
 /// Scalars in the constant arrays and structs that one stage builds, compares or names.
 pub const CONSTANT_SCALARS: u64 = 4 << 20;
-/// Bytes in a name, as GLSL ES has it; also in the path by which GL knows a part of a uniform.
+/// Bytes in a name, as GLSL ES has it.
 pub const NAME_BYTES: usize = 1024;
+/// Bytes in the path by which GL knows a part of a uniform.
+pub const PATH_BYTES: usize = 3 * NAME_BYTES;
 /// The inputs, outputs and opaque uniforms of one stage.
 pub const CONNECTIONS: u64 = 4096;
 /// The scalars and opaque values in those.

@@ -43,3 +43,22 @@ fn a_link_that_is_met_first_does_not_stand_for_the_file() {
     assert!(folder.run("translate a/l.fs --target gl3.3").success().contains("0.5"));
     assert!(folder.run("test .").success().contains("b/t.shader_test"));
 }
+
+#[test]
+fn a_shadertoy_or_libretro_file_needs_no_stage_in_its_name() {
+    let stages = "#pragma stage vertex\nvoid main() { gl_Position = vec4(0); }\n\
+                  #pragma stage fragment\nout vec4 c; void main() { c = vec4(1); }\n";
+    let folder = Folder::with(&[
+        ("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = vec4(iTime); }"),
+        ("crt.slang", "#version 450\n#include \"crt.inc\"\n"),
+        ("crt.inc", stages),
+        ("other.slang", "[shader(\"compute\")] void main() {}"),
+    ]);
+    let table = folder.run("check . --target gles3.0").success();
+    assert!(table.contains("2 programs") && table.contains("2 native"), "{table}");
+    for name in ["toy.glsl", "crt.slang"] {
+        folder.run(&format!("translate {name} --target gl3.3 -o out")).success();
+    }
+    assert_eq!(folder.list("out"), ["crt.frag", "crt.vert", "toy.frag"]);
+    assert!(folder.run("translate crt.slang --stage vert --target gl3.3").success().contains("gl_Position"));
+}

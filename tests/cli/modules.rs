@@ -13,11 +13,13 @@ fn a_module_gives_each_of_its_stages() {
     let folder = Folder::with(&[("m.WGSL", MODULE)]);
     let json = folder.run("translate m.WGSL --target gles3.0 --json -o out --override level=0.75").json();
     assert_eq!(folder.list("out"), ["m.frag", "m.vert"]);
-    assert_eq!(json["shaders"][1]["text"], folder.read("out/m.frag"));
+    let written = folder.read("out/m.frag");
+    let (text, _) = written.split_once("// Written by glfit").unwrap();
+    assert_eq!(json["shaders"][1]["text"], text);
     assert!(json["plan"].is_object() && json["reflection"].is_object());
     let fragment =
         folder.run("translate m.WGSL --target gles3.0 --stage frag --override level=0.75").success();
-    assert_eq!(fragment, folder.read("out/m.frag"));
+    assert_eq!(fragment, text);
     assert!(fragment.starts_with("#version 300 es") && fragment.contains("0.75"), "{fragment}");
     folder.run("translate m.WGSL --target gles3.0 --stage comp").fails(2, "m.WGSL has no compute shader");
 }

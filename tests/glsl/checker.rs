@@ -50,7 +50,7 @@ fn the_table_of_built_ins_knows_versions_stages_and_extensions() {
         let text = format!(
             "#version {header}\nprecision highp float;\nuniform sampler2D s;\nuniform ivec2 at;\nvoid main() {{ {call}; }}"
         );
-        glfit::check(&Source::glsl(stage, text), &Options::default()).is_ok()
+        glfit::check(&Source::glsl(stage, text), &strict()).is_ok()
     };
     assert!(!accepts(Stage::Fragment, "100", "dFdx(1.0)"));
     assert!(accepts(Stage::Fragment, "100\n#extension GL_OES_standard_derivatives : enable", "dFdx(1.0)"));

@@ -92,7 +92,15 @@ fn a_short_source_cannot_ask_for_endless_work() {
         ),
         (in_main(table, &"b == b;".repeat(2000)), "constant expressions"),
         (in_main(&format!("float {long}{long};"), ""), "length of this name"),
-        (in_main(&format!("struct S {{ float {long}; }}; uniform S {long};"), ""), "full name"),
+        (
+            in_main(
+                &format!(
+                    "struct S {{ float {long}; }}; struct T {{ S {long}; }}; struct U {{ T {long}; }}; uniform U {long};"
+                ),
+                "",
+            ),
+            "full name",
+        ),
         (in_main("uniform B { float a; } b[100000];", ""), "number of blocks"),
         (in_main("uniform B { float a[300000]; };", "o.x = a[1];"), "plain uniforms"),
         (in_main("layout(binding = 0) uniform sampler2D s[1000000];", ""), "total size"),

@@ -6,11 +6,13 @@ mod demands;
 mod generated;
 mod generator;
 mod layouts;
+mod lenient;
 mod limits;
 mod linking;
 mod old_contexts;
 mod output;
 mod preprocessor;
+mod whole_files;
 
 use glfit::plan::LinkStep;
 use glfit::{Caps, Diagnostic, Diagnostics, Options, Source, Translation};

@@ -8,5 +8,5 @@ fn the_dialect_tests_pass_on_the_oldest_contexts() {
     let output = Command::new(env!("CARGO_BIN_EXE_glfit")).args(arguments).output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
     // ES 2.0 has one draw buffer to broadcast to and no depth modes, and neither it nor OpenGL 2.1 has true integers.
-    assert!(text.trim_end().ends_with(" passed, 0 failed, 4 skipped"), "{text}");
+    assert!(text.trim_end().ends_with(" passed, 0 failed, 6 skipped"), "{text}");
 }

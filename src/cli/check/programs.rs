@@ -1,10 +1,11 @@
 //! Finds shaders, and pairs them into programs by their names.
 
-use crate::cli::inputs::Files;
+use crate::cli::inputs::{Files, is_whole, read_all};
 use anyhow::{Result, bail};
-use glfit::suite::is_linked;
+use glfit::suite::{decode_text, is_linked};
 use glfit::{Source, Stage};
 use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
@@ -41,6 +42,10 @@ fn extension(path: &Path) -> String {
 
 fn is_module(path: &Path) -> bool {
     matches!(&*extension(path), "wgsl" | "spv" | "spirv")
+}
+
+fn holds_whole(path: &Path) -> bool {
+    File::open(path).and_then(read_all).is_ok_and(|bytes| is_whole(path, &decode_text(&bytes)))
 }
 
 /// The path without the part of its name that tells the stage: `sky` for `sky.vert` and `sky_vs.glsl`,
@@ -87,6 +92,7 @@ impl Search<'_> {
                 _ if is_named || is_module(&path) => &mut shaders,
                 Some(_) if !self.is_foreign(&path)? => &mut shaders,
                 None if is_glsl && self.stage.is_some() => &mut shaders,
+                None if (is_glsl || extension(&path) == "slang") && holds_whole(&path) => &mut shaders,
                 None if is_glsl => &mut stageless,
                 _ => continue,
             };

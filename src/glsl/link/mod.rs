@@ -22,7 +22,7 @@ pub fn link_stages(program: &mut Program, options: &Options, report: &mut Report
         }
         _ => {}
     }
-    uniforms::settle_packing(program, options);
+    uniforms::settle_packing(program, options, report);
     uniforms::link(program, report);
     for consumer in 1..program.shaders.len() {
         varyings::link(program, consumer, options, report);

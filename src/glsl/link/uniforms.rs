@@ -8,9 +8,27 @@ fn higher(a: Option<Precision>, b: Option<Precision>) -> Option<Precision> {
     Some(a?.max(b?))
 }
 
+/// A block must have one packing in all stages, which can't be seen once they are settled.
+fn compare_packing(program: &Program, report: &mut Report) {
+    let mut known = FxHashMap::default();
+    for shader in &program.shaders {
+        for variable in shader.globals.iter().map(|id| &shader[*id]) {
+            let Some(packing) = variable.qualifiers.layout.choice(KeyKind::Packing) else { continue };
+            let name = link_name(variable, &program.types);
+            let (first, stage) = *known.entry((name, variable.storage)).or_insert((packing, shader.stage));
+            if first != packing && ![first, packing].contains(&Key::Std430) {
+                let message =
+                    format!("`{}` is `{}` in the {stage} shader", &program.names[name], first.text());
+                report.sloppy(DiagnosticKind::Link, variable.span, message);
+            }
+        }
+    }
+}
+
 /// Makes `shared` and `packed` blocks `std140`, which is one valid choice for them, unless the driver is
 /// to choose. It can't for a block whose offsets the author or a polyfill relies on.
-pub fn settle_packing(program: &mut Program, options: &Options) {
+pub fn settle_packing(program: &mut Program, options: &Options, report: &mut Report) {
+    compare_packing(program, report);
     let types = &program.types;
     let is_placed = |member: &Member| {
         [Key::Offset, Key::Align].iter().any(|key| member.qualifiers.layout.has(*key))

@@ -154,7 +154,9 @@ impl Parser<'_, '_> {
                 self.sloppy(member.span, "an array needs a size");
             }
             if self.b.names[member.name].starts_with("gl_") {
-                self.error(member.span, "names that begin with `gl_` are reserved");
+                let report =
+                    if self.is_builtin_name(member.name, written) { Self::error } else { Self::sloppy };
+                report(self, member.span, "names that begin with `gl_` are reserved");
             }
         }
         let (name, span) = instance.unwrap_or((block.name, block.span));

@@ -66,12 +66,13 @@ impl Parser<'_, '_> {
 
     /// Reports a built-in that the dialect lacks, or has given up.
     pub(super) fn check_gate(&mut self, gate: &Gate, name: &str, span: Span) {
-        if !self.dialect.has(&gate.since) {
+        let is_gone = self.dialect.es() && gate.era == Era::FixedFunction;
+        if !self.dialect.has(&gate.since) && !is_gone {
             self.require(span, &format!("`{name}`"), &gate.since);
         } else if !gate.admits(&self.dialect) {
             let profile = if self.dialect.profile == Profile::Core { "the core profile of " } else { "" };
             let message = format!("{profile}{} doesn't have `{name}`", self.dialect.version);
-            if self.dialect.es() && gate.era == Era::FixedFunction {
+            if is_gone {
                 self.report.error(DiagnosticKind::Dialect, span, message);
             } else {
                 self.report.sloppy(DiagnosticKind::Dialect, span, message);
@@ -143,6 +144,17 @@ impl Parser<'_, '_> {
         self.b.span = span;
         let base = self.b.var(variable);
         Ok(self.make_index(base, index, span))
+    }
+
+    /// Whether a global with this name stands for one of GL's. An input or an output that is named like
+    /// them does even if glfit doesn't know it: it may be a vendor's, and no varying could do its work.
+    pub(super) fn is_builtin_name(&self, name: Name, written: &Written) -> bool {
+        let text = &self.b.names[name];
+        let Some(rest) = text.strip_prefix("gl_") else { return false };
+        let is_connection =
+            written.legacy.is_none() && matches!(written.storage, Some(Storage::In | Storage::Out));
+        is_connection && rest.starts_with(char::is_uppercase)
+            || VariableRow::all().any(|row| row.name == text)
     }
 
     /// Applies a declaration of the built-in `name` at global scope.

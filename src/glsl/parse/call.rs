@@ -58,7 +58,11 @@ impl Parser<'_, '_> {
             }
             Some(_) => return self.wrong(span, format!("`{}` is not a function", self.name(name))),
         };
-        match self.choose(&functions, builtin, &operands, span) {
+        let mut chosen = self.choose(&functions, builtin, &operands, span, Borrowing::Nothing);
+        if matches!(chosen, Ok(None)) && self.borrowing > Borrowing::Nothing {
+            chosen = self.choose(&functions, builtin, &operands, span, Borrowing::Missing);
+        }
+        match chosen {
             Ok(Some(Callee::Function(function))) => self.call_function(function, operands, span),
             Ok(Some(Callee::Builtin(builtin, signature))) => {
                 if !functions.is_empty() && !self.dialect.at_least(130, 100) {
@@ -76,9 +80,15 @@ impl Parser<'_, '_> {
 
     /// Whether the source may call this overload with these arguments. One that later versions
     /// took away may be, with a warning.
-    fn may_call(&self, signature: &Signature, operands: &[ExprId]) -> bool {
-        let gate = &signature.overload.gate;
-        self.dialect.has(&gate.since) && self.b.may_call(signature, operands)
+    fn may_call(&self, signature: &Signature, operands: &[ExprId], borrowing: Borrowing) -> bool {
+        // No argument is widened for an overload that is only borrowed.
+        let is_natural = || {
+            let is_wide = |ty: Type| ty.scalar().is_some_and(|scalar| scalar.bits() > 32);
+            !signature.parameters.iter().any(|ty| is_wide(*ty))
+                || operands.iter().any(|id| is_wide(self.ty(*id)))
+        };
+        (self.dialect.has(&signature.overload.gate.since) || borrowing > Borrowing::Nothing && is_natural())
+            && self.b.may_call(signature, operands)
     }
 
     fn choose(
@@ -87,6 +97,7 @@ impl Parser<'_, '_> {
         builtin: Option<Builtin>,
         operands: &[ExprId],
         span: Span,
+        borrowing: Borrowing,
     ) -> Parsed<Option<Callee>> {
         let types = self.b.types_of(operands);
         let takes_exactly = |id: &&FunctionId| {
@@ -95,13 +106,15 @@ impl Parser<'_, '_> {
         if let Some(function) = functions.iter().find(takes_exactly) {
             return Ok(Some(Callee::Function(*function)));
         }
-        if let Some(builtin) = builtin
-            && let Some(signature) = builtin.exact(&types, self.b.types).find(|s| self.may_call(s, operands))
-        {
+        let exact =
+            |borrowing| builtin?.exact(&types, self.b.types).find(|s| self.may_call(s, operands, borrowing));
+        let borrowed = || (self.borrowing == Borrowing::Overloads).then(|| exact(self.borrowing))?;
+        if let Some((builtin, signature)) = builtin.zip(exact(borrowing).or_else(borrowed)) {
             return Ok(Some(Callee::Builtin(builtin, signature)));
         }
         let signatures = builtin.into_iter().flat_map(|builtin| {
-            let callable = builtin.candidates(&types, self.b.types).filter(|s| self.may_call(s, operands));
+            let callable =
+                builtin.candidates(&types, self.b.types).filter(|s| self.may_call(s, operands, borrowing));
             callable.map(move |signature| Callee::Builtin(builtin, signature))
         });
         let callees = functions.iter().copied().map(Callee::Function).chain(signatures);
@@ -196,7 +209,7 @@ impl Parser<'_, '_> {
         let call = format!("`{text}({})`", list(self, &types));
         match fitting {
             Some(signature) if self.b.may_call(&signature, operands) => {
-                self.require(span, &call, &signature.overload.gate.since);
+                self.refuse(span, &call, &signature.overload.gate.since);
             }
             Some(signature) => match self.b.variable_argument(&signature, operands) {
                 Some(operand) => self.error(

@@ -22,7 +22,8 @@ impl Parser<'_, '_> {
             return Some(Conversion { cost: 0, sloppy: false });
         }
         let (a, b) = (from.scalar()?, to.scalar()?);
-        if from.with_scalar(b) != to || !to.features().all(|feature| self.dialect.has_feature(feature)) {
+        let is_known = || to.features().all(|feature| self.dialect.has_feature(feature));
+        if from.with_scalar(b) != to || (self.borrowing == Borrowing::Nothing && !is_known()) {
             return None;
         }
         let cost = match (a.is_integer(), b.is_integer()) {

@@ -141,7 +141,7 @@ impl Parser<'_, '_> {
         let (name, span) = self.new_name()?;
         let mut ty = self.array_suffix(base)?;
         let is_global = self.scopes.is_global();
-        if is_global && self.b.names[name].starts_with("gl_") {
+        if is_global && self.is_builtin_name(name, written) {
             self.spend(Quota::Revisions, 1, span)?;
             self.redeclare_builtin(name, span, ty, written);
             return Ok(());

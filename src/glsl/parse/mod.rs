@@ -21,10 +21,12 @@ mod scope;
 mod stage_layout;
 mod statement;
 mod type_specifier;
+mod words;
 
 pub use linkage::Linkage;
 
 use super::keywords::{Keyword, Word};
+use super::reading::Borrowing;
 use super::token::{Punct, Tok, Token};
 use super::*;
 use crate::caps::Availability;
@@ -43,6 +45,7 @@ struct Parser<'r, 'p> {
     caps: &'r Caps,
     linkage: &'r mut Linkage,
     dialect: Dialect,
+    borrowing: Borrowing,
     tokens: Vec<Token>,
     at: usize,
     depth: usize,
@@ -77,6 +80,7 @@ pub fn parse(
     builder: &mut Builder,
     linkage: &mut Linkage,
     caps: &Caps,
+    borrowing: Borrowing,
     report: &mut Report,
 ) {
     builder.reserve(source.tokens.len());
@@ -87,6 +91,7 @@ pub fn parse(
         caps,
         linkage,
         dialect: source.dialect,
+        borrowing,
         tokens: source.tokens,
         at: 0,
         depth: 0,
@@ -117,48 +122,6 @@ pub fn parse(
 }
 
 impl Parser<'_, '_> {
-    /// Turns the names that mean something in this dialect into keywords and types.
-    fn classify_words(&mut self) {
-        let (mut first_precision, mut has_meaning) = (None, NameMap::<bool>::default());
-        for at in 0..self.tokens.len() {
-            let Token { kind: Tok::Name(name), span, .. } = self.tokens[at] else { continue };
-            let Some(word) = self.b.names.word(name) else { continue };
-            if !has_meaning.get(name) {
-                has_meaning.set(name, word.missing(&self.b.names[name], &self.dialect).is_none());
-            }
-            if !has_meaning.get(name) {
-                let is_precision =
-                    matches!(word, Word::Keyword(keyword) if *keyword.availability() == keywords::PRECISION);
-                if is_precision && matches!(self.tokens[at + 1].kind, Tok::Name(_)) {
-                    first_precision = first_precision.or(Some(span));
-                } else {
-                    continue;
-                }
-            }
-            self.tokens[at].kind = match word {
-                Word::Keyword(keyword) => Tok::Keyword(keyword),
-                Word::Type(ty) | Word::SizedType(ty) => Tok::Type(ty),
-                Word::Reserved => continue,
-            };
-        }
-        if self.dialect.extensions.contains(crate::caps::Extension::ExtGpuShader4) {
-            self.join_unsigned_int();
-        }
-        first_precision.inspect(|span| self.tolerate(*span, "precision qualifiers", &keywords::PRECISION));
-    }
-
-    /// Reads `unsigned int` as `uint`.
-    fn join_unsigned_int(&mut self) {
-        let Some(unsigned) = self.b.names.find("unsigned") else { return };
-        self.tokens.dedup_by(|second, first| {
-            let is_pair = first.kind == Tok::Name(unsigned) && second.kind == Tok::Type(Type::INT);
-            if is_pair {
-                (first.kind, first.span) = (Tok::Type(Type::UINT), first.span.to(second.span));
-            }
-            is_pair
-        });
-    }
-
     fn translation_unit(&mut self) {
         let stage_feature = self.b.stage.feature();
         if let Some(feature) = stage_feature {
@@ -289,7 +252,7 @@ impl Parser<'_, '_> {
         let word =
             self.b.names.word(name).filter(|word| *word != Word::Reserved && self.scopes.get(name).is_none());
         let missing = word.and_then(|word| word.missing(&text, &self.dialect));
-        missing.is_some_and(|availability| !self.require(token.span, &format!("`{text}`"), &availability))
+        missing.inspect(|availability| self.refuse(token.span, &format!("`{text}`"), availability)).is_some()
     }
 
     /// Reads something that nests, within the limit on depth.
@@ -341,25 +304,32 @@ impl Parser<'_, '_> {
         self.b.add(ExprKind::Literal(Value::Int(0)), Type::Error)
     }
 
-    /// Reports `what` unless the dialect has it, and returns whether it does.
+    /// Reports `what` unless the dialect has it, and returns whether the source may use it.
     fn require(&mut self, span: Span, what: &str, availability: &Availability) -> bool {
-        let has = self.dialect.has(availability);
-        if !has {
-            let problem = Problem::error(
-                DiagnosticKind::Dialect,
-                span,
-                format!("{} doesn't have {what}", self.dialect.version),
-            );
-            self.report.add(problem.note(format!("it comes with {availability}")));
+        if self.dialect.has(availability) {
+            return true;
         }
-        has
+        let may_use = self.borrowing > Borrowing::Nothing;
+        if may_use {
+            self.tolerate(span, what, availability)
+        } else {
+            self.refuse(span, what, availability)
+        }
+        may_use
+    }
+
+    #[cold]
+    fn refuse(&mut self, span: Span, what: &str, availability: &Availability) {
+        let message = format!("{} doesn't have {what}", self.dialect.version);
+        let problem = Problem::error(DiagnosticKind::Dialect, span, message);
+        self.report.add(problem.note(format!("it comes with {availability}")));
     }
 
     fn require_feature(&mut self, span: Span, what: &str, feature: Feature) -> bool {
         self.require(span, what, feature.availability())
     }
 
-    /// Like [`require`](Self::require), for what is let through with a warning unless strict.
+    /// Like [`require`](Self::require), for what even the first reading lets through, unless strict.
     fn tolerate(&mut self, span: Span, what: &str, availability: &Availability) {
         if !self.dialect.has(availability) {
             self.report.sloppy(

@@ -88,7 +88,7 @@ impl Parser<'_, '_> {
     pub(super) fn qualifiers(&mut self) -> Parsed<Written> {
         let mut written = Written::default();
         let mut last_rank = 0;
-        let has_shader4 = self.dialect.extensions.contains(Extension::ExtGpuShader4);
+        let has_shader4 = self.dialect.has(&keywords::GPU_SHADER4) || self.borrowing > Borrowing::Nothing;
         while let Token { kind: Tok::Keyword(keyword), span, .. } = self.peek() {
             if keyword == Keyword::Subroutine {
                 self.report.error(DiagnosticKind::Unsupported, span, "glfit doesn't translate subroutines");
@@ -112,6 +112,7 @@ impl Parser<'_, '_> {
                 Qualifier::Storage(Storage::Out)
                     if written.legacy == Some(Keyword::Varying) && has_shader4 =>
                 {
+                    self.tolerate(span, "`varying out`", &keywords::GPU_SHADER4);
                     (written.storage, written.legacy) = (Some(Storage::Out), None);
                     false
                 }

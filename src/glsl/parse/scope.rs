@@ -100,7 +100,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn declare(&mut self, name: Name, span: Span, symbol: Symbol) {
         if self.b.names[name].starts_with("gl_") {
-            self.error(span, "names that begin with `gl_` are reserved");
+            self.sloppy(span, "names that begin with `gl_` are reserved");
         }
         let interfaces = [Storage::In, Storage::Out, Storage::Uniform, Storage::Buffer];
         if self.scopes.is_global() && interfaces.iter().any(|storage| self.blocks.contains(&(name, *storage)))

@@ -52,6 +52,12 @@ impl Lexer {
         rest[..rest.find(['\n', '\r']).unwrap_or(rest.len())].trim()
     }
 
+    /// Passes over the line up to its end.
+    pub fn skip_line(&mut self, text: &str) {
+        let rest = &self.spliced.as_deref().unwrap_or(text).as_bytes()[self.position..];
+        self.position += memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());
+    }
+
     /// Passes over the line up to its end, or to what may begin a comment.
     pub fn skip_code(&mut self, text: &str) {
         let rest = &self.spliced.as_deref().unwrap_or(text).as_bytes()[self.position..];

@@ -53,6 +53,8 @@ impl Preprocessor<'_, '_> {
         let caps = self.settings.caps;
         let defined = match text {
             "__LINE__" => {
+                // In a macro's replacement, dEQP and glslang have the line on which the call ends.
+                let span = if span == self.last_call.0 { self.last_call.1 } else { span };
                 return Some(self.files.containing(span).map_or(0, |f| f.logical_line(span.start, 1).1));
             }
             "__FILE__" => return self.open.last().map(|file| file.number),
@@ -86,9 +88,13 @@ impl Preprocessor<'_, '_> {
             return None;
         };
         let text = self.names[name].to_owned();
-        if matches!(&*text, "defined" | "__LINE__" | "__FILE__" | "__VERSION__") {
+        if matches!(&*text, "__LINE__" | "__FILE__" | "__VERSION__") {
             self.error(span, format!("`{text}` can't be defined or undefined"));
             return None;
+        }
+        // dEQP has it as a macro's name in GLSL ES. Desktop GLSL follows C++, which forbids that.
+        if text == "defined" && !self.output.dialect.es() {
+            self.sloppy(span, "`defined` can't be a macro's name");
         }
         if text.starts_with("GL_") && span != Span::NONE {
             self.sloppy(span, "macro names that begin with `GL_` are reserved");
@@ -110,7 +116,10 @@ impl Preprocessor<'_, '_> {
             return self.error(paste.span, "`##` needs a token on either side");
         }
         if let Some(old) = self.definition(name).map(|index| &self.macros[index]) {
-            let same_body = old.body.iter().map(|t| t.kind).eq(body.iter().map(|t| t.kind));
+            // As in C++, blanks must stand between the same tokens, however many they are.
+            let spelling = |(at, token): (usize, &Token)| (token.kind, at > 0 && token.spaced);
+            let same_body =
+                old.body.iter().enumerate().map(spelling).eq(body.iter().enumerate().map(spelling));
             if !same_body || old.parameters != parameters {
                 let message = format!("`{}` is already defined, with another replacement", &self.names[name]);
                 self.sloppy(line[0].span, message);
@@ -176,35 +185,41 @@ impl Preprocessor<'_, '_> {
                 return Ok(Token { kind, ..token });
             };
             let (parameters, body) = (self.macros[index].parameters.clone(), self.macros[index].body.clone());
-            let mut arguments = Vec::new();
+            if self.in_expression && &self.names[name] == "defined" {
+                return Ok(token);
+            }
+            let (mut arguments, mut end) = (Vec::new(), token.span);
             if let Some(parameters) = &parameters {
                 let next = self.next_unexpanded()?;
                 if !next.is(Punct::LeftParen) {
                     self.pending.push(Pending::Token(next));
                     return Ok(token);
                 }
-                arguments = self.arguments(token, parameters.len())?;
+                (arguments, end) = self.arguments(token, parameters.len())?;
             }
             let replacement =
                 self.substitute(&body, parameters.as_deref().unwrap_or(&[]), &arguments, token.span)?;
+            if end != token.span {
+                self.last_call = (token.span, end);
+            }
             self.macros[index].expanding = true;
             self.pending.push(Pending::EndOfMacro(index));
             self.pending.extend(replacement.into_iter().rev().map(Pending::Token));
         }
     }
 
-    /// Reads the arguments of a call of `callee`, whose `(` has been read.
-    fn arguments(&mut self, callee: Token, expected: usize) -> Fatal<Vec<Vec<Token>>> {
+    /// Reads the arguments of a call of `callee`, whose `(` has been read. The place is that of its `)`.
+    fn arguments(&mut self, callee: Token, expected: usize) -> Fatal<(Vec<Vec<Token>>, Span)> {
         let fail = |this: &Self, what: String| {
             let message = format!("the macro `{}` {what}", callee.kind.text(this.names));
             Err(Problem::error(DiagnosticKind::Preprocessor, callee.span, message))
         };
         let (mut arguments, mut current, mut depth) = (Vec::new(), Vec::new(), 0_usize);
-        loop {
+        let end = loop {
             let token = self.next_unexpanded()?;
             match token.kind {
                 Tok::End => return fail(self, "is called with no closing `)`".into()),
-                Tok::Punct(Punct::RightParen) if depth == 0 => break,
+                Tok::Punct(Punct::RightParen) if depth == 0 => break token.span,
                 Tok::Punct(Punct::Comma) if depth == 0 => {
                     arguments.push(std::mem::take(&mut current));
                     continue;
@@ -215,14 +230,14 @@ impl Preprocessor<'_, '_> {
             }
             self.count_tokens(1, callee.span)?;
             current.push(token);
-        }
+        };
         if expected > 0 || !current.is_empty() || !arguments.is_empty() {
             arguments.push(current);
         }
         if arguments.len() != expected {
             return fail(self, format!("takes {expected} arguments, not {}", arguments.len()));
         }
-        Ok(arguments)
+        Ok((arguments, end))
     }
 
     fn count_tokens(&mut self, count: usize, span: Span) -> Fatal<()> {

@@ -1,15 +1,19 @@
 //! The preprocessor: from a file to the tokens that the parser reads, and the file's dialect.
 
+mod arithmetic;
 mod condition;
 mod directive;
 mod lex;
 mod macros;
+mod sections;
 mod version;
+
+pub use lex::tokens;
 
 use super::token::{Punct, Tok, Token};
 use super::{Dialect, Files, NameMap, Names, Problem, Report, Span, limits};
 use crate::caps::{Availability, Extension};
-use crate::{Caps, DiagnosticKind, IncludeResolver};
+use crate::{Caps, DiagnosticKind, IncludeResolver, Stage};
 use condition::Conditional;
 use lex::Lexer;
 use macros::{Macro, Pending};
@@ -17,6 +21,7 @@ use macros::{Macro, Pending};
 /// What one shader is preprocessed with.
 #[derive(Clone, Copy)]
 pub struct Settings<'s> {
+    pub stage: Stage,
     pub defines: &'s [(String, String)],
     pub includes: Option<&'s dyn IncludeResolver>,
     /// The dialect until a `#version` line says otherwise.
@@ -37,6 +42,8 @@ pub struct Preprocessed {
     pub dialect: Dialect,
     /// Whether there was a `#version` line.
     pub has_version: bool,
+    /// A bit for each stage that a `#pragma stage` names.
+    pub sections: u8,
     /// The place of `#pragma STDGL invariant(all)`.
     pub invariant_all: Option<Span>,
     /// Enabled extensions that the target lists but glfit doesn't know.
@@ -65,6 +72,12 @@ struct Preprocessor<'s, 'a> {
     /// The files that said `#pragma once`.
     included_once: Vec<String>,
     conditionals: Vec<Conditional>,
+    /// Whether the last `#pragma stage` named another stage.
+    in_other_section: bool,
+    /// Whether a directive's expression is being read, in which `defined` is an operator.
+    in_expression: bool,
+    /// The name and the closing parenthesis of the latest macro call in a file.
+    last_call: (Span, Span),
     macros: Vec<Macro>,
     /// One more than each defined name's index in `macros`.
     definitions: NameMap<u32>,
@@ -78,18 +91,19 @@ struct Preprocessor<'s, 'a> {
 /// An error after which nothing more can be read.
 type Fatal<T> = Result<T, Problem>;
 
-/// Preprocesses the file `index`. Errors go to `report`; `None` means that there is no point in parsing.
+/// Preprocesses the files at `indices`, as one text. Errors go to `report`; `None` means that there is no point in parsing.
 pub fn preprocess<'a>(
-    index: usize,
+    indices: &[usize],
     settings: Settings,
     files: &mut Files<'a>,
     names: &mut Names,
     report: &mut Report,
 ) -> Option<Preprocessed> {
     let output = Preprocessed {
-        tokens: Vec::with_capacity(files.0[index].text.len() / 4),
+        tokens: Vec::with_capacity(files.0[indices[0]].text.len() / 4),
         dialect: settings.dialect,
         has_version: false,
+        sections: 0,
         invariant_all: None,
         foreign_extensions: Vec::new(),
     };
@@ -104,6 +118,9 @@ pub fn preprocess<'a>(
         started: false,
         included_once: Vec::new(),
         conditionals: Vec::new(),
+        in_other_section: false,
+        in_expression: false,
+        last_call: (Span::NONE, Span::NONE),
         macros: Vec::new(),
         definitions: NameMap::default(),
         pending: Vec::new(),
@@ -111,19 +128,19 @@ pub fn preprocess<'a>(
         depth: 0,
         output,
     };
-    if let Err(problem) = preprocessor.run(index) {
+    if let Err(problem) = preprocessor.run(indices) {
         preprocessor.report.add(problem);
     }
     (preprocessor.report.errors() == errors).then_some(preprocessor.output)
 }
 
 impl Preprocessor<'_, '_> {
-    fn run(&mut self, index: usize) -> Fatal<()> {
+    fn run(&mut self, indices: &[usize]) -> Fatal<()> {
         for (name, replacement) in self.settings.defines {
             let tokens = lex::tokens(&format!("{name} {replacement}"), Span::NONE, self.names);
             self.define(&tokens, Span::NONE);
         }
-        self.enter(index);
+        indices.iter().rev().for_each(|index| self.enter(*index));
         loop {
             self.copy_plain_tokens();
             let token = self.next_expanded()?;

@@ -4,6 +4,7 @@
 //! The variable becomes an ordinary global, so the code that uses it is untouched. Its parts are
 //! copied in when `main` starts, or out when it ends. Both stages derive the same names for them.
 
+use super::settle_qualifiers::location_name;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
 use crate::{Feature, Stage};
@@ -20,6 +21,13 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         matches!(v.storage, Storage::In | Storage::Out) && v.builtin().is_none() && v.ty.value().is_none()
     }) {
         let (ty, span, block) = (b[id].ty, b[id].span, b.types.block(b[id].ty));
+        let members = b.types.members(b.types.base(ty)).iter().map(|member| &member.qualifiers);
+        let has = |key| members.clone().chain([&b[id].qualifiers]).any(|it| it.layout.has(key));
+        // Its other end is translated separately, and the target can't state where they meet.
+        let is_named_by_location = b[id].is_varying(stage)
+            && has(Key::Location)
+            && !has(Key::Component)
+            && !cx.caps.has(Feature::VaryingLocations);
         let must_flatten = match block {
             _ if !b[id].is_varying(stage) => {
                 let is_nested = b.types.contents(ty).depth > 1 && !cx.caps.has(Feature::ArraysOfArrays);
@@ -29,6 +37,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             // Each stage sizes it by its own indices, which linking can't reconcile here.
             None if cx.is_partial() && &b.names[b[id].name] == "gl_TexCoord" => true,
             Some(_) if !cx.caps.has(Feature::IoBlocks) => cx.choose(Feature::IoBlocks, span).map(|_| true)?,
+            Some(_) if is_named_by_location => true,
             Some(_) => {
                 glsl.es
                     && b.types
@@ -49,6 +58,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         let mut flattener = Flattener {
             original: &original,
             location: original.qualifiers.layout.get(Key::Location),
+            is_named_by_location,
             copies: Block::new(),
         };
         b.span = span;
@@ -66,6 +76,7 @@ struct Flattener<'f> {
     original: &'f Variable,
     /// That of the next part, if the variable has one.
     location: Option<u32>,
+    is_named_by_location: bool,
     copies: Block,
 }
 
@@ -130,14 +141,17 @@ impl Flattener<'_> {
         qualifiers: &Qualifiers,
     ) {
         let words: Vec<_> = path.split(['.', '[', ']', '_']).filter(|word| !word.is_empty()).collect();
-        let name = cx.shared_name_for(b.names, path, &format!("glfit_{}", words.join("_")));
+        let name = match self.location.filter(|_| self.is_named_by_location) {
+            Some(location) => location_name(b, cx, self.original.storage, location),
+            None => cx.shared_name_for(b.names, path, &format!("glfit_{}", words.join("_"))),
+        };
         let mut variable = Variable::new(name, b[place].ty, self.original.storage, b.span);
         variable.qualifiers = Qualifiers { layout: Layout::default(), ..qualifiers.clone() };
         let is_attribute = !self.original.is_varying(b.stage);
-        if let Some(location) =
-            self.location.as_mut().filter(|_| is_attribute || cx.caps.has(Feature::VaryingLocations))
-        {
-            variable.qualifiers.layout.set(Key::Location, *location);
+        if let Some(location) = &mut self.location {
+            if is_attribute || cx.caps.has(Feature::VaryingLocations) {
+                variable.qualifiers.layout.set(Key::Location, *location);
+            }
             *location += variable.ty.value().map_or(1, |value| u32::from(value.columns));
         }
         if b.stage == Stage::Vertex {

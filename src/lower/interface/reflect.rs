@@ -24,7 +24,7 @@ pub struct Leaf {
 pub fn leaves(path: String, ty: Type, types: &Types, names: &Names, found: &mut Vec<Leaf>) {
     match ty {
         _ if found.len() > MOST_LEAVES => {}
-        _ if path.len() > limits::NAME_BYTES => found.push(Leaf { path, ty }),
+        _ if path.len() > limits::PATH_BYTES => found.push(Leaf { path, ty }),
         Type::Struct(id) => {
             for member in &types[id].members {
                 leaves(format!("{path}.{}", &names[member.name]), member.ty, types, names, found);
@@ -134,7 +134,7 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
 
 fn check_path(path: &str, variable: &Variable) -> Lowered {
     match path.len() {
-        ..=limits::NAME_BYTES => Ok(()),
+        ..=limits::PATH_BYTES => Ok(()),
         _ => Err(Problem::limit(variable.span, "the length of a member's full name", limits::NAME_BYTES)),
     }
 }

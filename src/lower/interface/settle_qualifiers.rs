@@ -56,15 +56,22 @@ fn name_by_location(b: &mut Builder, cx: &mut Lowering, id: VarId) {
     if let Some(location) =
         layout.get(Key::Location).filter(|_| is_plain && !cx.caps.has(Feature::VaryingLocations))
     {
-        let is_onward = b[id].storage == Storage::Out;
-        let reader =
-            if is_onward { cx.stages.iter().copied().find(|stage| *stage > b.stage) } else { Some(b.stage) };
-        let name = format!("glfit_{}_location{location}", reader.unwrap_or(Stage::Fragment).extension());
-        let name = cx.shared_name(b.names, &name);
-        if is_onward {
+        let storage = b[id].storage;
+        let name = location_name(b, cx, storage, location);
+        if storage == Storage::Out {
             cx.reflection.renames.insert(b.names[b[id].name].to_owned(), b.names[name].to_owned());
         }
         b[id].name = name;
         b[id].qualifiers.layout.take(Key::Location);
     }
+}
+
+/// What both ends call the varying at `location`.
+pub fn location_name(b: &mut Builder, cx: &mut Lowering, storage: Storage, location: u32) -> Name {
+    let reader = match storage {
+        Storage::Out => cx.stages.iter().copied().find(|stage| *stage > b.stage),
+        _ => Some(b.stage),
+    };
+    let name = format!("glfit_{}_location{location}", reader.unwrap_or(Stage::Fragment).extension());
+    cx.shared_name(b.names, &name)
 }

@@ -82,7 +82,8 @@ impl Runner<'_> {
         let dialect = dialect.or(requirements.es.then_some(GlslVersion::es(100)));
 
         let has = |stage| self.script.shaders.iter().any(|(language, _)| *language == Language::Glsl(stage));
-        if !self.is_webgpu() && !has(Stage::Compute) {
+        let is_whole = matches!(&sources[..], [Source { code: Code::Glsl(_, text), .. }] if text.contains("#pragma stage"));
+        if !self.is_webgpu() && !has(Stage::Compute) && !is_whole {
             let fixed = dialect.is_none_or(|dialect| !dialect.es && dialect.number < 140);
             let vertex = Source::vertex(if fixed { FIXED_VERTEX } else { PASSTHROUGH });
             let fragment = Source::fragment(if fixed { FIXED_FRAGMENT } else { NO_FRAGMENT });
