@@ -33,7 +33,7 @@
 //!
 //! | Feature | Adds |
 //! |---|---|
-//! | `wgsl`, `spirv` | Those languages, through naga |
+//! | `wgsl`, `spirv` | Those languages; `spirv` brings `wgsl` |
 //! | `json` | `Caps::from_json`, for profiles and device reports |
 //! | `cache` | `Cache`, a folder of translations and driver binaries |
 //! | `context` | `context`: headless contexts |
@@ -59,9 +59,13 @@ pub mod plan;
 pub mod reflection;
 mod runtime;
 mod source;
+#[cfg(feature = "spirv")]
+mod spirv;
 #[cfg(feature = "suite")]
 pub mod suite;
 mod translate;
+#[cfg(feature = "wgsl")]
+mod vulkan;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

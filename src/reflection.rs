@@ -281,6 +281,9 @@ pub struct Resource {
     pub group: u32,
     /// Its `@binding`.
     pub binding: u32,
+    /// Which element it is of an array at that binding, and otherwise 0. Its name then ends in the index.
+    #[serde(default)]
+    pub element: u32,
     /// Where to bind it. GL pairs textures with samplers, so either may have several slots.
     pub slots: Vec<Slot>,
 }

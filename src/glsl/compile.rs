@@ -61,6 +61,15 @@ impl<'a> Job<'a> {
         Self { reading, has_target, defines_unread, ..Self::new(self.caps, self.options, self.authorship) }
     }
 
+    /// Adds the one shader `source` to `program` as a whole stage, which is still to be linked with the others.
+    #[cfg(feature = "spirv")]
+    pub fn add_stage(&mut self, source: &'a Source, program: &mut Program) {
+        let Code::Glsl(stage, _) = source.code else { return };
+        if let Some(linkage) = self.read_stage(stage, &[source], program) {
+            link::finish_stage(&mut program.builder(program.shaders.len() - 1), &linkage, &mut self.report);
+        }
+    }
+
     pub(super) fn is_lenient(&self) -> bool {
         !self.report.strict && self.authorship == Authorship::Author
     }

@@ -36,12 +36,14 @@ pub use files::line_starts;
 pub use files::{Files, Span};
 pub use fold::Value;
 pub use layout::{BlockLayout, Packing};
+#[cfg(feature = "wgsl")]
+pub use link::{check_layout, link_stages};
 pub use names::{Name, NameMap, Names};
 pub use print::print;
 pub use qualifiers::{Flags, Key, KeyKind, Layout, Precision, Qualifiers};
 pub use report::{Problem, Report, UnreadExtensions};
 pub use tree::*;
-pub use types::{Dim, Scalar, Texture, Type, ValueType};
+pub use types::{Dim, Scalar, Separate, Texture, Type, ValueType};
 pub use validate::validate;
 
 use preprocess::Preprocessed;

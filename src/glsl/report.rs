@@ -22,6 +22,16 @@ impl Problem {
         Self::error(DiagnosticKind::Limit, span, format!("{what} exceeds glfit's limit of {limit}"))
     }
 
+    #[cfg(feature = "spirv")]
+    pub fn kind(&self) -> DiagnosticKind {
+        self.0.0.kind
+    }
+
+    #[cfg(feature = "spirv")]
+    pub fn moved_to(&self, span: Span) -> Self {
+        Self::new(self.0.0.clone(), span)
+    }
+
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.0.0.notes.push(note.into());
         self

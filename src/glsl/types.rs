@@ -138,6 +138,16 @@ impl Texture {
     }
 }
 
+/// The opaque types that only Vulkan has. None is left once the program is linked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(not(feature = "spirv"), expect(dead_code))]
+pub enum Separate {
+    /// A texture without a sampler.
+    Texture(Texture),
+    Sampler,
+    SubpassInput(Scalar),
+}
+
 /// Two types are the same exactly when they are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Type {
@@ -148,6 +158,7 @@ pub enum Type {
     Sampler(Texture),
     Image(Texture),
     AtomicCounter,
+    Separate(Separate),
     Array(ArrayId),
     /// A struct or an interface block.
     Struct(StructId),
@@ -200,7 +211,7 @@ impl Type {
     }
 
     pub fn is_opaque(self) -> bool {
-        matches!(self, Self::Sampler(_) | Self::Image(_) | Self::AtomicCounter)
+        matches!(self, Self::Sampler(_) | Self::Image(_) | Self::AtomicCounter | Self::Separate(_))
     }
 
     /// Whether a precision qualifier applies to it.
@@ -273,13 +284,22 @@ impl Type {
                 }
                 out.push(char::from(b'0' + rows));
             }
-            Self::Sampler(texture) | Self::Image(texture) => out.extend([
-                SCALARS[texture.scalar as usize].2,
-                if matches!(self, Self::Image(_)) { "image" } else { "sampler" },
-                DIMS[texture.dim as usize].1,
-                if texture.arrayed { "Array" } else { "" },
-                if texture.shadow { "Shadow" } else { "" },
-            ]),
+            Self::Separate(Separate::Sampler) => out.push_str("sampler"),
+            Self::Separate(Separate::SubpassInput(scalar)) => {
+                out.extend([SCALARS[scalar as usize].2, "subpassInput"])
+            }
+            Self::Sampler(texture) | Self::Image(texture) | Self::Separate(Separate::Texture(texture)) => out
+                .extend([
+                    SCALARS[texture.scalar as usize].2,
+                    match self {
+                        Self::Image(_) => "image",
+                        Self::Sampler(_) => "sampler",
+                        _ => "texture",
+                    },
+                    DIMS[texture.dim as usize].1,
+                    if texture.arrayed { "Array" } else { "" },
+                    if texture.shadow { "Shadow" } else { "" },
+                ]),
             Self::Void => out.push_str("void"),
             Self::AtomicCounter => out.push_str("atomic_uint"),
             Self::Error | Self::Array(_) | Self::Struct(_) => out.push('?'),

@@ -7,6 +7,8 @@ mod pipeline;
 pub(crate) mod quote;
 #[cfg(test)]
 mod round_trip;
+#[cfg(feature = "spirv")]
+mod spirv;
 mod unread;
 #[cfg(feature = "wgsl")]
 mod wgsl;
@@ -74,10 +76,15 @@ fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation
         let note = "a program is all GLSL, or all WGSL and SPIR-V, because their coordinates differ";
         return Err(Diagnostic::error(DiagnosticKind::Link, message).note(note).into());
     }
-    #[cfg(feature = "wgsl")]
-    return wgsl::translate(sources, caps, options);
-    #[cfg(not(feature = "wgsl"))]
-    Err(needs_naga(module))
+    let module = sources.iter().find(|source| matches!(source.code, Code::SpirV(_))).unwrap_or(module);
+    match module.code {
+        #[cfg(feature = "wgsl")]
+        Code::Wgsl(_) => wgsl::translate(sources, caps, options),
+        #[cfg(feature = "spirv")]
+        _ => spirv::translate(sources, caps, options),
+        #[cfg(not(feature = "spirv"))]
+        _ => Err(lacks_reader(module)),
+    }
 }
 
 /// Checks one GLSL shader alone, as `glCompileShader` does, and returns the warnings.
@@ -86,22 +93,29 @@ fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation
 pub fn check(source: &Source, options: &Options) -> Result<Vec<Diagnostic>, Diagnostics> {
     match source.code {
         Code::Glsl(stage, _) => pipeline::check(stage, source, options),
+        #[cfg(feature = "spirv")]
+        Code::SpirV(ref bytes) => spirv::check(&source.name, bytes).map(|()| Vec::new()),
         _ => entry_points(source).map(|_| Vec::new()),
     }
 }
 
 /// The stage and name of each entry point of a WGSL or SPIR-V module. GLSL has none to choose from.
 pub fn entry_points(source: &Source) -> Result<Vec<(Stage, String)>, Diagnostics> {
-    #[cfg(feature = "wgsl")]
-    return crate::wgsl::Input::new(source)
-        .map_or(Ok(Vec::new()), |input| Ok(crate::wgsl::entry_points(&input)?));
-    #[cfg(not(feature = "wgsl"))]
-    if matches!(source.code, Code::Glsl(..)) { Ok(Vec::new()) } else { Err(needs_naga(source)) }
+    match &source.code {
+        Code::Glsl(..) => Ok(Vec::new()),
+        #[cfg(feature = "spirv")]
+        Code::SpirV(bytes) => spirv::entry_points(&source.name, bytes),
+        #[cfg(feature = "wgsl")]
+        Code::Wgsl(text) => Ok(crate::wgsl::summary(&crate::wgsl::Input::of(source, text))?.entry_points),
+        #[cfg(not(feature = "spirv"))]
+        _ => Err(lacks_reader(source)),
+    }
 }
 
-#[cfg(not(feature = "wgsl"))]
-fn needs_naga(module: &Source) -> Diagnostics {
+#[cfg(not(feature = "spirv"))]
+fn lacks_reader(module: &Source) -> Diagnostics {
+    let feature = if matches!(module.code, Code::SpirV(_)) { "spirv" } else { "wgsl" };
     Diagnostic::error(DiagnosticKind::Unsupported, format!("`{}` isn't GLSL", module.name))
-        .note("this build of glfit has neither of the cargo features `wgsl` and `spirv`")
+        .note(format!("this build of glfit lacks the cargo feature `{feature}`"))
         .into()
 }

@@ -40,7 +40,7 @@ pub(super) fn fit(
 }
 
 /// Lowers and prints what `job` has compiled, or else gives its errors.
-fn finish(
+pub(super) fn finish(
     program: Option<Program>,
     mut job: Job,
     caps: &Caps,

@@ -2,6 +2,7 @@
 
 use super::read::Parsed;
 use super::{Input, overrides};
+use crate::vulkan::entry::{self, Candidate};
 use crate::{Diagnostic, DiagnosticKind, Options, Stage};
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{EntryPoint, GlobalVariable, Handle, Module, ShaderStage, Span};
@@ -51,58 +52,28 @@ pub(super) fn stage_of(point: &EntryPoint) -> Option<Stage> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Candidate<'m, 'a> {
-    parsed: &'m Parsed<'a>,
-    point: &'m EntryPoint,
-    stage: Stage,
-}
-
 /// The entry points of the program, in pipeline order.
 pub(super) fn choose<'m, 'a>(
     modules: &'m [Parsed<'a>],
     options: &Options,
 ) -> Result<Vec<Entry<'m, 'a>>, Diagnostic> {
     let mut all = Vec::new();
-    for parsed in modules {
+    for (module, parsed) in modules.iter().enumerate() {
         let points = parsed.module.entry_points.iter();
-        all.extend(points.filter_map(|point| Some(Candidate { parsed, point, stage: stage_of(point)? })));
+        all.extend(
+            points.filter_map(|point| Some(Candidate { stage: stage_of(point)?, name: &point.name, module })),
+        );
     }
-    let refuse = |message: String| {
-        let list = all.iter().map(|c| format!("{} `{}` in `{}`", c.stage, c.point.name, c.parsed.input.name));
-        let note = format!("the entry points are: {}", list.collect::<Vec<_>>().join(", "));
-        Diagnostic::error(DiagnosticKind::Link, message).note(note)
-    };
-    let wanted = &options.entry_points;
-    if all.is_empty() {
-        let names: Vec<_> = modules.iter().map(|parsed| format!("`{}`", parsed.input.name)).collect();
-        let message =
-            format!("there is no vertex, fragment or compute entry point in {}", names.join(" or "));
-        return Err(Diagnostic::error(DiagnosticKind::Link, message));
-    }
-    let is = |c: &Candidate, (stage, name): &(Stage, String)| c.stage == *stage && c.point.name == *name;
-    if let Some((stage, name)) = wanted.iter().find(|w| !all.iter().any(|c| is(c, w))) {
-        return Err(refuse(format!("there is no {stage} entry point `{name}`")));
-    }
-    // A fragment stage is of no use alone, so naming it is enough.
-    let names = |stage| wanted.iter().any(|w| w.0 == stage);
-    let any_vertex = names(Stage::Fragment) && !names(Stage::Vertex) && !options.separable;
-    let is_chosen = |c: &Candidate| {
-        wanted.is_empty() || wanted.iter().any(|w| is(c, w)) || any_vertex && c.stage == Stage::Vertex
-    };
-    let mut chosen: Vec<_> = all.iter().copied().filter(is_chosen).collect();
-    chosen.sort_by_key(|c| c.stage);
-    for pair in chosen.windows(2) {
-        let [a, b] = [pair[0], pair[1]];
-        let (first, second) = (&a.point.name, &b.point.name);
-        let message = match b.stage {
-            stage if stage == a.stage => format!("choose one {stage} entry point: `{first}` or `{second}`"),
-            Stage::Compute => format!("choose either the compute entry point `{second}` or the others"),
-            _ => continue,
-        };
-        return Err(b.parsed.input.place(refuse(message), b.parsed.input.function_name(second)));
-    }
-    let prepare = |Candidate { parsed, point, stage }| {
+    let names = Vec::from_iter(modules.iter().map(|parsed| parsed.input.name));
+    let chosen = entry::choose(&all, &names, options, |error, Candidate { name, module, .. }| {
+        modules[module].input.place(error, modules[module].input.function_name(name))
+    })?;
+
+    let prepare = |Candidate { stage, name, module }| {
+        let parsed = &modules[module];
+        let point =
+            parsed.module.entry_points.iter().find(|it| stage_of(it) == Some(stage) && it.name == name);
+        let point = point.expect("it was a candidate");
         let (module, info) = overrides::apply(parsed, point, options)?;
         let same = |other: &EntryPoint| other.stage == point.stage && other.name == point.name;
         let index = module.entry_points.iter().position(same).expect("overrides keep the chosen entry point");

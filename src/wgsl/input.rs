@@ -3,61 +3,41 @@
 use crate::{Code, Diagnostic, DiagnosticKind, Location, Source};
 use naga::Span;
 
-/// The contents of an [`Input`].
-#[derive(Clone, Copy)]
-pub(super) enum Content<'a> {
-    Wgsl(&'a str),
-    SpirV(&'a [u8]),
-}
-
-/// A WGSL or SPIR-V source. naga's spans count bytes of its content.
+/// A WGSL source. naga's spans count bytes of its text.
 pub(crate) struct Input<'a> {
-    pub(super) name: &'a str,
-    pub(super) content: Content<'a>,
+    pub name: &'a str,
+    pub(super) text: &'a str,
     first_line: u32,
     /// Where each line but the first starts.
     line_starts: Vec<u32>,
 }
 
 impl<'a> Input<'a> {
-    /// `None` for GLSL.
+    /// `None` unless `source` is WGSL.
     pub fn new(source: &'a Source) -> Option<Self> {
-        let content = match &source.code {
-            Code::Glsl(..) => return None,
-            Code::Wgsl(text) => Content::Wgsl(text.trim_start_matches('\u{feff}')),
-            Code::SpirV(bytes) => Content::SpirV(bytes),
-        };
-        let mut input =
-            Self { name: &source.name, content, first_line: source.first_line, line_starts: vec![] };
-        let text = input.text();
-        input.line_starts = crate::glsl::line_starts(text);
-        Some(input)
+        if let Code::Wgsl(text) = &source.code { Some(Self::of(source, text)) } else { None }
     }
 
-    pub(super) fn is_wgsl(&self) -> bool {
-        matches!(self.content, Content::Wgsl(_))
-    }
-
-    /// Empty for SPIR-V.
-    fn text(&self) -> &'a str {
-        match self.content {
-            Content::Wgsl(text) => text,
-            Content::SpirV(_) => "",
+    pub fn of(source: &'a Source, text: &'a str) -> Self {
+        let text = text.trim_start_matches('\u{feff}');
+        Self {
+            name: &source.name,
+            text,
+            first_line: source.first_line,
+            line_starts: crate::glsl::line_starts(text),
         }
     }
 
     /// The line on which `span` starts.
     pub(super) fn line(&self, span: Span) -> Option<u32> {
-        let start = span.to_range().filter(|_| self.is_wgsl())?.start as u32;
+        let start = span.to_range()?.start as u32;
         Some(self.first_line.saturating_add(self.line_starts.partition_point(|&s| s <= start) as u32))
     }
 
     /// Points `diagnostic` at `span`, or as near to it as the input allows.
     pub(super) fn place(&self, diagnostic: Diagnostic, span: Span) -> Diagnostic {
-        match (self.content, span.to_range()) {
-            (Content::Wgsl(text), Some(range)) => {
-                diagnostic.at(Location::in_text(self.name, text, self.first_line, range))
-            }
+        match span.to_range() {
+            Some(range) => diagnostic.at(Location::in_text(self.name, self.text, self.first_line, range)),
             _ => diagnostic.at(None).note(format!("in `{}`", self.name)),
         }
     }
@@ -80,7 +60,7 @@ impl<'a> Input<'a> {
     }
 
     fn find_word(&self, word: &str, from: usize, between: impl Fn(&str, &str) -> bool) -> Span {
-        let text = self.text();
+        let text = self.text;
         let (rest, first) =
             (text.as_bytes().get(from..).unwrap_or_default(), word.bytes().next().unwrap_or(0));
         // The word is usually near, so that a search with tables wouldn't pay for them.

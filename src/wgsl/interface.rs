@@ -91,8 +91,8 @@ impl Interface {
         &self.outputs[stage as usize]
     }
 
-    /// Matches varyings by location. Each output takes its input's interpolation, as in Vulkan,
-    /// because GL wants the two alike.
+    /// Matches varyings by location. Each output takes its input's sampling, because
+    /// GL wants the two alike.
     fn connect(&mut self, vertex: &Entry, fragment: &Entry, options: &Options) -> Result<(), Diagnostic> {
         let outputs = &mut self.outputs[Stage::Vertex as usize];
         outputs
@@ -112,8 +112,7 @@ impl Interface {
                 let written = vertex.module.to_ctx().type_to_string(output.ty);
                 return refuse(format!("is `{read}`, but `{}` writes `{written}`", vertex.point().name));
             }
-            let both_wgsl = vertex.input.is_wgsl() && fragment.input.is_wgsl();
-            if both_wgsl && output.interpolation() != input.interpolation() {
+            if output.interpolation() != input.interpolation() {
                 return refuse(format!("has another `@interpolate` than in `{}`", vertex.point().name));
             }
             output.binding = input.binding.clone();

@@ -1,4 +1,4 @@
-//! WGSL and SPIR-V, through naga, as GLSL 4.60 for the one way down.
+//! WGSL, through naga, as GLSL 4.60 for the one way down.
 //!
 //! naga reads and validates each module. What one entry point reaches is then [copied](copy) into a
 //! module of its own, and on the way each construct that naga's GLSL writer gets wrong is
@@ -20,14 +20,14 @@ mod reflect;
 mod repair;
 mod scan;
 mod slots;
-#[cfg(feature = "spirv")]
-mod spirv;
 
 pub(crate) use emit::MACROS;
 pub(crate) use input::Input;
 pub(crate) use origins::{Detail, Origins};
 pub(crate) use reflect::Names;
 
+use crate::vulkan::overrides::Override;
+use crate::vulkan::slots::{self as shared, Use};
 use crate::{Caps, Diagnostic, Options, Stage};
 use interface::Interface;
 use slots::Slots;
@@ -56,42 +56,53 @@ pub(crate) struct Program<'a> {
     pub captured: Vec<String>,
 }
 
-/// The stage and name of each entry point of `input` that GL has a stage for.
-pub(crate) fn entry_points(input: &Input) -> Result<Vec<(Stage, String)>, Diagnostic> {
+/// What a module offers.
+pub(crate) struct Summary {
+    /// Those that GL has a stage for.
+    pub entry_points: Vec<(Stage, String)>,
+    #[cfg_attr(not(feature = "spirv"), expect(dead_code))]
+    pub overrides: Vec<Override>,
+}
+
+pub(crate) fn summary(input: &Input) -> Result<Summary, Diagnostic> {
     let inputs = std::slice::from_ref(input);
     nesting::with_stack(nesting::levels(inputs)?, inputs, || {
-        let points = read::module(input, &Options::default())?.module.entry_points.into_iter();
-        Ok(points.filter_map(|point| Some((entry::stage_of(&point)?, point.name))).collect())
+        let module = read::module(input)?.module;
+        let overrides = overrides::declared(&module).collect();
+        let points =
+            module.entry_points.into_iter().filter_map(|point| Some((entry::stage_of(&point)?, point.name)));
+        Ok(Summary { entry_points: points.collect(), overrides })
     })
 }
 
-/// Writes the entry points that `options` choose from `inputs`.
+/// Writes the entry points that `options` choose from `inputs`. `others` are the uses of the program's other stages.
 pub(crate) fn write<'a>(
     inputs: &'a [Input<'a>],
-    caps: &Caps,
+    caps: &'a Caps,
     options: &Options,
     detail: Detail,
-) -> Result<Program<'a>, Diagnostic> {
+    others: &[Use],
+) -> Result<(Program<'a>, shared::Slots<'a>), Diagnostic> {
     let levels = nesting::levels(inputs)?;
     nesting::with_stack(levels, inputs, || {
-        let modules =
-            inputs.iter().map(|input| read::module(input, options)).collect::<Result<Vec<_>, _>>()?;
+        let modules = inputs.iter().map(read::module).collect::<Result<Vec<_>, _>>()?;
         let blocks = modules.iter().map(|parsed| nesting::block_depth(&parsed.module)).max().unwrap_or(0);
         let levels = levels + blocks.min(nesting::MAX_BLOCK_DEPTH);
-        nesting::with_stack(levels, inputs, || write_modules(&modules, caps, options, detail))
+        nesting::with_stack(levels, inputs, || write_modules(&modules, caps, options, detail, others))
     })
 }
 
 fn write_modules<'a>(
     modules: &[read::Parsed<'a>],
-    caps: &Caps,
+    caps: &'a Caps,
     options: &Options,
     detail: Detail,
-) -> Result<Program<'a>, Diagnostic> {
+    others: &[Use],
+) -> Result<(Program<'a>, shared::Slots<'a>), Diagnostic> {
     overrides::check(modules, options)?;
     let entries = entry::choose(modules, options)?;
     let interface = Interface::link(&entries, options)?;
-    let mut slots = Slots::assign(&entries, caps)?;
+    let mut slots = Slots::assign(&entries, others, caps);
     let mut names = Names::of(&interface);
     let mut shaders = Vec::new();
     for entry in &entries {
@@ -101,13 +112,13 @@ fn write_modules<'a>(
         let origins = Origins::trace(entry, &copy.module, &interface, &written);
         shaders.push(Shader { stage: entry.stage(), text: written.text, origins, uses_half: copy.uses_half });
     }
-    names.resources = slots.into_resources();
-    Ok(Program {
+    let program = Program {
         shaders,
         names,
         first_vertex_flat: interface.first_vertex_flat(options),
         clip_distances: interface.clip_distances(),
         has_sample_mask: interface.has_sample_mask(),
         captured: interface.captured,
-    })
+    };
+    Ok((program, slots.0))
 }

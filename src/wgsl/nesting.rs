@@ -4,7 +4,7 @@
 //! another, and limits none of them. One quick scan bounds all three. Past the limits a module is
 //! refused; below them, a deep one is translated on a thread with a stack to match.
 
-use super::input::{Content, Input};
+use super::input::Input;
 use super::scan::scan;
 use crate::{Diagnostic, DiagnosticKind};
 use naga::{Block, Module, Span, Statement};
@@ -107,26 +107,16 @@ pub(super) fn with_stack<T: Send>(
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         let names: Vec<_> = inputs.iter().map(|input| format!("`{}`", input.name)).collect();
         let message = format!("naga gave up on {}: {}", names.join(", "), cause.unwrap_or("no reason given"));
-        let error = Diagnostic::error(DiagnosticKind::Internal, message);
-        let is_wgsl = inputs.iter().all(Input::is_wgsl);
-        Err(if is_wgsl {
-            error
-        } else {
-            error.note("naga trusts SPIR-V to be valid: check it with `spirv-val`")
-        })
+        Err(Diagnostic::error(DiagnosticKind::Internal, message))
     })
 }
 
 fn measure(input: &Input) -> Result<Nesting, Diagnostic> {
     let refuse = |what: String, span| Err(input.error(DiagnosticKind::Limit, what, span));
-    let (nesting, stop) = match input.content {
-        Content::Wgsl(text) if text.len() <= MAX_SIZE => scan(text.as_bytes()),
-        #[cfg(feature = "spirv")]
-        Content::SpirV(bytes) if bytes.len() <= MAX_SIZE => (super::spirv::nesting(bytes), Span::UNDEFINED),
-        #[cfg(not(feature = "spirv"))]
-        Content::SpirV(bytes) if bytes.len() <= MAX_SIZE => Default::default(),
-        _ => return refuse(format!("the module is larger than {} MiB", MAX_SIZE >> 20), Span::UNDEFINED),
-    };
+    if input.text.len() > MAX_SIZE {
+        return refuse(format!("the module is larger than {} MiB", MAX_SIZE >> 20), Span::UNDEFINED);
+    }
+    let (nesting, stop) = scan(input.text.as_bytes());
     nesting.excess().map_or(Ok(nesting), |excess| refuse(excess, stop))
 }
 

@@ -1,8 +1,8 @@
 //! Parses and validates a module, with naga's errors as our diagnostics.
 
 use super::constants;
-use super::input::{Content, Input};
-use crate::{Diagnostic, DiagnosticKind, Options};
+use super::input::Input;
+use crate::{Diagnostic, DiagnosticKind};
 use naga::valid::{
     Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationError, ValidationFlags, Validator,
 };
@@ -23,27 +23,14 @@ pub(super) struct Parsed<'a> {
     pub info: ModuleInfo,
 }
 
-#[cfg_attr(not(feature = "spirv"), expect(unused_variables))]
-pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Parsed<'a>, Diagnostic> {
-    let mut module = match input.content {
-        Content::Wgsl(text) => {
-            if let Some(span) = constants::excess(text) {
-                let most = constants::MAX_COPIES;
-                let message =
-                    format!("the uses of constant arrays and structures copy more than {most} values");
-                let note = "each use of a `const` counts all of it; a `var<private>` is not copied";
-                return Err(input.error(DiagnosticKind::Limit, message, span).note(note));
-            }
-            naga::front::wgsl::parse_str(text).map_err(|e| parse_error(input, &e))?
-        }
-        #[cfg(feature = "spirv")]
-        Content::SpirV(bytes) => super::spirv::parse(input, bytes, options)?,
-        #[cfg(not(feature = "spirv"))]
-        Content::SpirV(_) => {
-            let message = "this build of glfit can't read SPIR-V: it lacks the cargo feature `spirv`";
-            return Err(input.error(DiagnosticKind::Unsupported, message, Span::UNDEFINED));
-        }
-    };
+pub(super) fn module<'a>(input: &'a Input<'a>) -> Result<Parsed<'a>, Diagnostic> {
+    if let Some(span) = constants::excess(input.text) {
+        let most = constants::MAX_COPIES;
+        let message = format!("the uses of constant arrays and structures copy more than {most} values");
+        let note = "each use of a `const` counts all of it; a `var<private>` is not copied";
+        return Err(input.error(DiagnosticKind::Limit, message, span).note(note));
+    }
+    let module = naga::front::wgsl::parse_str(input.text).map_err(|e| parse_error(input, &e))?;
     check_types(input, &module)?;
     let functions = module.functions.len() + module.entry_points.len();
     if functions.saturating_mul(module.global_variables.len()) > MAX_USES {
@@ -53,11 +40,7 @@ pub(super) fn module<'a>(input: &'a Input<'a>, options: &Options) -> Result<Pars
     }
     // A uniform buffer may have any layout, since one that differs from std140 is repaired.
     let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
-    let info = match input.is_wgsl() {
-        true => validator(checks).validate(&module),
-        false => validate_with_any_immediates(&mut module, checks),
-    };
-    let info = info.map_err(|error| validation_error(input, &error))?;
+    let info = validator(checks).validate(&module).map_err(|error| validation_error(input, &error))?;
     Ok(Parsed { input, module, info })
 }
 

@@ -3,9 +3,9 @@
 use super::copy::Copy;
 use super::entry::Entry;
 use super::interface::Interface;
-use super::{layout, slots};
+use super::layout;
 use crate::Stage;
-use crate::reflection::{BlockMember, Immediate, Reflection, Resource, Scalar, ValueType};
+use crate::reflection::{BlockMember, Immediate, Reflection, Scalar, ValueType};
 use naga::back::glsl::ReflectionInfo;
 use naga::{AddressSpace, Binding, Handle, Module, ScalarKind, Type, TypeInner};
 use std::collections::BTreeMap;
@@ -22,7 +22,6 @@ struct Buffer {
 /// What the author calls the things that naga named.
 #[derive(Default)]
 pub(crate) struct Names {
-    pub(super) resources: Vec<Resource>,
     /// By location.
     attributes: BTreeMap<u32, String>,
     /// By location and blend source.
@@ -66,7 +65,7 @@ impl Names {
                     offset,
                 }));
             } else if let Some(block) = written.uniforms.get(&global) {
-                let name = slots::name(entry, original);
+                let name = variable.name.clone().unwrap_or_default();
                 let mut size = module.types[variable.ty].inner.size(module.to_ctx());
                 if variable.space == AddressSpace::Uniform {
                     size = size.next_multiple_of(16);
@@ -82,8 +81,7 @@ impl Names {
         for immediate in &mut self.immediates {
             immediate.uniform = reflection.driver_name(&immediate.uniform).into_owned();
         }
-        reflection.immediates = self.immediates;
-        reflection.resources = self.resources;
+        reflection.immediates.extend(self.immediates);
 
         // One name may be several things in WGSL. A lookup by name finds the first.
         let written = std::mem::take(&mut reflection.renames);

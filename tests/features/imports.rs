@@ -15,6 +15,8 @@ const LAYERS: &[&str] = &[
     "options",
     "glsl",
     "lower",
+    "vulkan",
+    "spirv",
     "wgsl",
     "translate",
     "runtime",

@@ -4,7 +4,7 @@ mod stage;
 mod uniforms;
 mod varyings;
 
-pub use stage::{check_alone, finish_stage};
+pub use stage::{check_alone, check_layout, finish_stage};
 
 use super::*;
 use crate::{DiagnosticKind, Options, Stage};

@@ -94,7 +94,8 @@ pub fn finish_stage(b: &mut Builder, linkage: &Linkage, report: &mut Report) {
     b.keep_functions(0, &reached);
 }
 
-fn check_layout(shader: &Shader, report: &mut Report) {
+/// Reports a stage that lacks a layout qualifier without which it can't run.
+pub fn check_layout(shader: &Shader, report: &mut Report) {
     let (input, output) = (&shader.input_layout, &shader.output_layout);
     let has_primitive = |layout: &Layout| layout.choice(KeyKind::Primitive).is_some();
     let missing = match shader.stage {

@@ -1,4 +1,4 @@
-//! Makes naga's GLSL behave as its source does under WebGPU.
+//! Makes a module behave as it does under WebGPU or Vulkan.
 //!
 //! Clip depth goes from [0, w] to GL's [-w, w], which rounds small depths away, unless a uniform says
 //! that clip control has made that needless.
@@ -10,17 +10,17 @@
 //! Every WGSL program takes this pass, so it builds its few expressions itself rather than pay for
 //! compiling a routine.
 
+use crate::Feature;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::{Conventions, Helper, Step};
-use crate::{Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if cx.plan.conventions != Conventions::WebGpu {
         return Ok(());
     }
     cx.plan.add_step(Step::WebGpuConventions);
-    if let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| b.stage == Stage::Vertex) {
+    if let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| cx.feeds_rasteriser(b.stage)) {
         b.span = b[position].span;
         let [x, y, z, w, same_w] = [0, 1, 2, 3, 3].map(|component| b.part_of(position, component));
         let negated = b.part_of(position, 1);
@@ -36,7 +36,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         }
         let adapted = b.construct(b[position].ty, &[x, y, z, w]);
         let store = b.store(position, adapted);
-        b.append_to_main(vec![Stmt::Expr(store)]);
+        b.before_output(|_| vec![Stmt::Expr(store)]);
     }
     if let Some(coord) = b.find_builtin(BuiltinVar::FragCoord) {
         b.redirect(coord, |b, whole| {
@@ -46,6 +46,23 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             let from_top = b.binary(height, BinaryOp::Subtract, same_y);
             let parts = [x, by_target(b, cx, y, from_top), b.swizzle(whole, "zw")];
             b.construct(b[coord].ty, &parts)
+        });
+    }
+    if let Some(position) = b.find_builtin(BuiltinVar::SamplePosition) {
+        b.redirect(position, |b, whole| {
+            let [y, same_y] = [1, 1].map(|component| b.part_of(position, component));
+            let one = b.float(1.0);
+            let turned = b.binary(one, BinaryOp::Subtract, same_y);
+            let parts = [b.part(whole, 0), by_target(b, cx, y, turned)];
+            b.construct(b[position].ty, &parts)
+        });
+    }
+    for call in b.find(|e| matches!(e.kind, ExprKind::Builtin(Builtin::InterpolateAtOffset, _))) {
+        let ExprKind::Builtin(_, args) = b[call].kind else { continue };
+        b.rewrite(b[args][1], |b, offset| {
+            let [same, opposite] = [1.0, -1.0].map(|y| b.constant(Type::vec(2), &[1.0, y].map(Value::Float)));
+            let signs = by_target(b, cx, same, opposite);
+            b.binary(offset, BinaryOp::Multiply, signs)
         });
     }
     if let Some(coord) = b.find_builtin(BuiltinVar::PointCoord) {

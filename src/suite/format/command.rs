@@ -102,15 +102,24 @@ pub enum Legacy {
 pub enum Binding {
     /// A GL binding point or texture unit.
     Unit(u32),
-    /// Wherever this `@group` and `@binding` went.
-    Resource { group: u32, binding: u32 },
+    /// Wherever this `@group` and `@binding` went, or this element of an array there.
+    Resource { group: u32, binding: u32, element: u32 },
+}
+
+impl From<&crate::reflection::Resource> for Binding {
+    fn from(
+        &crate::reflection::Resource { group, binding, element, .. }: &crate::reflection::Resource,
+    ) -> Self {
+        Self::Resource { group, binding, element }
+    }
 }
 
 impl fmt::Display for Binding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unit(unit) => unit.fmt(f),
-            Self::Resource { group, binding } => write!(f, "{group}:{binding}"),
+            Self::Resource { group, binding, element: 0 } => write!(f, "{group}:{binding}"),
+            Self::Resource { group, binding, element } => write!(f, "{group}:{binding}:{element}"),
         }
     }
 }

@@ -28,8 +28,10 @@ pub fn scalar(w: &mut Words) -> Parsed<Scalar> {
 
 fn binding(w: &mut Words) -> Parsed<Binding> {
     w.take("a unit, or GROUP:BINDING", |word| match word.split_once(':') {
-        Some((group, binding)) => {
-            Some(Binding::Resource { group: group.parse().ok()?, binding: binding.parse().ok()? })
+        Some((group, rest)) => {
+            let (binding, element) = rest.split_once(':').unwrap_or((rest, "0"));
+            let [group, binding, element] = [group, binding, element].map(|number| number.parse().ok());
+            Some(Binding::Resource { group: group?, binding: binding?, element: element? })
         }
         None => word.parse::<u16>().ok().map(|unit| Binding::Unit(unit.into())),
     })

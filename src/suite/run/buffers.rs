@@ -187,7 +187,7 @@ impl Runner<'_> {
             }
         }
         for resource in &program.reflection().resources {
-            let binding = Binding::Resource { group: resource.group, binding: resource.binding };
+            let binding = Binding::from(resource);
             let (is_bound, command) = match resource.slots.first() {
                 Some(Slot::UniformBuffer(_)) => {
                     (self.buffer_len(BufferKind::Uniform, binding).is_some(), "ubo")
@@ -210,9 +210,8 @@ impl Runner<'_> {
 pub fn slots(program: &Program, binding: Binding, pick: impl Fn(Slot) -> Option<u32>) -> Vec<u32> {
     match binding {
         Binding::Unit(unit) => vec![unit],
-        Binding::Resource { group, binding } => {
-            let resources =
-                program.reflection().resources.iter().filter(|r| (r.group, r.binding) == (group, binding));
+        Binding::Resource { .. } => {
+            let resources = program.reflection().resources.iter().filter(|it| Binding::from(*it) == binding);
             resources.flat_map(|resource| &resource.slots).filter_map(|slot| pick(*slot)).collect()
         }
     }

@@ -2,7 +2,7 @@
 
 use super::door::Program;
 use super::{Done, Runner, fail};
-use crate::reflection::{Block, BlockKind, BlockMember, Scalar, UniformType, ValueType};
+use crate::reflection::{Block, BlockKind, BlockMember, Scalar, Slot, UniformType, ValueType};
 use crate::runtime::uniform;
 use crate::suite::format::command::{Binding, BufferKind};
 use crate::suite::format::values::{Values, size_of};
@@ -115,9 +115,14 @@ impl Runner<'_> {
         if index >= member.array_len.unwrap_or(1) || element >= block.array_len.unwrap_or(1) {
             return fail(format!("the index is beyond the end of `{}` or of its block", member.name));
         }
-        let Some(&first) = self.uniforms.block_bindings.get(&block.name) else {
-            return fail("a WGSL uniform buffer is filled with `ubo GROUP:BINDING`");
-        };
+        // A module's buffer is one that a `ubo` command has made.
+        let (program, slot) =
+            (self.program()?, block.binding.map(|first| Slot::UniformBuffer(first + element)));
+        let resource = program.reflection().resources.iter().find(|it| it.slots.first() == slot.as_ref());
+        let binding = resource.map_or_else(
+            || Binding::Unit(self.uniforms.block_bindings[&block.name] + element),
+            Binding::from,
+        );
         let (scalar, rows) = (member.ty.scalar, usize::from(ty.rows));
         for (i, number) in values.numbers.iter().enumerate() {
             let (major, minor) =
@@ -126,7 +131,7 @@ impl Runner<'_> {
             let mut bytes = Vec::new();
             number.write(scalar, &mut bytes);
             let offset = member.offset + index * member.array_stride + within;
-            self.write_buffer(BufferKind::Uniform, Binding::Unit(first + element), offset, &bytes)?;
+            self.write_buffer(BufferKind::Uniform, binding, offset, &bytes)?;
         }
         Ok(())
     }

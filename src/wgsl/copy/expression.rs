@@ -95,7 +95,7 @@ impl Body<'_, '_, '_> {
             }
             E::Access { base, index } => match self.value(base)? {
                 Value::Place(place) => return self.index_place(&place, base, index),
-                // SPIR-V's constant indices are unsigned, which would need GLSL 1.30.
+                // A constant index may be unsigned, which would need GLSL 1.30.
                 Value::Plain(base) => match self.known_components(index).as_deref() {
                     Some(&[index]) if index >= 0.0 => E::AccessIndex { base, index: index as u32 },
                     _ => E::Access { base, index: self.get(index)? },

@@ -3,7 +3,7 @@
 //! In WGSL a discarded invocation runs on as a helper, so that its neighbours' derivatives and mip
 //! levels stay defined. In GLSL it stops. Where a derivative can follow a `discard`, that only sets
 //! a flag: writes to memory are skipped under it, and the real `discard` comes as the entry point
-//! returns. Every other shader, and SPIR-V, whose `OpKill` does stop, keeps the plain form.
+//! returns. Every other shader keeps the plain form.
 
 use crate::wgsl::copy::{Body, Copier, Expr, Global, Result};
 use naga::BinaryOperator as Op;
@@ -68,7 +68,7 @@ impl Effects {
 
 impl Copier<'_, '_> {
     pub fn prepare_demotion(&mut self) {
-        if !self.entry.input.is_wgsl() || !self.entry.point_info().may_kill {
+        if !self.entry.point_info().may_kill {
             return;
         }
         // naga puts each function after those that it calls.

@@ -1,19 +1,65 @@
 //! SPIR-V as glslang compiles it for Vulkan, and as naga writes it.
 
+mod assembly;
+mod control_flow;
+mod damage;
+mod resources;
+mod stages;
+
 use crate::gpu::{Binding, CLEAR, Gpu, Job};
-use crate::{refusal, target};
+use crate::target;
 use glfit::reflection::Slot;
-use glfit::{DiagnosticKind, Draw, DrawCommand, Options, Source};
+use glfit::{Draw, DrawCommand, Source};
 use std::process::Command;
 
-fn compile(stage: &str, glsl: &str) -> Vec<u8> {
+/// What `tool` writes for `input`, which it finds in a file with this extension.
+fn run(tool: &str, options: &[&str], extension: &str, input: &[u8]) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
-    let (source, module) = (folder.path().join(format!("shader.{stage}")), folder.path().join("shader.spv"));
-    std::fs::write(&source, format!("#version 450\n{glsl}")).unwrap();
-    let output = Command::new("glslangValidator").arg("-V").arg(&source).arg("-o").arg(&module).output();
-    let output = output.expect("glslangValidator runs; install it with `sudo apt-get install glslang-tools`");
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stdout));
+    let (source, module) = (format!("shader.{extension}"), folder.path().join("out.spv"));
+    std::fs::write(folder.path().join(&source), input).unwrap();
+    let output =
+        Command::new(tool).current_dir(&folder).args(options).arg(source).arg("-o").arg(&module).output();
+    let output =
+        output.unwrap_or_else(|error| panic!("{tool}: {error}; `scripts/setup --tests` installs it"));
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&[output.stdout, output.stderr].concat()));
     std::fs::read(module).unwrap()
+}
+
+fn compile(stage: &str, glsl: &str) -> Vec<u8> {
+    run(
+        "glslangValidator",
+        &["-V", "--target-env", "vulkan1.1"],
+        stage,
+        format!("#version 450\n{glsl}").as_bytes(),
+    )
+}
+
+fn optimise(module: &[u8]) -> Vec<u8> {
+    run("spirv-opt", &["-O", "--scalar-block-layout"], "spv", module)
+}
+
+/// A program in each form that must mean the same: as glslang compiles it, and optimised.
+fn forms(stages: &[(&str, &str)]) -> Vec<Job<'static>> {
+    let plain = Vec::from_iter(stages.iter().map(|(stage, glsl)| compile(stage, glsl)));
+    let optimised = Vec::from_iter(plain.iter().map(|module| optimise(module)));
+    Vec::from([plain, optimised].map(|modules| Job::of(modules.into_iter().map(Source::spirv).collect())))
+}
+
+/// Covers all of clip space, and comes from WGSL.
+fn covered(mut job: Job) -> Job {
+    job.sources.insert(0, Job::new("").sources.remove(0));
+    job
+}
+
+/// The forms of a fragment shader with the output `result`, each after a vertex shader.
+fn fragment_forms(glsl: &str) -> impl Iterator<Item = Job<'static>> {
+    let cover = "void main() { gl_Position = vec4(gl_VertexIndex == 1 ? 3 : -1, gl_VertexIndex == 2 ? 3 : -1, 0, 1); }";
+    let (extensions, rest) = glsl.split_at(if glsl.starts_with('#') { glsl.find('\n').unwrap() } else { 0 });
+    forms(&[
+        ("vert", cover),
+        ("frag", &format!("{extensions}\nlayout(location = 0) out uvec4 result;\n{rest}")),
+    ])
+    .into_iter()
 }
 
 /// Covers the half of clip space where y is negative.
@@ -159,31 +205,6 @@ fn nagas_spirv_is_as_upright_as_its_wgsl() {
 }
 
 #[test]
-fn a_damaged_module_is_refused_by_name() {
-    let translate = |bytes: &[u8]| {
-        glfit::translate(&[Source::spirv(bytes).named("cut.spv")], &target("gl4.5"), &Options::default())
-    };
-    let module = compile("frag", FRAGMENT);
-    assert_eq!(refusal(translate(b"#version 450")).kind, DiagnosticKind::Syntax);
-    for length in (0..module.len()).step_by(6) {
-        let error = refusal(translate(&module[..length]));
-        assert!(
-            error.to_string().contains("cut.spv") && error.kind != DiagnosticKind::Internal,
-            "{length}: {error}"
-        );
-    }
-    let mut rng = fastrand::Rng::with_seed(2);
-    for word in 0..module.len() / 4 {
-        let mut damaged = module.clone();
-        damaged[word * 4] = rng.u8(..80);
-        if let Err(errors) = translate(&damaged) {
-            let names_it = errors.to_string().contains("cut.spv");
-            assert!(names_it && errors.0[0].kind != DiagnosticKind::Internal, "word {word}: {errors}");
-        }
-    }
-}
-
-#[test]
 fn a_points_coordinates_start_at_its_top_left() {
     let vertex = "void main() { gl_Position = vec4(0, 0, 0, 1); gl_PointSize = 2.0; }";
     let fragment = "layout(location = 0) out uvec4 result; void main() { result = uvec4(round(gl_PointCoord * 4.0), 0, 0); }";
@@ -192,18 +213,4 @@ fn a_points_coordinates_start_at_its_top_left() {
     // On ES a point always takes its size from the shader.
     let pixels = Gpu::open("gles3.0-bare").draw(&job).unwrap().pixels;
     assert_eq!(pixels, [[1, 1, 0, 0], [3, 1, 0, 0], [1, 3, 0, 0], [3, 3, 0, 0]]);
-}
-
-#[test]
-fn what_naga_would_panic_at_is_translated_or_refused() {
-    let translate = |stage, glsl| {
-        glfit::translate(&[Source::spirv(compile(stage, glsl))], &target("gl4.5"), &Options::default())
-    };
-    let layered = "layout(binding = 0) uniform sampler2DArray t; layout(location = 0) out vec4 o;
-        void main() { o = texelFetch(t, ivec3(gl_FragCoord.xyz), 0); }";
-    assert!(translate("frag", layered).unwrap().shaders[0].text.contains("texelFetch"));
-    let atomic = "layout(binding = 0) buffer B { uvec4 v; }; void main() { atomicAdd(v.y, 1u); }";
-    assert_eq!(refusal(translate("comp", atomic)).kind, DiagnosticKind::Unsupported);
-    let huge = "layout(binding = 0) buffer B { vec4 v[200000000]; }; void main() { v[1].x = 1; }";
-    assert_eq!(refusal(translate("comp", huge)).kind, DiagnosticKind::Limit);
 }

@@ -1,0 +1,44 @@
+//! Vulkan's model of a pipeline, which SPIR-V and WGSL have in common, in GL's terms.
+//!
+//! A front end builds a stage's tree with textures apart from their samplers and with varyings known by
+//! location, and says in [`Declarations`] what the tree has no words for. [`Pipeline`] makes plain GLSL
+//! of that, and puts the author's names and layouts back into the reflection.
+
+#![cfg_attr(not(feature = "spirv"), allow(dead_code, unused_imports))]
+
+pub mod bits;
+mod buffers;
+pub mod entry;
+mod interface;
+pub mod overrides;
+mod pipeline;
+pub mod slots;
+mod textures;
+
+pub use buffers::{Field, Placement};
+pub use interface::conventions::instance_index;
+pub use pipeline::Pipeline;
+
+use crate::DiagnosticKind;
+use crate::glsl::{Problem, Span, VarId};
+use rustc_hash::FxHashMap;
+use slots::Descriptor;
+
+/// What a stage declares besides its tree.
+#[derive(Default)]
+pub struct Declarations {
+    /// The buffers, textures, samplers and images.
+    pub descriptors: FxHashMap<VarId, Descriptor>,
+    /// The layout of each block, or of each element of an array of blocks. A block without a descriptor
+    /// holds the push constants.
+    pub layouts: Vec<(VarId, Placement)>,
+    /// The globals that stand for subpass inputs, each with its attachment. An array has the next ones too.
+    pub subpass_inputs: Vec<(VarId, u32)>,
+    /// The author's names for inputs and outputs, which needn't be identifiers.
+    pub names: FxHashMap<VarId, String>,
+}
+
+/// The refusal of something valid that no target can do.
+pub fn unsupported(span: Span, what: &str) -> Problem {
+    Problem::error(DiagnosticKind::Unsupported, span, format!("{what} can't be translated to GLSL"))
+}
