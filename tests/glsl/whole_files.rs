@@ -50,7 +50,7 @@ fn a_fault_in_a_shadertoy_shader_is_at_the_authors_line() {
 
 #[test]
 fn a_file_with_stage_pragmas_is_a_program() {
-    let file = "#version 450\n#pragma name Pass\n#pragma parameter A \"It's /* 1\" 0.0\n\
+    let file = "#version 450\n#pragma name Pass\n#pragma alias A\n#pragma parameter A \"It's /* 1\" 0.0\n\
         #pragma include_optional \"absent\"\n#pragma include_optional \"common\"\n\
         #pragma stage vertex\n#define K 0.25\nout float v; void main() { v = K * COMMON; gl_Position = vec4(0); }\n\
         #include \"fragment\"";

@@ -76,7 +76,7 @@ impl Preprocessor<'_, '_> {
             }
             [] | ["optimize" | "debug" | "STDGL", ..] => {}
             // These are for libretro's runtime.
-            ["name" | "format" | "parameter", ..] => {}
+            ["name" | "alias" | "format" | "parameter", ..] => {}
             ["include_optional", ..] => {
                 self.include_if_found(written.trim_start_matches("include_optional").trim_start(), span)?
             }
