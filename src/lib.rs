@@ -64,7 +64,6 @@ mod spirv;
 #[cfg(feature = "suite")]
 pub mod suite;
 mod translate;
-#[cfg(feature = "wgsl")]
 mod vulkan;
 #[cfg(feature = "wgsl")]
 mod wgsl;

@@ -107,6 +107,9 @@ pub struct Options {
     /// Leave the layout of `shared` and `packed` blocks to the driver, so that they match those of programs
     /// that aren't translated. Ask it for their offsets then: the reflection's are those of `std140`.
     pub driver_packing: bool,
+    /// Refuse Vulkan's GLSL, as a driver does.
+    #[doc(hidden)]
+    pub only_gl: bool,
     /// How the `mediump` and `lowp` floats of a GLSL ES source are computed.
     pub small_floats: SmallFloats,
     /// Workarounds to force on (`true`) or off, whatever the driver.
@@ -147,6 +150,7 @@ impl Default for Options {
             zero_initialise: true,
             clamp_indices: true,
             driver_packing: false,
+            only_gl: false,
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
             variant: Variant::default(),

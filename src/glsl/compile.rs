@@ -1,6 +1,6 @@
 //! Runs the front end over a program's sources, or over one of glfit's own routines.
 
-use super::parse::{Linkage, parse};
+use super::parse::{Linkage, Specialisation, parse};
 use super::preprocess::{Settings, preprocess};
 use super::reading::{Borrowing, Form, Reading};
 use super::*;
@@ -33,6 +33,8 @@ pub struct Job<'a> {
     has_target: bool,
     /// Whether the target's extensions that glfit doesn't read have their macros.
     pub defines_unread: bool,
+    /// The specialisation constants of a program in Vulkan's GLSL.
+    pub overrides: Vec<overrides::Override>,
     pub files: Files<'a>,
     pub report: Report,
 }
@@ -50,6 +52,7 @@ impl<'a> Job<'a> {
             may_hold_program: false,
             has_target: true,
             defines_unread: true,
+            overrides: Vec::new(),
             files: Files::default(),
             report: Report::new(options.strict && authorship == Authorship::Author),
         }
@@ -58,7 +61,13 @@ impl<'a> Job<'a> {
     /// A new job for the same sources.
     pub(super) fn again(&self, reading: Reading) -> Self {
         let Self { has_target, defines_unread, .. } = *self;
-        Self { reading, has_target, defines_unread, ..Self::new(self.caps, self.options, self.authorship) }
+        Self {
+            reading,
+            found: reading.form,
+            has_target,
+            defines_unread,
+            ..Self::new(self.caps, self.options, self.authorship)
+        }
     }
 
     /// Adds the one shader `source` to `program` as a whole stage, which is still to be linked with the others.
@@ -99,8 +108,12 @@ impl<'a> Job<'a> {
         if is_shadertoy && defines.iter().all(|(name, _)| name != shadertoy::MACRO.0) {
             defines.to_mut().push((shadertoy::MACRO.0.into(), shadertoy::MACRO.1.into()));
         }
+        if self.is_vulkan() && defines.iter().all(|(name, _)| name != "VULKAN") {
+            defines.to_mut().push(("VULKAN".into(), "100".into()));
+        }
         let settings = Settings {
             stage,
+            is_vulkan: self.is_vulkan(),
             defines: &defines,
             includes: self.options.includes.as_deref(),
             dialect: match self.options.default_version {
@@ -125,6 +138,11 @@ impl<'a> Job<'a> {
         Some((unit, start))
     }
 
+    /// Whether the sources are read as Vulkan's GLSL, whose stages [`compile`] leaves to be linked.
+    pub fn is_vulkan(&self) -> bool {
+        self.reading.form.is_vulkan
+    }
+
     fn is_shadertoy(&self, stage: Stage) -> bool {
         self.reading.form.is_shadertoy && stage == Stage::Fragment
     }
@@ -133,6 +151,10 @@ impl<'a> Job<'a> {
     fn read_stage(&mut self, stage: Stage, sources: &[&'a Source], program: &mut Program) -> Option<Linkage> {
         let errors = self.report.errors();
         let mut linkage = Linkage::default();
+        if self.is_vulkan() {
+            linkage.specialisation =
+                Some(Specialisation { given: self.options.overrides.clone(), declared: Vec::new() });
+        }
         let (mut has_main_image, mut has_main) = (false, false);
         // Shadertoy puts its tab of common code in front of the shader.
         for sources in sources.chunks(if self.is_shadertoy(stage) { sources.len() } else { 1 }) {
@@ -155,8 +177,18 @@ impl<'a> Job<'a> {
             let mut builder = program.builder(program.shaders.len() - 1);
             parse(unit, &mut builder, &mut linkage, self.caps, self.reading.borrowing, &mut self.report);
             self.fails_without_version |= !has_version && self.report.errors() > errors;
+            // glslang gives such a module a work group of one.
+            if self.is_vulkan()
+                && stage == Stage::Compute
+                && builder.input_layout.is_empty()
+                && builder.main.is_some()
+            {
+                builder.input_layout.set(Key::LocalSizeX, 1);
+            }
             has_main = builder.main.is_some();
         }
+        self.overrides.extend(linkage.specialisation.take().into_iter().flat_map(|it| it.declared));
+        self.found.is_vulkan |= self.report.needs_vulkan && !self.options.only_gl;
         self.found.is_shadertoy |= has_main_image && !has_main;
         (self.report.errors() == errors).then_some(linkage)
     }
@@ -173,6 +205,10 @@ pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> 
                 sections => sections & (1 << stage as u8) != 0,
             };
             let own = Vec::from_iter(sources.iter().filter(is_own));
+            // It will all be read again.
+            if job.found.is_vulkan && !job.is_vulkan() {
+                break;
+            }
             if !own.is_empty()
                 && let Some(linkage) = job.read_stage(stage, &own, &mut program)
             {
@@ -185,7 +221,7 @@ pub fn compile<'a>(sources: &'a [Source], job: &mut Job<'a>) -> Option<Program> 
                 before = linkage.redeclarations;
             }
         }
-        if job.report.errors() == 0 {
+        if job.report.errors() == 0 && !job.is_vulkan() {
             link::link_stages(&mut program, job.options, &mut job.report);
         }
         (job.report.errors() == 0).then_some(program)
@@ -225,6 +261,7 @@ pub fn import(
         includes: None,
         dialect: Dialect::everything(),
         generated: true,
+        is_vulkan: false,
         caps: Some(caps),
         defines_unread: false,
     };

@@ -15,6 +15,7 @@ pub mod limits;
 mod link;
 mod names;
 mod number;
+pub mod overrides;
 mod parse;
 mod preprocess;
 mod print;
@@ -36,8 +37,9 @@ pub use files::line_starts;
 pub use files::{Files, Span};
 pub use fold::Value;
 pub use layout::{BlockLayout, Packing};
-#[cfg(feature = "wgsl")]
-pub use link::{check_layout, link_stages};
+#[cfg(feature = "spirv")]
+pub use link::check_layout;
+pub use link::link_stages;
 pub use names::{Name, NameMap, Names};
 pub use print::print;
 pub use qualifiers::{Flags, Key, KeyKind, Layout, Precision, Qualifiers};

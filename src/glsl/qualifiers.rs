@@ -176,9 +176,18 @@ keys! {
     Format(I32), of(ImageFormats) => Rg32i "rg32i" Rg16i "rg16i" Rg8i "rg8i" R16i "r16i" R8i "r8i";
     Format(U32), of(ImageFormats) => Rgb10A2ui "rgb10_a2ui" Rg32ui "rg32ui" Rg16ui "rg16ui" Rg8ui "rg8ui"
         R16ui "r16ui" R8ui "r8ui";
+    // Vulkan's, which are gone once the program is linked.
+    Number, IN_CONTEXT => Set "set" ConstantId "constant_id" InputAttachmentIndex "input_attachment_index"
+        LocalSizeXId "local_size_x_id" LocalSizeYId "local_size_y_id" LocalSizeZId "local_size_z_id";
+    Switch, IN_CONTEXT => PushConstant "push_constant";
+    Packing, IN_CONTEXT => ScalarLayout "scalar";
 }
 
 impl Key {
+    pub fn is_vulkans(self) -> bool {
+        self >= Self::Set
+    }
+
     /// Whether one declaration can't have both.
     pub fn excludes(self, other: Self) -> bool {
         match (self.kind(), other.kind()) {

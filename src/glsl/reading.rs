@@ -25,6 +25,8 @@ pub struct Form {
     pub is_shadertoy: bool,
     /// Its one source holds these stages, each after a `#pragma stage`. A bit stands for each.
     pub sections: u8,
+    /// It is in Vulkan's GLSL.
+    pub is_vulkan: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -45,11 +47,16 @@ impl Default for Reading {
 impl Job<'_> {
     /// Runs `attempt` with each reading in turn, until one succeeds.
     pub(super) fn in_each_reading<T>(&mut self, attempt: impl Fn(&mut Self) -> Option<T>) -> Option<T> {
+        let attempt = |job: &mut Self| {
+            let mut result = attempt(job);
+            // Each form that is found stays found, so this ends.
+            while result.is_none() && job.found != job.reading.form {
+                *job = job.again(Reading { form: job.found, ..job.reading });
+                result = attempt(job);
+            }
+            result
+        };
         let mut result = attempt(self);
-        if result.is_none() && self.found != self.reading.form {
-            *self = self.again(Reading { form: self.found, ..self.reading });
-            result = attempt(self);
-        }
         if result.is_some() || !self.is_lenient() || self.report.has(DiagnosticKind::Limit) {
             return result;
         }

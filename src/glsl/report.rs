@@ -50,6 +50,8 @@ pub struct UnreadExtensions {
 #[derive(Default)]
 pub struct Report {
     pub strict: bool,
+    /// Whether a source has failed for something that only Vulkan's GLSL has.
+    pub needs_vulkan: bool,
     pub unread: UnreadExtensions,
     problems: Vec<Problem>,
     errors: usize,

@@ -140,7 +140,6 @@ impl Texture {
 
 /// The opaque types that only Vulkan has. None is left once the program is linked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(not(feature = "spirv"), expect(dead_code))]
 pub enum Separate {
     /// A texture without a sampler.
     Texture(Texture),

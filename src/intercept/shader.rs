@@ -60,7 +60,7 @@ impl Context {
         read: impl Fn(&Options) -> Result<T, Diagnostics>,
     ) -> Result<T, Diagnostics> {
         let own = if self.caps().glsl().es { GlslVersion::es(100) } else { GlslVersion::desktop(110) };
-        options.default_version = Some(own);
+        (options.default_version, options.only_gl) = (Some(own), true);
         read(&options).or_else(|errors| {
             if shaders.iter().all(|shader| shader.text.contains("#version")) {
                 return Err(errors);

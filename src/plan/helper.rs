@@ -18,7 +18,8 @@ pub struct HelperUniform {
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Helper {
-    /// `int`: the base vertex of an indexed draw, and 0 for any other, as `gl_BaseVertex`.
+    /// `int`: the base vertex of an indexed draw, and 0 for any other, as `gl_BaseVertex`. Under
+    /// [`Conventions::WebGpu`](super::Conventions::WebGpu), the first vertex of any other, as in Vulkan.
     BaseVertex,
     /// `int`: the draw's first instance.
     BaseInstance,

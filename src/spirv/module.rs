@@ -3,7 +3,7 @@
 use super::Id;
 use super::words::{HEADER_WORDS, Instruction, Words, string};
 use crate::glsl::limits::NAME_BYTES;
-use crate::vulkan::overrides::Override;
+use crate::glsl::overrides::Override;
 use crate::{Diagnostic, DiagnosticKind, Stage};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;

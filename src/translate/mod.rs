@@ -10,6 +10,7 @@ mod round_trip;
 #[cfg(feature = "spirv")]
 mod spirv;
 mod unread;
+mod vulkan;
 #[cfg(feature = "wgsl")]
 mod wgsl;
 

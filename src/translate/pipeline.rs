@@ -1,6 +1,6 @@
 //! The one way down: parse, check, link, lower and print.
 
-use super::{TranslatedShader, Translation, unread};
+use super::{TranslatedShader, Translation, unread, vulkan};
 use crate::caps::GlslVersion;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Authorship, Files, Job, Program, Shader};
@@ -27,6 +27,9 @@ pub(super) fn fit(
         };
         let (mut program, mut job) = compile();
         let unread = std::mem::take(&mut job.report.unread);
+        if let Some(program) = program.take_if(|_| job.is_vulkan()) {
+            return (vulkan::finish(program, job, caps, options), unread);
+        }
         if let Some(older) = program.as_ref().and_then(|it| keep_depth_modes::older_target(it, caps)) {
             match finish(program, job, &older, options, conventions) {
                 Ok(it) if keep_depth_modes::costs_nothing(&it.plan) => return (Ok(it), unread),

@@ -2,12 +2,12 @@
 
 use super::{Translation, pipeline, wgsl as through_naga};
 use crate::caps::GlslVersion;
-use crate::glsl::{self, Authorship, Files, Job, Problem, Program};
+use crate::glsl::{self, Authorship, Files, Job, Problem, Program, overrides};
 use crate::plan::Conventions;
 use crate::spirv::{self, Module};
+use crate::vulkan::Pipeline;
 use crate::vulkan::entry::{self, Candidate};
 use crate::vulkan::slots::Slots;
-use crate::vulkan::{Pipeline, overrides};
 use crate::wgsl::{self, Detail, Input};
 use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
 
@@ -23,7 +23,7 @@ pub(super) fn translate(
     if !options.overrides.is_empty() {
         overrides::check(
             &Vec::from_iter(modules.iter().flat_map(Module::overrides).chain(theirs.clone())),
-            options,
+            &options.overrides,
         )?;
     }
 
@@ -76,8 +76,9 @@ pub(super) fn translate(
             caps,
             options,
         );
-        let added = read
-            .and_then(|it| stages.add_stage(&mut program.builder(program.shaders.len() - 1), it, options));
+        let added = read.and_then(|it| {
+            stages.add_stage(&mut program.builder(program.shaders.len() - 1), it, caps, options)
+        });
         added.map_err(|problem| refusal(problem, &job.files))?;
     }
     spirv::settle_tessellation(&mut program);

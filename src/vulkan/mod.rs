@@ -1,22 +1,23 @@
-//! Vulkan's model of a pipeline, which SPIR-V and WGSL have in common, in GL's terms.
+//! Vulkan's model of a pipeline, which SPIR-V, Vulkan's GLSL and WGSL have in common, in GL's terms.
 //!
 //! A front end builds a stage's tree with textures apart from their samplers and with varyings known by
 //! location, and says in [`Declarations`] what the tree has no words for. [`Pipeline`] makes plain GLSL
 //! of that, and puts the author's names and layouts back into the reflection.
 
-#![cfg_attr(not(feature = "spirv"), allow(dead_code, unused_imports))]
-
 pub mod bits;
 mod buffers;
+#[cfg(feature = "wgsl")]
 pub mod entry;
+pub mod from_glsl;
 mod interface;
-pub mod overrides;
 mod pipeline;
 pub mod slots;
 mod textures;
+mod work_group;
 
-pub use buffers::{Field, Placement};
-pub use interface::conventions::instance_index;
+#[cfg(feature = "spirv")]
+pub use buffers::Field;
+pub use buffers::Placement;
 pub use pipeline::Pipeline;
 
 use crate::DiagnosticKind;
@@ -34,6 +35,8 @@ pub struct Declarations {
     pub layouts: Vec<(VarId, Placement)>,
     /// The globals that stand for subpass inputs, each with its attachment. An array has the next ones too.
     pub subpass_inputs: Vec<(VarId, u32)>,
+    /// The work-group memory that must start at zero.
+    pub zeroed: Vec<VarId>,
     /// The author's names for inputs and outputs, which needn't be identifiers.
     pub names: FxHashMap<VarId, String>,
 }

@@ -1,17 +1,14 @@
 //! Takes a program's stages from Vulkan's model to GL's, and remembers what the author called things.
 
-use super::buffers::{immediates, words};
+use super::buffers::{MOST_BYTES, immediates, words};
 use super::interface::conventions::{self, FixedState};
 use super::interface::{packed, subpass, varyings};
 use super::slots::{Kind, Slots, Use};
-use super::{Declarations, textures};
+use super::{Declarations, textures, work_group};
 use crate::glsl::*;
 use crate::reflection::{BlockMember, Immediate};
 use crate::{Caps, DiagnosticKind, Options, Plan, Reflection, Stage};
 use rustc_hash::{FxHashMap, FxHashSet};
-
-/// The most bytes in a block.
-const MOST_BYTES: u64 = 1 << 30;
 
 struct Buffer {
     name: String,
@@ -39,11 +36,12 @@ impl Pipeline {
         &mut self,
         b: &mut Builder,
         mut declarations: Declarations,
+        caps: &Caps,
         options: &Options,
     ) -> Result<(), Problem> {
         self.stages.push(b.stage);
         packed::run(b, &mut declarations)?;
-        self.bound.extend(textures::combine(b, &declarations)?);
+        self.bound.extend(textures::combine(b, &mut declarations)?);
         self.claim_names(b);
         for (id, name) in
             std::mem::take(&mut declarations.names).into_iter().filter(|it| b[it.0].storage.is_interface())
@@ -54,6 +52,7 @@ impl Pipeline {
             );
         }
         subpass::run(b, &declarations.subpass_inputs)?;
+        work_group::zero(b, &declarations.zeroed, caps);
 
         let mut as_words = FxHashMap::default();
         for (id, placement) in &declarations.layouts {
@@ -63,7 +62,7 @@ impl Pipeline {
             };
             let block = b.types.block(b[*id].ty).expect("only a block has a layout");
             let size = placement.size(Type::Struct(block), b.types);
-            if size > MOST_BYTES {
+            if size > MOST_BYTES.into() {
                 return Err(Problem::limit(b[*id].span, "the size in bytes of this block", MOST_BYTES));
             }
             let buffer = Buffer {

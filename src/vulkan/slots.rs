@@ -10,7 +10,7 @@ use crate::{Caps, Stage};
 use std::collections::BTreeMap;
 
 /// The most binding points of one kind, whatever the target has.
-const MOST_SLOTS: u32 = 256;
+pub const MOST_SLOTS: u32 = 256;
 
 /// A variable with a group, which Vulkan calls a set, and a binding.
 #[derive(Clone)]

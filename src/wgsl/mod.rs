@@ -26,7 +26,7 @@ pub(crate) use input::Input;
 pub(crate) use origins::{Detail, Origins};
 pub(crate) use reflect::Names;
 
-use crate::vulkan::overrides::Override;
+use crate::glsl::overrides::Override;
 use crate::vulkan::slots::{self as shared, Use};
 use crate::{Caps, Diagnostic, Options, Stage};
 use interface::Interface;

@@ -2,7 +2,7 @@
 
 use super::read::{Parsed, validation_error};
 use crate::glsl::Scalar;
-use crate::vulkan::overrides::{self, Override};
+use crate::glsl::overrides::{self, Override};
 use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::ModuleInfo;
@@ -24,7 +24,10 @@ fn naga_key(declared: &naga::Override) -> Option<String> {
 
 /// Refuses a value for an override that no module declares.
 pub(super) fn check(modules: &[Parsed], options: &Options) -> Result<(), Diagnostic> {
-    overrides::check(&Vec::from_iter(modules.iter().flat_map(|parsed| declared(&parsed.module))), options)
+    overrides::check(
+        &Vec::from_iter(modules.iter().flat_map(|parsed| declared(&parsed.module))),
+        &options.overrides,
+    )
 }
 
 /// The module with constants for the overrides that `entry` uses.
@@ -49,7 +52,8 @@ pub(super) fn apply<'a>(
             Some(naga::Scalar::F32) => Scalar::F32,
             _ => Scalar::F64,
         };
-        let value = keys(declared).value(scalar, options).map_err(|fault| refuse(handle, fault))?;
+        let value =
+            keys(declared).value(scalar, &options.overrides).map_err(|fault| refuse(handle, fault))?;
         values.extend(naga_key(declared).zip(value));
     }
 

@@ -199,6 +199,13 @@ impl Builder<'_> {
         self.variable_for(row.expect("the stage has this built-in"), caps)
     }
 
+    /// `gl_InstanceIndex`, which unlike `gl_InstanceID` counts from the draw's first instance.
+    pub fn instance_index(&mut self, caps: &Caps) -> crate::glsl::ExprId {
+        let [id, base] = ["gl_InstanceID", "gl_BaseInstance"].map(|name| self.builtin_variable(name, caps));
+        let (id, base) = (self.var(id), self.var(base));
+        self.binary(id, crate::glsl::BinaryOp::Add, base)
+    }
+
     /// The stage's variable for `row`, which is added if the shader doesn't use it yet.
     pub fn variable_for(&mut self, row: &VariableRow, caps: &Caps) -> VarId {
         let is_it = |variable: &Variable| {

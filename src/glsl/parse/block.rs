@@ -57,9 +57,11 @@ impl Parser<'_, '_> {
             _ => (Feature::IoBlocks, Flags::PATCH),
         };
         self.require_feature(span, feature.summary(), feature);
+        let is_vulkan = self.is_vulkan();
         let keys = |key: Key| match key {
-            Key::Std430 => storage == Storage::Buffer,
-            Key::Binding | Key::Align => is_memory,
+            Key::Std430 => storage == Storage::Buffer || (is_memory && is_vulkan),
+            Key::PushConstant => storage == Storage::Uniform,
+            Key::Binding | Key::Align | Key::Set => is_memory,
             Key::Location => !is_memory,
             _ if key == Key::Stream || is_feedback_key(key) => storage == Storage::Out,
             _ => is_memory && matches!(key.kind(), KeyKind::Packing | KeyKind::MatrixOrder),
@@ -103,6 +105,7 @@ impl Parser<'_, '_> {
         let packing = self.block_layout(block, storage).choice(KeyKind::Packing);
         if (layout.has(Key::Offset) || layout.has(Key::Align))
             && !matches!(packing, Some(Key::Std140 | Key::Std430))
+            && !self.is_vulkan()
         {
             self.sloppy(span, "`offset` and `align` need a `std140` or `std430` block");
         }
@@ -111,6 +114,7 @@ impl Parser<'_, '_> {
     /// A block's layout, over the defaults for its storage.
     fn block_layout(&self, written: &Written, storage: Storage) -> Layout {
         let mut layout = match storage {
+            _ if written.qualifiers.layout.has(Key::PushConstant) => Layout::default(),
             Storage::Uniform => self.uniform_defaults.clone(),
             Storage::Buffer => self.buffer_defaults.clone(),
             Storage::Out => self.output_defaults.clone(),
@@ -166,7 +170,9 @@ impl Parser<'_, '_> {
         let ty = self.array_suffix(Type::Struct(id));
         self.in_buffer = false;
         let ty = ty.ok().filter(|_| !self.halted).ok_or(Stop)?;
-        if let Err(problem) = BlockLayout::of(id, &layout, self.b.types) {
+        if !self.is_vulkan()
+            && let Err(problem) = BlockLayout::of(id, &layout, self.b.types)
+        {
             self.report.add(problem);
         }
         let mut variable = Variable::new(name, ty, storage, span);

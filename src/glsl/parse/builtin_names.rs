@@ -14,6 +14,9 @@ impl Parser<'_, '_> {
             ("gl_out", Stage::TessControl) => return self.per_vertex_access(Storage::Out, span),
             _ => {}
         }
+        if let Some(index) = self.vulkan_builtin(&text, span) {
+            return Ok(index);
+        }
         let is_named =
             |id: &VarId| self.b[*id].name == name && matches!(self.b[*id].origin, Origin::Builtin(_));
         let used = self.used_builtins.iter().copied().find(is_named);

@@ -38,7 +38,9 @@ impl Parser<'_, '_> {
         let operands = self.arguments()?;
         let span = token.span.to(self.previous());
         Ok(match operands {
-            Some(operands) => self.make_call(name, operands, span),
+            Some(mut operands) => self
+                .vulkan_call(name, &mut operands, span)
+                .unwrap_or_else(|| self.make_call(name, operands, span)),
             None => self.poison(span),
         })
     }

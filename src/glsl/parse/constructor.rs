@@ -35,6 +35,9 @@ impl Parser<'_, '_> {
         Ok(match (ty, operands) {
             (Type::Error, _) | (_, None) => self.poison(span),
             (Type::Value(shape), Some(operands)) => self.construct_value(shape, &operands, span),
+            (Type::Sampler(shape), Some(operands)) if self.is_vulkan() => {
+                self.combine(shape, &operands, span)
+            }
             (_, Some(operands)) => self.construct_by_parts(ty, operands, span),
         })
     }

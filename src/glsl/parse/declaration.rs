@@ -32,9 +32,10 @@ impl Parser<'_, '_> {
         if self.eat_keyword(Keyword::Precision) {
             return self.default_precision();
         }
-        let written = self.qualifiers()?;
+        let mut written = self.qualifiers()?;
         if !written.is_empty() {
             if self.eat(Punct::Semicolon) {
+                self.specialise_work_group(&mut written);
                 self.stage_layout(&written);
                 return Ok(());
             }
@@ -172,6 +173,7 @@ impl Parser<'_, '_> {
         if is_global || ty.is_array() {
             self.spend_on(&variable)?;
         }
+        let init = self.specialise(&mut variable, init);
         let init = self.initialise(&mut variable, init);
         if let Some(array) = self.resize_array(&variable) {
             if is_global {

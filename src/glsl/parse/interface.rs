@@ -36,7 +36,10 @@ impl Parser<'_, '_> {
             Storage::Shared if self.b.stage != Stage::Compute => {
                 self.error(span, "only compute shaders have `shared` variables")
             }
-            _ => self.allow_only(written, Flags::PRECISE | Flags::INVARIANT, |_| false, "this variable"),
+            storage => {
+                let keys = |key| key == Key::ConstantId && storage == Storage::Const;
+                self.allow_only(written, Flags::PRECISE | Flags::INVARIANT, keys, "this variable");
+            }
         }
     }
 
@@ -61,7 +64,8 @@ impl Parser<'_, '_> {
         let is_image = matches!(base, Type::Image(_));
         let keys = |key: Key| match key {
             Key::Location => base != Type::AtomicCounter,
-            Key::Binding => base.is_opaque(),
+            Key::Binding | Key::Set => base.is_opaque(),
+            Key::InputAttachmentIndex => matches!(base, Type::Separate(Separate::SubpassInput(_))),
             Key::Offset => base == Type::AtomicCounter,
             _ => is_image && matches!(key.kind(), KeyKind::Format(_)),
         };

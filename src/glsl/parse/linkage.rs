@@ -26,6 +26,8 @@ pub struct Linkage {
     /// The callee of each call that comes before its definition. Any recursion passes through one.
     pub called_ahead: Vec<FunctionId>,
     pub redeclarations: redeclarations::Redeclarations,
+    /// Only in Vulkan's GLSL.
+    pub specialisation: Option<Specialisation>,
     pub(super) spent: quota::Spent,
 }
 

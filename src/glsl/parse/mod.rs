@@ -21,9 +21,11 @@ mod scope;
 mod stage_layout;
 mod statement;
 mod type_specifier;
+mod vulkan;
 mod words;
 
 pub use linkage::Linkage;
+pub use vulkan::Specialisation;
 
 use super::keywords::{Keyword, Word};
 use super::reading::Borrowing;
@@ -116,9 +118,15 @@ pub fn parse(
         }
     }
     parser.classify_words();
+    if parser.is_vulkan() {
+        parser.classify_vulkan_words();
+    }
     parser.set_default_precisions();
     parser.translation_unit();
     parser.share_redeclarations();
+    if parser.report.errors() > 0 && !parser.is_vulkan() {
+        parser.look_for_vulkan();
+    }
 }
 
 impl Parser<'_, '_> {

@@ -175,17 +175,8 @@ impl Parser<'_, '_> {
                 Key::from_text(&if self.dialect.es() { text.clone() } else { text.to_ascii_lowercase() });
             let value = if self.eat(Punct::Equal) { Some(self.layout_value(&text)?) } else { None };
             match key {
-                None if matches!(
-                    &*text,
-                    "set" | "push_constant" | "constant_id" | "input_attachment_index"
-                ) =>
-                {
-                    let problem = Problem::error(
-                        DiagnosticKind::Unsupported,
-                        token.span,
-                        format!("`{text}` belongs to Vulkan's GLSL"),
-                    );
-                    self.report.add(problem.note("compile the shader to SPIR-V, which glfit reads"));
+                Some(key) if key.is_vulkans() && !self.is_vulkan() => {
+                    return Err(self.refuse_vulkan_key(key, token.span));
                 }
                 None => self.error(token.span, format!("`{text}` is not a layout qualifier")),
                 Some(key) if (key.kind() == KeyKind::Number) != value.is_some() => {

@@ -29,8 +29,9 @@ impl Parser<'_, '_> {
         let Some(storage) = written.storage.filter(|_| self.scopes.is_global() && !layout.is_empty()) else {
             return self.sloppy(span, "these qualifiers declare nothing");
         };
+        let is_vulkan = self.is_vulkan();
         let is_default = |key: Key| match storage {
-            Storage::Uniform if key == Key::Std430 => false,
+            Storage::Uniform if key == Key::Std430 => is_vulkan,
             Storage::Uniform | Storage::Buffer => {
                 matches!(key.kind(), KeyKind::Packing | KeyKind::MatrixOrder)
             }

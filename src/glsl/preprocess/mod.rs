@@ -28,6 +28,7 @@ pub struct Settings<'s> {
     pub dialect: Dialect,
     /// Whether the text is a program's output, whose `#version` and `#extension` lines are ignored.
     pub generated: bool,
+    pub is_vulkan: bool,
     /// The target, which decides the extensions' macros. Without one, all are defined.
     pub caps: Option<&'s Caps>,
     /// Whether the target's extensions that glfit doesn't read have their macros, as they do for its driver.

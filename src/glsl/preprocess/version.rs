@@ -96,6 +96,14 @@ impl Preprocessor<'_, '_> {
         if name == "GL_ARB_shading_language_include" {
             return;
         }
+        const VULKANS: [&str; 3] =
+            ["GL_KHR_vulkan_glsl", "GL_EXT_scalar_block_layout", "GL_EXT_samplerless_texture_functions"];
+        if VULKANS.contains(&&*name) {
+            if self.settings.is_vulkan {
+                return;
+            }
+            self.report.needs_vulkan |= required;
+        }
         let is_unread = self.settings.caps.is_some_and(|caps| is_unread(&name, caps));
         self.report.unread.enabled.extend(is_unread.then(|| name.clone()));
         match Extension::from_name(&name) {

@@ -15,7 +15,11 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     cx.plan.splits |= cx.options.variant.is_split;
     let may_split = cx.plan.splits;
     let may_rotate = cx.plan.conventions == Conventions::WebGpu && !cx.caps.has(Feature::ProvokingVertex);
-    let reaches_driver_whole = !may_split && !may_rotate && !cx.plan.supports(Polyfill::LayerInstancing);
+    // Vulkan's base vertex isn't the driver's in a draw without indices.
+    let differs =
+        cx.plan.conventions == Conventions::WebGpu && b.find_builtin(BuiltinVar::BaseVertex).is_some();
+    let reaches_driver_whole =
+        !differs && !may_split && !may_rotate && !cx.plan.supports(Polyfill::LayerInstancing);
     for (builtin, helper, name) in [
         (BuiltinVar::BaseVertex, Helper::BaseVertex, "glfit_base_vertex"),
         (BuiltinVar::BaseInstance, Helper::BaseInstance, "glfit_base_instance"),

@@ -104,7 +104,7 @@ impl<'a> Submitter<'a> {
         shift.vertices = self.arrange_vertices(&mut call, splits_for, projection)?;
 
         job.set(Helper::DrawId, number);
-        job.set(Helper::BaseVertex, command.base_vertex);
+        job.set(Helper::BaseVertex, job.base_vertex(command));
         job.set(Helper::BaseInstance, command.first_instance as i32);
         job.set(Helper::VertexIdOffset, shift.vertices);
         job.set(Helper::PrimitiveIdOffset, 0);

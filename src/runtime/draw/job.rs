@@ -149,6 +149,14 @@ impl<'a> Job<'a> {
         self.programs.iter().any(|program| program.helpers.has(&helper))
     }
 
+    /// What a shader reads as the base vertex. Without indices that is 0 in GL, and the first vertex in Vulkan.
+    pub fn base_vertex(&self, command: &crate::DrawCommand) -> i32 {
+        match (self.draw.indices, self.vertex_program().plan().conventions) {
+            (None, crate::plan::Conventions::WebGpu) => command.first as i32,
+            _ => command.base_vertex,
+        }
+    }
+
     /// Whether it draws to the default framebuffer, or to the object that stands for it.
     pub fn draws_to_window(&self) -> bool {
         let target = self.state.draw_framebuffer(self.driver);

@@ -203,7 +203,7 @@ fn uniform_loop(job: Job, commands: &[DrawCommand]) {
     reset_parameters(job);
     for (command, number) in commands.iter().zip(0..) {
         job.set(Helper::DrawId, number);
-        job.set(Helper::BaseVertex, command.base_vertex);
+        job.set(Helper::BaseVertex, job.base_vertex(command));
         job.set(Helper::BaseInstance, command.first_instance as i32);
         // SAFETY: a job's context is current, and it has the call.
         unsafe { job.driver.calls.draw(job.draw.mode, job.draw.indices, command) };

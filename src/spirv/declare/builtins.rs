@@ -6,7 +6,6 @@ use crate::glsl::*;
 use crate::spirv::module::Target;
 use crate::spirv::reader::{Reader, Step};
 use crate::spirv::{Id, Read};
-use crate::vulkan::instance_index;
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration};
 
@@ -68,7 +67,7 @@ impl Reader<'_, '_, '_> {
         let variable = match (builtin, self.b.stage, storage) {
             (BuiltIn::InstanceIndex, Stage::Vertex, Storage::In) | (BuiltIn::DeviceIndex, _, Storage::In) => {
                 let value = match builtin {
-                    BuiltIn::InstanceIndex => instance_index(&mut self.b, self.caps),
+                    BuiltIn::InstanceIndex => self.b.instance_index(self.caps),
                     _ => self.b.int(0),
                 };
                 let variable = self.b.new_global(&format!("glfit_{builtin:?}"), Type::INT, Storage::Private);

@@ -105,7 +105,7 @@ impl<'m> Reader<'_, 'm, '_> {
         let Some(scalar) = ty.scalar().filter(|_| is_open && !self.options.overrides.is_empty()) else {
             return Ok(default);
         };
-        match self.module.override_of(id).value(scalar, self.options) {
+        match self.module.override_of(id).value(scalar, &self.options.overrides) {
             Ok(given) => Ok(given.map_or(default, |value| Value::Float(value).convert(Scalar::F64, scalar))),
             Err(fault) => Err(Problem::error(DiagnosticKind::Link, self.b.span, fault)),
         }

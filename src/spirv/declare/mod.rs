@@ -33,8 +33,6 @@ pub struct Globals {
     builtins: FxHashMap<(BuiltIn, Storage), VarId>,
     /// The constant that overrides the execution mode.
     work_group_size: Option<Id>,
-    /// The work-group memory that must start at zero.
-    zeroed: Vec<VarId>,
     /// The inputs, outputs and resources, and the scalars in them.
     connections: (u64, u64),
     /// What `main` does first.

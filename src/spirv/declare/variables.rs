@@ -70,7 +70,7 @@ impl<'m> Reader<'_, 'm, '_> {
             (StorageClass::Workgroup, Root::Variable(id), constant)
                 if constant.is_some() || self.options.zero_initialise =>
             {
-                self.globals.zeroed.push(id);
+                self.declarations.zeroed.push(id);
             }
             (_, _, None) => {}
             (StorageClass::Private, _, Some((_, Constant::Zero))) if self.options.zero_initialise => {}

@@ -70,7 +70,8 @@ impl Programs {
 impl Runner<'_> {
     /// Whether the test's shaders follow WebGPU's conventions, with a texture's first row at its top.
     pub(super) fn is_webgpu(&self) -> bool {
-        self.script.shaders.iter().any(|(language, _)| !matches!(language, Language::Glsl(_)))
+        let is_vulkan = matches!(&self.programs.linked, Some(Ok(it)) if it.plan().conventions != crate::plan::Conventions::Gl);
+        is_vulkan || self.script.shaders.iter().any(|(language, _)| !matches!(language, Language::Glsl(_)))
     }
 
     pub(super) fn load_sources(&mut self) -> Done {

@@ -5,11 +5,14 @@
 
 pub mod immediates;
 mod place;
+mod rules;
 pub mod words;
 
 use crate::glsl::*;
 use crate::reflection::BlockMember;
 
+/// The most bytes in a block.
+pub const MOST_BYTES: u32 = 1 << 30;
 /// The most members listed for one block. An array of structures lists each element's.
 const MOST_MEMBERS: usize = 4096;
 
@@ -159,6 +162,9 @@ impl Placement {
                 Self::Matrix { stride, row_major } => (stride, row_major),
                 _ => (0, false),
             };
+            // SPIR-V has no `bool` in a block.
+            let ty =
+                ValueType { scalar: if ty.scalar == Scalar::Bool { Scalar::U32 } else { ty.scalar }, ..ty };
             into.push(BlockMember { name, ty, array_len, offset, array_stride, matrix_stride, row_major });
         } else if let Some(count) = array_len {
             for index in 0..count.max(1) {

@@ -4,13 +4,6 @@ use super::declared;
 use crate::glsl::*;
 use crate::{Caps, Diagnostic, Feature, Plan, Stage};
 
-/// `gl_InstanceIndex`, which unlike `gl_InstanceID` counts from the draw's first instance.
-pub fn instance_index(b: &mut Builder, caps: &Caps) -> ExprId {
-    let [id, base] = ["gl_InstanceID", "gl_BaseInstance"].map(|name| b.builtin_variable(name, caps));
-    let (id, base) = (b.var(id), b.var(base));
-    b.binary(id, BinaryOp::Add, base)
-}
-
 /// Adapts a stage that was written for Vulkan. `is_last` says that it feeds the rasteriser.
 pub fn adapt(b: &mut Builder, is_last: bool, caps: &Caps) {
     // The tessellator's domain has its origin at the top, which reverses what a winding means.

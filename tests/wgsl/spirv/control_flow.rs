@@ -72,7 +72,8 @@ fn a_value_is_read_before_it_is_overwritten() {
             result = uvec4(first, v[i++] + i, v[i], g);
         }}"
     );
-    fragment_forms(&glsl).for_each(|job| job.data([1, 20, 30, 0]).draws(&[[201, 31, 20, 2]]));
+    // GLSL leaves the order of operands open, which a module has settled.
+    fragment_forms(&glsl).take(2).for_each(|job| job.data([1, 20, 30, 0]).draws(&[[201, 31, 20, 2]]));
 }
 
 #[test]
@@ -114,5 +115,6 @@ fn a_demoted_fragment_still_helps_its_neighbours() {
             x += gl_FragCoord.x * 7.0;
             result = uvec4(round(dFdx(x)));
         }";
-    fragment_forms(glsl).for_each(|job| job.size(2, 1).draws(&[crate::gpu::CLEAR, [7; 4]]));
+    // glfit reads `demote` only from SPIR-V.
+    fragment_forms(glsl).take(2).for_each(|job| job.size(2, 1).draws(&[crate::gpu::CLEAR, [7; 4]]));
 }

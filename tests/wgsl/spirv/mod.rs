@@ -5,6 +5,7 @@ mod control_flow;
 mod damage;
 mod resources;
 mod stages;
+mod vulkan_glsl;
 
 use crate::gpu::{Binding, CLEAR, Gpu, Job};
 use crate::target;
@@ -38,11 +39,16 @@ fn optimise(module: &[u8]) -> Vec<u8> {
     run("spirv-opt", &["-O", "--scalar-block-layout"], "spv", module)
 }
 
-/// A program in each form that must mean the same: as glslang compiles it, and optimised.
+/// A program in each form that must mean the same: as glslang compiles it, optimised, and as its source.
 fn forms(stages: &[(&str, &str)]) -> Vec<Job<'static>> {
     let plain = Vec::from_iter(stages.iter().map(|(stage, glsl)| compile(stage, glsl)));
     let optimised = Vec::from_iter(plain.iter().map(|module| optimise(module)));
-    Vec::from([plain, optimised].map(|modules| Job::of(modules.into_iter().map(Source::spirv).collect())))
+    let source = |(stage, glsl): &(&str, &str)| {
+        Source::glsl(glfit::Stage::from_name(stage).unwrap(), format!("#version 450\n{glsl}"))
+    };
+    let [plain, optimised] =
+        [plain, optimised].map(|modules| modules.into_iter().map(Source::spirv).collect());
+    Vec::from([plain, optimised, stages.iter().map(source).collect()].map(Job::of))
 }
 
 /// Covers all of clip space, and comes from WGSL.

@@ -1,7 +1,8 @@
 //! Finds the caller's values for overrides and specialisation constants.
 
-use crate::glsl::Scalar;
-use crate::{Diagnostic, DiagnosticKind, Options};
+use super::Scalar;
+use crate::{Diagnostic, DiagnosticKind};
+use std::collections::BTreeMap;
 use std::fmt;
 
 /// The keys by which the caller may know one.
@@ -28,8 +29,8 @@ impl Override {
     }
 
     /// The caller's value, if there is one; or why a `scalar` can't take it.
-    pub fn value(&self, scalar: Scalar, options: &Options) -> Result<Option<f64>, String> {
-        let mut given = options.overrides.iter().filter(|(key, _)| self.answers_to(key)).map(|(_, v)| *v);
+    pub fn value(&self, scalar: Scalar, values: &BTreeMap<String, f64>) -> Result<Option<f64>, String> {
+        let mut given = values.iter().filter(|(key, _)| self.answers_to(key)).map(|(_, v)| *v);
         let Some(value) = given.next() else { return Ok(None) };
         if given.any(|other| other != value) {
             return Err(format!("the override {self} has one value by name and another by ID"));
@@ -42,9 +43,8 @@ impl Override {
 }
 
 /// Refuses a value for an override that isn't `declared`.
-pub fn check(declared: &[Override], options: &Options) -> Result<(), Diagnostic> {
-    let Some(unknown) = options.overrides.keys().find(|key| !declared.iter().any(|it| it.answers_to(key)))
-    else {
+pub fn check(declared: &[Override], values: &BTreeMap<String, f64>) -> Result<(), Diagnostic> {
+    let Some(unknown) = values.keys().find(|key| !declared.iter().any(|it| it.answers_to(key))) else {
         return Ok(());
     };
     let note = match declared {
