@@ -30,6 +30,11 @@ fn stages_that_disagree_are_refused() {
             "struct B { int x; }; uniform B u; void main() {}",
             "a `B` here",
         ),
+        (
+            "layout(binding = 0) uniform atomic_uint n; void main() {}",
+            "layout(binding = 0, offset = 4) uniform atomic_uint n; void main() {}",
+            "another layout",
+        ),
         ("void f(); void main() { f(); }", "void main() {}", "never defined"),
         ("", "void main() {}", "has no `main`"),
     ] {
@@ -178,4 +183,18 @@ fn work_group_sizes_must_agree() {
         Some([2, 1, 1])
     );
     assert!(refusal(link("local_size_y = 2")).message.contains("differs"));
+}
+
+#[test]
+fn an_array_that_is_taken_apart_is_captured_whole() {
+    let sources = pair(
+        "out B { float a[2]; } b; void main() { b.a = float[](1.0, 2.0); }",
+        "in B { float a[2]; } b; void main() { o = vec4(b.a[1]); }",
+    );
+    let options = Options::default().with(|it| it.feedback_varyings = vec!["B.a".into()]);
+    let steps = glfit::translate(&sources, &target("gles3.0"), &options).unwrap().plan.link_steps;
+    assert_eq!(
+        steps,
+        [LinkStep::CaptureVaryings { names: vec!["glfit_B_a_0".into(), "glfit_B_a_1".into()] }]
+    );
 }

@@ -57,6 +57,9 @@ impl Parser<'_, '_> {
             if written.qualifiers.precision.is_some() {
                 self.precision_of(base, written.qualifiers.precision, written.span);
             }
+            if base == Type::AtomicCounter {
+                self.place_counters(&mut written.qualifiers.layout.clone(), 0);
+            }
             return Ok(());
         }
         if self.peek_at(1).is(Punct::LeftParen) {
@@ -170,6 +173,9 @@ impl Parser<'_, '_> {
         let mut variable = Variable::new(name, ty, storage, span);
         variable.qualifiers = Qualifiers { precision, ..written.qualifiers.clone() };
         self.check_variable(&mut variable, written);
+        if storage == Storage::Uniform && self.b.types.base(ty) == Type::AtomicCounter {
+            self.place_counters(&mut variable.qualifiers.layout, self.b.types.contents(ty).components);
+        }
         if is_global || ty.is_array() {
             self.spend_on(&variable)?;
         }

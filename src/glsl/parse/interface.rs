@@ -58,6 +58,16 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Writes out the offset of `count` atomic counters, which otherwise follows from the declarations before
+    /// them (GLSL 4.60, section 4.4.6). A translation may drop those, or put another shader's among them.
+    pub(super) fn place_counters(&mut self, layout: &mut Layout, count: u64) {
+        let Some(binding) = layout.get(Key::Binding) else { return };
+        let next = self.counter_offsets.entry(binding).or_default();
+        let offset = layout.get(Key::Offset).unwrap_or(*next);
+        layout.set(Key::Offset, offset);
+        *next = (u64::from(offset) + 4 * count).try_into().unwrap_or(u32::MAX);
+    }
+
     fn check_uniform(&mut self, variable: &Variable, written: &Written) {
         let (base, span, layout) =
             (self.b.types.base(variable.ty), variable.span, &variable.qualifiers.layout);

@@ -34,7 +34,7 @@ use super::*;
 use crate::caps::Availability;
 use crate::{Caps, DiagnosticKind, Feature, Stage};
 use quota::Quota;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use scope::{Scopes, Symbol};
 
 /// A syntax error has been reported, and the construct is abandoned.
@@ -66,6 +66,8 @@ struct Parser<'r, 'p> {
     buffer_defaults: Layout,
     /// The stream and buffer from `layout(...) out;`
     output_defaults: Layout,
+    /// For each binding, the offset of an atomic counter that gives none.
+    counter_offsets: FxHashMap<u32, u32>,
     /// The blocks that this shader has declared.
     blocks: FxHashSet<(Name, Storage)>,
     /// The built-in variables that this shader has used so far.
@@ -106,6 +108,7 @@ pub fn parse(
         uniform_defaults: Layout::default(),
         buffer_defaults: Layout::default(),
         output_defaults: Layout::default(),
+        counter_offsets: FxHashMap::default(),
         blocks: FxHashSet::default(),
         used_builtins: Vec::new(),
         redeclared: Vec::new(),

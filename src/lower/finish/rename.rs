@@ -80,7 +80,10 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     }
     for step in &mut cx.plan.link_steps {
         let names = match step {
-            LinkStep::CaptureVaryings { names } => &mut names[..],
+            LinkStep::CaptureVaryings { names } => {
+                *names = names.drain(..).flat_map(|name| captured_parts(name, &cx.reflection)).collect();
+                &mut names[..]
+            }
             LinkStep::BindAttribute { name, .. }
             | LinkStep::BindOutput { name, .. }
             | LinkStep::BindUniformBlock { name, .. }
@@ -89,6 +92,13 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         names.iter_mut().for_each(|name| *name = cx.reflection.driver_name(name).into_owned());
     }
     Ok(())
+}
+
+/// The elements of the output `name` if it is an array that has been taken apart, and otherwise itself.
+fn captured_parts(name: String, reflection: &crate::Reflection) -> Vec<String> {
+    let elements = (0..).map(|position| format!("{name}[{position}]"));
+    let parts: Vec<_> = elements.take_while(|element| reflection.renames.contains_key(element)).collect();
+    if parts.is_empty() { vec![name] } else { parts }
 }
 
 /// A name like `text` that no target forbids.

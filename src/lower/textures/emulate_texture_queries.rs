@@ -52,10 +52,17 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
 /// place, because compilers disagree about the format that an image parameter must have.
 fn answer_for_image(b: &mut Builder, cx: &mut Lowering, call: &TextureCall, facts: ExprId) -> Lowered {
     let (image, texture, ty, mut steps) = (call.operands[0], call.texture, b[call.id].ty, Vec::new());
+    // Nothing can read or write such an image, so nothing is lost by allowing one of those.
+    if let Some(root) = b.root(image).filter(|root| b[*root].storage == Storage::Uniform)
+        && b[root].qualifiers.flags.contains(Flags::READONLY | Flags::WRITEONLY)
+    {
+        let has_format = b[root].qualifiers.layout.iter().any(|it| matches!(it.0.kind(), KeyKind::Format(_)));
+        b[root].qualifiers.flags -= if has_format { Flags::WRITEONLY } else { Flags::READONLY };
+    }
     let flags = b.root(image).map_or(Flags::empty(), |root| b[root].qualifiers.flags);
     if flags.contains(Flags::READONLY | Flags::WRITEONLY) {
         let problem = cx.missing(call.feature, b.span);
-        return Err(problem.note("without it, the image can't be both `readonly` and `writeonly`"));
+        return Err(problem.note("without it, a parameter can't be both `readonly` and `writeonly`"));
     }
     cx.choose(call.feature, b.span)?;
     b.pin(image, &mut steps);
