@@ -16,7 +16,7 @@ const WITHOUT_A_TEST: &[(Feature, &str)] = &[
     (Feature::ParallelCompile, "it changes no pixel"),
 ];
 
-/// The polyfills that need what no software driver has.
+/// The polyfills that need what no software driver has. `tests/runtime` runs them on a mock.
 const UNREACHABLE: &[Polyfill] = &[Polyfill::ArmFetch];
 
 /// The words of the tests' lines that start with one of `starts`.

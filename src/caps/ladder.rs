@@ -84,7 +84,10 @@ polyfills! {
     InstanceLoop "instance-loop" for [InstanceId] needs []
         "One call for each instance, whose number is in a uniform.";
     RotatedIndices "rotated-indices" for [ProvokingVertex] needs []
-        "The indices are rewritten as a list, with each primitive's first vertex last.";
+        "The indices are rewritten as a list, with each primitive's first vertex last. Lines, which can't turn, \
+        have their flat values read back.";
+    ShaderDepth "shader-depth" for [ClipControl] needs [FragDepth Derivatives CommonFunctions]
+        "For WGSL and SPIR-V only: the depth is a varying, which the fragment shader writes to a float buffer.";
     LayerInstancing "layer-instancing" for [Multiview] needs [VertexLayer Instancing InstanceId Geometry]
         "Each instance is drawn once for each view, and the vertex shader chooses the layer.";
     PassPerView "pass-per-view" for [Multiview] needs [FramebufferBlit TextureArrays Integers]

@@ -54,11 +54,15 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(buffers::widen_halves::run),
     Stage(buffers::emulate_uniform_blocks::run),
     Stage(buffers::pad_blocks::run),
+    Program(textures::keep_depth_modes::run),
     Stage(textures::lower_texture_shapes::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(interface::declare_outputs::run),
     // The polyfills that the runtime takes part in.
+    // The depth is passed on before it is adapted.
+    Program(draw::emulate_depth::run),
     Stage(draw::adapt_webgpu_conventions::run),
+    Stage(draw::override_flat::run),
     // Blending adds a fetch; a fetch from textures limits multiview's rungs; and all three decide
     // whether a draw reaches the driver whole, which its own draw parameters need.
     Stage(draw::choose_fetch_rungs::run),
@@ -116,8 +120,12 @@ const PASSES: &[(&str, Pass)] = passes![
 
 /// Fits `program` to the target. It has failed if the report has errors.
 pub fn lower(program: &mut Program, cx: &mut Lowering) {
+    run(PASSES, program, cx);
+}
+
+fn run(passes: &[(&str, Pass)], program: &mut Program, cx: &mut Lowering) {
     cx.stages = program.shaders.iter().map(|shader| shader.stage).collect();
-    for (name, pass) in PASSES {
+    for (name, pass) in passes {
         match pass {
             Pass::Stage(run) => {
                 for shader in 0..program.shaders.len() {

@@ -37,6 +37,13 @@ pub enum Helper {
     /// `float`: 1 while `glClipControl` has `GL_ZERO_TO_ONE`, so that the shader leaves its depth as it
     /// is; 0 for GL's default. Only a target with clip control has it.
     ZeroToOneDepth,
+    /// `vec4`: the polygon offset's factor, units and clamp, and the depth buffer's least step, which is 0 for
+    /// floats. Zeros while no offset applies.
+    PolygonOffset,
+    /// `float`: 1 while the flat outputs are to be those of [`FlatWord`](Self::FlatWord), and otherwise 0.
+    OverridesFlat,
+    /// `int`: the bits of this component among all the flat outputs.
+    FlatWord(u32),
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
@@ -75,7 +82,7 @@ impl Helper {
         Some(match self {
             BaseVertex | BaseInstance | DrawId => Step::DrawParameters,
             VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | FirstPrimitive => Step::DrawParameters,
-            FlipY | ZeroToOneDepth => Step::WebGpuConventions,
+            FlipY | ZeroToOneDepth | PolygonOffset | OverridesFlat | FlatWord(_) => Step::WebGpuConventions,
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,

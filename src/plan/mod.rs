@@ -6,7 +6,7 @@ mod variant;
 
 pub use helper::{Helper, HelperUniform};
 pub use step::Step;
-pub(crate) use variant::{Blend, ShaderBlend, Share, SourceRange, Variant};
+pub(crate) use variant::{Blend, DepthRate, ShaderBlend, Share, SourceRange, Variant};
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
@@ -43,6 +43,8 @@ pub struct Plan {
     pub views: Option<u32>,
     /// Whether some draws need the sources translated again, as a [`Variant`].
     pub(crate) has_variants: bool,
+    /// Whether there are flat outputs that the driver takes from a line's last vertex, and WebGPU from its first.
+    pub(crate) has_flat_outputs: bool,
     /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
     pub(crate) splits: bool,
 }
@@ -177,6 +179,8 @@ pub enum TextureFact {
     Samples,
     /// 1 in `x` and `y` where a cube map repeats along s and t, or in `z` if it is seamless.
     CubeEdges,
+    /// In `x`, a bit for each component of a texel that `GL_DEPTH_TEXTURE_MODE`'s `GL_ALPHA` makes 0.
+    EmptyComponents,
     /// The condition that a low enough LOD samples the base level.
     ReachesBaseLevel,
     /// The condition that a whole LOD samples that very level.

@@ -15,6 +15,17 @@ pub(crate) struct Variant {
     pub is_split: bool,
     /// Each piece of the draw repeats the primitives before its own, and their fragments are discarded.
     pub skips_primitives: bool,
+    /// The depth buffer holds floats, so the fragment shader writes WebGPU's depth, which clipping would round.
+    pub writes_depth: Option<DepthRate>,
+    /// The draw is of lines, whose flat values must be their first vertices' although the last provoke.
+    pub overrides_flat: bool,
+}
+
+/// How often a fragment shader must run to give every sample its depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum DepthRate {
+    Pixel,
+    Sample,
 }
 
 /// What the fragment shader puts out in each pass of blending, for RGB and then for alpha.

@@ -8,5 +8,15 @@ fn the_dialect_tests_pass_on_the_oldest_contexts() {
     let output = Command::new(env!("CARGO_BIN_EXE_glfit")).args(arguments).output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
     // ES 2.0 has one draw buffer to broadcast to and no depth modes, and neither it nor OpenGL 2.1 has true integers.
-    assert!(text.trim_end().ends_with(" passed, 0 failed, 6 skipped"), "{text}");
+    assert!(text.trim_end().ends_with(" passed, 0 failed, 8 skipped"), "{text}");
+}
+
+/// It isn't among `gpu-tests`, as Mesa's software drivers get such chains wrong when they are left whole.
+#[test]
+fn chains_that_are_cut_up_for_browsers_keep_their_results() {
+    let arguments =
+        ["test", "tests/glsl/long-chains.shader_test", "--validate", "--context", "webgl1,webgl2"];
+    let output = Command::new(env!("CARGO_BIN_EXE_glfit")).args(arguments).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(text.trim_end().ends_with("2 passed, 0 failed, 0 skipped"), "{text}");
 }

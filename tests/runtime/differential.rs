@@ -5,7 +5,7 @@ use crate::rig::{Image, Rig};
 use crate::scenario::{Scenario, Scope};
 use crate::state;
 use glfit::caps::PolyfillSet;
-use glfit::{Feature, Polyfill, Program, Rung, ViewAttachment};
+use glfit::{Feature, Options, Polyfill, Program, Rung, Source, ViewAttachment};
 use glow::*;
 
 /// The layers of a multiview scenario's textures, and the first of its views among them.
@@ -22,6 +22,13 @@ struct Subject {
 
 impl Subject {
     fn link(self, rig: &Rig, views: u32) -> Program {
+        if self.version == "wgsl" {
+            let each_vertex = f64::from(self.defines.contains(&"EACH_VERTEX"));
+            let options =
+                Options::default().with(|it| it.overrides = [("each_vertex".into(), each_vertex)].into());
+            let source = Source::wgsl(include_str!("shaders/differential.wgsl"));
+            return rig.shim.program_with(&[source], &options).unwrap();
+        }
         let defines: String = self.defines.iter().map(|name| format!("#define {name}\n")).collect();
         let source = |body| format!("#version {}\n#define VIEWS {views}\n{defines}{body}", self.version);
         rig.program(
@@ -231,6 +238,27 @@ fn colour_fetch() {
 }
 
 #[test]
+fn the_arm_extension_as_a_mock() {
+    let (fetch, blend): (&[_], &[_]) = (&[ArmFetch, DestinationCopy], &[ArmFetch, TwoPass]);
+    let subject = Subject { version: "300 es", defines: &["COLOUR_FETCH"], views: 1 };
+    compare(subject, "gl4.5", &[("gles3.0-bare mock-arm", fetch)]);
+    compare(Subject { views: 2, ..subject }, "gl4.5", &[("gles3.0-bare mock-arm", &[ArmFetch, PassPerView])]);
+    compare(Subject { defines: &["DUAL_SOURCE"], ..subject }, "gl4.5", &[("gles3.0-bare mock-arm", blend)]);
+    for defines in [&["LEGACY", "COLOUR_FETCH"], &["LEGACY", "DUAL_SOURCE"]] {
+        compare(Subject { defines, ..subject }, "gl4.5", &[("gles2.0-bare mock-arm", &[ArmFetch])]);
+    }
+}
+
+#[test]
+fn flat_values_come_from_the_first_vertex() {
+    let rotated: &[_] = &[RotatedIndices];
+    for defines in [&["EACH_VERTEX"][..], &[]] {
+        let subject = Subject { version: "wgsl", defines, views: 1 };
+        compare(subject, "gl4.5", &[("gl4.5 provoking-vertex", rotated), ("gles3.0-bare", rotated)]);
+    }
+}
+
+#[test]
 fn depth_and_stencil_fetch() {
     let subject = Subject { version: "300 es", defines: &["DEPTH_STENCIL_FETCH"], views: 1 };
     let copy: &[_] = &[DepthStencilCopy];
@@ -277,6 +305,26 @@ fn multiview() {
             ("gles3.0-bare", &[PassPerView]),
         ],
     );
+}
+
+/// llvmpipe doesn't list `NV_viewport_array2`, but has the part of it that the rung needs. Mesa reads the variable
+/// that makes it list more only once, so the test runs again in a process of its own.
+#[test]
+fn layer_instancing_on_es() {
+    const OVERRIDE: (&str, &str) = ("MESA_EXTENSION_OVERRIDE", "+GL_NV_viewport_array2");
+    if std::env::var(OVERRIDE.0).is_ok_and(|it| it == OVERRIDE.1) {
+        let rung: &[_] = &[LayerInstancing];
+        return compare(
+            MULTIVIEW,
+            "gl4.5",
+            &[("gles3.2 multiview", rung), ("gles3.1 multiview base-instance", rung)],
+        );
+    }
+    let mut again = std::process::Command::new(std::env::current_exe().unwrap());
+    let output =
+        again.args(["--exact", "differential::layer_instancing_on_es"]).envs([OVERRIDE]).output().unwrap();
+    let text = String::from_utf8_lossy(&output.stdout);
+    assert!(output.status.success() && text.contains("1 passed"), "{text}");
 }
 
 #[test]

@@ -37,7 +37,7 @@ pub fn triangle() -> Draw<'static> {
 }
 
 /// Resolves the bound framebuffer into one that can be read.
-fn resolve(rig: &Rig) {
+pub fn resolve(rig: &Rig) {
     unsafe {
         let samples = rig.gl().get_parameter_framebuffer(DRAW_FRAMEBUFFER_BINDING);
         let resolved = rig.framebuffer(&[(COLOR_ATTACHMENT0, rig.renderbuffer(RGBA8, 0))]);
@@ -219,4 +219,31 @@ fn a_wrong_description_is_refused_on_any_context() {
     assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 0, 1, 0), "GL_ARB_draw_indirect");
     assert!(matches!(unsafe { rig.shim.dispatch(&program, [1; 3]) }, Err(DrawError::MissingFeature(_))));
     rig.assert_all([0; 4]);
+}
+
+#[test]
+fn indices_may_be_rebased_while_transform_feedback_is_active() {
+    let rig = Rig::with_target("gl4.5 base-vertex", 0);
+    let (gl, options) = (rig.gl(), Options::default().with(|it| it.feedback_varyings = vec!["copy".into()]));
+    let vertex =
+        "#version 330\nlayout(location = 0) in float own; out float copy; void main() { copy = own; }";
+    let program = rig.shim.program_with(&[Source::vertex(vertex)], &options).unwrap();
+    rig.shim.use_program(&program);
+    let mut captured = [0.0_f32; 2];
+    unsafe {
+        buffer(&rig.shim, ARRAY_BUFFER, &[10.0_f32, 11.0, 12.0]).unwrap();
+        gl.vertex_attrib_pointer_f32(0, 1, FLOAT, false, 0, 0);
+        gl.enable_vertex_attrib_array(0);
+        buffer(&rig.shim, ELEMENT_ARRAY_BUFFER, &[7_u8, 5]).unwrap();
+        gl.bind_buffer_base(
+            TRANSFORM_FEEDBACK_BUFFER,
+            0,
+            buffer(&rig.shim, TRANSFORM_FEEDBACK_BUFFER, &captured).ok(),
+        );
+        gl.begin_transform_feedback(POINTS);
+        rig.shim.draw(&program, &Draw::indexed(POINTS, IndexType::U8, 0..2).base_vertex(-5)).unwrap();
+        gl.end_transform_feedback();
+        gl.get_buffer_sub_data(TRANSFORM_FEEDBACK_BUFFER, 0, bytemuck::cast_slice_mut(&mut captured));
+    }
+    assert_eq!(captured, [12.0, 10.0]);
 }

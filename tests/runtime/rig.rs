@@ -19,13 +19,18 @@ pub struct Rig {
 }
 
 impl Rig {
-    /// Opens a context such as `gl4.5`, less whatever follows: `gl4.5 dual-source ext-fetch`.
+    /// Opens a context such as `gl4.5`, less whatever follows: `gl4.5 dual-source ext-fetch`. A last word
+    /// `mock-arm` adds [that extension](crate::mock_arm).
     pub fn open(name: &str) -> Self {
-        let mut words = name.split(' ');
+        let mocked = name.strip_suffix(" mock-arm");
+        let mut words = mocked.unwrap_or(name).split(' ');
         let mut request = ContextRequest::named(words.next().unwrap()).unwrap();
         request.without = words.map(|word| word.parse().unwrap()).collect();
         let context = Headless::open(&request).unwrap_or_else(|error| panic!("{error}"));
-        let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), context.caps().clone()) };
+        let shim = match mocked {
+            Some(_) => crate::mock_arm::shim(&context),
+            None => unsafe { Shim::with_caps(|name| context.proc_address(name), context.caps().clone()) },
+        };
         Self { shim, name: name.to_owned(), context }
     }
 
@@ -143,6 +148,7 @@ impl Rig {
 
     #[track_caller]
     pub fn assert_no_error(&self, during: &str) {
+        assert_eq!(crate::mock_arm::take_fault(), None, "{}: {during}", self.name);
         assert_eq!(unsafe { self.gl().get_error() }, glow::NO_ERROR, "{}: {during}", self.name);
     }
 }

@@ -1,4 +1,4 @@
-//! The rungs that no driver at hand can run, as the shaders that they make.
+//! The rungs that run only on a mock of their extensions, as the shaders that they make.
 
 use crate::refusals::{FETCH, TWO_SOURCES};
 use crate::rig::COVER;

@@ -1,7 +1,7 @@
 //! Multiview targets: their rules, their clears, and a pass recorded for each view.
 
-use crate::refusals::{assert_refused, triangle};
-use crate::rig::{COVER, Image, Rig};
+use crate::refusals::{assert_refused, resolve, triangle};
+use crate::rig::{COVER, Image, Rig, SIZE};
 use crate::state;
 use glfit::{DrawError, Feature, Options, Polyfill, Rung, ViewAttachment};
 use glow::*;
@@ -142,5 +142,70 @@ fn a_recorded_pass_reaches_each_view_once() {
             (expected_runs, target)
         );
         assert_layers(&rig, texture, [0, 153, 255, 0]);
+    }
+}
+
+#[test]
+fn gls_own_clear_reaches_every_view_or_is_refused() {
+    // A texture view, a layered attachment, or neither.
+    for (context, layers, is_cleared) in [
+        ("gl4.5 multiview", 4, true),
+        ("gl3.3-bare", 2, true),
+        ("gles3.2-bare", 2, true),
+        ("gl3.3-bare", 4, false),
+        ("gles3.0-bare", 2, false),
+    ] {
+        let rig = Rig::open(context);
+        let (gl, texture, base_layer) = (rig.gl(), rig.array_texture(RGBA8, layers), layers / 4);
+        let bind_layer = |layer| rig.framebuffer(&[(COLOR_ATTACHMENT0, Image::Layer(texture, layer))]);
+        for layer in 0..layers {
+            bind_layer(layer);
+            rig.shim.clear(COLOR_BUFFER_BIT);
+        }
+        let attachments = [ViewAttachment { base_layer, ..ViewAttachment::new(COLOR_ATTACHMENT0, texture) }];
+        let target =
+            state::assert_kept(&rig, "making a target", || rig.shim.multiview_target(2, &attachments))
+                .unwrap();
+        unsafe {
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(target.framebuffer()));
+            gl.clear_color(1.0, 1.0, 1.0, 1.0);
+            gl.clear(COLOR_BUFFER_BIT);
+            assert_eq!(
+                gl.get_error(),
+                if is_cleared { NO_ERROR } else { INVALID_FRAMEBUFFER_OPERATION },
+                "{context}"
+            );
+        }
+        for layer in 0..layers {
+            bind_layer(layer);
+            rig.assert_all(
+                [if is_cleared && (base_layer..base_layer + 2).contains(&layer) { 255 } else { 0 }; 4],
+            );
+        }
+    }
+}
+
+#[test]
+fn the_views_may_be_multisampled() {
+    for context in ["gl4.5 multiview", "gl4.5 multiview layer-instancing", "gles3.2-bare"] {
+        let rig = Rig::open(context);
+        let gl = rig.gl();
+        unsafe {
+            let texture = gl.create_texture().unwrap();
+            gl.bind_texture(TEXTURE_2D_MULTISAMPLE_ARRAY, Some(texture));
+            let storage: unsafe extern "system" fn(u32, i32, u32, i32, i32, i32, u8) =
+                std::mem::transmute(rig.loader()(c"glTexStorage3DMultisample"));
+            storage(TEXTURE_2D_MULTISAMPLE_ARRAY, 4, RGBA8, SIZE, SIZE, 3, 1);
+            let target =
+                rig.shim.multiview_target(2, &[ViewAttachment::new(COLOR_ATTACHMENT0, texture)]).unwrap();
+            gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(target.framebuffer()));
+            gl.viewport(0, 0, SIZE, SIZE);
+            rig.cover(&rig.program(&vertex(2), FRAGMENT), 1).unwrap();
+            for (view, grey) in target.views().iter().zip([51, 102]) {
+                gl.bind_framebuffer(DRAW_FRAMEBUFFER, Some(*view));
+                resolve(&rig);
+                rig.assert_all([grey; 4]);
+            }
+        }
     }
 }

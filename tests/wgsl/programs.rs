@@ -178,10 +178,16 @@ fn reflection_and_lookups_take_the_authors_names() {
 
 #[test]
 fn a_byte_order_mark_and_other_line_ends_change_nothing() {
-    let clean = translate(INTERFACE, "gl3.3").unwrap();
+    // The rest of a translation is a copy of its source, for the variants.
+    let result = |text: &str| {
+        let glfit::Translation { shaders, reflection, plan, warnings, .. } =
+            translate(text, "gl3.3").unwrap();
+        (shaders, reflection, plan, warnings)
+    };
+    let clean = result(INTERFACE);
     for line_end in ["\r\n", "\r", " \t\n", " // caf\u{fffd}\n"] {
         let saved = format!("\u{feff}{}", INTERFACE.replace('\n', line_end));
-        assert_eq!(translate(&saved, "gl3.3").unwrap(), clean, "with {line_end:?}");
+        assert_eq!(result(&saved), clean, "with {line_end:?}");
     }
 }
 
@@ -201,4 +207,24 @@ fn what_an_entry_point_does_not_reach_costs_nothing() {
 fn points_have_a_size_on_es() {
     let writes_size = |name| translate(INTERFACE, name).unwrap().shaders[0].text.contains("gl_PointSize");
     assert_eq!([writes_size("gles3.0"), writes_size("gl3.3")], [true, false]);
+}
+
+#[test]
+fn a_texture_barrier_makes_writable_images_coherent() {
+    let module = |barrier: &str| {
+        let text = format!(
+            "@group(0) @binding(0) var image: texture_storage_2d<r32float, read_write>;
+            @compute @workgroup_size(2) fn main(@builtin(local_invocation_id) id: vec3u) {{
+                textureStore(image, id.xy, vec4f(1)); {barrier}
+                textureStore(image, id.yx, textureLoad(image, vec2(0, 0)));
+            }}"
+        );
+        let caps = glfit::Caps::named("gles3.1".parse().unwrap());
+        glfit::translate(&[glfit::Source::wgsl(text)], &caps, &Default::default())
+            .unwrap()
+            .shaders
+            .remove(0)
+            .text
+    };
+    assert_eq!(["textureBarrier();", ""].map(|it| module(it).contains("coherent")), [true, false]);
 }

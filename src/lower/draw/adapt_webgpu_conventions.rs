@@ -1,7 +1,7 @@
 //! Makes a module behave as it does under WebGPU or Vulkan.
 //!
 //! Clip depth goes from [0, w] to GL's [-w, w], which rounds small depths away, unless a uniform says
-//! that clip control has made that needless.
+//! that clip control has made that needless. [`emulate_depth`](super::emulate_depth) makes up for that.
 //!
 //! WebGPU counts rows from the top and GL from the bottom. A window shows GL's last row at the top,
 //! so there the picture is right and the coordinates are corrected. A texture is sampled with its
@@ -73,6 +73,14 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             let parts = [b.part(whole, 0), by_target(b, cx, turned, y)];
             b.construct(b[coord].ty, &parts)
         });
+    }
+    // GLSL's barrier orders only the accesses to `coherent` images.
+    if b.builtins_named().any(|builtin| builtin == Builtin::MemoryBarrierImage) {
+        for id in b.variable_ids() {
+            let is_writable = matches!(b.types.base(b[id].ty), Type::Image(_))
+                && !b[id].qualifiers.flags.contains(Flags::READONLY);
+            b[id].qualifiers.flags |= if is_writable { Flags::COHERENT } else { Flags::empty() };
+        }
     }
     for id in b.find(|e| {
         matches!(e.kind, ExprKind::Builtin(Builtin::DFdy | Builtin::DFdyFine | Builtin::DFdyCoarse, _))

@@ -19,6 +19,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let is_free = cx.options.feedback_varyings.is_empty()
         && plan.rung(Feature::EnhancedLayouts).is_none()
         && plan.views.is_none()
+        && !cx.options.variant.overrides_flat
         && !cx.options.separable;
     let decides_pixels = cx.stages.len() == 2
         && plan.rung(Feature::ViewportArray).is_none()

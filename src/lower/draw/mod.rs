@@ -3,7 +3,9 @@
 pub mod adapt_webgpu_conventions;
 pub mod allow_batches;
 pub mod choose_fetch_rungs;
+pub mod emulate_depth;
 pub mod emulate_draw_parameters;
 pub mod emulate_dual_source;
 pub mod emulate_fetch;
 pub mod emulate_multiview;
+pub mod override_flat;

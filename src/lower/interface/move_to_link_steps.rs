@@ -31,7 +31,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             }
         }
     }
-    if !cx.options.feedback_varyings.is_empty() {
+    // The app captures with the program itself, and this variant has a capture of its own.
+    if !cx.options.feedback_varyings.is_empty() && !cx.options.variant.overrides_flat {
         cx.choose(Feature::TransformFeedback, Span::NONE)?;
         cx.plan.link_steps.push(LinkStep::CaptureVaryings { names: cx.options.feedback_varyings.clone() });
     }

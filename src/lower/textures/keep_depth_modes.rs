@@ -2,11 +2,18 @@
 //!
 //! `GL_ALPHA` makes a depth, or a comparison, (0, 0, 0, d). The shadow functions of GLSL 1.30 take the
 //! first component whatever the mode, so Mesa gives every program from that version on (d, d, d, d).
-//! An old program that may sample depth therefore stays in GLSL 1.20 there.
+//! An old program that may sample depth therefore stays in GLSL 1.20 there. One that needs a later
+//! version is told at each draw which components of each texture must be 0, and clears them.
 
+use super::texture_call::TextureCall;
+use super::texture_requirements::Flow;
 use crate::caps::{DriverFamily, GlslVersion, Profile};
 use crate::glsl::*;
-use crate::{Caps, Plan, Polyfill, Rung};
+use crate::lower::{Lowered, Lowering};
+use crate::plan::TextureFact;
+use crate::{Caps, Feature, Plan, Polyfill, Rung};
+
+const ROUTINE: &str = include_str!("../../../shaders/textures/depth_mode.glsl");
 
 /// Whether the version that `program` is translated to would change what a depth texture gives it.
 fn is_affected(program: &Program, caps: &Caps) -> bool {
@@ -38,4 +45,27 @@ pub fn costs_nothing(plan: &Plan) -> bool {
             .rungs
             .values()
             .all(|rung| rung.is_native() || *rung == Rung::Polyfill(Polyfill::LinkTimeCalls))
+}
+
+pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
+    if !is_affected(program, cx.caps) {
+        return Ok(());
+    }
+    for shader in 0..program.shaders.len() {
+        let b = &mut program.builder(shader);
+        let as_call = |id: ExprId| {
+            let ExprKind::Builtin(builtin, args) = b[id].kind else { return None };
+            let ty @ Type::Sampler(texture) = b[*b[args].first()?].ty else { return None };
+            let (operands, feature) = (b[args].to_vec(), Feature::FixedFunction);
+            may_be_depth(ty).then_some(TextureCall { id, builtin, operands, texture, feature })
+        };
+        let calls: Vec<_> = b.find(|e| e.ty == Type::VEC4).into_iter().filter_map(as_call).collect();
+        let facts = Flow::new(b)?.read(b, cx, TextureFact::EmptyComponents, &Vec::from_iter(&calls))?;
+        for (call, fact) in calls.iter().zip(facts) {
+            b.rewrite(call.id, |b, texel| {
+                cx.call_routine(b, ROUTINE, "glfit_depth_mode", &[], &[texel, fact])
+            });
+        }
+    }
+    Ok(())
 }

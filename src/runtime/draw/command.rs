@@ -1,6 +1,7 @@
 //! Submits direct commands, with whatever the driver's calls can't say put into attribute pointers,
 //! indices and helper uniforms.
 
+use super::flat_lines::{self, FlatLines};
 use super::job::Job;
 use super::overlap::{Batch, Sorter};
 use super::positions::{Positions, Projection};
@@ -16,22 +17,22 @@ use crate::{Feature, Polyfill, Rung};
 
 /// The arguments of one draw call.
 #[derive(Clone, Copy)]
-struct Call {
+pub(super) struct Call {
     mode: u32,
     indices: Option<Indices>,
-    command: DrawCommand,
+    pub command: DrawCommand,
 }
 
 impl Call {
     /// The same with only these of its vertices.
-    fn part(self, start: u32, count: u32) -> Self {
+    pub fn part(self, start: u32, count: u32) -> Self {
         Self {
             command: DrawCommand { first: self.command.first + start as usize, count, ..self.command },
             ..self
         }
     }
 
-    fn make(&self, job: Job) -> Result<(), DrawError> {
+    pub fn make(&self, job: Job) -> Result<(), DrawError> {
         // SAFETY: a job's context is current. The call has only what the driver's calls can say, and reads
         // only vertices that the app's draw does.
         unsafe { job.driver.calls.draw(self.mode, self.indices, &self.command) };
@@ -42,7 +43,7 @@ impl Call {
 /// What a context keeps for finding out which triangles overlap.
 #[derive(Default)]
 pub(crate) struct BatchScratch {
-    positions: Positions,
+    pub positions: Positions,
     sorter: Sorter,
 }
 
@@ -108,6 +109,16 @@ impl<'a> Submitter<'a> {
         job.set(Helper::BaseInstance, command.first_instance as i32);
         job.set(Helper::VertexIdOffset, shift.vertices);
         job.set(Helper::PrimitiveIdOffset, 0);
+        if job.has(Helper::OverridesFlat) {
+            let instances = rounds * call.command.instances;
+            self.start_at(0, shift)?;
+            let Self { streams, rewriter, batches, .. } = self;
+            let lines = FlatLines { job, call, instances, list: rewriter.list() };
+            return lines.draw(&mut batches.positions, split, |instances_done| {
+                job.set(Helper::InstanceIdOffset, instances_done as i32);
+                streams.shift(Shift { instances_done, ..shift })
+            });
+        }
         if let Some(split) = stippled {
             return self.draw_stippled(call, rounds, shift, split);
         }
@@ -309,6 +320,8 @@ impl<'a> Submitter<'a> {
         let has_first = job.driver.has(Feature::ProvokingVertex)
             && (wants_first || job.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION);
         let convention = |is_first| if is_first { Provoking::First } else { Provoking::Last };
+        // A line must keep its direction.
+        let wants_first = wants_first && !flat_lines::is_line(job.draw.mode);
         Conventions { wanted: convention(wants_first || has_first), driver: convention(has_first) }
     }
 }

@@ -3,6 +3,7 @@
 pub mod colour_buffers;
 pub mod command;
 pub mod extent;
+pub mod flat_lines;
 pub mod job;
 pub mod overlap;
 pub mod positions;

@@ -16,7 +16,7 @@ use glow::HasContext;
 
 /// The most vertices that are captured at once.
 const MOST_VERTICES: u64 = 1 << 22;
-const POSITION_BYTES: usize = 16;
+pub(super) const POSITION_BYTES: usize = 16;
 /// What stays in the last position's place if the driver captures nothing: four NaNs.
 const UNWRITTEN: [u8; POSITION_BYTES] = [0xff; POSITION_BYTES];
 /// How far from a triangle's corners a pixel's centre may be covered: twice what rounding them to the
@@ -122,7 +122,7 @@ impl Positions {
             return Ok(None);
         }
         let points = DrawCommand { first: first as usize, count: count as u32, base_vertex: 0, ..*command };
-        if !self.capture(job, &points)? {
+        if self.capture(job, &points, 0)?.is_none() {
             return Ok(None);
         }
         self.areas.clear();
@@ -133,16 +133,22 @@ impl Positions {
         Ok(Some(&self.areas))
     }
 
-    /// Fills `bytes` with the positions of `points`, of which there is at least one, and returns whether it could.
-    fn capture(&mut self, job: Job, points: &DrawCommand) -> Result<bool, DrawError> {
+    /// What the program captures of `points`, of which there is at least one: for each, `before` bytes and then
+    /// its position. Gives `None` if the driver captures nothing.
+    pub fn capture(
+        &mut self,
+        job: Job,
+        points: &DrawCommand,
+        before: usize,
+    ) -> Result<Option<&[u8]>, DrawError> {
         const TARGET: u32 = glow::TRANSFORM_FEEDBACK_BUFFER;
         let (gl, driver) = (job.gl(), job.driver);
-        self.bytes.resize(points.count as usize * points.instances as usize * POSITION_BYTES, 0);
+        self.bytes.resize(points.count as usize * points.instances as usize * (before + POSITION_BYTES), 0);
         let apps = (
             driver.bound(glow::TRANSFORM_FEEDBACK_BINDING),
             driver.bound(glow::TRANSFORM_FEEDBACK_BUFFER_BINDING),
         );
-        // SAFETY: a job's context is current, and has feedback objects since the plan has this polyfill. The
+        // SAFETY: a job's context is current, and the caller has seen that it has feedback objects. The
         // vertices lie between two that the draw reads, and the buffer has room for them.
         unsafe {
             driver.get_or_create(&mut self.feedback)?;
@@ -158,7 +164,8 @@ impl Positions {
             gl.begin_transform_feedback(glow::POINTS);
             driver.calls.draw(glow::POINTS, None, points);
             gl.end_transform_feedback();
-            Ok(driver.calls.read_buffer(gl, TARGET, 0, &mut self.bytes) && !self.bytes.ends_with(&UNWRITTEN))
+            let is_read = driver.calls.read_buffer(gl, TARGET, 0, &mut self.bytes);
+            Ok((is_read && !self.bytes.ends_with(&UNWRITTEN)).then_some(&self.bytes))
         }
     }
 }

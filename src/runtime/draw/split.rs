@@ -201,8 +201,8 @@ impl<'a> Rewriter<'a> {
         self.release();
         let job = self.job;
         let refuse = |cause| Err(DrawError::Unsupported { feature, cause });
-        if job.captures() {
-            return refuse("the draw's indices must be rewritten while transform feedback is active");
+        if as_list.is_some() && job.captures() {
+            return refuse("the draw must be taken apart while transform feedback is active");
         }
         let (buffer, restart) = (job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING), Restart::read(job));
         if self.has_deleted_buffer() {

@@ -2,6 +2,7 @@
 
 use super::command::{BatchScratch, Submitter};
 use super::extent::Extent;
+use super::flat_lines;
 use super::job::Job;
 use super::split::{self, IndexScratch, StreamBuffer};
 use super::streams::Moved;
@@ -142,8 +143,10 @@ pub(crate) fn submit(
 ) -> Result<(), DrawError> {
     let (Job { driver, draw, .. }, program) = (job, job.vertex_program());
     let wants_first = program.plan().first_vertex_flat && draw.mode != glow::POINTS;
-    let rotates = wants_first && !driver.has(Feature::ProvokingVertex);
-    let _provoking = (wants_first && !rotates).then(|| {
+    let is_native = driver.has(Feature::ProvokingVertex);
+    let rotates =
+        wants_first && !is_native && (!flat_lines::is_line(draw.mode) || job.has(Helper::OverridesFlat));
+    let _provoking = (wants_first && is_native).then(|| {
         let convention = job.integer(glow::PROVOKING_VERTEX);
         // SAFETY: a job's context is current, and it has the call.
         let set = move |convention| unsafe { driver.calls.provoking_vertex(convention) };

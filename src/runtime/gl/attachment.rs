@@ -85,7 +85,7 @@ impl AttachmentFormat {
 pub struct ViewAttachment {
     /// `GL_COLOR_ATTACHMENT0`, `GL_DEPTH_STENCIL_ATTACHMENT` and so on.
     pub point: u32,
-    /// A `GL_TEXTURE_2D_ARRAY` texture.
+    /// A `GL_TEXTURE_2D_ARRAY` texture. The polyfills take a multisampled one too.
     pub texture: glow::Texture,
     /// Its mipmap level.
     pub level: u32,

@@ -86,6 +86,9 @@ pub(crate) trait ExtraCalls {
     /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
     unsafe fn attach_views(&self, gl: &glow::Context, attachment: &ViewAttachment, views: u32);
 
+    /// `glTextureView`, of the attachment's level and of its layers for so many views.
+    unsafe fn view_layers(&self, view: glow::Texture, attachment: &ViewAttachment, views: u32);
+
     /// `glGetTextureParameteriv`, for a name with one value.
     unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32;
 

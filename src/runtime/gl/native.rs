@@ -71,6 +71,7 @@ entry_points! {
     #[cfg(feature = "cache")]
     get_binary c"glGetProgramBinary" (u32, i32, *mut i32, *mut u32, *mut u8);
     attach_views c"glFramebufferTextureMultiview" (u32, u32, u32, i32, i32, i32);
+    texture_view c"glTextureView" (u32, u32, u32, u32, u32, u32, u32, u32);
     texture_parameter c"glGetTextureParameteriv" (u32, u32, *mut i32);
     get_interface c"glGetProgramInterfaceiv" (u32, u32, u32, *mut i32);
     get_resource_name c"glGetProgramResourceName" (u32, u32, u32, i32, *mut i32, *mut u8);
@@ -400,6 +401,27 @@ impl ExtraCalls for NativeCalls {
         let (texture, level, first, views) = (texture.0.get(), level as i32, base_layer as i32, views as i32);
         // SAFETY: the trait's contract.
         unsafe { call!(self.attach_views(glow::DRAW_FRAMEBUFFER, point, texture, level, first, views)) }
+    }
+
+    unsafe fn view_layers(&self, view: glow::Texture, attachment: &ViewAttachment, views: u32) {
+        let ViewAttachment { texture, level, base_layer, .. } = *attachment;
+        // SAFETY: the trait's contract.
+        unsafe {
+            let [format, samples] = [glow::TEXTURE_INTERNAL_FORMAT, glow::TEXTURE_SAMPLES]
+                .map(|name| self.texture_level_parameter(texture, level, name) as u32);
+            let target =
+                if samples > 0 { glow::TEXTURE_2D_MULTISAMPLE_ARRAY } else { glow::TEXTURE_2D_ARRAY };
+            call!(self.texture_view(
+                view.0.get(),
+                target,
+                texture.0.get(),
+                format,
+                level,
+                1,
+                base_layer,
+                views
+            ))
+        }
     }
 
     unsafe fn texture_parameter(&self, texture: glow::Texture, name: u32) -> i32 {

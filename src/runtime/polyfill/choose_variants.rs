@@ -1,10 +1,12 @@
 //! Chooses the form of each program that a draw needs, and puts it in use for the length of the draw.
 
 use super::blend::dual_source::Blending;
+use super::depth;
 use super::fetch::destination;
 use crate::Feature;
 use crate::caps::Profile;
 use crate::plan::{Step, Variant};
+use crate::runtime::draw::flat_lines;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::draw_call::Commands;
 use crate::runtime::gl::restore::Restore;
@@ -21,7 +23,7 @@ const LINE_STIPPLE: u32 = 0x0B24;
 pub(crate) type Choice = SmallVec<[Option<Variant>; 5]>;
 
 /// What the draw needs of the program that has the fragment shader.
-fn for_fragments(job: Job, blending: Option<&Blending>) -> Variant {
+fn for_fragments(job: Job, blending: Option<&Blending>) -> Result<Variant, DrawError> {
     let plan = job.fragment_program().plan();
     let blend = blending.map(Blending::in_shader);
     let blend_reads = blend.is_some_and(|blend| blend.reads_destination());
@@ -39,11 +41,19 @@ fn for_fragments(job: Job, blending: Option<&Blending>) -> Variant {
         && job.driver.caps.profile() == Profile::Compatibility
         && !job.makes_primitives()
         && job.enabled(LINE_STIPPLE);
-    Variant { blend, avoids_arm_fetch, is_split: may_split, skips_primitives }
+    let (writes_depth, overrides_flat) = (depth::rate(job)?, flat_lines::are_drawn(job));
+    Ok(Variant {
+        blend,
+        avoids_arm_fetch,
+        is_split: may_split,
+        skips_primitives,
+        writes_depth,
+        overrides_flat,
+    })
 }
 
-pub(crate) fn choose(job: Job, blending: Option<&Blending>) -> Choice {
-    let fragment = for_fragments(job, blending);
+pub(crate) fn choose(job: Job, blending: Option<&Blending>) -> Result<Choice, DrawError> {
+    let fragment = for_fragments(job, blending)?;
     let is_single = matches!(job.draw.commands, Commands::One) && !job.draw.command.is_instanced();
     let each = job.programs.iter().map(|program| {
         if std::ptr::eq(*program, job.fragment_program()) {
@@ -57,7 +67,7 @@ pub(crate) fn choose(job: Job, blending: Option<&Blending>) -> Choice {
                 .any(|it| program.plan().rung(*it).is_some());
         Variant { is_split: fragment.is_split && counts && !is_single, ..Variant::default() }
     });
-    each.zip(job.programs).map(|(variant, program)| substitute(job, program, variant)).collect()
+    Ok(each.zip(job.programs).map(|(variant, program)| substitute(job, program, variant)).collect())
 }
 
 /// What draws in the place of `program`, if anything, when `variant` is needed.

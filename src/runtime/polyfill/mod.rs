@@ -3,6 +3,7 @@
 pub mod blend;
 pub mod buffers;
 mod choose_variants;
+pub mod depth;
 pub mod fetch;
 pub mod missing_output;
 pub mod multiview;

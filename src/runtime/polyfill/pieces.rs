@@ -7,6 +7,7 @@ use super::missing_output;
 use super::multiview::target::Targets;
 use super::multiview::views::Views;
 use crate::Feature;
+use crate::plan::Helper;
 use crate::runtime::DrawError;
 use crate::runtime::draw::extent::Extent;
 use crate::runtime::draw::job::Job;
@@ -61,7 +62,8 @@ impl Pieces {
             !job.draw.no_overlap && (has_two_passes || fetching.as_ref().is_some_and(Fetching::is_ordered));
         let plan = job.fragment_program().plan();
         let feature = FETCHES.into_iter().find(|it| plan.polyfills(*it)).unwrap_or(Feature::DualSource);
-        let needs_one_view = splits || fetching.as_ref().is_some_and(Fetching::has_textures);
+        let needs_one_view =
+            splits || job.has(Helper::OverridesFlat) || fetching.as_ref().is_some_and(Fetching::has_textures);
         let copies = fetching.as_ref().is_some_and(Fetching::copies_each_piece);
         let batches_from = if copies { COPIES_WORTH_A_WAIT } else { CALLS_WORTH_A_WAIT };
 

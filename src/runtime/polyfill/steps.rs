@@ -5,7 +5,7 @@ use super::buffers::blocks::{self, BlockData};
 use super::choose_variants::{self, Choice};
 use super::multiview::target::Targets;
 use super::pieces::{Demands, Pieces};
-use super::{rasteriser, textures, webgpu};
+use super::{depth, rasteriser, textures, webgpu};
 use crate::plan::{Step, Variant};
 use crate::runtime::draw::job::Job;
 use crate::runtime::program::variants::Variants;
@@ -42,6 +42,7 @@ fn carry_out(
             rest(blocks, demands)
         }
         Step::WebGpuConventions => {
+            depth::tell_polygon_offset(job);
             let _state =
                 (webgpu::orient(job), webgpu::enable_fixed_state(job), webgpu::control_clipping(job));
             rest(blocks, demands)
@@ -89,8 +90,9 @@ impl Workspace {
     pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
         self.revalidate(job, targets);
         let Self { variants, blocks, pieces } = self;
+        let _view = targets.show_view(job.driver, job.state);
         let blending = Blending::choose(job)?;
-        let choice = choose_variants::choose(job, blending.as_ref());
+        let choice = choose_variants::choose(job, blending.as_ref())?;
         if choice.iter().all(Option::is_none) {
             return within_steps(job, blocks, &mut |demands| pieces.draw(job, targets, demands, None));
         }

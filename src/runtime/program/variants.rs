@@ -122,7 +122,7 @@ impl Linked {
         // The app's vertex arrays feed the locations that the driver chose for the original, which also does any
         // capturing.
         let steps = &mut translation.plan.link_steps;
-        steps.retain(|step| !matches!(step, LinkStep::CaptureVaryings { .. }));
+        steps.retain(|step| variant.overrides_flat || !matches!(step, LinkStep::CaptureVaryings { .. }));
         if !original.is_as_written {
             let attributes = original.attributes.iter().cloned();
             steps.extend(attributes.map(|(name, location)| LinkStep::BindAttribute { name, location }));

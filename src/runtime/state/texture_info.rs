@@ -11,6 +11,7 @@ use crate::runtime::{DrawError, Driver};
 use glow::HasContext;
 
 const TEXTURE_BINDING_EXTERNAL_OES: u32 = 0x8D67;
+const DEPTH_TEXTURE_MODE: u32 = 0x884B;
 /// The default of `GL_TEXTURE_MAX_LEVEL`.
 const UNBOUNDED: i32 = 1000;
 
@@ -85,6 +86,7 @@ impl Bound<'_> {
             TextureFact::Levels => Ok([self.levels(base) as f32, 0.0, 0.0]),
             TextureFact::Samples => Ok([self.at_level(0, glow::TEXTURE_SAMPLES) as f32, 0.0, 0.0]),
             TextureFact::CubeEdges => self.cube_edges(),
+            TextureFact::EmptyComponents => Ok([self.empty_components(base) as f32, 0.0, 0.0]),
             TextureFact::ReachesBaseLevel => holds(
                 self.sampling(glow::TEXTURE_MIN_LOD) <= 0.0 || !is_mipmapped(),
                 "`GL_TEXTURE_MIN_LOD` keeps the sampler from the base level",
@@ -108,6 +110,18 @@ impl Bound<'_> {
                 holds(min == mag && !is_mipmapped(), cause)
             }
         }
+    }
+
+    fn empty_components(&self, base: i32) -> u32 {
+        if self.own(DEPTH_TEXTURE_MODE) as u32 != glow::ALPHA
+            || self.at_level(base, glow::TEXTURE_DEPTH_SIZE) == 0
+        {
+            return 0;
+        }
+        let has_swizzle = self.driver.at_least(330, NEVER) || self.driver.lists("GL_EXT_texture_swizzle");
+        let source =
+            |at| if has_swizzle { self.own(glow::TEXTURE_SWIZZLE_R + at) as u32 } else { glow::RED + at };
+        (0..4).filter(|at| (glow::RED..=glow::BLUE).contains(&source(*at))).map(|at| 1 << at).sum()
     }
 
     /// Whether it has a base level and a greatest one.

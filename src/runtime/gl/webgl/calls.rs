@@ -70,6 +70,10 @@ impl ExtraCalls for WebGlCalls {
     }
 
     unsafe fn floats(&self, _: &glow::Context, name: u32) -> [f32; 4] {
+        // As for the polygon mode.
+        if name == glow::POLYGON_OFFSET_CLAMP {
+            self.stand_in.enable_extension("EXT_polygon_offset_clamp");
+        }
         self.numbers(name).map(|value| value as f32)
     }
 
@@ -236,6 +240,10 @@ impl ExtraCalls for WebGlCalls {
         unsafe {
             gl.framebuffer_texture_multiview_ovr(target, point, Some(texture), level, first, views as i32)
         }
+    }
+
+    unsafe fn view_layers(&self, _: glow::Texture, _: &ViewAttachment, _: u32) {
+        absent("glTextureView");
     }
 
     unsafe fn texture_parameter(&self, _: glow::Texture, _: u32) -> i32 {

@@ -16,6 +16,8 @@ use smallvec::SmallVec;
 
 const FETCH_PER_SAMPLE_ARM: u32 = 0x8F65;
 const FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM: u32 = 0x8F66;
+/// The widest channel that survives `mediump`, which `gl_LastFragColorARM` is.
+const MEDIUMP_BITS: u8 = 10;
 
 /// The features that read the destination: the colour, coherently first, and then depth and stencil.
 pub(crate) const FETCHES: [Feature; 4] = [
@@ -25,11 +27,27 @@ pub(crate) const FETCHES: [Feature; 4] = [
     Feature::DepthStencilFetch,
 ];
 
-/// Whether the program reads `gl_LastFragColorARM`, and that is defined for this framebuffer.
+/// Whether the program reads `gl_LastFragColorARM`, and that is defined for this framebuffer and as precise as it.
 pub(crate) fn suits_arm(job: Job, format: AttachmentFormat) -> bool {
+    // The extension counts the images that are attached, whether or not they are drawn to.
+    let has_several_images = || {
+        job.state.draw_framebuffer(job.driver).is_some()
+            && job.driver.has(Feature::DrawBuffers)
+            && (1..job.integer(glow::MAX_COLOR_ATTACHMENTS))
+                .any(|index| has_image(job, glow::COLOR_ATTACHMENT0 + index))
+    };
     job.fragment_program().plan().supports(Polyfill::ArmFetch)
         && format.component_type == glow::UNSIGNED_NORMALIZED
-        && (job.integer(FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM) != 0 || !job.has_several_colour_buffers())
+        && format.colour_bits.iter().all(|bits| *bits <= MEDIUMP_BITS)
+        && (job.integer(FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM) != 0 || !has_several_images())
+}
+
+fn has_image(job: Job, point: u32) -> bool {
+    if job.driver.has(Feature::FramebufferBlit) {
+        return job.state.attachment(job.driver, point).is_some();
+    }
+    // SAFETY: a job's context is current, and a framebuffer object is bound.
+    unsafe { job.driver.calls.attached_image(job.gl(), glow::FRAMEBUFFER, point) }.is_some()
 }
 
 /// Whether the program would read `gl_LastFragColorARM` where that is undefined, and has another way.

@@ -1,4 +1,5 @@
 //! Multiview.
 
+mod clears;
 pub mod target;
 pub mod views;

@@ -1,8 +1,9 @@
 //! Multiview targets.
 //!
 //! A target has a framebuffer that the app binds, and one for each view. Where the driver lacks
-//! multiview, the first only names the target, and clears and draws go to the others.
+//! multiview, draws go to the others, and the first has only to take GL's own clears: see [`clears`].
 
+use super::clears;
 use crate::caps::Limit;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::restore::Restore;
@@ -22,12 +23,16 @@ pub struct MultiviewTarget {
     pub(crate) views: SmallVec<[glow::Framebuffer; 8]>,
     /// The framebuffer with whole textures attached, and the layer of view 0 in all of them.
     pub(crate) layered: Option<(glow::Framebuffer, u32)>,
+    /// The texture views that `framebuffer` has attached.
+    texture_views: SmallVec<[glow::Texture; 10]>,
     /// The draw buffers that those framebuffers have.
     draw_buffers: SmallVec<[u32; 8]>,
 }
 
 impl MultiviewTarget {
-    /// What to bind for drawing. Clear it through [`Shim::clear`](crate::Shim::clear) or [`Shim::broadcast`](crate::Shim::broadcast).
+    /// What to bind for drawing. Clear it through [`Shim::clear`](crate::Shim::clear) or
+    /// [`Shim::broadcast`](crate::Shim::broadcast): where GL's own clear couldn't reach every view, GL finds this
+    /// framebuffer incomplete.
     pub fn framebuffer(&self) -> glow::Framebuffer {
         self.framebuffer
     }
@@ -68,6 +73,8 @@ pub(crate) struct Targets {
     all: RefCell<Vec<MultiviewTarget>>,
     /// The target and view that [`Shim::record_pass`](crate::Shim::record_pass) is at.
     recording: Cell<Option<(glow::Framebuffer, usize)>>,
+    /// The target that [`Targets::show_view`] has bound a view of.
+    shown: Cell<Option<glow::Framebuffer>>,
 }
 
 /// The multiview target that is being drawn to.
@@ -90,13 +97,32 @@ impl Targets {
         let framebuffer = all.first().and_then(|_| state.draw_framebuffer(driver))?;
         all.iter_mut().find_map(|target| {
             let recording = self.recording.get().filter(|(of, _)| *of == target.framebuffer);
-            if framebuffer == target.framebuffer {
+            if self.shown.get() == Some(target.framebuffer) {
+                // Its draw buffers have just been followed.
+            } else if framebuffer == target.framebuffer {
                 target.follow_draw_buffers(driver, state);
             } else if recording.is_none_or(|(_, view)| target.views[view] != framebuffer) {
                 return None;
             }
             let views = recording.map_or(0..target.views.len(), |(_, view)| view..view + 1);
             Some(Bound { target: target.clone(), framebuffer, views })
+        })
+    }
+
+    /// Binds a view in the place of a polyfilled target's own framebuffer, until the result is dropped. Polyfills
+    /// ask what is attached, and that framebuffer may have nothing.
+    pub fn show_view<'a>(&'a self, driver: &'a Driver, state: &dyn AppState) -> Option<impl Sized + use<'a>> {
+        if driver.has(Feature::Multiview) {
+            return None;
+        }
+        let Bound { target, framebuffer, views } = self.bound(driver, state)?;
+        (target.owns_framebuffer && framebuffer == target.framebuffer).then(|| {
+            bind(driver, target.views[views.start]);
+            self.shown.set(Some(framebuffer));
+            Restore(move || {
+                self.shown.set(None);
+                bind(driver, framebuffer);
+            })
         })
     }
 
@@ -129,7 +155,7 @@ impl Targets {
             draw_buffers.iter().copied().find(|point| *point != glow::NONE).unwrap_or(glow::NONE);
 
         let bound = [Queried.draw_framebuffer(driver), Queried.read_framebuffer(driver)];
-        let mut made = Vec::new();
+        let (mut made, mut texture_views) = (Vec::new(), SmallVec::new());
         // SAFETY: a driver's context is current, and each rung needs the calls that it makes.
         let mut make = |attach: &dyn Fn(&ViewAttachment)| unsafe {
             let framebuffer = driver.create()?;
@@ -157,6 +183,7 @@ impl Targets {
             // SAFETY: as for `make`.
             _ => unsafe { driver.calls.attach_views(gl, it, views) },
         };
+        let count = views;
         let base_layer = attachments.first().map_or(0, |it| it.base_layer);
         let is_layered = rung == Rung::Polyfill(Polyfill::LayerInstancing)
             && attachments.iter().all(|it| it.base_layer == base_layer);
@@ -164,11 +191,16 @@ impl Targets {
             (0..views).map(|view| make(&|it| layer(it, view))).collect::<Result<_, _>>().and_then(|views| {
                 let layered =
                     is_layered.then(|| make(&whole)).transpose()?.map(|layered| (layered, base_layer));
+                let own = framebuffer.map_or_else(|| make(&first), Ok)?;
+                if framebuffer.is_none() && !rung.is_native() && count > 1 {
+                    clears::reach_every_view(driver, attachments, count, &mut texture_views)?;
+                }
                 Ok(MultiviewTarget {
-                    framebuffer: framebuffer.map_or_else(|| make(&first), Ok)?,
+                    framebuffer: own,
                     owns_framebuffer: framebuffer.is_none(),
                     views,
                     layered,
+                    texture_views: std::mem::take(&mut texture_views),
                     draw_buffers: draw_buffers.clone(),
                 })
             });
@@ -181,6 +213,7 @@ impl Targets {
                 Err(_) => made.into_iter().for_each(|framebuffer| driver.delete(framebuffer)),
             }
         }
+        texture_views.into_iter().for_each(|texture| driver.delete(texture));
         target
     }
 
@@ -191,6 +224,7 @@ impl Targets {
                 .others()
                 .chain(target.owns_framebuffer.then_some(framebuffer))
                 .for_each(|it| driver.delete(it));
+            target.texture_views.iter().for_each(|texture| driver.delete(*texture));
         }
     }
 
