@@ -14,6 +14,8 @@ mod functions;
 mod interface;
 mod rasteriser;
 mod rewrite;
+#[cfg(test)]
+mod snapshots;
 mod textures;
 mod types;
 
