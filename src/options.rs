@@ -1,7 +1,7 @@
 //! What a caller can say about a translation.
 
 use crate::Stage;
-use crate::caps::{Caps, GlslVersion, Workaround};
+use crate::caps::{Caps, Extension, GlslVersion, Workaround};
 use crate::plan::Variant;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -114,6 +114,8 @@ pub struct Options {
     pub small_floats: SmallFloats,
     /// Workarounds to force on (`true`) or off, whatever the driver.
     pub workarounds: BTreeMap<Workaround, bool>,
+    /// The extensions whose macros are left undefined though the target can provide them, as the app isn't told of them.
+    pub(crate) unlisted: Vec<Extension>,
     /// The form of the program that is wanted.
     #[serde(skip)]
     pub(crate) variant: Variant,
@@ -153,6 +155,7 @@ impl Default for Options {
             only_gl: false,
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
+            unlisted: Vec::new(),
             variant: Variant::default(),
         }
     }

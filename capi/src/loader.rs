@@ -28,7 +28,7 @@ pub type glfit_log =
 /// How the wrapped loader treats contexts. Fields that are left zero have their defaults.
 #[repr(C)]
 pub struct glfit_settings {
-    /// The version to hold contexts to, such as "gles3.0-bare".
+    /// The version to hold contexts to, such as "gles3.0-bare", or the text of a device's profile.
     pub context: *const c_char,
     /// Features, polyfills or extensions to hide, with commas between them.
     pub without: *const c_char,
@@ -124,7 +124,10 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
             [given.context, given.without, given.verified, given.dump, given.cache]
                 .map(|it| unsafe { text(it) });
         let mut settings = Settings::default();
-        settings.context = context.map(|name| name.parse()).transpose()?;
+        match context {
+            Some(json) if json.contains('{') => settings.device = Some(glfit::Caps::from_json(&json)?),
+            name => settings.context = name.map(|name| name.parse()).transpose()?,
+        }
         settings.without = hidden_items(&without.unwrap_or_default())?;
         settings.dump = dump.map(|folder| folder.into_owned().into());
         settings.cache = cache.map(|folder| folder.into_owned().into());
@@ -134,12 +137,46 @@ pub unsafe extern "C" fn glfit_configure(settings: Option<&glfit_settings>) -> b
         // SAFETY: the header asks as much of the function.
         settings.current_context =
             given.current_context.map(|it| unsafe { intercept::CurrentContext::new(it) });
-        intercept::configure(settings);
+        change_settings(|old| {
+            *old = Settings::with(settings, |new| {
+                (new.provide, new.unlist) = (old.provide.clone(), old.unlist.clone())
+            })
+        });
         *LOGGER.0.write().unwrap_or_else(PoisonError::into_inner) = (given.log, given.log_user as usize);
         _ = log::set_logger(&LOGGER);
         log::set_max_level(if given.log.is_some() { LevelFilter::Info } else { LevelFilter::Off });
         Ok(true)
     })
+}
+
+/// Chooses the extensions that contexts list. Both lists have commas between their items.
+///
+/// `provide` has those to list where only polyfills supply them: "extensions" for all, which is the default and what
+/// NULL means, or their names, or "" for none. `unlist` has those that are never listed, and may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn glfit_provide(provide: *const c_char, unlist: *const c_char) -> bool {
+    attempt(|| {
+        // SAFETY: the caller gives C strings.
+        let [provide, unlist] = [provide, unlist].map(|it| unsafe { text(it) });
+        let items = |list: &str| {
+            Vec::from_iter(list.split(',').map(str::trim).filter(|it| !it.is_empty()).map(String::from))
+        };
+        let provide = items(provide.as_deref().unwrap_or("extensions"))
+            .iter()
+            .map(|it| it.parse())
+            .collect::<std::result::Result<_, _>>()?;
+        change_settings(|settings| {
+            (settings.provide, settings.unlist) = (provide, items(&unlist.unwrap_or_default()))
+        });
+        Ok(true)
+    })
+}
+
+fn change_settings(change: impl FnOnce(&mut Settings)) {
+    static SETTINGS: Mutex<Option<Settings>> = Mutex::new(None);
+    let mut settings = SETTINGS.lock().unwrap_or_else(PoisonError::into_inner);
+    change(settings.get_or_insert_default());
+    intercept::configure(settings.clone().unwrap_or_default());
 }
 
 /// Frees what glfit keeps for a context that has been destroyed: an EGLContext, a GLXContext and so on.

@@ -26,6 +26,8 @@ mod limits;
 #[cfg(not(webgl))]
 mod live;
 mod name;
+#[cfg(feature = "intercept")]
+mod present;
 mod probe;
 mod restrict;
 mod saved;

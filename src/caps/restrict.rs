@@ -91,13 +91,13 @@ impl Caps {
     /// As [`Self::held_to`], for a context whose profile an app has chosen and relies on.
     #[doc(hidden)]
     pub fn held_in_profile(&self, name: ContextName) -> Option<Self> {
-        let held = Self { profile: self.profile, ..self.held_to(name)? };
-        let compatibility = Extension::ArbCompatibility.name();
-        Some(if self.extension_names.contains(compatibility) {
-            held.with_extension(compatibility)
-        } else {
-            held
-        })
+        Some(self.held_to(name)?.in_profile_of(self))
+    }
+
+    pub(crate) fn in_profile_of(self, other: &Self) -> Self {
+        let (held, compatibility) =
+            (Self { profile: other.profile, ..self }, Extension::ArbCompatibility.name());
+        if other.extension_names.contains(compatibility) { held.with_extension(compatibility) } else { held }
     }
 
     /// This context with its shaders in the older language `glsl`.

@@ -3,8 +3,8 @@
 use super::Outcome;
 use super::target::{Without, load};
 use anyhow::{Context, Result, bail};
-use glfit::caps::{Api, ContextName};
-use glfit::intercept::Settings;
+use glfit::caps::Api;
+use glfit::intercept::{Provided, Settings};
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{self, Path, PathBuf};
@@ -15,6 +15,7 @@ const LIBRARY: &str = "libglfit_preload.so";
 const AFTER_HELP: &str = "\
 Examples:
   glfit run -- ./game
+  glfit run --provide GL_OVR_multiview2 -- ./viewer
   glfit run --log --without dual-source -- glmark2
   glfit run --context gles3.0-bare --dump shaders -- mpv --vo=gpu film.mkv
 
@@ -23,9 +24,15 @@ The exit status and the signals are the app's own. If it can't be started, the s
 #[derive(clap::Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Args {
-    /// Hold the app's contexts to a version, such as gl3.3 or gles3.0-bare
-    #[arg(long, value_name = "NAME")]
-    context: Option<ContextName>,
+    /// Show the app another device: a version such as gl3.3 or gles3.0-bare, or a saved profile
+    #[arg(long, value_name = "NAME|FILE.json")]
+    context: Option<String>,
+    /// List extensions that only polyfills supply: `extensions` for all, or their names
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    provide: Vec<Provided>,
+    /// Keep extensions out of the list that the app sees
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    unlist: Vec<String>,
     #[command(flatten)]
     hidden: Without,
     /// Avoid the driver faults that `glfit probe --verify --json` found
@@ -57,11 +64,17 @@ pub fn run(args: Args) -> Result<Outcome> {
             "`glfit run` works only on Linux. Here, an app can call the wrapped loader from its own source"
         );
     }
-    if let Some(name) = args.context.filter(|name| name.version().api == Api::WebGl) {
-        bail!("no native app has a {name} context; name an OpenGL or OpenGL ES one");
-    }
     let mut settings = Settings::default();
-    settings.context = args.context;
+    if let Some(target) = &args.context {
+        let device = load(target)?;
+        if device.version().api == Api::WebGl {
+            bail!("no native app has a {target} context; name an OpenGL or OpenGL ES one");
+        }
+        settings.context = target.parse().ok();
+        settings.device = Some(device).filter(|_| settings.context.is_none());
+    }
+    settings.provide = args.provide;
+    settings.unlist = args.unlist;
     settings.without = args.hidden.without;
     settings.verified = args.verified.as_deref().map(load).transpose()?;
     settings.no_overlap = args.no_overlap;

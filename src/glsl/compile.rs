@@ -124,6 +124,7 @@ impl<'a> Job<'a> {
             generated,
             caps: self.has_target.then_some(self.caps),
             defines_unread: self.defines_unread,
+            unlisted: &self.options.unlisted,
         };
         let mut unit = preprocess(&files, settings, &mut self.files, names, &mut self.report)?;
         if is_shadertoy {
@@ -264,6 +265,7 @@ pub fn import(
         is_vulkan: false,
         caps: Some(caps),
         defines_unread: false,
+        unlisted: &[],
     };
     if let Some(mut unit) = preprocess(&[file], settings, &mut files, b.names, &mut report) {
         // Errors are for glfit's developers, who want the routine's own lines.

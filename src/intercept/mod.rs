@@ -12,38 +12,20 @@
 //!
 //! Decisions and refusals go to the [`log`] crate, at the levels `info` and `warn`.
 
+// Each module uses only those above it in this list.
 #[macro_use]
-mod dispatch;
+mod entry;
 
-mod arguments;
-mod binary;
-mod bindings;
-mod blend;
-mod contents;
-mod context;
-mod copies;
-mod current;
-mod draw;
-mod dump;
-mod group;
-mod helpers;
-mod in_use;
-mod interface;
-mod legacy;
-mod link;
-mod linked;
-mod loader;
-mod multiview;
-mod question;
-mod raw;
 mod settings;
-mod shader;
-mod shadow;
-mod state;
-mod story;
-mod table;
-mod textures;
 
-pub use current::forget_context;
+mod context;
+
+mod program;
+
+mod calls;
+
+mod loader;
+
+pub use context::current::forget_context;
 pub use loader::{wrap, wrap_str, wraps};
-pub use settings::{CurrentContext, Settings, configure};
+pub use settings::{CurrentContext, Provided, Settings, configure};

@@ -1,14 +1,16 @@
 //! What an app, or whoever runs it, can choose.
 
-use crate::caps::{Caps, ContextName, Hidden};
+use crate::caps::{Caps, ContextName, Extension, Hidden};
 use serde::{Deserialize, Serialize};
 use std::ffi::c_void;
 use std::path::PathBuf;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
 /// A function that tells the current context.
 #[derive(Clone, Copy, Debug)]
-pub struct CurrentContext(pub(super) Ask);
+pub struct CurrentContext(Ask);
 
 pub(super) type Ask = unsafe extern "C" fn() -> *const c_void;
 
@@ -24,13 +26,95 @@ impl CurrentContext {
     }
 }
 
+/// The extensions that polyfills can supply: those whose whole API is wrapped, or that have none.
+pub(super) const SUPPLIED: &[Extension] = {
+    use Extension::*;
+    &[
+        AmdConservativeDepth,
+        AmdShaderTrinaryMinmax,
+        ArbArraysOfArrays,
+        ArbBaseInstance,
+        ArbBlendFuncExtended,
+        ArbConservativeDepth,
+        ArbDerivativeControl,
+        ArbDrawElementsBaseVertex,
+        ArbExplicitAttribLocation,
+        ArbExplicitUniformLocation,
+        ArbMultiDrawIndirect,
+        ArbShaderBitEncoding,
+        ArbShaderDrawParameters,
+        ArbShaderTextureLod,
+        ArbShadingLanguage420pack,
+        ArbShadingLanguagePacking,
+        ArbTextureQueryLevels,
+        ArmShaderFramebufferFetch,
+        ArmShaderFramebufferFetchDepthStencil,
+        ExtBaseInstance,
+        ExtBlendFuncExtended,
+        ExtConservativeDepth,
+        ExtDrawElementsBaseVertex,
+        ExtMultiDrawArrays,
+        ExtMultiDrawIndirect,
+        ExtShaderFramebufferFetch,
+        ExtShaderFramebufferFetchNonCoherent,
+        ExtShaderIntegerMix,
+        ExtShaderIoBlocks,
+        ExtTextureShadowLod,
+        MesaShaderIntegerFunctions,
+        NvShaderNoperspectiveInterpolation,
+        OesDrawElementsBaseVertex,
+        OesShaderIoBlocks,
+        OvrMultiview,
+        OvrMultiview2,
+    ]
+};
+
+/// One item of `--provide`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Provided {
+    /// Every extension that polyfills can supply on the context.
+    Extensions,
+    /// This one, if they can.
+    Extension(Extension),
+}
+
+impl FromStr for Provided {
+    type Err = String;
+
+    /// Reads `extensions`, or an extension's name with or without its `GL_`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let has_name =
+            |it: &&Extension| [it.name(), &it.name()[3..]].iter().any(|name| name.eq_ignore_ascii_case(text));
+        match SUPPLIED.iter().find(has_name) {
+            Some(extension) => Ok(Self::Extension(*extension)),
+            None if text.eq_ignore_ascii_case("extensions") => Ok(Self::Extensions),
+            None => {
+                let names = Vec::from_iter(SUPPLIED.iter().map(|extension| extension.name())).join(", ");
+                Err(format!(
+                    "glfit can't provide `{text}`; name `extensions` for all that it can, or any of {names}"
+                ))
+            }
+        }
+    }
+}
+
 /// How the wrapped loader treats contexts. Start from `Default`, and set the fields that matter.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(default)]
 #[non_exhaustive]
 pub struct Settings {
-    /// The version to hold contexts to. Each keeps its profile.
+    /// The version to hold contexts to. The app sees that version's limits, and none of the extensions of later
+    /// ones. Each context keeps its profile.
     pub context: Option<ContextName>,
+    /// A saved profile to hold contexts to, in the same way. The app sees what both it and the driver have.
+    pub device: Option<Caps>,
+    /// The extensions to list where only polyfills supply them. By default that is all of them.
+    pub provide: Vec<Provided>,
+    /// The extensions that are never listed, whether the driver has them or polyfills do.
+    pub unlist: Vec<String>,
     /// What to hide. The polyfills fill in for it, unless they are hidden too.
     pub without: Vec<Hidden>,
     /// A profile from `glfit probe --verify --json`, whose faults are [avoided](Caps::avoiding).
@@ -43,9 +127,31 @@ pub struct Settings {
     pub dump: Option<PathBuf>,
     /// A folder for a [program cache](crate::Cache).
     pub cache: Option<PathBuf>,
+    /// Promises that the app gets `eglMakeCurrent`, `eglBindTexImage` and `eglReleaseTexImage`, or GLX's like, from
+    /// the wrapped loader too. Polyfills then needn't ask about the window and 2D textures at each draw.
+    pub wraps_window_system: bool,
     /// Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
     #[serde(skip)]
     pub current_context: Option<CurrentContext>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            context: None,
+            device: None,
+            provide: vec![Provided::Extensions],
+            unlist: Vec::new(),
+            without: Vec::new(),
+            verified: None,
+            no_overlap: false,
+            translate_all: false,
+            dump: None,
+            cache: None,
+            wraps_window_system: false,
+            current_context: None,
+        }
+    }
 }
 
 impl Settings {
@@ -62,13 +168,25 @@ impl Settings {
 
 static SETTINGS: RwLock<Option<Settings>> = RwLock::new(None);
 
+/// Their [`CurrentContext`], which is needed too often to take a lock for.
+static CURRENT_CONTEXT: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
+
 /// Sets how contexts are treated. Those that have already been used through the wrapped loader keep
 /// their settings.
 pub fn configure(settings: Settings) {
-    super::current::ask_with(settings.current_context);
+    if settings.context.is_some() || settings.device.is_some() {
+        super::entry::watch::LIMITS.raise();
+    }
+    CURRENT_CONTEXT
+        .store(settings.current_context.map_or(std::ptr::null_mut(), |it| it.0 as *mut c_void), Relaxed);
     *SETTINGS.write().unwrap_or_else(PoisonError::into_inner) = Some(settings);
 }
 
 pub(super) fn current() -> Settings {
     SETTINGS.read().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
+}
+
+pub(super) fn current_context() -> Option<Ask> {
+    // SAFETY: `configure` stored null, which is `None`, or a function of this type.
+    unsafe { std::mem::transmute::<*mut c_void, Option<Ask>>(CURRENT_CONTEXT.load(Relaxed)) }
 }

@@ -20,7 +20,7 @@ pub(crate) mod program;
 
 pub(crate) mod draw;
 
-mod polyfill;
+pub(crate) mod polyfill;
 
 mod shim;
 

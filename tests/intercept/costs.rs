@@ -4,6 +4,7 @@ use crate::allocations::ALLOCATIONS;
 use crate::rig::*;
 use crate::{draws, kept, multiview};
 use glfit::context::Headless;
+use glfit::intercept::Settings;
 use glow::HasContext;
 use std::cell::Cell;
 use std::ffi::{CStr, c_void};
@@ -136,7 +137,7 @@ fn drawing_views() {
 #[test]
 fn switching_textures_samplers_and_units() {
     for name in ["gles2.0-bare", "gles3.0-bare", "gl3.3-bare"] {
-        let rig = Rig::new(name, "");
+        let rig = Rig::with(name, Settings::default().with(|it| it.wraps_window_system = true));
         let program = kept::measure(&rig);
         let textures = [2, 4].map(|side| kept::texture(&rig, side));
         let sampler = (name != "gles2.0-bare").then(|| unsafe { rig.create_sampler().unwrap() });

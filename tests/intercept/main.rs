@@ -4,6 +4,7 @@
 
 #[path = "../support/allocations.rs"]
 mod allocations;
+mod advertised;
 mod contexts;
 mod costs;
 mod draws;
@@ -15,4 +16,4 @@ mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;
-mod story;
+

@@ -12,13 +12,10 @@
 //! brings along answers for itself. And since glfit calls only the system's functions, no call comes round again.
 #![cfg(all(target_os = "linux", target_env = "gnu"))]
 
-/// Exports each row of the wrapped loader's table.
-macro_rules! entries {
-    (
-        $names:tt
-        $($($supplied:ident)? [$($name:ident)+] $parameters:tt $(-> $result:ty)?, $gate:expr => $handler:expr;)*
-    ) => {
-        $(export!([$($name)+] $parameters ($($result)?));)*
+/// Exports each name in the wrapped loader's tables.
+macro_rules! functions {
+    ($($function:ident $parameters:tt -> $result:ty { $($name:ident $core:tt $extensions:tt)+ })*) => {
+        $(export!([$($name)+] $parameters ($result));)*
     };
 }
 

@@ -32,12 +32,12 @@ pub fn settings() -> &'static Settings {
         _ = log::set_logger(&StandardError);
         let level = env::var("GLFIT_LOG").ok().and_then(|level| level.parse().ok());
         log::set_max_level(level.unwrap_or(LevelFilter::Warn));
-        let text = env::var(Settings::VARIABLE).unwrap_or_else(|_| "{}".into());
+        let text = env::var(Settings::VARIABLE).unwrap_or_else(|_| r#"{"provide": []}"#.into());
         let settings: Settings = serde_json::from_str(&text).unwrap_or_else(|error| {
             log::error!("{} is ignored: {error}", Settings::VARIABLE);
             Settings::default()
         });
-        configure(settings.clone());
+        configure(settings.clone().with(|settings| settings.wraps_window_system = true));
         settings
     })
 }

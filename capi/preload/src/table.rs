@@ -1,12 +1,7 @@
-//! The wrapped loader's table, read with this crate's `entries!`.
+//! The wrapped loader's tables, read with this crate's `functions!`.
 
-#[path = "../../../src/intercept/table/draws.rs"]
-mod draws;
-#[path = "../../../src/intercept/table/objects.rs"]
-mod objects;
-#[path = "../../../src/intercept/table/programs.rs"]
-mod programs;
-#[path = "../../../src/intercept/table/state.rs"]
-mod state;
-#[path = "../../../src/intercept/table/uniforms.rs"]
-mod uniforms;
+#[rustfmt::skip]
+#[path = "../../../src/intercept/entry/registry.rs"]
+mod registry;
+#[path = "../../../src/intercept/entry/window_system.rs"]
+mod window_system;

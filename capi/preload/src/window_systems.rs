@@ -1,7 +1,8 @@
 //! The functions of EGL and GLX that hand out GL functions, and that make and destroy contexts.
 
 use crate::{objects, start, system, wrapped};
-use glfit::caps::Api;
+use glfit::caps::{Api, Caps, ContextName};
+use glfit::intercept::Settings;
 use std::ffi::{CStr, c_char, c_int, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
@@ -117,7 +118,14 @@ unsafe fn beyond_reach(
     keys: Keys,
     api: impl Fn(&[[c_int; 2]]) -> Api,
 ) -> Option<Vec<c_int>> {
-    let most = start::settings().context.filter(|_| !attributes.is_null())?.version();
+    let most = {
+        let Settings { device, context, .. } = start::settings();
+        device
+            .as_ref()
+            .map(Caps::version)
+            .or(context.map(ContextName::version))
+            .filter(|_| !attributes.is_null())?
+    };
     // SAFETY: the caller's promise.
     let mut pairs: Vec<[c_int; 2]> = unsafe {
         let keys_at = (0..).map(|pair| attributes.add(2 * pair)).take_while(|key| **key != keys.end);

@@ -57,7 +57,7 @@ impl Limit {
         self.row().needs.iter().all(|feature| caps.has(*feature))
     }
 
-    fn may_be_asked(self, caps: &Caps) -> bool {
+    pub(super) fn may_be_asked(self, caps: &Caps) -> bool {
         let (desktop, es) = self.row().since;
         // Mesa has this extension but refuses its queries.
         let refused = self.row().needs == [Feature::CullDistance]

@@ -75,6 +75,7 @@ impl Preprocessor<'_, '_> {
             _ => Extension::from_name(text).is_some_and(|extension| {
                 extension.directive() == Some(extension)
                     && extension.applies_to(dialect.version)
+                    && !self.settings.unlisted.contains(&extension)
                     && caps.is_none_or(|caps| dialect::is_provided(extension, caps))
             }),
         };

@@ -33,6 +33,8 @@ pub struct Settings<'s> {
     pub caps: Option<&'s Caps>,
     /// Whether the target's extensions that glfit doesn't read have their macros, as they do for its driver.
     pub defines_unread: bool,
+    /// The extensions whose macros are undefined, whatever the target has.
+    pub unlisted: &'s [crate::caps::Extension],
 }
 
 /// A shader after preprocessing.

@@ -142,6 +142,11 @@ impl<'a> Draw<'a> {
         Self::new(mode, Some(ty), indices, Commands::One)
     }
 
+    #[cfg(feature = "intercept")]
+    pub(crate) fn one(mode: u32, indices: Option<IndexType>, command: DrawCommand) -> Self {
+        Self { command, ..Self::new(mode, indices, 0..0, Commands::One) }
+    }
+
     /// Several draws, which `gl_DrawID` counts. They are indexed if `indices` gives a type.
     pub fn multi(mode: u32, indices: Option<IndexType>, commands: &'a [DrawCommand]) -> Self {
         Self::new(mode, indices, 0..0, Commands::Many(commands))

@@ -9,7 +9,7 @@ use super::{depth, rasteriser, textures, webgpu};
 use crate::plan::{Step, Variant};
 use crate::runtime::draw::job::Job;
 use crate::runtime::program::variants::Variants;
-use crate::runtime::{DrawError, Program};
+use crate::runtime::{DrawError, Driver, Program};
 
 /// What the polyfills keep in a context from draw to draw.
 #[derive(Default)]
@@ -75,12 +75,17 @@ fn within_steps(job: Job, blocks: &mut BlockData, end: &mut dyn FnMut(Demands) -
 }
 
 impl Workspace {
-    /// Readies it for a draw. The app may have changed uniforms, or taken the name of one of glfit's objects.
-    pub fn revalidate(&mut self, job: Job, targets: &Targets) {
-        if !job.driver.revalidate_own_objects() {
+    /// Starts afresh if the app has taken the name of one of glfit's objects.
+    pub fn revalidate_objects(&mut self, driver: &Driver, targets: &Targets) {
+        if !driver.revalidate_own_objects() {
             *self = Self::default();
             targets.forget();
         }
+    }
+
+    /// Readies it for a draw, before which the app may have changed uniforms.
+    fn revalidate(&mut self, job: Job, targets: &Targets) {
+        self.revalidate_objects(job.driver, targets);
         for program in job.programs.iter().filter(|program| job.state.uniforms_changed(program.raw)) {
             program.known_uniforms().iter_mut().for_each(|uniforms| uniforms.forget());
         }

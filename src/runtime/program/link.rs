@@ -40,7 +40,7 @@ fn empty_fragment_shader(driver: &Driver, translation: &Translation, options: &O
 }
 
 impl Linking {
-    /// `raw` must have no shaders attached. It is never deleted.
+    /// `raw` must have no shaders attached, and is left with none. It is never deleted.
     pub fn start(
         driver: &Driver,
         raw: glow::Program,
@@ -60,9 +60,9 @@ impl Linking {
                 })?;
                 gl.shader_source(shader, text);
                 gl.compile_shader(shader);
-                gl.attach_shader(raw, shader);
                 linking.shaders.push(shader);
             }
+            linking.shaders.iter().for_each(|shader| gl.attach_shader(raw, *shader));
             for step in &linking.translation.plan.link_steps {
                 match step {
                     LinkStep::BindAttribute { name, location } => {
@@ -85,6 +85,7 @@ impl Linking {
                 driver.calls.make_separable(raw);
             }
             gl.link_program(raw);
+            linking.shaders.iter().for_each(|shader| gl.detach_shader(raw, *shader));
             Ok(linking)
         }
     }
@@ -131,13 +132,8 @@ impl Linking {
     ///
     /// The context must be current.
     pub unsafe fn delete_shaders(&self, gl: &glow::Context) {
-        for shader in &self.shaders {
-            // SAFETY: the caller's promise.
-            unsafe {
-                gl.detach_shader(self.raw, *shader);
-                gl.delete_shader(*shader);
-            }
-        }
+        // SAFETY: the caller's promise.
+        self.shaders.iter().for_each(|shader| unsafe { gl.delete_shader(*shader) });
     }
 }
 

@@ -127,6 +127,12 @@ impl Program {
         uniforms.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
+    /// Whether any draw has needed the values.
+    #[cfg(feature = "intercept")]
+    pub(crate) fn has_uniforms(&self) -> bool {
+        self.uniforms.get().is_some()
+    }
+
     /// As [`Self::uniforms`], unless no draw has needed them yet. There is then nothing to keep current.
     pub(crate) fn known_uniforms(&self) -> Option<MutexGuard<'_, Uniforms>> {
         Some(self.uniforms.get()?.lock().unwrap_or_else(PoisonError::into_inner))
@@ -248,6 +254,14 @@ impl Uniforms {
 /// The app's own calls.
 #[cfg(feature = "intercept")]
 impl Uniforms {
+    /// Notes that any block's binding may have changed.
+    pub fn forget_blocks(&mut self) {
+        let blocks =
+            self.values.iter_mut().rev().take_while(|value| !matches!(value.place, Place::Uniform(..)));
+        blocks.for_each(|value| value.is_known = false);
+        self.are_all_known = false;
+    }
+
     /// Follows a call of `glUniform*` for `count` elements from `location`, with their type and words if the call is
     /// sure to have been carried out just so. Whatever the driver may have converted or refused is read back later.
     pub fn follow(

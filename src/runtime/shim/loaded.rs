@@ -81,6 +81,24 @@ impl Shim {
         // SAFETY: the caller's promise, and avoiding a fault adds nothing to the context's capabilities.
         unsafe { Caps::probe(&mut loader).map(|caps| Self::with_caps(loader, caps.avoiding(profile))) }
     }
+
+    /// A shim for a caller that makes all the app's calls for it, and keeps `group` for its share group. It binds
+    /// nothing.
+    ///
+    /// # Safety
+    ///
+    /// As [`Shim::with_caps`].
+    #[cfg(feature = "intercept")]
+    pub(crate) unsafe fn hosted(
+        loader: impl FnMut(&CStr) -> *const c_void,
+        caps: Caps,
+        group: Arc<crate::runtime::store::ShareGroup>,
+    ) -> Self {
+        // SAFETY: the caller's promise.
+        let mut driver = unsafe { Driver::load(None, loader, caps) };
+        driver.store.group = group;
+        Self::of(driver, None)
+    }
 }
 
 impl Driver {

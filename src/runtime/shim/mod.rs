@@ -3,8 +3,6 @@
 #[cfg(feature = "cache")]
 mod binary;
 mod blocks;
-#[cfg(feature = "intercept")]
-mod hosted;
 #[cfg(not(webgl))]
 mod loaded;
 mod lookups;
@@ -189,7 +187,7 @@ impl Shim {
     }
 
     #[inline(never)]
-    fn draw_polyfilled(&self, job: Job) -> Result<(), DrawError> {
+    pub(crate) fn draw_polyfilled(&self, job: Job) -> Result<(), DrawError> {
         self.driver.unless_lost(|| self.workspace.borrow_mut().draw(job, &self.targets))
     }
 

@@ -74,17 +74,20 @@ impl Attachment {
     }
 }
 
+/// The points at which a framebuffer object can have an image.
+pub(crate) fn attachment_points(driver: &Driver) -> impl Iterator<Item = u32> {
+    // SAFETY: a driver's context is current, and has the name if it has draw buffers and framebuffer objects.
+    let most = || unsafe { driver.gl.get_parameter_i32(glow::MAX_COLOR_ATTACHMENTS) } as usize;
+    let colours = if driver.caps.limit(Limit::MaxDrawBuffers) > 1 { most() } else { 1 };
+    (glow::COLOR_ATTACHMENT0..).take(colours).chain([glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT])
+}
+
 /// The size of the framebuffer object being drawn to, which is the least of its images' sizes (OpenGL 4.6,
 /// section 9.2), unless one of those is unknown.
 pub(super) fn framebuffer_size(driver: &Driver, state: &(impl AppState + ?Sized)) -> Option<[u32; 2]> {
     state.draw_framebuffer(driver)?;
-    // SAFETY: a driver's context is current, and has the name if it has draw buffers and framebuffer objects.
-    let most = || unsafe { driver.gl.get_parameter_i32(glow::MAX_COLOR_ATTACHMENTS) } as usize;
-    let colours = if driver.caps.limit(Limit::MaxDrawBuffers) > 1 { most() } else { 1 };
-    let points =
-        (glow::COLOR_ATTACHMENT0..).take(colours).chain([glow::DEPTH_ATTACHMENT, glow::STENCIL_ATTACHMENT]);
     let mut least: Option<[u32; 2]> = None;
-    for point in points {
+    for point in attachment_points(driver) {
         // SAFETY: a driver's context is current, and a framebuffer object is bound.
         let size = match unsafe { driver.calls.attached_image(&driver.gl, driver.draw_target(), point) } {
             None => continue,

@@ -1,7 +1,9 @@
 //! How polyfills learn the app's state.
 
 pub mod app_state;
-mod attachment;
+pub mod attachment;
+#[cfg(feature = "intercept")]
+pub mod followed;
 pub mod texture_info;
 
 use super::Driver;

@@ -9,7 +9,18 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A kind of change that one context makes and the others must notice.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "intercept"), expect(dead_code))]
 pub(crate) enum Change {
+    /// A texture or a renderbuffer has new storage, or has gone.
+    Images,
+    /// That, or a texture is sampled in another way.
+    Sampling,
+    /// A buffer whose contents were cached has been written.
+    Contents,
+    /// A buffer or a texture has been deleted. The count serves as the time for telling objects apart.
+    Names,
+    /// A display list has been called, which may have set any program's uniforms.
+    Lists,
     /// Some of glfit's own objects have lost their context, or their name.
     OwnObjects,
 }
@@ -36,6 +47,21 @@ pub(crate) struct Objects {
     pub dispossessed: FxHashSet<ContextId>,
     /// Those whose context has gone. They would last as long as the group, so any other deletes them.
     pub orphans: Vec<AnyObject>,
+    #[cfg(feature = "intercept")]
+    pub creations: super::names::Creations,
+    /// The buffers that polyfills have read, each with whether contexts may cache what they read.
+    #[cfg(feature = "intercept")]
+    pub cacheable: FxHashMap<glow::Buffer, bool>,
+    /// The contents of element buffers, where those can't be read back.
+    #[cfg(feature = "intercept")]
+    pub index_copies: FxHashMap<glow::Buffer, IndexCopy>,
+}
+
+#[cfg(feature = "intercept")]
+pub(crate) struct IndexCopy {
+    pub bytes: Vec<u8>,
+    /// While the app has these bytes mapped in the place of the driver's: which, and the address of the driver's.
+    pub mapping: Option<(std::ops::Range<usize>, usize)>,
 }
 
 impl ShareGroup {
@@ -58,6 +84,27 @@ impl ShareGroup {
         let known =
             (0..=level).zip(objects.texture_sizes.get(&texture)?).filter(|(_, size)| **size != [0; 3]);
         known.last().map(|(base, size)| size.map(|side| side.unbounded_shr(level - base).max(1)))
+    }
+
+    /// Whether `object`, as `context` names it, is one of glfit's own.
+    #[cfg(feature = "intercept")]
+    pub fn is_own(&self, context: ContextId, object: AnyObject) -> bool {
+        let objects = self.objects();
+        let mut owners = objects.own.iter().filter(|(owner, _)| object.is_shared() || **owner == context);
+        owners.any(|(_, own)| own.contains(&object)) || objects.orphans.contains(&object)
+    }
+
+    /// Takes `object` from glfit, and returns whether it had it. Its owner makes all its objects anew.
+    #[cfg(feature = "intercept")]
+    pub fn surrender(&self, context: ContextId, object: AnyObject) -> bool {
+        let Objects { own, dispossessed, orphans, .. } = &mut *self.objects();
+        let mut owners = own.iter_mut().filter(|(owner, _)| object.is_shared() || **owner == context);
+        let Some(owner) = owners.find_map(|(owner, own)| own.remove(&object).then_some(*owner)) else {
+            return orphans.extract_if(.., |orphan| *orphan == object).count() > 0;
+        };
+        dispossessed.insert(owner);
+        self.announce(Change::OwnObjects);
+        true
     }
 
     pub(super) fn abandon(&self, context: ContextId) {

@@ -3,8 +3,16 @@
 //! It is data alone, and makes no GL call. Every door fills the same store: the shim from its own methods,
 //! and the wrapped loader from the app's calls as well.
 
+#[cfg(feature = "intercept")]
+pub mod cache;
 mod group;
+#[cfg(feature = "intercept")]
+pub mod key;
+#[cfg(feature = "intercept")]
+pub mod names;
 
+#[cfg(feature = "intercept")]
+pub(crate) use group::IndexCopy;
 pub(crate) use group::{Change, ShareGroup};
 
 use crate::runtime::BlendFactors;
@@ -37,6 +45,10 @@ pub(crate) struct Store {
     pub clip_enables: Cell<u32>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
+    #[cfg(feature = "intercept")]
+    pub cache: cache::StateCache,
+    #[cfg(feature = "intercept")]
+    pub attachments: std::cell::RefCell<names::Attachments>,
 }
 
 impl Store {
@@ -50,6 +62,10 @@ impl Store {
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
             has_begun_feedback: Cell::default(),
+            #[cfg(feature = "intercept")]
+            cache: Default::default(),
+            #[cfg(feature = "intercept")]
+            attachments: Default::default(),
         }
     }
 

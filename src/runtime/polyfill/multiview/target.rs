@@ -228,6 +228,11 @@ impl Targets {
         }
     }
 
+    #[cfg(feature = "intercept")]
+    pub fn has(&self, framebuffer: glow::Framebuffer) -> bool {
+        self.all.borrow().iter().any(|target| target.framebuffer == framebuffer)
+    }
+
     /// Forgets every target, whose framebuffers have been deleted.
     pub fn forget(&self) {
         self.all.take();

@@ -1,0 +1,197 @@
+//! The calls on buffers. They keep true what polyfills have read of them; and since OpenGL ES 2.0 can't read a buffer
+//! back, there they keep a copy of each element buffer.
+
+use super::names;
+use crate::intercept::context::Context;
+use crate::intercept::entry::arguments::{answer, slice};
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::STATE;
+use crate::runtime::store::key::{BUFFER_TARGETS, DirtyGroup, StateKey, VERTEX_ARRAY};
+use crate::runtime::store::names::{Container, Slot};
+use crate::runtime::store::{Change, IndexCopy};
+use std::ffi::c_void;
+use std::num::NonZeroU32;
+
+handlers! {
+    (cx, next, forward)
+
+    [glBindBuffer] (target, buffer), STATE => {
+        names::free(cx, buffer, glow::NativeBuffer);
+        forward();
+        follow_binding(cx, target, buffer)
+    };
+    [glBindBufferBase glBindBufferRange glBindBufferOffsetEXT] (_, _, buffer, ..),
+        STATE => { names::free(cx, buffer, glow::NativeBuffer); forward() };
+    [glDeleteBuffers] (count, buffers), true => {
+        names::delete(cx, slice(buffers, count), glow::NativeBuffer);
+        forward();
+        forget(cx, slice(buffers, count))
+    };
+
+    [glBufferData] (target, size, data, _), STATE => {
+        forward();
+        wrote_to(cx, target);
+        keep_copy(cx, target, size, slice(data.cast(), size))
+    };
+    [glBufferSubData] (target, offset, size, data), STATE => {
+        forward();
+        wrote_to(cx, target);
+        with_copy(cx, target, |copy| {
+            let data = slice(data.cast(), size);
+            copy.bytes.get_mut(offset as usize..)?.get_mut(..data.len()).map(|part| part.copy_from_slice(data))
+        });
+    };
+    [glMapBuffer] (target, access), STATE => map(cx, target, None, access != glow::READ_ONLY, forward());
+    [glMapBufferRange] (target, offset, len, access),
+        STATE => map(cx, target, Some(offset as usize..offset.wrapping_add(len) as usize), access & glow::MAP_WRITE_BIT != 0, forward());
+    [glGetBufferPointerv] (target, name, pointer), STATE.is_up() && name == glow::BUFFER_MAP_POINTER => {
+        let own = with_copy(cx, target, |copy| Some(copy.bytes[copy.mapping.clone()?.0].as_mut_ptr().cast()));
+        answer(pointer, own, forward)
+    };
+    [glFlushMappedBufferRange] (target, ..), STATE => { with_copy(cx, target, |copy| flush(copy)); forward() };
+    [glUnmapBuffer] (target,), STATE => {
+        wrote_to(cx, target);
+        with_copy(cx, target, |copy| flush(copy).and(copy.mapping.take()));
+        forward()
+    };
+    [
+        glBufferStorage glBufferStorageExternalEXT glBufferStorageMemEXT glBufferAttachMemoryNV glBufferPageCommitmentARB
+        glBufferPageCommitmentMemNV glClearBufferData glClearBufferSubData
+    ] (target, ..), STATE => { forward(); wrote_unseen(cx, target) };
+    [glCopyBufferSubData] (_, target, ..), STATE => { forward(); wrote_unseen(cx, target) };
+
+    [
+        glNamedBufferData glNamedBufferStorage glNamedBufferSubData glNamedBufferStorageExternalEXT glNamedBufferStorageMemEXT
+        glNamedBufferAttachMemoryNV glNamedBufferPageCommitmentARB glNamedBufferPageCommitmentEXT
+        glNamedBufferPageCommitmentMemNV glClearNamedBufferData glClearNamedBufferSubData glUnmapNamedBuffer
+        glNamedBufferDataEXT glClearNamedBufferDataEXT glClearNamedBufferSubDataEXT glUnmapNamedBufferEXT
+    ] (buffer, ..), STATE => { names::free(cx, buffer, glow::NativeBuffer); wrote(cx, buffer); forward() };
+    [
+        glCopyNamedBufferSubData glNamedCopyBufferSubDataEXT glGetQueryBufferObjectiv glGetQueryBufferObjectuiv
+        glGetQueryBufferObjecti64v glGetQueryBufferObjectui64v glMulticastBufferSubDataNV glLGPUNamedBufferSubDataNVX
+    ] (_, buffer, ..), STATE => { forward(); wrote(cx, buffer) };
+
+    // What shaders store reaches a draw only after a barrier. Drivers forgive one with the wrong bits.
+    [glMemoryBarrier glMemoryBarrierByRegion glMulticastCopyBufferSubDataNV glAsyncCopyBufferSubDataNVX] _,
+        STATE => { cx.store().group.announce(Change::Contents); forward() };
+}
+
+/// The targets whose bindings aren't cached, each with the name of its binding.
+const OTHER_TARGETS: [(u32, u32); 7] = {
+    use glow::*;
+    [
+        (UNIFORM_BUFFER, UNIFORM_BUFFER_BINDING),
+        (COPY_READ_BUFFER, COPY_READ_BUFFER_BINDING),
+        (COPY_WRITE_BUFFER, COPY_WRITE_BUFFER_BINDING),
+        (SHADER_STORAGE_BUFFER, SHADER_STORAGE_BUFFER_BINDING),
+        (TRANSFORM_FEEDBACK_BUFFER, TRANSFORM_FEEDBACK_BUFFER_BINDING),
+        (PIXEL_PACK_BUFFER, PIXEL_PACK_BUFFER_BINDING),
+        (ATOMIC_COUNTER_BUFFER, ATOMIC_COUNTER_BUFFER_BINDING),
+    ]
+};
+
+fn buffer_on(cx: &Context, target: u32) -> Option<u32> {
+    let binding = |targets: &[(u32, u32)]| targets.iter().find(|it| it.0 == target).map(|it| it.1);
+    binding(&BUFFER_TARGETS)
+        .map(|name| cx.word(StateKey::Bound(name)))
+        .or_else(|| binding(&OTHER_TARGETS).map(raw::integer))
+}
+
+fn buffer(name: u32) -> Option<glow::Buffer> {
+    NonZeroU32::new(name).map(glow::NativeBuffer)
+}
+
+fn follow_binding(cx: &Context, target: u32, buffer: u32) {
+    if let Some((_, binding)) = BUFFER_TARGETS.iter().find(|it| it.0 == target) {
+        cx.cache().update_word(StateKey::Bound(*binding), Some(buffer));
+    }
+    match target {
+        glow::ELEMENT_ARRAY_BUFFER if cx.store().group.count(Change::Names) != 0 => {
+            cx.cache().forget(DirtyGroup::BufferNames);
+            names::attach(cx, || Container::VertexArray(cx.word(VERTEX_ARRAY)), [Slot::ElementBuffer]);
+        }
+        // Calls that don't name a buffer write to these.
+        glow::PIXEL_PACK_BUFFER | glow::QUERY_BUFFER => wrote(cx, buffer),
+        _ => {}
+    }
+}
+
+fn forget(cx: &Context, names: &[u32]) {
+    [DirtyGroup::Bindings, DirtyGroup::Vertices].into_iter().for_each(|group| cx.cache().forget(group));
+    let mut objects = cx.store().group.objects();
+    for buffer in names.iter().copied().filter_map(buffer) {
+        objects.index_copies.remove(&buffer);
+        objects.cacheable.remove(&buffer).inspect(|_| cx.store().group.announce(Change::Contents));
+    }
+}
+
+/// Follows a call that writes to a buffer, or lets later calls do so.
+fn wrote(cx: &Context, name: u32) {
+    let group = &cx.store().group;
+    if buffer(name)
+        .is_some_and(|buffer| group.objects().cacheable.get_mut(&buffer).is_some_and(std::mem::take))
+    {
+        group.announce(Change::Contents);
+    }
+}
+
+fn wrote_to(cx: &Context, target: u32) {
+    let has_cached_any = !cx.store().group.objects().cacheable.is_empty();
+    if has_cached_any {
+        buffer_on(cx, target)
+            .map_or_else(|| cx.store().group.announce(Change::Contents), |buffer| wrote(cx, buffer));
+    }
+}
+
+/// Follows a write of bytes that glfit can't copy.
+fn wrote_unseen(cx: &Context, target: u32) {
+    wrote_to(cx, target);
+    copied_buffer(cx, target).inspect(|buffer| _ = cx.store().group.objects().index_copies.remove(buffer));
+}
+
+/// The buffer on `target`, if this context keeps copies.
+fn copied_buffer(cx: &Context, target: u32) -> Option<glow::Buffer> {
+    buffer((!cx.caps().glsl().at_least(0, 300)).then(|| buffer_on(cx, target))??)
+}
+
+fn with_copy<R>(cx: &Context, target: u32, work: impl FnOnce(&mut IndexCopy) -> Option<R>) -> Option<R> {
+    let buffer = copied_buffer(cx, target)?;
+    work(cx.store().group.objects().index_copies.get_mut(&buffer)?)
+}
+
+fn keep_copy(cx: &Context, target: u32, size: isize, data: &[u8]) {
+    let (Some(buffer), Ok(size)) = (copied_buffer(cx, target), usize::try_from(size)) else { return };
+    let (copies, mut bytes) = (&mut cx.store().group.objects().index_copies, Vec::new());
+    if (copies.remove(&buffer).is_some() || target == glow::ELEMENT_ARRAY_BUFFER)
+        && bytes.try_reserve_exact(size).is_ok()
+    {
+        bytes.extend_from_slice(data);
+        bytes.resize(size, 0);
+        copies.insert(buffer, IndexCopy { bytes, mapping: None });
+    }
+}
+
+/// What to give the app for the driver's mapping at `address`. That can't be read, so the app writes to the copy.
+fn map(
+    cx: &Context,
+    target: u32,
+    range: Option<std::ops::Range<usize>>,
+    writes: bool,
+    address: *mut c_void,
+) -> *mut c_void {
+    let map = |copy: &mut IndexCopy| {
+        let range = range.unwrap_or(0..copy.bytes.len());
+        let own = copy.bytes.get_mut(range.clone())?.as_mut_ptr().cast();
+        copy.mapping = Some((range, address as usize));
+        Some(own)
+    };
+    (writes && !address.is_null()).then(|| with_copy(cx, target, map)).flatten().unwrap_or(address)
+}
+
+/// Gives the driver what the app has written to a mapped copy.
+fn flush(copy: &IndexCopy) -> Option<()> {
+    let (range, address) = copy.mapping.clone()?;
+    // SAFETY: the driver has mapped this many bytes at that address for writing, and has yet to unmap them.
+    unsafe { (address as *mut u8).copy_from_nonoverlapping(copy.bytes[range.clone()].as_ptr(), range.len()) };
+    Some(())
+}

@@ -1,0 +1,126 @@
+//! The queries of a program's resources. [`interface`] answers them as the author would expect.
+
+use crate::Feature;
+use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::{PROGRAMS, UNIFORMS};
+use crate::intercept::program::in_use::for_driver;
+use crate::intercept::program::interface::{self, ResourceId};
+use crate::intercept::program::resources::ATTRIBUTES;
+use crate::intercept::program::uniforms;
+use glow::{PROGRAM_OUTPUT, SHADER_STORAGE_BLOCK, TRANSFORM_FEEDBACK_VARYING, UNIFORM, UNIFORM_BLOCK};
+use std::iter::zip;
+
+handlers! {
+    (cx, next, forward)
+
+    [glGetUniformLocation] (program, name), PROGRAMS => interface::location(cx, program, UNIFORM, &text(name), |it, name| next((it, name)));
+    [glGetFragDataLocation] (program, name),
+        PROGRAMS => interface::location(cx, program, PROGRAM_OUTPUT, &text(name), |it, name| next((it, name)));
+    [glGetAttribLocation glGetVaryingLocationNV] (program, name),
+        PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, name)));
+    [glGetSubroutineIndex glGetSubroutineUniformLocation] (program, stage, name),
+        PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, stage, name)));
+    [glGetProgramResourceLocation] (program, list, name),
+        PROGRAMS => interface::location(cx, program, list, &text(name), |it, name| next((it, list, name)));
+    supplied [glGetFragDataIndex] (program, name),
+        true => interface::output_index(cx, program, PROGRAM_OUTPUT, &text(name), |it, name| next((it, name)));
+    supplied [glGetProgramResourceLocationIndex glGetProgramResourceLocationIndexEXT] (program, list, name),
+        true => interface::output_index(cx, program, list, &text(name), |it, name| next((it, list, name)));
+
+    [glGetUniformBlockIndex] (program, name),
+        PROGRAMS => interface::index(cx, program, UNIFORM_BLOCK, &text(name), |it, name| next((it, name)));
+    [glGetProgramResourceIndex] (program, list, name),
+        PROGRAMS => interface::index(cx, program, list, &text(name), |it, name| next((it, list, name)));
+    [glGetUniformIndices] (program, count, names, indices), PROGRAMS => match interface::translated(cx, program) {
+        Some(_) if count > 0 => zip(texts(names, count), slice_mut(indices, count)).for_each(|(name, index)| {
+            *index = interface::index(cx, program, UNIFORM, &name, |it, name| raw::value(|index: &mut u32| next((it, 1, &name, index))));
+        }),
+        _ => next((for_driver(cx, program), count, names, indices)),
+    };
+
+    [glGetActiveUniform glGetActiveAttrib glGetTransformFeedbackVarying] (program, index, room, len, size, ty, name), PROGRAMS => {
+        let interface = match This::NAME {
+            "glGetActiveUniform" => UNIFORM,
+            "glGetActiveAttrib" => ATTRIBUTES,
+            _ => TRANSFORM_FEEDBACK_VARYING,
+        };
+        let id = ResourceId { program, interface, index };
+        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, size, ty, name)));
+        answer(ty, id.shape(cx).map(|shape| shape.0), || ());
+        answer(size, id.shape(cx).map(|shape| shape.1), || ())
+    };
+    [glGetActiveUniformName] (program, index, room, len, name), PROGRAMS => {
+        let id = ResourceId { program, interface: UNIFORM, index };
+        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, name)))
+    };
+    [glGetActiveUniformBlockName] (program, index, room, len, name), PROGRAMS => {
+        let id = ResourceId { program, interface: UNIFORM_BLOCK, index };
+        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, name)))
+    };
+    [glGetProgramResourceName] (program, interface, index, room, len, name), PROGRAMS => {
+        let id = ResourceId { program, interface, index };
+        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, interface, index, room, len, name)))
+    };
+
+    [glGetProgramInterfaceiv] (program, list, name, value), PROGRAMS => {
+        answer(value, interface::list_parameter(cx, program, list, name), || next((for_driver(cx, program), list, name, value)))
+    };
+    [glGetActiveUniformsiv] (program, count, indices, name, values), PROGRAMS => {
+        let ids = slice(indices, count).iter().map(|index| ResourceId { program, interface: UNIFORM, index: *index });
+        let own = Vec::from_iter(ids.clone().map(|id| id.for_driver(cx).1));
+        next((for_driver(cx, program), count, own.as_ptr(), name, values));
+        // One index that is out of range leaves every value as it was.
+        if let Some(property) = property_of(name).filter(|_| !own.contains(&glow::INVALID_INDEX)) {
+            zip(ids, slice_mut(values, count).chunks_mut(1)).for_each(|(id, value)| id.correct(cx, &[property], value, || 1));
+        }
+    };
+    [glGetActiveUniformBlockiv glGetActiveAtomicCounterBufferiv] (program, index, name, values), PROGRAMS => {
+        let (interface, count) = match This::NAME {
+            "glGetActiveUniformBlockiv" => (UNIFORM_BLOCK, glow::UNIFORM_BLOCK_ACTIVE_UNIFORMS),
+            _ => (glow::ATOMIC_COUNTER_BUFFER, glow::ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS),
+        };
+        let id = ResourceId { program, interface, index };
+        let (own, index) = id.for_driver(cx);
+        next((own, index, name, values));
+        if let Some(property) = property_of(name).filter(|_| index != glow::INVALID_INDEX && interface::translated(cx, program).is_some()) {
+            let len = if property == glow::ACTIVE_VARIABLES { raw::value(|len: &mut i32| next((own, index, count, len))) } else { 1 };
+            id.correct(cx, &[property], slice_mut(values, len), || len);
+        }
+    };
+    [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values), PROGRAMS => {
+        let (id, properties, mut written) = (ResourceId { program, interface, index }, slice(properties, count), -1);
+        let (own, index) = id.for_driver(cx);
+        let is_unknown = |it: u32| it == glow::LOCATION_INDEX && interface == PROGRAM_OUTPUT && cx.polyfills(Feature::DualSource);
+        let asked = Vec::from_iter(properties.iter().map(|it| if is_unknown(*it) { glow::LOCATION } else { *it }));
+        next((own, interface, index, count, asked.as_ptr(), room, &mut written, values));
+        answer(len, Some(written).filter(|written| *written >= 0), || ());
+        let variables = || raw::value(|it: &mut i32| next((own, interface, index, 1, &glow::NUM_ACTIVE_VARIABLES, 1, &mut 0, it)));
+        id.correct(cx, properties, slice_mut(values, written), variables)
+    };
+
+    [glUniformBlockBinding glShaderStorageBlockBinding] (program, index, binding), PROGRAMS | UNIFORMS => {
+        let interface = if This::NAME == "glUniformBlockBinding" { UNIFORM_BLOCK } else { SHADER_STORAGE_BLOCK };
+        let (own, index) = ResourceId { program, interface, index }.for_driver(cx);
+        next((own, index, binding));
+        uniforms::rebound_block(cx, program)
+    };
+
+    // The driver's answers stand, once any link that is going on has been settled.
+    [
+        glGetProgramStageiv glGetActiveSubroutineName glGetActiveSubroutineUniformName glGetActiveSubroutineUniformiv
+        glGetProgramResourcefvNV glGetActiveVaryingNV glGetTransformFeedbackVaryingNV
+    ] mut arguments, PROGRAMS => { arguments.0 = for_driver(cx, arguments.0); next(arguments) };
+}
+
+/// The property of a program interface that one of the older queries stands for, if a translation may change it.
+fn property_of(name: u32) -> Option<u32> {
+    match name {
+        glow::UNIFORM_NAME_LENGTH | glow::UNIFORM_BLOCK_NAME_LENGTH => Some(glow::NAME_LENGTH),
+        glow::UNIFORM_TYPE => Some(glow::TYPE),
+        glow::UNIFORM_SIZE => Some(glow::ARRAY_SIZE),
+        glow::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES
+        | glow::ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTER_INDICES => Some(glow::ACTIVE_VARIABLES),
+        _ => None,
+    }
+}

@@ -1,0 +1,86 @@
+//! The calls that make, link and use shaders and programs. [`program`](crate::intercept::program) does the work.
+
+use crate::OutputLocation;
+use crate::intercept::context::current::revalidate_context;
+use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS};
+use crate::intercept::program::in_use::{self, for_driver};
+use crate::intercept::program::{binary, bindings, interface, lifetime, link, shader};
+
+handlers! {
+    (cx, next, forward)
+
+    [glCreateShader glCreateProgram] _, revalidate_context() => lifetime::forget(cx, forward());
+    [glDeleteShader glDeleteProgram glDeleteObjectARB] (name,), true => lifetime::delete(cx, name, forward);
+    [glCompileShader] (name,), true => shader::compile(cx, name, forward);
+    [glCompileShaderIncludeARB glSpecializeShader] (name, ..), true => { shader::forget_sources(cx, &[name]); forward() };
+    [glShaderBinary] (count, names, ..), true => { shader::forget_sources(cx, slice(names, count)); forward() };
+    [glLinkProgram] (program,), true => link::link(cx, program);
+    [glCreateShaderProgramv glCreateShaderProgramvEXT] (ty, count, sources),
+        revalidate_context() && count >= 0 => link::create_shader_program(cx, ty, &texts(sources, count).concat(), forward);
+    [glCreateShaderProgramEXT] _, revalidate_context() => lifetime::forget(cx, forward());
+
+    [glUseProgram] (program,), PROGRAM_IN_USE => in_use::use_program(cx, program, |program| next((program,)));
+    [glValidateProgram] (program,), PROGRAMS => next((for_driver(cx, program),));
+    [glGenProgramPipelines glCreateProgramPipelines] _, true => { cx.in_use.has_pipelines.set(true); forward() };
+    [glActiveShaderProgram] (pipeline, program), PROGRAM_IN_USE => { next((pipeline, for_driver(cx, program))); cx.in_use.forget() };
+    [glUseProgramStages] (pipeline, stages, program),
+        PROGRAM_IN_USE => { next((pipeline, stages, for_driver(cx, program))); cx.in_use.forget() };
+    [glBindProgramPipeline glDeleteProgramPipelines glUseShaderProgramEXT glActiveProgramEXT] _,
+        PROGRAM_IN_USE => { forward(); cx.in_use.forget() };
+    // Only glfit's own calls of this need the registry's row.
+    [glGetProgramPipelineiv] _, false => forward();
+
+    // These are for the next link, so one that is still going on mustn't get them.
+    [glProgramParameteri] (program, name, value), true => {
+        link::settle(cx, program);
+        forward();
+        bindings::set_parameter(cx, program, name, value)
+    };
+    [glBindAttribLocation] (program, location, name), true => {
+        link::settle(cx, program);
+        forward();
+        bindings::bound_attribute(cx, program, location, &text(name))
+    };
+    supplied [glBindFragDataLocation] (program, location, name),
+        true => bindings::bind_output(cx, program, OutputLocation { location, index: 0 }, &text(name), forward);
+    supplied [glBindFragDataLocationIndexed] (program, location, index, name),
+        true => bindings::bind_output(cx, program, OutputLocation { location, index }, &text(name), forward);
+    [glTransformFeedbackVaryings] (program, count, names, mode), count >= 0 => {
+        link::settle(cx, program);
+        forward();
+        bindings::bound_varyings(cx, program, texts(names, count), mode)
+    };
+
+    [glGetShaderiv] (name, parameter, value), true => answer(value, shader::parameter(cx, name, parameter), forward);
+    [glGetProgramiv] (program, name, value), true => match name {
+        glow::PROGRAM_BINARY_LENGTH => answer(value, binary::length(cx, program), || next((for_driver(cx, program), name, value))),
+        _ => answer(value, interface::parameter(cx, program, name), forward),
+    };
+    [glGetObjectParameterivARB] (object, name, value),
+        true => answer(value, shader::parameter(cx, object, name).or_else(|| interface::parameter(cx, object, name)), forward);
+    [glGetObjectParameterfvARB] (object, name, value), true => {
+        let own = shader::parameter(cx, object, name).or_else(|| interface::parameter(cx, object, name));
+        answer(value, own.map(|it| it as f32), forward)
+    };
+    [glGetShaderInfoLog] (name, room, len, log), true => TextOut::new(room, len, log).answer(shader::log(cx, name), forward);
+    [glGetProgramInfoLog] (program, room, len, log), true => {
+        TextOut::new(room, len, log).answer(interface::log(cx, program), || next((for_driver(cx, program), room, len, log)))
+    };
+    [glGetInfoLogARB] (object, room, len, log), true => {
+        let own = shader::log(cx, object).or_else(|| interface::log(cx, object));
+        TextOut::new(room, len, log).answer(own, || next((for_driver(cx, object), room, len, log)))
+    };
+
+    [glGetProgramBinary] (program, room, len, format, bytes), PROGRAMS.is_up() && room >= 0 => match binary::header(cx, program) {
+        None => next((for_driver(cx, program), room, len, format, bytes)),
+        Some(header) => {
+            let get = |own: &mut [u8]| raw::value(|len: &mut i32| next((program, own.len() as i32, len, format, own.as_mut_ptr().cast())));
+            answer(len, Some(binary::save(cx, &header, slice_mut(bytes.cast(), room), get)), || ())
+        }
+    };
+    [glProgramBinary] (program, format, bytes, len), len > 0 => {
+        binary::load(cx, program, slice(bytes.cast(), len), |program, own| next((program, format, own.as_ptr().cast(), own.len() as i32)))
+    };
+}

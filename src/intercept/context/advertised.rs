@@ -1,0 +1,165 @@
+//! The version, extensions and limits that the app is told of.
+
+use crate::caps::{ContextName, Extension, GlslVersion, Hidden, Limit};
+use crate::intercept::entry::{lock, promotions::PROMOTIONS};
+use crate::intercept::settings::{Provided, SUPPLIED, Settings};
+use crate::{Caps, Feature, Polyfill};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+use std::ffi::{CStr, CString};
+use std::sync::Mutex;
+
+/// A string for `glGetString`, which an app may keep for good. Equal ones are stored once.
+pub fn lasting(text: &str) -> &'static CStr {
+    static STRINGS: Mutex<BTreeSet<&CStr>> = Mutex::new(BTreeSet::new());
+    let (text, mut strings) = (CString::new(text).unwrap_or_default(), lock(&STRINGS));
+    let lasting = strings.get(&*text).copied().unwrap_or_else(|| Box::leak(text.into()));
+    strings.insert(lasting);
+    lasting
+}
+
+pub struct Advertised {
+    /// What the app takes the context to have.
+    pub caps: Caps,
+    /// The extensions that are listed only thanks to polyfills.
+    pub added: Vec<&'static str>,
+    /// All that are listed, for `glGetStringi`. It is `None` while they are exactly the driver's.
+    pub extensions: Option<Vec<&'static CStr>>,
+    /// The known extensions of this API whose macros a shader must not see.
+    pub unlisted: Vec<Extension>,
+    /// The limits of the device that is being rehearsed, by their names and any index.
+    pub limits: FxHashMap<(u32, Option<u32>), i64>,
+    /// Whether the app may put a first instance in an indirect draw's commands.
+    pub has_base_instance: bool,
+}
+
+impl Advertised {
+    /// What glfit is to take the driver to have, and what the app is.
+    pub fn with_driver_caps(probed: &Caps, settings: &Settings) -> (Caps, Self) {
+        let (mut held, device) = held_to_device(probed, settings);
+        let names = settings.unlist.iter().map(|name| name.trim());
+        let unlist =
+            Vec::from_iter(names.map(|name| format!("GL_{}", name.strip_prefix("GL_").unwrap_or(name))));
+        let unlisted = unlist.iter().cloned().map(Hidden::Extension);
+        for hidden in settings.without.iter().cloned().chain(unlisted) {
+            if let (Hidden::Extension(_), Err(error)) = (&hidden, probed.check(&hidden)) {
+                log::warn!("{error}");
+            }
+            held.hide_unchecked(&hidden);
+        }
+        let caps = settings.verified.iter().fold(held.clone(), Caps::avoiding);
+
+        // An extension that was found broken stays listed if a polyfill takes over.
+        let mended = held.extension_names().difference(caps.extension_names());
+        let mended = mended.filter_map(|name| Extension::from_name(name)).filter(|it| can_supply(&caps, *it));
+        let is_asked_for = |it: &Extension| settings.provide.iter().any(|item| provides(*item, *it));
+        let wanted = SUPPLIED.iter().copied().filter(|it| is_asked_for(it) && can_supply(&caps, *it));
+        let is_unlisted = |name: &str| unlist.iter().any(|it| it == name || is_below(name, it));
+        let added = BTreeSet::from_iter(mended.chain(wanted).map(Extension::name));
+        let added = Vec::from_iter(
+            added.into_iter().filter(|it| !caps.extension_names().contains(*it) && !is_unlisted(it)),
+        );
+        let names = caps.extension_names().iter().map(String::as_str).chain(added.iter().copied());
+        let mut shown = caps.listing(names.clone());
+        for item in &settings.provide {
+            if let Provided::Extension(it) = item
+                && it.applies_to(caps.glsl())
+                && !shown.extension_names().contains(it.name())
+            {
+                log::warn!("{it} can't be provided on this {} context", caps.version());
+            }
+        }
+        let renderer = probed.driver().map_or("", |driver| &driver.renderer);
+        log::info!("{} on {renderer}; polyfills add: {}", caps.version(), added.join(" "));
+
+        let mut limits = FxHashMap::default();
+        if let Some(device) = &device {
+            shown = shown.with_limits_of(device);
+            limits.extend(shown.limit_queries(device));
+        }
+        let lists_all = settings.provide.contains(&Provided::Extensions);
+        let is_hidden = |it: &Extension| match lists_all {
+            true => is_unlisted(it.name()),
+            false => it.applies_to(caps.glsl()) && !shown.extension_names().contains(it.name()),
+        };
+        let advertised = Self {
+            extensions: (shown.extension_names() != probed.extension_names())
+                .then(|| names.map(lasting).collect()),
+            unlisted: Extension::ALL.iter().copied().filter(is_hidden).collect(),
+            has_base_instance: shown.has(Feature::BaseInstance) && caps.rung(Feature::BaseInstance).is_some(),
+            caps: shown,
+            added,
+            limits,
+        };
+        (caps, advertised)
+    }
+
+    /// The number of texture units below those that the listed polyfills may take, if they may take any. It is
+    /// never less than the specification promises. `caps` is the driver's.
+    pub fn texture_units(&self, caps: &Caps) -> Option<i64> {
+        let readers =
+            [Feature::FramebufferFetch, Feature::FramebufferFetchArm, Feature::FramebufferFetchNonCoherent];
+        let is_supplied = |feature: &Feature| self.caps.has(*feature) && !caps.has(*feature);
+        let has_fetch = caps.has(Feature::FramebufferFetch) || caps.has(Feature::FramebufferFetchNonCoherent);
+        let colours = match has_fetch {
+            true => 0,
+            false if readers.iter().any(is_supplied) => caps.limit(Limit::MaxDrawBuffers).max(1),
+            false => is_supplied(&Feature::DualSource).into(),
+        };
+        let taken = colours + 2 * i64::from(is_supplied(&Feature::DepthStencilFetch));
+        let limit = |caps: &Caps| caps.limit(Limit::MaxCombinedTextureImageUnits);
+        let least = ContextName::of(caps).map_or(0, |name| limit(&Caps::named(name)));
+        let least = least.max(self.caps.limit(Limit::MaxTextureImageUnits));
+        (taken > 0).then(|| (limit(caps) - taken).max(least).min(limit(&self.caps)))
+    }
+}
+
+/// Whether the extension `name` only adds to `base`.
+fn is_below(name: &str, base: &str) -> bool {
+    name == Extension::OvrMultiview2.name() && base == Extension::OvrMultiview.name()
+}
+
+fn provides(item: Provided, extension: Extension) -> bool {
+    match item {
+        Provided::Extensions => true,
+        Provided::Extension(named) => named == extension || is_below(named.name(), extension.name()),
+    }
+}
+
+/// Whether polyfills give `caps` all of `extension`, and the driver doesn't.
+fn can_supply(caps: &Caps, extension: Extension) -> bool {
+    let extension = if extension == Extension::OvrMultiview { Extension::OvrMultiview2 } else { extension };
+    let has_rung = |feature| match feature {
+        // The runtime makes a loop of single indirect draws.
+        Feature::MultiDrawIndirect => caps.has(Feature::DrawIndirect) && caps.allows(Polyfill::DrawLoop),
+        _ => caps.rung(feature).is_some(),
+    };
+    extension.applies_to(caps.glsl())
+        && extension.features().all(has_rung)
+        && extension.features().any(|it| !caps.has(it))
+}
+
+/// `probed`, held to the device or the version that the settings name; and that device, if it could be.
+fn held_to_device(probed: &Caps, settings: &Settings) -> (Caps, Option<Caps>) {
+    let es = probed.glsl().es;
+    let core_since = |name: &str| {
+        let (_, desktop, on_es) = PROMOTIONS[PROMOTIONS.binary_search_by_key(&name, |row| row.0).ok()?];
+        Some(GlslVersion { number: if es { on_es } else { desktop }, es })
+    };
+    let (held, device) = match (&settings.device, settings.context) {
+        (Some(device), _) => {
+            (probed.held_to_device(device).map(|held| held.in_profile_of(probed)), device.clone())
+        }
+        (None, Some(name)) => (probed.held_as_device(name, core_since), Caps::named(name)),
+        (None, None) => return (probed.clone(), None),
+    };
+    let Some(held) = held else {
+        log::warn!(
+            "the app's {} context can't be held to {}, and keeps its version",
+            probed.version(),
+            device.version()
+        );
+        return (probed.clone(), None);
+    };
+    (held, Some(device))
+}

@@ -1,0 +1,259 @@
+//! What glfit keeps for one of the app's contexts, beside the runtime's store.
+
+pub mod advertised;
+pub mod current;
+pub mod group;
+pub mod records;
+
+use super::entry::watch::{LACKING_DRAWS, SIZES, STATE};
+use super::entry::{addresses, raw};
+use super::settings::{self, Settings};
+use crate::cache::Shelf;
+use crate::runtime::gl::object::AnyObject;
+use crate::runtime::store::Store;
+use crate::runtime::store::cache::StateCache;
+use crate::runtime::store::key::{DRAW_FRAMEBUFFER, DirtyGroup, StateKey, VERTEX_ARRAY};
+use crate::runtime::{AppState, Driver};
+use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Shim};
+use advertised::Advertised;
+use group::Group;
+use records::{InUseCache, ViewFramebuffer};
+use std::cell::{Cell, RefCell};
+use std::ffi::CString;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+
+/// The features that are draw calls, and that the runtime can supply.
+const DRAW_CALLS: [Feature; 4] =
+    [Feature::BaseVertex, Feature::BaseInstance, Feature::MultiDraw, Feature::MultiDrawIndirect];
+
+/// How often any thread has made a context current. Each time, its default framebuffer may be another.
+pub static SURFACE_CHANGES: AtomicU64 = AtomicU64::new(0);
+
+/// An error for `glGetError`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invalid {
+    Enum,
+    Value,
+    Operation,
+    FramebufferOperation,
+}
+
+pub struct Context {
+    /// Its capabilities are the driver's, less what the settings hide.
+    pub shim: Shim,
+    /// The context as the driver gave it, with nothing hidden.
+    pub probed: Caps,
+    pub advertised: Advertised,
+    pub settings: Settings,
+    pub program_cache: Option<Shelf>,
+    pub group: Arc<Group>,
+    pub in_use: InUseCache,
+    pub view_framebuffers: RefCell<rustc_hash::FxHashMap<u32, ViewFramebuffer>>,
+    /// Whether a display list is being compiled.
+    pub is_listing: Cell<bool>,
+    /// While `glBegin` is open, the blend factors to put back at `glEnd`, if any. Nothing may be asked of the driver.
+    pub begun: Cell<Option<Option<BlendFactors>>>,
+    /// The polyfilled blend factors on the attribute stack, each with its depth there.
+    pub pushed_factors: RefCell<Vec<(u32, BlendFactors)>>,
+    /// `GL_FETCH_PER_SAMPLE_ARM`, where the driver lacks it. The polyfills fetch by sample in any case.
+    pub fetches_per_sample: Cell<bool>,
+    /// Room for a multi-draw's commands.
+    pub commands: RefCell<Vec<DrawCommand>>,
+    /// The refusals that have been logged.
+    refusals: RefCell<Vec<String>>,
+    surface_changes: Cell<u64>,
+    version: CString,
+    /// A vertex array that the app never sees, and that no other context has. It is made only once there is state to
+    /// tell from another context's, since some apps count on the names that they get.
+    sentinel: Cell<Option<u32>>,
+    is_retired: AtomicBool,
+}
+
+// SAFETY: a context is current on one thread at a time, only that thread uses the cells, and the window
+// system's locks order a move to another. Other threads touch only `is_retired`, or drop the whole.
+unsafe impl Send for Context {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Context {}
+
+impl Context {
+    /// The record of the current context.
+    fn new() -> Option<Self> {
+        // SAFETY: the promise to `wrap`.
+        let probed = unsafe { Caps::probe(addresses::driver_function) };
+        let probed = probed.inspect_err(|error| log::debug!("{error}")).ok()?;
+        let (settings, group) = (settings::current(), Group::of_current_context());
+        let (caps, advertised) = Advertised::with_driver_caps(&probed, &settings);
+        let watches = [
+            (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
+            (SIZES, !caps.has(Feature::DirectStateAccess)),
+            (STATE, !caps.glsl().at_least(0, 300)),
+        ];
+        watches.into_iter().filter(|(_, is_needed)| *is_needed).for_each(|(watch, _)| watch.raise());
+        // SAFETY: the promise to `wrap`; and only handlers, on this context, use the shim.
+        let shim = unsafe { Shim::hosted(addresses::driver_function, caps, group.store.clone()) };
+        let cache = &shim.driver.store.cache;
+        let bindings =
+            [(DRAW_FRAMEBUFFER, Feature::FramebufferObjects), (VERTEX_ARRAY, Feature::VertexArrays)];
+        cache.absent.replace(bindings.into_iter().filter(|it| !probed.has(it.1)).map(|it| it.0).collect());
+        cache.follows_surfaces.set(settings.wraps_window_system);
+        Some(Self {
+            version: raw::version()?,
+            program_cache: settings.cache.as_ref().map(|folder| Cache::new(folder).shelf(&shim)),
+            in_use: InUseCache::new(&group.programs),
+            group,
+            shim,
+            probed,
+            advertised,
+            settings,
+            view_framebuffers: RefCell::default(),
+            is_listing: Cell::default(),
+            begun: Cell::default(),
+            pushed_factors: RefCell::default(),
+            fetches_per_sample: Cell::default(),
+            commands: RefCell::default(),
+            refusals: RefCell::default(),
+            surface_changes: Cell::default(),
+            sentinel: Cell::default(),
+            is_retired: AtomicBool::new(false),
+        })
+    }
+
+    /// What glfit takes the driver to have.
+    pub fn caps(&self) -> &Caps {
+        self.shim.caps()
+    }
+
+    pub fn driver(&self) -> &Driver {
+        &self.shim.driver
+    }
+
+    pub fn store(&self) -> &Store {
+        &self.shim.driver.store
+    }
+
+    pub fn cache(&self) -> &StateCache {
+        &self.store().cache
+    }
+
+    /// Whether `feature` works only through a polyfill.
+    pub fn polyfills(&self, feature: Feature) -> bool {
+        self.caps().rung(feature).is_some_and(|rung| !rung.is_native())
+    }
+
+    /// Whether the current context is this one, and not a later one at its address. Each test makes
+    /// sure that the next can be made without an error.
+    fn is_the_current_one(&self) -> bool {
+        raw::version().is_some_and(|version| version == self.version)
+            && self.group.has_current_context()
+            && self.sentinel.get().is_none_or(|array| raw::glIsVertexArray(array) != 0)
+    }
+
+    fn retire(&self) {
+        self.is_retired.store(true, Relaxed);
+    }
+
+    fn is_retired(&self) -> bool {
+        self.is_retired.load(Relaxed)
+    }
+
+    /// Notes that the record is about to hold state that would be wrong for any other context.
+    pub fn hold_state(&self) {
+        if self.sentinel.get().is_none() && self.probed.glsl().at_least(130, 300) {
+            let (bound, array) =
+                (raw::integer(glow::VERTEX_ARRAY_BINDING), raw::value(|it| raw::glGenVertexArrays(1, it)));
+            raw::glBindVertexArray(array);
+            raw::glBindVertexArray(bound);
+            self.sentinel.set(Some(array));
+        }
+    }
+
+    pub fn is_sentinel_array(&self, array: u32) -> bool {
+        self.sentinel.get() == Some(array)
+    }
+
+    /// Lends the app's state to the runtime. All its changes are followed from then on.
+    pub fn with_state<R>(&self, work: impl FnOnce(&dyn AppState) -> R) -> R {
+        self.hold_state();
+        STATE.raise();
+        let changes = SURFACE_CHANGES.load(Relaxed);
+        if self.surface_changes.replace(changes) != changes {
+            [DirtyGroup::Framebuffer, DirtyGroup::ReadBuffers, DirtyGroup::Raster]
+                .into_iter()
+                .for_each(|it| self.cache().forget(it));
+        }
+        self.driver().with_followed_state(work)
+    }
+
+    /// One word of the app's state. It is cached if its changes are being followed.
+    pub fn word(&self, key: StateKey) -> u32 {
+        match key {
+            StateKey::Bound(_) if !STATE.is_up() && self.cache().absent.borrow().contains(&key) => 0,
+            StateKey::Bound(name) | StateKey::Integers(name) if !STATE.is_up() => raw::integer(name),
+            _ => self.with_state(|_| self.driver().get_or_query(key).word()),
+        }
+    }
+
+    /// Follows a call that may have changed anything.
+    pub fn forget_state(&self) {
+        self.cache().forget_all();
+        self.in_use.forget();
+    }
+
+    /// Lets the app have the name of `object`, if it has chosen one of glfit's. Before OpenGL 3.1, in OpenGL ES and
+    /// in a compatibility profile, an app need not ask for names.
+    pub fn free_name(&self, object: AnyObject) {
+        if self.store().group.surrender(self.store().id, object) {
+            // SAFETY: the context is current, and it or one of its group made the object.
+            unsafe { object.delete(self.shim.gl()) };
+        }
+    }
+
+    /// `glIsTexture` and the like, given the driver's answer.
+    pub fn is_apps(&self, object: Option<AnyObject>, exists: u8) -> u8 {
+        if object.is_some_and(|object| self.store().group.is_own(self.store().id, object)) {
+            0
+        } else {
+            exists
+        }
+    }
+
+    /// Makes the driver itself raise `error`, by a call that has no other effect. So `glGetError` needs
+    /// no wrapper, and errors keep their order.
+    pub fn raise(&self, error: Invalid) {
+        let shader = self.group.sentinel;
+        match error {
+            Invalid::Enum => _ = raw::shader_parameter(shader, 0),
+            Invalid::Value => _ = raw::shader_parameter(0, glow::SHADER_TYPE),
+            Invalid::Operation => _ = raw::program_parameter(shader, glow::LINK_STATUS),
+            Invalid::FramebufferOperation => {
+                let (bound, empty) =
+                    (self.word(DRAW_FRAMEBUFFER), raw::value(|it| raw::glGenFramebuffers(1, it)));
+                raw::glBindFramebuffer(glow::DRAW_FRAMEBUFFER, empty);
+                raw::glClear(glow::COLOR_BUFFER_BIT);
+                raw::glBindFramebuffer(glow::DRAW_FRAMEBUFFER, bound);
+                raw::glDeleteFramebuffers(1, &empty);
+            }
+        }
+    }
+
+    /// Raises `GL_INVALID_OPERATION`, and logs `cause` the first time.
+    pub fn refuse(&self, cause: impl Display) {
+        let (cause, mut logged) = (cause.to_string(), self.refusals.borrow_mut());
+        if !logged.contains(&cause) {
+            log::warn!("a call was refused with GL_INVALID_OPERATION: {cause}");
+            logged.push(cause);
+        }
+        self.raise(Invalid::Operation);
+    }
+
+    /// Turns the runtime's refusal into a GL error.
+    pub fn report(&self, result: Result<(), DrawError>) {
+        match result {
+            Ok(()) => {}
+            Err(DrawError::IncompleteFramebuffer(_)) => self.raise(Invalid::FramebufferOperation),
+            Err(error) => self.refuse(error),
+        }
+    }
+}

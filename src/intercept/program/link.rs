@@ -1,0 +1,135 @@
+//! `glLinkProgram`, and the record of what became of it. [`attempt`](super::attempt) decides what the driver is given.
+
+use super::attempt::{Outcome, attached_shaders, is_linked};
+use super::lifetime;
+use super::shader::{self, is_accepted_by_driver};
+use crate::intercept::context::Context;
+use crate::intercept::context::records::{Failure, Link, ProgramRecord};
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS};
+use crate::{Feature, Program};
+use std::sync::Arc;
+
+/// `glLinkProgram`.
+pub fn link(cx: &Context, program: u32) {
+    // The driver refuses both of these with an error, and changes nothing.
+    let is_capturing = || {
+        cx.store().has_begun_feedback.get()
+            && raw::integer(glow::CURRENT_PROGRAM) == program
+            && (!cx.driver().can_pause_feedback() || raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0)
+    };
+    if raw::glIsProgram(program) == 0 || is_capturing() {
+        return raw::glLinkProgram(program);
+    }
+    settle(cx, program);
+    let shaders = attached_shaders(program);
+    let records = cx.group.programs.records();
+    let compiled: Option<Vec<_>> = shaders.iter().map(|it| records.shaders.get(it).cloned()).collect();
+    let record = records.programs.get(&program);
+    let (bindings, earlier) = record.map(|it| (it.bindings.clone(), it.linked.clone())).unwrap_or_default();
+    drop(records);
+    let link = Link::new(cx, program, compiled.unwrap_or_default(), bindings);
+
+    if let Some(earlier) = &earlier {
+        // A failed link leaves the earlier one in use (OpenGL 4.6, section 7.3), but the driver then tells nothing of it
+        // and sets none of its uniforms. So what the runtime may need is asked for now; and a translation, which may need
+        // more at any draw, is replaced only once the new link has been seen to succeed.
+        if is_linked(program) {
+            earlier.program(cx);
+        }
+        if earlier.translation().is_some() || earlier.known_program().is_some_and(Program::has_uniforms) {
+            let trial = raw::glCreateProgram();
+            shaders.iter().for_each(|shader| raw::glAttachShader(trial, *shader));
+            link.bindings.apply(trial, cx.caps());
+            if link.options.separable {
+                raw::glProgramParameteri(trial, glow::PROGRAM_SEPARABLE, 1);
+            }
+            let outcome = link.conclude(cx, trial, link.begin(cx, trial));
+            shaders.iter().for_each(|shader| raw::glDetachShader(trial, *shader));
+            lifetime::forget(cx, trial);
+            if let Err(log) = outcome {
+                return record_failure(cx, program, Failure { log, stand_in: Some(trial) });
+            }
+            raw::glDeleteProgram(trial);
+        }
+    }
+
+    let attempt = link.begin(cx, program);
+    if earlier.is_some() || cx.program_cache.is_some() || !cx.probed.has(Feature::ParallelCompile) {
+        record_outcome(cx, program, link.conclude(cx, program, attempt));
+    } else if link.is_drivers_alone(cx) {
+        // Whatever the driver says will stand, so nothing waits for it. If it fails, it can't be put in use.
+        log::info!("program {program} goes to the driver as written");
+        record_outcome(cx, program, Ok(link.as_written(cx, program)));
+    } else {
+        (PROGRAMS | PROGRAM_IN_USE).raise();
+        change_record(cx, program, |record| record.pending = Some(Box::new((link, attempt))));
+    }
+}
+
+/// Waits for the link of `program`, if that has been left to go on in the background.
+pub fn settle(cx: &Context, program: u32) {
+    let pending = cx.group.programs.records().programs.get_mut(&program).and_then(|it| it.pending.take());
+    if let Some((link, attempt)) = pending.map(|it| *it) {
+        record_outcome(cx, program, link.conclude(cx, program, attempt));
+    }
+}
+
+pub fn record_outcome(cx: &Context, program: u32, outcome: Outcome) {
+    match outcome {
+        Ok(linked) => {
+            let earlier = change_record(cx, program, |record| record.linked.replace(Arc::new(linked)));
+            lifetime::drop_variants(cx, earlier);
+        }
+        // Where glfit has failed a link that the driver wasn't given, the driver would go on calling it linked.
+        Err(log) => record_failure(
+            cx,
+            program,
+            Failure { log, stand_in: is_linked(program).then(raw::glCreateProgram) },
+        ),
+    }
+}
+
+/// What was linked before stays in use.
+pub fn record_failure(cx: &Context, program: u32, failure: Failure) {
+    if failure.stand_in.is_some() {
+        (PROGRAMS | PROGRAM_IN_USE).raise();
+    }
+    change_record(cx, program, |record| record.failure = Some(failure));
+}
+
+/// Notes a new link of `program`, which ends any earlier failure.
+fn change_record<R>(cx: &Context, program: u32, change: impl FnOnce(&mut ProgramRecord) -> R) -> R {
+    let mut records = cx.group.programs.records();
+    let record = records.programs.entry(program).or_default();
+    let (failure, result) = (record.failure.take(), change(record));
+    drop(records);
+    cx.group.programs.announce_change();
+    failure.and_then(|failure| failure.stand_in).into_iter().for_each(raw::glDeleteProgram);
+    result
+}
+
+/// `glCreateShaderProgramv`, as the specification spells it out.
+pub fn create_shader_program(cx: &Context, ty: u32, source: &str, forward: impl FnOnce() -> u32) -> u32 {
+    let shader =
+        if shader::stage_of(ty).is_some() { raw::shader_with(ty, source) } else { return forward() };
+    if shader == 0 {
+        return 0;
+    }
+    shader::compile(cx, shader, || raw::glCompileShader(shader));
+    let is_valid =
+        shader::parameter(cx, shader, glow::COMPILE_STATUS) == Some(1) || is_accepted_by_driver(shader);
+    let program = lifetime::forget(cx, if is_valid { raw::glCreateProgram() } else { forward() });
+    if is_valid {
+        raw::glProgramParameteri(program, glow::PROGRAM_SEPARABLE, 1);
+        super::bindings::set_parameter(cx, program, glow::PROGRAM_SEPARABLE, 1);
+        raw::glAttachShader(program, shader);
+        link(cx, program);
+        raw::glDetachShader(program, shader);
+    } else {
+        record_outcome(cx, program, Err(shader::log(cx, shader)));
+    }
+    raw::glDeleteShader(shader);
+    lifetime::forget(cx, shader);
+    program
+}

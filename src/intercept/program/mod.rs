@@ -1,0 +1,14 @@
+//! The app's shaders and programs: how each reaches the driver, and what the app is told of it.
+
+mod attempt;
+pub mod binary;
+pub mod bindings;
+mod dump;
+pub mod in_use;
+pub mod interface;
+pub mod lifetime;
+pub mod link;
+mod linked;
+pub mod resources;
+pub mod shader;
+pub mod uniforms;

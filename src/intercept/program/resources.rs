@@ -1,0 +1,141 @@
+//! The active resources of a translated program, as its author would find them on a driver that lacked nothing.
+
+use crate::intercept::context::records::Resource;
+use crate::intercept::entry::raw;
+use crate::reflection::{UniformType, ValueType};
+use crate::runtime::gl::value_types;
+use crate::{Feature, Program};
+
+/// Stands for the list of `glGetActiveAttrib`. Every other list goes by its program interface.
+pub const ATTRIBUTES: u32 = glow::ACTIVE_ATTRIBUTES;
+
+/// The lists that `glGetProgramiv` tells of, with its names for their length and their longest name's.
+pub const COUNTS: [(u32, u32, u32); 4] = [
+    (ATTRIBUTES, glow::ACTIVE_ATTRIBUTES, glow::ACTIVE_ATTRIBUTE_MAX_LENGTH),
+    (glow::UNIFORM, glow::ACTIVE_UNIFORMS, glow::ACTIVE_UNIFORM_MAX_LENGTH),
+    (glow::UNIFORM_BLOCK, glow::ACTIVE_UNIFORM_BLOCKS, glow::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH),
+    (
+        glow::TRANSFORM_FEEDBACK_VARYING,
+        glow::TRANSFORM_FEEDBACK_VARYINGS,
+        glow::TRANSFORM_FEEDBACK_VARYING_MAX_LENGTH,
+    ),
+];
+
+/// Whether a program interface's resources have names that a translation may change.
+pub fn has_names(list: u32) -> bool {
+    use glow::{BUFFER_VARIABLE, PROGRAM_INPUT, PROGRAM_OUTPUT, SHADER_STORAGE_BLOCK};
+    COUNTS.iter().any(|row| row.0 == list)
+        || [PROGRAM_INPUT, PROGRAM_OUTPUT, BUFFER_VARIABLE, SHADER_STORAGE_BLOCK].contains(&list)
+}
+
+/// The sampler types that a polyfill replaces with 2D ones.
+const STOOD_IN_FOR: [(&str, u32); 12] = {
+    use glow::*;
+    [
+        ("sampler1D", SAMPLER_1D),
+        ("isampler1D", INT_SAMPLER_1D),
+        ("usampler1D", UNSIGNED_INT_SAMPLER_1D),
+        ("sampler1DShadow", SAMPLER_1D_SHADOW),
+        ("sampler1DArray", SAMPLER_1D_ARRAY),
+        ("isampler1DArray", INT_SAMPLER_1D_ARRAY),
+        ("usampler1DArray", UNSIGNED_INT_SAMPLER_1D_ARRAY),
+        ("sampler1DArrayShadow", SAMPLER_1D_ARRAY_SHADOW),
+        ("sampler2DRect", SAMPLER_2D_RECT),
+        ("isampler2DRect", INT_SAMPLER_2D_RECT),
+        ("usampler2DRect", UNSIGNED_INT_SAMPLER_2D_RECT),
+        ("sampler2DRectShadow", SAMPLER_2D_RECT_SHADOW),
+    ]
+};
+
+fn number_of(ty: ValueType) -> Option<u32> {
+    value_types::all().find(|(own, _)| *own == ty).map(|(_, number)| number)
+}
+
+/// One list of `program`.
+pub fn list(program: &Program, list: u32) -> Vec<Resource> {
+    let (reflection, authors) = (program.reflection(), program.reflection().author_names());
+    let visible =
+        (0..).zip(driver_names(program.raw().0.get(), list)).filter(|(_, name)| !program.is_own_name(name));
+    let mut resources = Vec::from_iter(visible.map(|(index, name)| Resource {
+        name: authors(&name),
+        index: Some(index),
+        shape: None,
+    }));
+    match list {
+        glow::UNIFORM => {
+            resources.iter_mut().for_each(|resource| _ = restore_uniform(program, resource));
+            // An array of matrices has become an array of columns for each.
+            resources.dedup_by(|later, earlier| later.name == earlier.name);
+        }
+        ATTRIBUTES | glow::PROGRAM_INPUT => {
+            for resource in &mut resources {
+                let own = reflection
+                    .attributes
+                    .iter()
+                    .find(|it| it.name == resource.name && it.array_len.is_none());
+                resource.shape = own.and_then(|attribute| Some((number_of(attribute.ty)?, 1)));
+            }
+        }
+        glow::PROGRAM_OUTPUT if program.plan().polyfills(Feature::DualSource) => {
+            for output in &reflection.outputs {
+                let name =
+                    output.array_len.map_or_else(|| output.name.clone(), |_| format!("{}[0]", output.name));
+                let shape = number_of(output.ty).map(|ty| (ty, output.array_len.unwrap_or(1) as i32));
+                match resources.iter_mut().find(|resource| resource.name == name) {
+                    Some(first) => first.shape = shape,
+                    None if output.index == 1 => resources.push(Resource { name, index: None, shape }),
+                    None => {}
+                }
+            }
+        }
+        _ => {}
+    }
+    resources
+}
+
+/// Gives a uniform that a polyfill has retyped its author's type, and name.
+fn restore_uniform(program: &Program, resource: &mut Resource) -> Option<()> {
+    let whole = |name: &str| {
+        program.reflection().uniform(name).or_else(|| program.reflection().uniform(name.strip_suffix("[0]")?))
+    };
+    let (uniform, _) = whole(&resource.name)?;
+    let number = match &uniform.ty {
+        UniformType::Value(ty)
+            if program.stored_type(*ty) != *ty || program.plan().polyfills(Feature::SmallIntegers) =>
+        {
+            number_of(*ty)?
+        }
+        UniformType::Value(_) => return None,
+        UniformType::Opaque(name) => STOOD_IN_FOR.iter().find(|row| row.0 == name)?.1,
+    };
+    resource.name =
+        uniform.array_len.map_or_else(|| uniform.name.clone(), |_| format!("{}[0]", uniform.name));
+    resource.shape = Some((number, uniform.array_len.unwrap_or(1) as i32));
+    Some(())
+}
+
+/// The names in one of the driver's lists. The older calls serve where there are any.
+fn driver_names(program: u32, list: u32) -> Vec<String> {
+    let parameter = |name| raw::program_parameter(program, name);
+    let of_interface =
+        |name| raw::value(|value| raw::glGetProgramInterfaceiv(program, list, name, value)) as u32;
+    let (count, room) = match COUNTS.iter().find(|row| row.0 == list) {
+        Some((_, count, room)) => (parameter(*count), parameter(*room)),
+        None => (of_interface(glow::ACTIVE_RESOURCES), of_interface(glow::MAX_NAME_LENGTH)),
+    };
+    let name = |index| {
+        raw::string(room, |room, len, name| {
+            let (size, ty) = (&mut 0, &mut 0);
+            match list {
+                ATTRIBUTES => raw::glGetActiveAttrib(program, index, room, len, size, ty, name),
+                glow::UNIFORM => raw::glGetActiveUniform(program, index, room, len, size, ty, name),
+                glow::UNIFORM_BLOCK => raw::glGetActiveUniformBlockName(program, index, room, len, name),
+                glow::TRANSFORM_FEEDBACK_VARYING => {
+                    raw::glGetTransformFeedbackVarying(program, index, room, len, size, ty, name)
+                }
+                _ => raw::glGetProgramResourceName(program, list, index, room, len, name),
+            }
+        })
+    };
+    (0..count).map(name).collect()
+}
