@@ -62,7 +62,7 @@ impl Pipeline {
             };
             let block = b.types.block(b[*id].ty).expect("only a block has a layout");
             let size = placement.size(Type::Struct(block), b.types);
-            if size > MOST_BYTES.into() {
+            if size > u64::from(MOST_BYTES) {
                 return Err(Problem::limit(b[*id].span, "the size in bytes of this block", MOST_BYTES));
             }
             let buffer = Buffer {

@@ -53,7 +53,7 @@ fn doubtful_indices(
             ExprKind::Literal(_) => true,
             ExprKind::Variable(counter) => (counters.get(&counter).and_then(|it| it.values.as_ref()))
                 .is_some_and(|values| {
-                    *values.start() >= 0 && *values.end() < b.part_count(b[base].ty).into()
+                    *values.start() >= 0 && *values.end() < i64::from(b.part_count(b[base].ty))
                 }),
             _ => false,
         };

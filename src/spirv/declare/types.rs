@@ -126,7 +126,7 @@ impl<'m> Reader<'_, 'm, '_> {
             return self.over_limit("the nesting of this type", limits::TYPE_NESTING);
         } else if contents.members > limits::MEMBERS {
             return self.over_limit("the number of members in this type", limits::MEMBERS);
-        } else if contents.components > limits::IN_BUFFER.into() {
+        } else if contents.components > u64::from(limits::IN_BUFFER) {
             return self.over_limit("the number of scalars in this type", limits::IN_BUFFER);
         }
         match self.types.insert(id, Declared { ty, shape }) {

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(module = "/src/runtime/webgl/stand_in.js")]
+#[wasm_bindgen(module = "/src/runtime/gl/webgl/stand_in.js")]
 extern "C" {
     /// Makes the stand-in for `context`. It hides the extensions that aren't `offered`.
     #[wasm_bindgen(js_name = standIn)]
