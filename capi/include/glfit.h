@@ -67,7 +67,7 @@ typedef void (*glfit_log)(enum glfit_log_level level, const char *line, void *us
 
 // How the wrapped loader treats contexts. Fields that are left zero have their defaults.
 typedef struct glfit_settings {
-    // The version to hold contexts to, such as "gles3.0-bare".
+    // The version to hold contexts to, such as "gles3.0-bare", or the text of a device's profile.
     const char *context;
     // Features, polyfills or extensions to hide, with commas between them.
     const char *without;
@@ -156,6 +156,13 @@ glfit_loader glfit_wrap(glfit_loader loader);
 // Sets how contexts are treated. Those that have already been used through the wrapped loader keep
 // their settings.
 bool glfit_configure(const struct glfit_settings *settings);
+
+// Chooses the extensions that contexts list. Both lists have commas between their items.
+//
+// `provide` has those to list where only polyfills supply them: "extensions" for all, which is the default and what
+// NULL means, or their names, or "" for none. `unlist` has those that are never listed, and may be NULL.
+bool glfit_provide(const char *provide,
+                   const char *unlist);
 
 // Frees what glfit keeps for a context that has been destroyed: an EGLContext, a GLXContext and so on.
 // Otherwise that stays until another context gets its address.

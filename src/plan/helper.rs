@@ -58,8 +58,8 @@ pub enum Helper {
     ExtraViews,
     /// `int`: the layer of view 0.
     BaseLayer,
-    /// `int`: the first of the call's primitives that is drawn. The fragments of those before it are discarded.
-    FirstPrimitive,
+    /// `int`: `gl_VertexID` of the vertex that provokes the primitive to draw. The others' fragments are discarded.
+    ProvokingVertex,
     /// `float`: 1 in the second pass of polyfilled blending, and otherwise 0.
     SecondPass,
     /// `vec4`: the blend colour, clamped to what the target holds.
@@ -81,7 +81,7 @@ impl Helper {
         use Helper::*;
         Some(match self {
             BaseVertex | BaseInstance | DrawId => Step::DrawParameters,
-            VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | FirstPrimitive => Step::DrawParameters,
+            VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | ProvokingVertex => Step::DrawParameters,
             FlipY | ZeroToOneDepth | PolygonOffset | OverridesFlat | FlatWord(_) => Step::WebGpuConventions,
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),

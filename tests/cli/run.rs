@@ -34,7 +34,13 @@ fn the_app_gets_the_library_and_the_settings() {
     let script = "echo $GLFIT_SETTINGS $GLFIT_LOG; cat /proc/self/maps";
     let options = ["--log", "--without", "multiview", "--dump", "out/shaders", "--", "sh", "-c", script];
     let (run, folder) = run("with space", Some("lib"), &options);
-    for part in [r#"["multiview"]"#, "/out/shaders\"", "} info", "with space/lib/libglfit_preload.so"] {
+    for part in [
+        r#"["multiview"]"#,
+        r#""provide":[]"#,
+        "/out/shaders\"",
+        "} info",
+        "with space/lib/libglfit_preload.so",
+    ] {
         assert!(run.stdout.contains(part), "no {part} in {run:?}");
     }
     assert!(folder.path("out/shaders").is_dir());
@@ -45,6 +51,8 @@ fn what_stops_the_app_from_starting_is_named() {
     for (library, arguments, cause) in [
         (None, &["true"][..], "scripts/install"),
         (Some("lib"), &["./absent"], "can't run ./absent"),
+        (Some("lib"), &["--provide", "GL_ARB_bindless_texture", "true"], "can't provide"),
+        (Some("lib"), &["--context", "absent.json", "true"], "can't read absent.json"),
         (Some("lib"), &["--context", "webgl2", "true"], "no native app"),
     ] {
         let (run, _) = run("a", library, arguments);

@@ -80,3 +80,65 @@ fn no_module_uses_one_above_it() {
     }
     assert!(faults.is_empty(), "{faults:#?}");
 }
+
+/// The parts of the largest folders. Each may use only those before it.
+const PARTS: &[(&str, &[&str])] = &[
+    ("runtime", &["error", "gl", "store", "driver", "state", "program", "draw", "polyfill", "shim"]),
+    ("intercept", &["entry", "settings", "context", "program", "calls", "loader"]),
+    (
+        "lower",
+        &[
+            "context",
+            "rewrite",
+            "analysis",
+            "finish",
+            "interface",
+            "control",
+            "types",
+            "buffers",
+            "functions",
+            "textures",
+            "rasteriser",
+            "draw",
+            "snapshots",
+        ],
+    ),
+];
+
+#[test]
+fn no_part_of_a_folder_uses_one_above_it() {
+    let mut faults = Vec::new();
+    for (folder, parts) in PARTS {
+        let root = Path::new("src").join(folder);
+        let exports = code(&root.join("mod.rs"));
+        let exports =
+            exports.split(" use ").skip(1).filter_map(|rest| rest.split_once(';')?.0.split_once("::"));
+        let homes = Vec::from_iter(exports.filter(|it| parts.contains(&it.0)));
+        let rank = |name: &str| {
+            let home =
+                homes.iter().find(|(_, rest)| rest.split(|it| !is_in_name(it)).any(|word| word == name));
+            parts
+                .iter()
+                .position(|part| *part == name)
+                .or_else(|| parts.iter().position(|part| *part == home.map_or("", |it| it.0)))
+        };
+        for entry in walkdir::WalkDir::new(&root).into_iter().map(Result::unwrap) {
+            let path = entry.path();
+            let part =
+                path.iter().nth(2).map_or("mod", |part| part.to_str().unwrap().trim_end_matches(".rs"));
+            if path.extension().is_none_or(|it| it != "rs") || part == "mod" {
+                continue;
+            }
+            let own = rank(part).unwrap_or_else(|| panic!("`{folder}/{part}` needs a place in PARTS"));
+            let depth = entry.depth() - usize::from(path.ends_with("mod.rs"));
+            let text =
+                code(path).replace(&format!(" {}", "super::".repeat(depth)), &format!(" crate::{folder}::"));
+            for name in text.split(&format!("crate::{folder}::")).skip(1).flat_map(first_names) {
+                if rank(name).is_some_and(|used| used > own) {
+                    faults.push(format!("{} uses {folder}::{name}", path.display()));
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}

@@ -2,9 +2,10 @@
 
 use crate::rig::*;
 use glfit::caps::Fault;
-use glfit::intercept::Settings;
+use glfit::intercept::{Provided, Settings};
 use glfit::{Feature, Rung};
 use glow::HasContext;
+use std::collections::BTreeSet;
 
 #[test]
 fn a_function_that_needs_no_help_is_the_drivers_own() {
@@ -74,4 +75,73 @@ fn a_feature_that_was_found_broken_is_polyfilled() {
     let rig = Rig::with("gl4.5", Settings::default().with(|it| it.verified = Some(verified)));
     rig.program(COVER, DUAL);
     assert!(rig.log().contains("dual-source: polyfill"));
+}
+
+#[test]
+fn every_function_of_the_registry_is_handled_or_marked_harmless() {
+    let output =
+        std::process::Command::new("python3").args(["scripts/entry-points", "--check"]).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+}
+
+fn providing(provide: &[&str], unlist: &[&str]) -> Settings {
+    Settings::default().with(|it| {
+        it.provide = provide.iter().map(|name| name.parse().unwrap()).collect();
+        it.unlist = unlist.iter().map(|name| name.to_string()).collect();
+    })
+}
+
+#[test]
+fn only_what_is_asked_for_is_provided() {
+    let listed = |settings| Rig::with("gles3.0-bare", settings).supported_extensions().clone();
+    let own = listed(providing(&[], &[]));
+    assert!(!own.contains("GL_OVR_multiview") && !own.contains("GL_EXT_base_instance"));
+    let added = |settings| BTreeSet::from_iter(listed(settings).difference(&own).cloned());
+    assert_eq!(
+        Vec::from_iter(added(providing(&["ovr_multiview2"], &[]))),
+        ["GL_OVR_multiview", "GL_OVR_multiview2"]
+    );
+    let most = added(providing(&["extensions"], &["OVR_multiview"]));
+    assert!(most.contains("GL_EXT_base_instance") && !most.iter().any(|name| name.contains("multiview")));
+    assert!("GL_ARB_bindless_texture".parse::<Provided>().unwrap_err().contains("GL_OVR_multiview2"));
+}
+
+#[test]
+fn any_extension_can_be_unlisted_and_loses_its_macro() {
+    let rig = Rig::with("gl4.5", providing(&[], &["GL_MESA_pack_invert", "GL_ARB_shader_draw_parameters"]));
+    assert!(
+        !rig.lists("GL_MESA_pack_invert")
+            && rig.headless.gl().supported_extensions().contains("GL_MESA_pack_invert")
+    );
+    let colour = "#ifdef GL_ARB_shader_draw_parameters\nvec4(1, 0, 0, 1)\n#else\nvec4(0, 1, 0, 1)\n#endif\n";
+    rig.program(COVER, &format!("#version 450\nout vec4 o; void main() {{ o =\n{colour}; }}"));
+    assert_eq!(rig.cover(), GREEN);
+}
+
+#[test]
+fn a_feature_that_is_not_listed_is_still_polyfilled() {
+    let rig = Rig::with("gl3.3-bare", providing(&[], &[]));
+    assert!(!rig.lists("GL_ARB_shader_draw_parameters"));
+    rig.program(DRAW_ID[0], DRAW_ID[1]);
+    assert_eq!(rig.cover_twice(), GREEN);
+}
+
+#[test]
+fn a_version_is_rehearsed_with_its_extensions_and_limits() {
+    let rig = Rig::with("gl3.3", providing(&[], &[]));
+    for later in ["GL_ARB_compute_shader", "GL_ARB_direct_state_access", "GL_ARB_buffer_storage"] {
+        assert!(!rig.lists(later), "{later}");
+    }
+    assert!(rig.lists("GL_ARB_sampler_objects"));
+    assert_eq!(unsafe { rig.get_parameter_i32(glow::MAX_TEXTURE_SIZE) }, 1024);
+}
+
+#[test]
+fn a_saved_profile_is_rehearsed() {
+    let device =
+        glfit::Caps::named("gles3.0-bare".parse().unwrap()).with_extension("GL_EXT_color_buffer_float");
+    let rig = Rig::with("gles3.2", providing(&[], &[]).with(|it| it.device = Some(device)));
+    assert!(rig.lists("GL_EXT_color_buffer_float") && !rig.lists("GL_EXT_geometry_shader"));
+    assert!(unsafe { rig.get_parameter_string(glow::VERSION) }.starts_with("OpenGL ES 3.0 "));
+    assert_eq!(unsafe { rig.get_parameter_i32(glow::MAX_DRAW_BUFFERS) }, 4);
 }

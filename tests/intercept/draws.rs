@@ -276,3 +276,21 @@ fn the_oldest_context_knows_its_textures_sizes() {
     }
     assert_eq!(rig.cover(), [16, 8, 0, 255]);
 }
+
+#[test]
+fn a_program_without_a_second_source_may_saturate_the_destination() {
+    let rig = Rig::new("gl3.2-bare", "");
+    rig.program(
+        COVER,
+        "#version 150\nuniform float alpha = 1; out vec4 o; void main() { o = vec4(1, 0, 0, alpha); }",
+    );
+    unsafe {
+        rig.enable(glow::BLEND);
+        rig.blend_func(glow::ZERO, glow::SRC_ALPHA_SATURATE);
+        for (alpha, green) in [(0.2, 51), (0.4, 102)] {
+            rig.uniform_1_f32(Some(&glow::NativeUniformLocation(0)), alpha);
+            rig.fill([0.0, 1.0, 0.0, 0.4]);
+            assert_eq!(rig.cover(), [0, green, 0, 102]);
+        }
+    }
+}

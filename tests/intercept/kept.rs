@@ -208,3 +208,31 @@ fn the_captured_position_is_no_part_of_the_program() {
         assert_eq!(rig.get_program_parameter_i32(program, TRANSFORM_FEEDBACK_VARYINGS), 0);
     }
 }
+
+#[test]
+fn the_oldest_context_sees_indices_that_were_mapped() {
+    let rig = Rig::new("gles2.0-bare", "");
+    strip(&rig);
+    for (indices, is_seen) in [(UNSEEN, false), (SEEN, true)] {
+        unsafe {
+            call!(rig, glMapBufferOES(ELEMENT_ARRAY_BUFFER => u32, WRITE_ONLY => u32) -> *mut [u16; 4])
+                .write(indices);
+            assert_eq!(call!(rig, glUnmapBufferOES(ELEMENT_ARRAY_BUFFER => u32) -> u8), 1);
+            let own = rig.headless.gl().map_buffer_range(ELEMENT_ARRAY_BUFFER, 0, 8, MAP_READ_BIT);
+            assert_eq!(own.cast::<[u16; 4]>().read(), indices);
+            rig.headless.gl().unmap_buffer(ELEMENT_ARRAY_BUFFER);
+        }
+        assert_eq!(green_after_strip(&rig) != 0, is_seen);
+    }
+}
+
+#[test]
+fn a_texture_that_gets_a_surface_after_an_image_is_measured_again() {
+    let rig = Rig::new("gl2.1-bare", "");
+    measure(&rig);
+    texture(&rig, 2);
+    assert_eq!(rig.cover()[0], 2);
+    // As `eglBindTexImage` would, which the app may not have got from the wrapped loader.
+    resize(rig.headless.gl(), 8);
+    assert_eq!(rig.cover()[0], 8);
+}

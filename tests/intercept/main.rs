@@ -2,9 +2,9 @@
 
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each block calls GL, and a rig's context is current")]
 
+mod advertised;
 #[path = "../support/allocations.rs"]
 mod allocations;
-mod advertised;
 mod contexts;
 mod costs;
 mod draws;
@@ -16,4 +16,3 @@ mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;
-

@@ -262,6 +262,93 @@ fn a_pipeline_has_its_polyfills() {
 }
 
 #[test]
+fn each_program_of_a_pipeline_may_be_polyfilled() {
+    let rig =
+        Rig::new("gl4.5", "draw-parameters dual-source framebuffer-fetch framebuffer-fetch-non-coherent");
+    let vertex = DRAW_ID[0]
+        .replace("out vec4 c;", "out gl_PerVertex { vec4 gl_Position; }; layout(location = 0) out vec4 c;");
+    let fragment = "#version 450
+        layout(location = 0) in vec4 c; layout(location = 0, index = 0) out vec4 a; layout(location = 0, index = 1) out vec4 b;
+        void main() { a = c; b = vec4(0.2); }";
+    unsafe {
+        let mut pipeline = 0;
+        call!(rig, glGenProgramPipelines(1 => i32, &mut pipeline => &mut u32));
+        call!(rig, glBindProgramPipeline(pipeline => u32));
+        for (ty, bit, source) in [(glow::VERTEX_SHADER, 1, &*vertex), (glow::FRAGMENT_SHADER, 2, fragment)] {
+            let source = std::ffi::CString::new(source).unwrap();
+            let program = call!(rig, glCreateShaderProgramv(ty => u32, 1 => i32, &source.as_ptr() => &*const c_char) -> u32);
+            call!(rig, glUseProgramStages(pipeline => u32, bit => u32, program => u32));
+            // The pipeline alone keeps it.
+            call!(rig, glDeleteProgram(program => u32));
+        }
+        rig.enable(glow::BLEND);
+        rig.blend_func(glow::SRC1_COLOR, glow::ONE_MINUS_SRC1_COLOR);
+    }
+    for _ in 0..2 {
+        rig.fill([1.0, 0.0, 0.0, 1.0]);
+        assert_eq!(rig.cover_twice(), [163, 51, 0, 255]);
+    }
+}
+
+#[test]
+fn a_polyfilled_uniform_is_listed_with_its_authors_type() {
+    let rig = Rig::new("gles3.0-bare", "");
+    let program = rig.program(
+        COVER,
+        "#version 330\nuniform sampler1D line; out vec4 o; void main() { o = texture(line, 0.5); }",
+    );
+    let uniform = unsafe { rig.get_active_uniform(program, 0) }.unwrap();
+    assert_eq!((&*uniform.name, uniform.utype), ("line", glow::SAMPLER_1D));
+}
+
+#[test]
+fn a_second_source_is_listed_as_the_driver_would() {
+    let outputs = |without| {
+        let rig = Rig::new("gl4.5", without);
+        let (program, mut count) = (rig.program(COVER, DUAL), 0);
+        let (name, list) = (program.0.get(), glow::PROGRAM_OUTPUT);
+        unsafe {
+            call!(rig, glGetProgramInterfaceiv(name => u32, list => u32, glow::ACTIVE_RESOURCES => u32, &mut count => &mut u32));
+            let properties = [glow::NAME_LENGTH, glow::TYPE, glow::LOCATION, glow::LOCATION_INDEX];
+            let mut all = Vec::from_iter(
+                (0..count).map(|index| rig.get_program_resource_i32(program, list, index, &properties)),
+            );
+            rig.expect_error(glow::NO_ERROR);
+            all.sort();
+            all
+        }
+    };
+    let native = outputs("");
+    assert_eq!((native.len(), outputs("dual-source")), (2, native));
+}
+
+#[test]
+fn a_link_waits_for_the_driver_only_when_its_outcome_is_needed() {
+    let rig = Rig::new("gl4.5", "draw-parameters");
+    let program = rig.unlinked(DRAW_ID[0], DRAW_ID[1]);
+    unsafe {
+        rig.link_program(program);
+        rig.get_program_completion_status(program);
+        assert!(!rig.log().contains("is translated"), "{}", rig.log());
+        rig.use_program(Some(program));
+    }
+    assert!(rig.log().contains("is translated"));
+    assert_eq!(rig.cover_twice(), GREEN);
+}
+
+#[test]
+fn a_shader_beyond_the_drivers_limits_still_fails() {
+    let rig = Rig::new("gl4.5", "");
+    for (ty, text) in [
+        (glow::COMPUTE_SHADER, "layout(local_size_x = 64, local_size_y = 64, local_size_z = 4) in;"),
+        (glow::FRAGMENT_SHADER, "layout(binding = 5000) uniform sampler2D picture;"),
+    ] {
+        let shader = rig.shader(ty, &format!("#version 450\n{text} void main() {{}}"));
+        assert!(!unsafe { rig.get_shader_compile_status(shader) }, "{text}");
+    }
+}
+
+#[test]
 fn a_debug_callback_hears_nothing_of_a_shader_that_is_translated() {
     let rig = Rig::new("gles3.2", "");
     unsafe {

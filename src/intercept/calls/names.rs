@@ -4,11 +4,11 @@
 use crate::Feature;
 use crate::intercept::context::Context;
 use crate::intercept::context::current::revalidate_context;
+use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::watch::STATE;
 use crate::runtime::gl::object::AnyObject;
 use crate::runtime::store::Change;
 use crate::runtime::store::names::{Container, Slot};
-use crate::intercept::entry::arguments::slice;
 use glow::HasContext;
 use std::num::NonZeroU32;
 
@@ -91,7 +91,10 @@ pub(super) fn delete<T: Into<AnyObject>>(cx: &Context, names: &[u32], kind: impl
     free_all(cx, names, &kind);
     let group = &cx.store().group;
     group.announce(Change::Names);
-    names.iter().filter_map(|name| object(*name, &kind)).for_each(|object| _ = group.objects().creations.remove(&object));
+    names
+        .iter()
+        .filter_map(|name| object(*name, &kind))
+        .for_each(|object| _ = group.objects().creations.remove(&object));
 }
 
 /// Follows a call that fills `slots` of a container.

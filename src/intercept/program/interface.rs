@@ -115,25 +115,22 @@ impl ResourceId {
             let len = if *property == glow::ACTIVE_VARIABLES { count() as usize } else { 1 };
             let Some(these) = values.split_off_mut(..len.min(values.len())) else { return };
             for value in these {
-                *value = match (*property, self.interface) {
-                    (glow::NAME_LENGTH, _) => self.name(cx).map_or(*value, |name| length_of(&name)),
-                    (glow::TYPE, _) => self.shape(cx).map_or(*value, |(ty, _)| ty as i32),
-                    (glow::ARRAY_SIZE, _) => self.shape(cx).map_or(*value, |(_, size)| size),
-                    (glow::LOCATION, glow::UNIFORM) => app_location(cx, self.program, *value),
-                    (glow::LOCATION, _) if is_second_source => 0,
-                    // The driver was asked for the location instead, which is negative for a built-in.
-                    (glow::LOCATION_INDEX, _) if cx.polyfills(Feature::DualSource) => {
-                        if is_second_source {
-                            1
-                        } else {
-                            (*value).min(0)
+                *value =
+                    match (*property, self.interface) {
+                        (glow::NAME_LENGTH, _) => self.name(cx).map_or(*value, |name| length_of(&name)),
+                        (glow::TYPE, _) => self.shape(cx).map_or(*value, |(ty, _)| ty as i32),
+                        (glow::ARRAY_SIZE, _) => self.shape(cx).map_or(*value, |(_, size)| size),
+                        (glow::LOCATION, glow::UNIFORM) => app_location(cx, self.program, *value),
+                        (glow::LOCATION, _) if is_second_source => 0,
+                        // The driver was asked for the location instead, which is negative for a built-in.
+                        (glow::LOCATION_INDEX, _) if cx.polyfills(Feature::DualSource) => {
+                            if is_second_source { 1 } else { (*value).min(0) }
                         }
-                    }
-                    (glow::ACTIVE_VARIABLES, glow::UNIFORM_BLOCK | glow::ATOMIC_COUNTER_BUFFER) => {
-                        app_index(cx, self.program, glow::UNIFORM, *value as u32) as i32
-                    }
-                    _ => *value,
-                };
+                        (glow::ACTIVE_VARIABLES, glow::UNIFORM_BLOCK | glow::ATOMIC_COUNTER_BUFFER) => {
+                            app_index(cx, self.program, glow::UNIFORM, *value as u32) as i32
+                        }
+                        _ => *value,
+                    };
             }
         }
     }

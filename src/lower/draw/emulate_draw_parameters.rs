@@ -56,22 +56,37 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     {
         cx.plan.add_step(Step::SeparateCommands);
     }
-    if b.stage == Stage::Fragment && cx.options.variant.skips_primitives {
+    if cx.options.variant.skips_primitives {
         skip_primitives(b, cx)?;
     }
     Ok(())
 }
 
-/// Discards the fragments of the primitives before the one that a uniform names.
+/// Discards the fragments of each primitive but the one whose provoking vertex a uniform names. `gl_PrimitiveID` won't
+/// do: to supply it, Mesa takes a strip apart, and so restarts the stipple at each line.
 fn skip_primitives(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    if b.input_layout.has(Key::EarlyFragmentTests) {
+    if cx.stages[..] != [Stage::Vertex, Stage::Fragment] {
+        return Err(
+            cx.unsupported(b.span, "a way to tell lines apart without a vertex shader in the same program")
+        );
+    } else if b.input_layout.has(Key::EarlyFragmentTests) {
         return Err(cx.unsupported(b.layout_span, "a way to keep discarded fragments from the early tests"));
     }
-    let id = b.builtin_variable("gl_PrimitiveID", cx.caps);
-    let first = cx.helper(b, Helper::FirstPrimitive, "glfit_first_primitive", Type::INT);
-    let (id, first) = (b.var(id), b.var(first));
-    let condition = b.binary(id, BinaryOp::Less, first);
-    b.prepend_to_main(vec![Stmt::If(vec![(condition, vec![Stmt::Discard])], Block::new())]);
+    let storage = if b.stage == Stage::Vertex { Storage::Out } else { Storage::In };
+    let vertex = Variable::new(cx.shared_name(b.names, "glfit_vertex"), Type::INT, storage, b.span);
+    let vertex = b.add_global(vertex);
+    let statement = if b.stage == Stage::Vertex {
+        let id = b
+            .find_builtin(BuiltinVar::VertexId)
+            .unwrap_or_else(|| b.builtin_variable("gl_VertexID", cx.caps));
+        let id = b.var(id);
+        Stmt::Expr(b.store(vertex, id))
+    } else {
+        let drawn = cx.helper(b, Helper::ProvokingVertex, "glfit_provoking_vertex", Type::INT);
+        let (vertex, drawn) = (b.var(vertex), b.var(drawn));
+        Stmt::If(vec![(b.binary(vertex, BinaryOp::NotEqual, drawn), vec![Stmt::Discard])], Block::new())
+    };
+    b.prepend_to_main(vec![statement]);
     Ok(())
 }
 

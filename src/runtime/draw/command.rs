@@ -99,7 +99,7 @@ impl<'a> Submitter<'a> {
             shift.first_instance = std::mem::take(&mut call.command.first_instance);
         }
         self.rewriter.release();
-        let stippled = split.take_if(|_| job.has(Helper::FirstPrimitive));
+        let stippled = split.take_if(|_| job.has(Helper::ProvokingVertex));
         let projection = split.as_ref().and_then(|split| self.projection(command, split));
         let splits_for = split.as_ref().map(|split| split.feature);
         shift.vertices = self.arrange_vertices(&mut call, splits_for, projection)?;
@@ -159,30 +159,46 @@ impl<'a> Submitter<'a> {
         split: &mut Split,
     ) -> Result<(), DrawError> {
         /// The work grows with the square of this.
-        const MOST_VERTICES: usize = 4096;
+        const MOST_LINES: usize = 4097;
         let job = self.job;
         if !self.rewriter.is_bound() {
             let (ty, _) = self.rewriter.rewrite(&call.command, 0, None, split.feature)?;
             (call.indices, call.command.first) = (Some(Indices { ty, offset: 0 }), 0);
         }
-        if self.rewriter.vertices().split(|it| *it == RESTART).any(|run| run.len() > MOST_VERTICES) {
-            let cause = "a stippled strip of more than 4,096 vertices can't be drawn line by line";
+        let is_first = job.driver.has(Feature::ProvokingVertex)
+            && job.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION;
+        // The vertices that provoke a run's lines, in their order.
+        let provoking = |run: &[u32]| {
+            let closes = call.mode == glow::LINE_LOOP && run.len() > 1;
+            let lines = run.len().saturating_sub(1) + usize::from(closes);
+            Vec::from_iter(run.iter().copied().cycle().skip(usize::from(!is_first)).take(lines))
+        };
+        let runs = Vec::from_iter(
+            self.rewriter.vertices().split(|it| *it == RESTART).map(|run| (run.len() as u32, provoking(run))),
+        );
+        for (_, lines) in &runs {
+            let cause = match lines.len() {
+                MOST_LINES.. => "a stippled strip of more than 4,096 vertices can't be drawn line by line",
+                len if len > rustc_hash::FxHashSet::from_iter(lines).len() => {
+                    "a stippled strip that repeats an index can't be drawn line by line"
+                }
+                _ => continue,
+            };
             return Err(DrawError::Unsupported { feature: split.feature, cause });
         }
         for instances_done in 0..instances {
             self.start_at(instances_done, shift)?;
             let (mut start, mut lines_done) = (0, 0);
-            for len in self.rewriter.vertices().split(|it| *it == RESTART).map(|run| run.len() as u32) {
+            for (len, lines) in &runs {
                 job.set(Helper::PrimitiveIdOffset, lines_done);
-                let closing = (call.mode == glow::LINE_LOOP && len > 1).then_some((glow::LINE_LOOP, len));
-                for ((mode, count), line) in
-                    (2..=len).map(|count| (glow::LINE_STRIP, count)).chain(closing).zip(0..)
-                {
-                    job.set(Helper::FirstPrimitive, line);
-                    (split.piece)(None, &mut || Call { mode, ..call }.part(start, count).make(job))?;
-                    lines_done += 1;
+                for (count, vertex) in (2..).zip(lines) {
+                    let mode = if count > *len { glow::LINE_LOOP } else { glow::LINE_STRIP };
+                    job.set(Helper::ProvokingVertex, (*vertex as i32).wrapping_add(call.command.base_vertex));
+                    (split.piece)(None, &mut || {
+                        Call { mode, ..call }.part(start, count.min(*len)).make(job)
+                    })?;
                 }
-                start += len + 1;
+                (start, lines_done) = (start + len + 1, lines_done + lines.len() as i32);
             }
         }
         Ok(())
