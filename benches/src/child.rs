@@ -20,6 +20,7 @@ pub enum Child {
     Start { cache: Option<PathBuf> },
     Multiview,
     DualSource,
+    DualSourceLink,
     Memory { shape: scale::Shape, times: usize },
 }
 
@@ -33,6 +34,7 @@ impl Child {
             Self::Memory { shape, times } => vec![scale::peak_memory(shape, times)?],
             Self::Link => return link::cold_here(),
             Self::DualSource => return draw::dual_source_here(),
+            Self::DualSourceLink => return draw::dual_source_link_here(),
             Self::Multiview => return draw::multiview_here(),
         };
         numbers.iter().for_each(|number| println!("{number}"));

@@ -63,6 +63,8 @@ enum Rows {
     Multiview,
     /// Dual-source blending with no overlap
     DualSource,
+    /// A cold link of a polyfilled dual-source program
+    DualSourceLink,
     /// Dual-source blending and fetch, exact
     Exact,
     /// `glfit test` on piglit's tests
@@ -85,6 +87,7 @@ impl Rows {
             Self::DrawParameters => draw::parameters(),
             Self::Multiview => draw::multiview(),
             Self::DualSource => draw::dual_source(),
+            Self::DualSourceLink => draw::dual_source_link(),
             Self::Exact => draw::exact(),
             Self::Runner => runner::piglit(),
         }

@@ -1,9 +1,9 @@
 //! Draws: native ones, and each polyfill against what it stands in for. Both sides must give one picture.
 
 use crate::child;
-use crate::measure::{Clock, Goal, alternate, report};
+use crate::measure::{Clock, Goal, alternate, pair, report};
 use crate::scene::{Layout, SIZE, Scene, plain_program};
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 use glfit::caps::GpuVendor;
 use glfit::state::Queried;
 use glfit::{BlendFactors, Draw, DrawCommand, Feature, IndexType, Polyfill, ViewAttachment};
@@ -209,24 +209,16 @@ fn blend(scene: &Scene) -> Result<()> {
     Ok(scene.shim.blend_func(BlendFactors::new(SRC1_COLOR, ONE_MINUS_SRC1_COLOR))?)
 }
 
-/// The shader can also read its destination, for the draws that two passes can't get right. Mesa 22's
-/// llvmpipe runs that code at every pixel, though its branch isn't taken.
 pub fn dual_source() -> Result<()> {
     dual_source_here()?;
-    let without = [NO_SECOND_SOURCE, &["fetch-barrier", "sampled-target", "destination-copy"]].concat();
-    no_overlap("… with the rungs that read the destination hidden", &without)?;
     on_mesa_26("dual-source")
 }
 
 pub fn dual_source_here() -> Result<()> {
-    no_overlap("Dual-source by `two-pass` with no overlap, 1,000 triangles", NO_SECOND_SOURCE)
-}
-
-fn no_overlap(measure: &str, without: &[&str]) -> Result<()> {
     let duel = Duel {
-        measure: measure.into(),
+        measure: "Dual-source by `two-pass` with no overlap, 1,000 triangles".into(),
         polyfill: Polyfill::TwoPass,
-        without,
+        without: NO_SECOND_SOURCE,
         shaders: [VERTEX, TWO_SOURCES],
         triangles: 1000,
         layout: Layout::Apart,
@@ -234,6 +226,72 @@ fn no_overlap(measure: &str, without: &[&str]) -> Result<()> {
         goal: Goal::AtMost(2.2),
     };
     duel.run(blend)
+}
+
+pub fn dual_source_link() -> Result<()> {
+    print!("{}", child::output(child::command("dual-source-link").envs(super::link::NO_DRIVER_CACHE))?);
+    Ok(())
+}
+
+/// A draw links a variant for its blend function, so the time until the first is shown as well.
+pub fn dual_source_link_here() -> Result<()> {
+    let native = Scene::open(&[])?;
+    native.triangles(1, Layout::Apart);
+    blend(&native)?;
+    for (polyfill, without) in
+        [(Polyfill::TwoPass, NO_SECOND_SOURCE), (Polyfill::ExtFetch, &NO_SECOND_SOURCE[..1])]
+    {
+        let lesser = Scene::open(without)?;
+        lesser.triangles(1, Layout::Apart);
+        blend(&lesser)?;
+        let (mut links, mut draws) = (Vec::new(), Vec::new());
+        for round in 0..41 {
+            // The driver also keeps shaders in memory, and must have seen neither before.
+            let (vertex, fragment) = (
+                VERTEX.replace("9.0", &format!("9.{round:02}1")),
+                TWO_SOURCES.replace("= 0.5", &format!("= 0.5{round:02}1")),
+            );
+            let (mut ours, mut theirs) = (None, None);
+            let link = pair(
+                round,
+                || lesser.time(Clock::Process, || ours = lesser.program([&vertex, &fragment]).ok()),
+                || {
+                    native.time(Clock::Process, || {
+                        theirs = Some(plain_program(native.gl(), [&vertex, &fragment]))
+                    })
+                },
+            );
+            let ours = ours.context("the program is refused")?;
+            // SAFETY: each scene's context is current while it is timed, and has three vertices.
+            let draw = unsafe {
+                pair(
+                    round,
+                    || {
+                        lesser.time(Clock::Process, || {
+                            lesser.shim.draw(&ours, &Draw::arrays(TRIANGLES, 0..3)).unwrap()
+                        })
+                    },
+                    || {
+                        native.time(Clock::Process, || {
+                            native.gl().use_program(theirs);
+                            native.gl().draw_arrays(TRIANGLES, 0, 3);
+                        })
+                    },
+                )
+            };
+            ensure!(ours.plan().supports(polyfill), "the program doesn't take `{polyfill}`");
+            links.push(link);
+            draws.push([link[0] + draw[0], link[1] + draw[1]]);
+        }
+        report(
+            &format!("Cold link of a dual-source program for `{polyfill}`"),
+            "native, its cache off",
+            &links,
+            Goal::AtMost(1.5),
+        );
+        report("… until its first blended draw is done", "native, its cache off", &draws, Goal::None);
+    }
+    Ok(())
 }
 
 pub fn exact() -> Result<()> {

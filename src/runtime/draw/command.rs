@@ -178,7 +178,7 @@ impl<'a> Submitter<'a> {
         );
         for (_, lines) in &runs {
             let cause = match lines.len() {
-                MOST_LINES.. => "a stippled strip of more than 4,096 vertices can't be drawn line by line",
+                MOST_LINES.. => "a stippled strip of more than 4,096 lines can't be drawn line by line",
                 len if len > rustc_hash::FxHashSet::from_iter(lines).len() => {
                     "a stippled strip that repeats an index can't be drawn line by line"
                 }
