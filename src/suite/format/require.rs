@@ -31,11 +31,20 @@ pub struct Requirements {
     pub needs: Vec<Need>,
     /// The features, rungs and extensions to hide.
     pub without: Vec<String>,
+    /// Whether the wrapped loader must translate even a program that the driver takes as written.
+    pub translated: bool,
 }
 
 impl Default for Requirements {
     fn default() -> Self {
-        Self { dialect: None, es: false, size: [250, 250], needs: Vec::new(), without: Vec::new() }
+        Self {
+            dialect: None,
+            es: false,
+            size: [250, 250],
+            needs: Vec::new(),
+            without: Vec::new(),
+            translated: false,
+        }
     }
 }
 
@@ -73,6 +82,7 @@ impl Requirements {
                 }
             },
             "WITHOUT" => self.without.extend(std::iter::from_fn(|| w.optional()).map(String::from)),
+            "TRANSLATED" => self.translated = true,
             "INT" => {
                 let name = w.word("a limit's name")?;
                 self.limit(name, w)?;

@@ -110,7 +110,7 @@ pub fn run(
         Err(error) => return stopped(Stop::Fail(format!("{}: WITHOUT: {error}", job.path.display()))),
     };
 
-    let door = match open_door(context, &caps, setup, &hidden) {
+    let door = match open_door(context, &caps, setup, &hidden, script.requirements.translated) {
         Ok(door) => door,
         Err(stop) => return stopped(stop),
     };
@@ -156,11 +156,17 @@ pub fn run(
 }
 
 #[cfg_attr(not(all(feature = "intercept", not(webgl))), expect(unused_variables))]
-fn open_door(context: &Rc<Headless>, caps: &Caps, setup: &Setup, hidden: &[Hidden]) -> Done<Rc<dyn Door>> {
+fn open_door(
+    context: &Rc<Headless>,
+    caps: &Caps,
+    setup: &Setup,
+    hidden: &[Hidden],
+    translate_all: bool,
+) -> Done<Rc<dyn Door>> {
     match setup.wrapped {
         false => Ok(Rc::new(platform::shim(context, caps.clone())?)),
         #[cfg(all(feature = "intercept", not(webgl)))]
-        true => Ok(Rc::new(door::app::App::new(context.clone(), setup, hidden)?)),
+        true => Ok(Rc::new(door::app::App::new(context.clone(), setup, hidden, translate_all)?)),
         #[cfg(not(all(feature = "intercept", not(webgl))))]
         true => fail("the wrapped loader needs a native context, and the cargo feature `intercept`"),
     }

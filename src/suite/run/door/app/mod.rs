@@ -43,12 +43,12 @@ fn needs_shim<T>(what: &str) -> Done<T> {
 
 impl App {
     /// `context` must be current and new: one that the wrapped loader has met keeps its settings.
-    pub fn new(context: Rc<Headless>, setup: &Setup, hidden: &[Hidden]) -> Done<Self> {
-        if setup.profile.is_some() {
-            return needs_shim("a saved profile");
-        }
+    pub fn new(context: Rc<Headless>, setup: &Setup, hidden: &[Hidden], translate_all: bool) -> Done<Self> {
+        let device =
+            setup.profile.as_deref().map(Caps::from_json).transpose().map_err(|error| error.to_string())?;
         intercept::configure(Settings::default().with(|settings| {
-            settings.context = setup.request.name;
+            (settings.context, settings.device) = (setup.request.name, device);
+            settings.translate_all = translate_all;
             settings.without = [&setup.request.without, hidden].concat();
         }));
         // SAFETY: a worker's contexts come from one GL library, and this one is current.
