@@ -7,19 +7,10 @@ use super::*;
 use crate::{Caps, Code, DiagnosticKind, Options, Source, Stage};
 use std::borrow::Cow;
 
-/// Who wrote a program's GLSL.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Authorship {
-    Author,
-    /// naga, whose `#version` and `#extension` lines can't be relied on.
-    Generated,
-}
-
 /// One run of the front end: what goes in, and what is kept for reporting.
 pub struct Job<'a> {
     caps: &'a Caps,
     pub(super) options: &'a Options,
-    authorship: Authorship,
     pub(super) reading: Reading,
     /// What the sources have turned out to be.
     pub(super) found: Form,
@@ -40,11 +31,10 @@ pub struct Job<'a> {
 }
 
 impl<'a> Job<'a> {
-    pub fn new(caps: &'a Caps, options: &'a Options, authorship: Authorship) -> Self {
+    pub fn new(caps: &'a Caps, options: &'a Options) -> Self {
         Self {
             caps,
             options,
-            authorship,
             reading: Reading::default(),
             found: Form::default(),
             lacks_version: false,
@@ -54,7 +44,7 @@ impl<'a> Job<'a> {
             defines_unread: true,
             overrides: Vec::new(),
             files: Files::default(),
-            report: Report::new(options.strict && authorship == Authorship::Author),
+            report: Report::new(options.strict),
         }
     }
 
@@ -66,21 +56,12 @@ impl<'a> Job<'a> {
             found: reading.form,
             has_target,
             defines_unread,
-            ..Self::new(self.caps, self.options, self.authorship)
-        }
-    }
-
-    /// Adds the one shader `source` to `program` as a whole stage, which is still to be linked with the others.
-    #[cfg(feature = "spirv")]
-    pub fn add_stage(&mut self, source: &'a Source, program: &mut Program) {
-        let Code::Glsl(stage, _) = source.code else { return };
-        if let Some(linkage) = self.read_stage(stage, &[source], program) {
-            link::finish_stage(&mut program.builder(program.shaders.len() - 1), &linkage, &mut self.report);
+            ..Self::new(self.caps, self.options)
         }
     }
 
     pub(super) fn is_lenient(&self) -> bool {
-        !self.report.strict && self.authorship == Authorship::Author
+        !self.report.strict
     }
 
     /// Preprocesses `sources` as one shader, and returns it with the place of its start.
@@ -102,7 +83,6 @@ impl<'a> Job<'a> {
         }
         let base = self.files.0[*files.first()?].base;
         let start = Span { start: base, end: base };
-        let generated = self.authorship == Authorship::Generated;
         let is_shadertoy = self.is_shadertoy(stage);
         let mut defines = Cow::from(&self.options.defines);
         if is_shadertoy && defines.iter().all(|(name, _)| name != shadertoy::MACRO.0) {
@@ -117,11 +97,10 @@ impl<'a> Job<'a> {
             defines: &defines,
             includes: self.options.includes.as_deref(),
             dialect: match self.options.default_version {
-                _ if generated => Dialect::everything(),
                 _ if is_shadertoy => Dialect::new(shadertoy::VERSION),
                 version => version.map_or(self.reading.guess, Dialect::new),
             },
-            generated,
+            generated: false,
             caps: self.has_target.then_some(self.caps),
             defines_unread: self.defines_unread,
             unlisted: &self.options.unlisted,
@@ -129,7 +108,7 @@ impl<'a> Job<'a> {
         let mut unit = preprocess(&files, settings, &mut self.files, names, &mut self.report)?;
         if is_shadertoy {
             shadertoy::complete(&mut unit, names, start);
-        } else if !unit.has_version && !generated {
+        } else if !unit.has_version {
             self.lacks_version = true;
             if self.options.default_version.is_none() {
                 let message = format!("with no `#version`, this is read as {}", self.reading.guess.version);

@@ -30,14 +30,14 @@ mod validate;
 
 pub use aggregates::{Array, ArrayId, Member, Struct, StructId, StructKind, Types};
 pub use builtins::{Builtin, BuiltinVar, Era, Gate, Passing, Signature, VariableRow};
-pub use compile::{Authorship, Job, check, compile, import};
+pub use compile::{Job, check, compile, import};
 pub use dialect::Dialect;
 #[cfg(feature = "wgsl")]
 pub use files::line_starts;
 pub use files::{Files, Span};
 pub use fold::Value;
 pub use layout::{BlockLayout, Packing};
-#[cfg(feature = "spirv")]
+#[cfg(feature = "wgsl")]
 pub use link::check_layout;
 pub use link::link_stages;
 pub use names::{Name, NameMap, Names};

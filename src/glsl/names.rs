@@ -125,6 +125,12 @@ impl Names {
         self.intern(&free)
     }
 
+    /// A free name that begins as `name` does.
+    pub fn another(&mut self, name: Name) -> Name {
+        let stem = self[name].to_owned();
+        self.fresh(&stem)
+    }
+
     /// The built-in function of this name, in any dialect.
     pub fn builtin(&self, name: Name) -> Option<Builtin> {
         self.entries[name.0 as usize].builtin

@@ -6,7 +6,7 @@
 
 use super::{Lowering, PASSES, run};
 use crate::caps::{Driver, GlslVersion, Workaround};
-use crate::glsl::{self, Authorship, Job, Program};
+use crate::glsl::{self, Job, Program};
 use crate::plan::{Conventions, DepthRate};
 use crate::{Caps, Diagnostics, Options, Plan, Reflection, SmallFloats, Source, Stage};
 use serde_json::{Value, json};
@@ -83,7 +83,7 @@ fn describe(program: &mut Program, cx: &Lowering) -> String {
 /// The program of `input` before and after the pass at `position`.
 fn before_and_after(position: usize, input: &str) -> [String; 2] {
     let ((caps, options, conventions), sources) = (setting(input.lines().next().unwrap()), sources(input));
-    let mut job = Job::new(&caps, &options, Authorship::Author);
+    let mut job = Job::new(&caps, &options);
     let states = glsl::compile(&sources, &mut job).map(|mut program| {
         let mut cx = Lowering::new(&caps, &options, conventions, &mut job.report);
         [0..position, position..position + 1].map(|passes| {

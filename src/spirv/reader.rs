@@ -14,9 +14,6 @@ use smallvec::SmallVec;
 use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
 use std::rc::Rc;
 
-/// The most bytes that are kept of a name, within GLSL.
-const LONGEST_NAME: usize = 64;
-
 /// A local that holds one value for as long as that is needed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Held {
@@ -134,19 +131,8 @@ impl<'m> Reader<'_, 'm, '_> {
         let target = target.into();
         let name = self.module.name_of(target).unwrap_or_default();
         // glslang puts a function's parameters in its name.
-        let words = name
-            .split('(')
-            .next()
-            .unwrap_or_default()
-            .split(|it: char| !it.is_ascii_alphanumeric() && it != '_');
-        let mut text = Vec::from_iter(words.filter(|word| !word.is_empty())).join("_");
-        text.truncate(LONGEST_NAME);
-        if text.is_empty() {
-            text = format!("{fallback}{}", target.1.unwrap_or(target.0));
-        } else if text.starts_with(|it: char| it.is_ascii_digit()) || text.starts_with("gl_") {
-            text.insert(0, '_');
-        }
-        self.b.names.intern(&text)
+        let name = name.split('(').next().unwrap_or_default();
+        vulkan::code::identifier(self.b.names, name, || format!("{fallback}{}", target.1.unwrap_or(target.0)))
     }
 
     /// Follows the instructions that only say where the code came from. Returns whether this is one.

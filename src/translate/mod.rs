@@ -3,20 +3,17 @@
 mod includes;
 mod inputs;
 mod limits;
+#[cfg(feature = "wgsl")]
+mod modules;
 mod pipeline;
 pub(crate) mod quote;
 #[cfg(test)]
 mod round_trip;
-#[cfg(feature = "spirv")]
-mod spirv;
 mod unread;
 mod vulkan;
-#[cfg(feature = "wgsl")]
-mod wgsl;
 
 pub(crate) use {includes::noting_includes, inputs::Inputs};
 
-use crate::plan::Conventions;
 use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Plan, Reflection, Source, Stage};
 use serde::{Deserialize, Serialize};
 
@@ -70,7 +67,7 @@ pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<T
 fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
     let is_glsl = |source: &Source| matches!(source.code, Code::Glsl(..));
     let Some(module) = sources.iter().find(|source| !is_glsl(source)) else {
-        return pipeline::fit(sources, caps, options, Conventions::Gl);
+        return pipeline::fit(sources, caps, options);
     };
     if let Some(glsl) = sources.iter().find(|source| is_glsl(source)) {
         let message = format!("`{}` is GLSL and `{}` isn't", glsl.name, module.name);
@@ -80,9 +77,9 @@ fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation
     let module = sources.iter().find(|source| matches!(source.code, Code::SpirV(_))).unwrap_or(module);
     match module.code {
         #[cfg(feature = "wgsl")]
-        Code::Wgsl(_) => wgsl::translate(sources, caps, options),
+        Code::Wgsl(_) => modules::translate(sources, caps, options),
         #[cfg(feature = "spirv")]
-        _ => spirv::translate(sources, caps, options),
+        _ => modules::translate(sources, caps, options),
         #[cfg(not(feature = "spirv"))]
         _ => Err(lacks_reader(module)),
     }
@@ -95,7 +92,7 @@ pub fn check(source: &Source, options: &Options) -> Result<Vec<Diagnostic>, Diag
     match source.code {
         Code::Glsl(stage, _) => pipeline::check(stage, source, options),
         #[cfg(feature = "spirv")]
-        Code::SpirV(ref bytes) => spirv::check(&source.name, bytes).map(|()| Vec::new()),
+        Code::SpirV(ref bytes) => modules::check(&source.name, bytes).map(|()| Vec::new()),
         _ => entry_points(source).map(|_| Vec::new()),
     }
 }
@@ -105,9 +102,9 @@ pub fn entry_points(source: &Source) -> Result<Vec<(Stage, String)>, Diagnostics
     match &source.code {
         Code::Glsl(..) => Ok(Vec::new()),
         #[cfg(feature = "spirv")]
-        Code::SpirV(bytes) => spirv::entry_points(&source.name, bytes),
+        Code::SpirV(_) => modules::entry_points(source),
         #[cfg(feature = "wgsl")]
-        Code::Wgsl(text) => Ok(crate::wgsl::summary(&crate::wgsl::Input::of(source, text))?.entry_points),
+        Code::Wgsl(_) => modules::entry_points(source),
         #[cfg(not(feature = "spirv"))]
         _ => Err(lacks_reader(source)),
     }

@@ -3,25 +3,16 @@
 use super::{TranslatedShader, Translation, unread, vulkan};
 use crate::caps::GlslVersion;
 use crate::glsl::limits::OUTPUT_BYTES;
-use crate::glsl::{self, Authorship, Files, Job, Program, Shader};
+use crate::glsl::{self, Files, Job, Program, Shader};
 use crate::lower::{Lowering, keep_depth_modes, lower};
 use crate::plan::Conventions;
 use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
 
-/// Fits GLSL sources to `caps`. With [`Conventions::WebGpu`], they are naga's output.
-pub(super) fn fit(
-    sources: &[Source],
-    caps: &Caps,
-    options: &Options,
-    conventions: Conventions,
-) -> Result<Translation, Diagnostics> {
-    let authorship = match conventions {
-        Conventions::Gl => Authorship::Author,
-        Conventions::WebGpu => Authorship::Generated,
-    };
+/// Fits GLSL sources to `caps`.
+pub(super) fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
     let attempt = |defines_unread| {
         let compile = || {
-            let mut job = Job::new(caps, options, authorship);
+            let mut job = Job::new(caps, options);
             job.defines_unread = defines_unread;
             (glsl::compile(sources, &mut job), job)
         };
@@ -31,12 +22,12 @@ pub(super) fn fit(
             return (vulkan::finish(program, job, caps, options), unread);
         }
         if let Some(older) = program.as_ref().and_then(|it| keep_depth_modes::older_target(it, caps)) {
-            match finish(program, job, &older, options, conventions) {
+            match finish(program, job, &older, options, Conventions::Gl) {
                 Ok(it) if keep_depth_modes::costs_nothing(&it.plan) => return (Ok(it), unread),
                 _ => (program, job) = compile(),
             }
         }
-        (finish(program, job, caps, options, conventions), unread)
+        (finish(program, job, caps, options, Conventions::Gl), unread)
     };
     let (outcome, unread) = attempt(true);
     outcome.or_else(|errors| unread::recover(errors, &unread, || attempt(false).0))
@@ -101,7 +92,7 @@ pub(super) fn check(
 ) -> Result<Vec<Diagnostic>, Diagnostics> {
     // Only the values of constants such as `gl_MaxDrawBuffers` come from this.
     let caps = Caps::minimum(GlslVersion::desktop(460));
-    let mut job = Job::new(&caps, options, Authorship::Author);
+    let mut job = Job::new(&caps, options);
     glsl::check(stage, source, &mut job);
     let has_failed = job.report.errors() > 0;
     let diagnostics = job.report.finish(&job.files);

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 /// The tree of `sources`, lowered for `caps` or as it is read.
 fn tree(sources: &[Source], caps: &Caps, lowered: bool) -> Program {
     let options = Options { strict: !lowered, separable: !lowered, ..Options::default() };
-    let mut job = Job::new(caps, &options, Authorship::Author);
+    let mut job = Job::new(caps, &options);
     let mut program = compile(sources, &mut job);
     if let (Some(program), true) = (&mut program, lowered) {
         lower(program, &mut Lowering::new(caps, &options, Conventions::Gl, &mut job.report));

@@ -18,7 +18,9 @@ struct Buffer {
 
 #[derive(Default)]
 pub struct Pipeline {
-    stages: Vec<Stage>,
+    /// The stages in which y points down.
+    flipped: Vec<Stage>,
+    any_vertex: FxHashSet<(Stage, VarId)>,
     /// The names of the interface. Vulkan matches nothing by name, so no two things may have one.
     taken: FxHashSet<Name>,
     bound: Vec<(VarId, Use)>,
@@ -39,7 +41,9 @@ impl Pipeline {
         caps: &Caps,
         options: &Options,
     ) -> Result<(), Problem> {
-        self.stages.push(b.stage);
+        self.flipped.extend((!declarations.y_points_up).then_some(b.stage));
+        self.any_vertex.extend(declarations.any_vertex.iter().map(|id| (b.stage, *id)));
+        work_group::check_size(b, caps)?;
         packed::run(b, &mut declarations)?;
         self.bound.extend(textures::combine(b, &mut declarations)?);
         self.claim_names(b);
@@ -61,7 +65,8 @@ impl Pipeline {
                 continue;
             };
             let block = b.types.block(b[*id].ty).expect("only a block has a layout");
-            let size = placement.size(Type::Struct(block), b.types);
+            let stated = declarations.sizes.get(id).map(|size| u64::from(*size));
+            let size = stated.unwrap_or_else(|| placement.size(Type::Struct(block), b.types));
             if size > u64::from(MOST_BYTES) {
                 return Err(Problem::limit(b[*id].span, "the size in bytes of this block", MOST_BYTES));
             }
@@ -95,7 +100,7 @@ impl Pipeline {
         let mut claim = |names: &mut Names, name: Name| match self.taken.insert(name) {
             true => name,
             false => {
-                let fresh = names.fresh(&names[name].to_owned());
+                let fresh = names.another(name);
                 self.taken.insert(fresh);
                 fresh
             }
@@ -114,11 +119,6 @@ impl Pipeline {
                 pending.extend(b.types[id].members.iter().map(|member| member.ty));
             }
         }
-    }
-
-    /// What the stages so far need binding points for.
-    pub fn uses(&self) -> impl Iterator<Item = &Use> {
-        self.bound.iter().map(|(_, wanted)| wanted)
     }
 
     /// The tree's name for the output that the author would capture as `name`.
@@ -141,15 +141,15 @@ impl Pipeline {
         })
     }
 
-    /// Links `program`, which may have stages from naga's text too.
-    pub fn link(
+    /// Links `program`, and numbers its binding points.
+    pub fn link<'c>(
         &mut self,
         program: &mut Program,
-        slots: &mut Slots,
-        caps: &Caps,
+        caps: &'c Caps,
         options: &Options,
         report: &mut Report,
-    ) -> Result<(), Problem> {
+    ) -> Result<Slots<'c>, Problem> {
+        let mut slots = Slots::assign(self.bound.iter().map(|(_, wanted)| wanted), caps);
         let last = conventions::last_before_rasteriser(program);
         for at in 0..program.shaders.len() {
             let b = &mut program.builder(at);
@@ -161,16 +161,14 @@ impl Pipeline {
                     .map_err(|it| Problem::error(DiagnosticKind::Limit, b[*id].span, it))?;
                 b[*id].qualifiers.layout.set(Key::Binding, slot);
             }
-            if self.stages.contains(&b.stage) {
-                conventions::adapt(b, last == Some(at), caps);
-            }
+            conventions::adapt(b, last == Some(at) && self.flipped.contains(&b.stage), caps);
             if at > 0 {
                 varyings::match_ends(program, at)?;
             }
         }
         link_stages(program, options, report);
-        self.state = FixedState::of(program, |stage| self.stages.contains(&stage), caps)?;
-        Ok(())
+        self.state = FixedState::of(program, &self.any_vertex, caps, options)?;
+        Ok(slots)
     }
 
     /// Turns the reflection of the tree into that of the author's modules.

@@ -1,8 +1,29 @@
-//! Starts work-group memory at zero. The invocations share the elements of each array.
+//! A work group's size and its memory.
 
-use crate::Caps;
+use crate::caps::Limit;
 use crate::glsl::*;
+use crate::{Caps, DiagnosticKind};
 
+pub fn check_size(b: &Builder, caps: &Caps) -> Result<(), Problem> {
+    let sides = [
+        (Key::LocalSizeX, Limit::MaxComputeWorkGroupSizeX),
+        (Key::LocalSizeY, Limit::MaxComputeWorkGroupSizeY),
+        (Key::LocalSizeZ, Limit::MaxComputeWorkGroupSizeZ),
+    ];
+    // A limit of 0 means that the stage is missing, which is refused later.
+    for (key, limit) in sides.into_iter().filter(|(_, limit)| caps.limit(*limit) > 0) {
+        if let Some(side) = b.input_layout.get(key).filter(|side| i64::from(*side) > caps.limit(limit)) {
+            let message = format!(
+                "a work group's side of {side} exceeds the target's {} (`{limit}`)",
+                caps.limit(limit)
+            );
+            return Err(Problem::error(DiagnosticKind::Limit, b.shader.span, message));
+        }
+    }
+    Ok(())
+}
+
+/// Starts `zeroed` at zero. The invocations share the elements of each array.
 pub fn zero(b: &mut Builder, zeroed: &[VarId], caps: &Caps) {
     if zeroed.is_empty() {
         return;
@@ -12,11 +33,19 @@ pub fn zero(b: &mut Builder, zeroed: &[VarId], caps: &Caps) {
     let invocations = sides.into_iter().fold(1_u32, u32::saturating_mul).min(1 << 20);
     let own = b.builtin_variable("gl_LocalInvocationIndex", caps);
     let mut statements = Block::new();
-    for &id in zeroed {
-        let counter = b.new_local("glfit_i", Type::INT);
-        let (mut place, mut body) = (b.var(id), Block::new());
-        let count = b.part_count_or_one(id);
-        if b[id].ty.is_array() {
+    let mut places = Vec::from_iter(zeroed.iter().rev().map(|id| b.var(*id)));
+    while let Some(mut place) = places.pop().filter(|_| b.check_growth().is_ok()) {
+        let (ty, mut count) = (b[place].ty, 1);
+        if !ty.is_array() && b.types.contents(ty).array {
+            for position in (0..b.part_count(ty)).rev() {
+                let whole = b.copy(place);
+                places.push(b.part(whole, position));
+            }
+            continue;
+        }
+        let (counter, mut body) = (b.new_local("glfit_i", Type::INT), Block::new());
+        if ty.is_array() {
+            count = b.part_count(ty);
             let index = b.var(counter);
             place = b.index(place, index);
         }

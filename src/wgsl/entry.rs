@@ -1,15 +1,14 @@
-//! Chooses one entry point for each stage.
+//! A module's entry points.
 
 use super::read::Parsed;
 use super::{Input, overrides};
-use crate::vulkan::entry::{self, Candidate};
 use crate::{Diagnostic, DiagnosticKind, Options, Stage};
 use naga::valid::{FunctionInfo, ModuleInfo};
 use naga::{EntryPoint, GlobalVariable, Handle, Module, ShaderStage, Span};
 use std::borrow::Cow;
 
 /// A chosen entry point, in a module that has no overrides left.
-pub(super) struct Entry<'m, 'a> {
+pub(crate) struct Entry<'m, 'a> {
     pub input: &'a Input<'a>,
     pub module: Cow<'m, Module>,
     pub info: Cow<'m, ModuleInfo>,
@@ -43,7 +42,7 @@ impl Entry<'_, '_> {
     }
 }
 
-pub(super) fn stage_of(point: &EntryPoint) -> Option<Stage> {
+fn stage_of(point: &EntryPoint) -> Option<Stage> {
     match point.stage {
         ShaderStage::Vertex => Some(Stage::Vertex),
         ShaderStage::Fragment => Some(Stage::Fragment),
@@ -52,33 +51,28 @@ pub(super) fn stage_of(point: &EntryPoint) -> Option<Stage> {
     }
 }
 
-/// The entry points of the program, in pipeline order.
-pub(super) fn choose<'m, 'a>(
-    modules: &'m [Parsed<'a>],
-    options: &Options,
-) -> Result<Vec<Entry<'m, 'a>>, Diagnostic> {
-    let mut all = Vec::new();
-    for (module, parsed) in modules.iter().enumerate() {
-        let points = parsed.module.entry_points.iter();
-        all.extend(
-            points.filter_map(|point| Some(Candidate { stage: stage_of(point)?, name: &point.name, module })),
-        );
+impl<'a> Parsed<'a> {
+    pub fn name(&self) -> &str {
+        self.input.name
     }
-    let names = Vec::from_iter(modules.iter().map(|parsed| parsed.input.name));
-    let chosen = entry::choose(&all, &names, options, |error, Candidate { name, module, .. }| {
-        modules[module].input.place(error, modules[module].input.function_name(name))
-    })?;
 
-    let prepare = |Candidate { stage, name, module }| {
-        let parsed = &modules[module];
-        let point =
-            parsed.module.entry_points.iter().find(|it| stage_of(it) == Some(stage) && it.name == name);
-        let point = point.expect("it was a candidate");
-        let (module, info) = overrides::apply(parsed, point, options)?;
-        let same = |other: &EntryPoint| other.stage == point.stage && other.name == point.name;
-        let index = module.entry_points.iter().position(same).expect("overrides keep the chosen entry point");
-        let input = parsed.input;
-        Ok(Entry { input, module, info, span: input.function_name(&point.name), stage, index })
-    };
-    chosen.into_iter().map(prepare).collect()
+    /// Those that GL has a stage for.
+    pub fn entry_points(&self) -> impl Iterator<Item = (Stage, &str)> {
+        self.module.entry_points.iter().filter_map(|point| Some((stage_of(point)?, &*point.name)))
+    }
+
+    /// Points `diagnostic` at the entry point `name`.
+    pub fn place(&self, diagnostic: Diagnostic, name: &str) -> Diagnostic {
+        self.input.place(diagnostic, self.input.function_name(name))
+    }
+
+    /// One of the [entry points](Self::entry_points), with the overrides that `options` give.
+    pub fn entry(&self, stage: Stage, name: &str, options: &Options) -> Result<Entry<'_, 'a>, Diagnostic> {
+        let is_meant = |point: &EntryPoint| stage_of(point) == Some(stage) && point.name == name;
+        let point = self.module.entry_points.iter().find(|it| is_meant(it)).expect("it is an entry point");
+        let (module, info) = overrides::apply(self, point, options)?;
+        let index =
+            module.entry_points.iter().position(is_meant).expect("overrides keep the chosen entry point");
+        Ok(Entry { input: self.input, module, info, span: self.input.function_name(name), stage, index })
+    }
 }

@@ -1,5 +1,6 @@
 //! A module as its author gave it, and places in it.
 
+use crate::glsl::{Files, line_starts};
 use crate::{Code, Diagnostic, DiagnosticKind, Location, Source};
 use naga::Span;
 
@@ -8,30 +9,26 @@ pub(crate) struct Input<'a> {
     pub name: &'a str,
     pub(super) text: &'a str,
     first_line: u32,
-    /// Where each line but the first starts.
-    line_starts: Vec<u32>,
 }
 
 impl<'a> Input<'a> {
     /// `None` unless `source` is WGSL.
     pub fn new(source: &'a Source) -> Option<Self> {
-        if let Code::Wgsl(text) = &source.code { Some(Self::of(source, text)) } else { None }
+        let Code::Wgsl(text) = &source.code else { return None };
+        let text = text.trim_start_matches('\u{feff}');
+        Some(Self { name: &source.name, text, first_line: source.first_line })
     }
 
-    pub fn of(source: &'a Source, text: &'a str) -> Self {
-        let text = text.trim_start_matches('\u{feff}');
-        Self {
-            name: &source.name,
-            text,
-            first_line: source.first_line,
-            line_starts: crate::glsl::line_starts(text),
-        }
+    /// Adds the text to `files`, and returns the position of its first byte there.
+    pub(super) fn add_to(&self, files: &mut Files<'a>) -> u32 {
+        let file = files.add(self.name.into(), self.text.into(), self.first_line);
+        files.0[file].base
     }
 
     /// The line on which `span` starts.
     pub(super) fn line(&self, span: Span) -> Option<u32> {
         let start = span.to_range()?.start as u32;
-        Some(self.first_line.saturating_add(self.line_starts.partition_point(|&s| s <= start) as u32))
+        Some(self.first_line.saturating_add(line_starts(self.text).partition_point(|&s| s <= start) as u32))
     }
 
     /// Points `diagnostic` at `span`, or as near to it as the input allows.

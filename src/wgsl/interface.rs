@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use crate::{Diagnostic, DiagnosticKind, Options, Stage};
 use naga::common::wgsl::TypeContext;
-use naga::{ArraySize, Binding, BuiltIn, Expression, Handle, Interpolation, Sampling, Span, Type, TypeInner};
+use naga::{Binding, Expression, Handle, Interpolation, Span, Type, TypeInner};
 
 /// One input or output of an entry point.
 pub(super) struct Port {
@@ -18,20 +18,14 @@ pub(super) struct Port {
     pub member: Option<u32>,
     /// Whether anything reads it, as far as the program can tell.
     pub is_read: bool,
-    /// Its length if it is an array, and otherwise 0.
-    array_len: u32,
 }
 
 impl Port {
-    pub fn location(&self) -> Option<u32> {
+    fn location(&self) -> Option<u32> {
         match self.binding {
             Binding::Location { location, .. } => Some(location),
             Binding::BuiltIn(_) => None,
         }
-    }
-
-    pub fn is_sample_mask(&self) -> bool {
-        self.binding == Binding::BuiltIn(BuiltIn::SampleMask)
     }
 
     fn interpolation(&self) -> Option<Interpolation> {
@@ -44,15 +38,14 @@ impl Port {
 
 /// The ports of each stage. Those of a stage that the program lacks are empty.
 #[derive(Default)]
-pub(super) struct Interface {
+pub(crate) struct Interface {
     inputs: [Vec<Port>; Stage::ALL.len()],
     outputs: [Vec<Port>; Stage::ALL.len()],
-    /// naga's names for the outputs that transform feedback captures.
-    pub captured: Vec<String>,
 }
 
 impl Interface {
-    pub fn link(entries: &[Entry], options: &Options) -> Result<Self, Diagnostic> {
+    /// `is_whole` says that the program has no other stages than `entries`.
+    pub fn link(entries: &[Entry], is_whole: bool, options: &Options) -> Result<Self, Diagnostic> {
         let mut interface = Self::default();
         for entry in entries {
             interface.inputs[entry.stage() as usize] = inputs(entry);
@@ -61,33 +54,17 @@ impl Interface {
                 interface.outputs[entry.stage() as usize] = ports;
             }
         }
-        if let [vertex, fragment] = entries {
+        if let ([vertex, fragment], true) = (entries, is_whole) {
             interface.connect(vertex, fragment, options)?;
-        }
-        for name in &options.feedback_varyings {
-            let outputs = &mut interface.outputs[Stage::Vertex as usize];
-            let is_position =
-                |port: &Port| matches!(port.binding, Binding::BuiltIn(BuiltIn::Position { .. }));
-            let is_meant = |port: &&mut Port| {
-                port.name.as_ref() == Some(name) && (port.location().is_some() || is_position(port))
-            };
-            let Some(port) = outputs.iter_mut().find(is_meant) else {
-                let message = format!("there is no vertex output `{name}` to capture");
-                return Err(entries[0].error(DiagnosticKind::Link, message, Span::UNDEFINED));
-            };
-            port.is_read = true;
-            interface
-                .captured
-                .push(port.location().map_or("gl_Position".to_owned(), |at| format!("_vs2fs_location{at}")));
         }
         Ok(interface)
     }
 
-    pub fn inputs(&self, stage: Stage) -> &[Port] {
+    pub(super) fn inputs(&self, stage: Stage) -> &[Port] {
         &self.inputs[stage as usize]
     }
 
-    pub fn outputs(&self, stage: Stage) -> &[Port] {
+    pub(super) fn outputs(&self, stage: Stage) -> &[Port] {
         &self.outputs[stage as usize]
     }
 
@@ -95,9 +72,10 @@ impl Interface {
     /// GL wants the two alike.
     fn connect(&mut self, vertex: &Entry, fragment: &Entry, options: &Options) -> Result<(), Diagnostic> {
         let outputs = &mut self.outputs[Stage::Vertex as usize];
-        outputs
-            .iter_mut()
-            .for_each(|output| output.is_read = options.separable || output.location().is_none());
+        outputs.iter_mut().for_each(|output| {
+            let is_captured = options.feedback_varyings.iter().any(|name| output.name.as_ref() == Some(name));
+            output.is_read = options.separable || is_captured || output.location().is_none();
+        });
         for input in &self.inputs[Stage::Fragment as usize] {
             let Some(location) = input.location() else { continue };
             let refuse = |fault: String| {
@@ -119,24 +97,6 @@ impl Interface {
             output.is_read = true;
         }
         Ok(())
-    }
-
-    /// Whether a flat varying that must come from the first vertex is read.
-    pub fn first_vertex_flat(&self, options: &Options) -> bool {
-        let varyings = self.outputs(Stage::Vertex).iter().filter(|_| options.separable);
-        self.inputs(Stage::Fragment).iter().chain(varyings).any(|port| {
-            let either = matches!(port.binding, Binding::Location { sampling: Some(Sampling::Either), .. });
-            port.is_read && port.interpolation() == Some(Interpolation::Flat) && !either
-        })
-    }
-
-    pub fn has_sample_mask(&self) -> bool {
-        self.inputs(Stage::Fragment).iter().chain(self.outputs(Stage::Fragment)).any(Port::is_sample_mask)
-    }
-
-    pub fn clip_distances(&self) -> u32 {
-        let is_clip = |port: &&Port| port.binding == Binding::BuiltIn(BuiltIn::ClipDistances);
-        self.outputs(Stage::Vertex).iter().find(is_clip).map_or(0, |port| port.array_len)
     }
 }
 
@@ -176,20 +136,7 @@ fn ports(
 ) -> Vec<Port> {
     let types = &entry.module.types;
     let port = |name, span, ty: Handle<Type>, binding: &Option<Binding>, member| {
-        let array_len = match types[ty].inner {
-            TypeInner::Array { size: ArraySize::Constant(count), .. } => count.get(),
-            _ => 0,
-        };
-        Some(Port {
-            name,
-            span,
-            binding: binding.clone()?,
-            ty,
-            parameter: 0,
-            member,
-            is_read: true,
-            array_len,
-        })
+        Some(Port { name, span, binding: binding.clone()?, ty, parameter: 0, member, is_read: true })
     };
     let TypeInner::Struct { members, .. } = &types[ty].inner else {
         return port(name, span, ty, binding, None).into_iter().collect();

@@ -6,8 +6,8 @@
 
 use super::input::Input;
 use super::scan::scan;
-use crate::{Diagnostic, DiagnosticKind};
-use naga::{Block, Module, Span, Statement};
+use crate::{Diagnostic, DiagnosticKind, Diagnostics};
+use naga::{Block, EntryPoint, Module, Span, Statement};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The most bytes in a module.
@@ -73,18 +73,18 @@ pub(super) fn levels(inputs: &[Input]) -> Result<usize, Diagnostic> {
 pub(super) fn with_stack<T: Send>(
     levels: usize,
     inputs: &[Input],
-    work: impl Fn() -> Result<T, Diagnostic> + Sync,
-) -> Result<T, Diagnostic> {
+    work: impl Fn() -> Result<T, Diagnostics> + Sync,
+) -> Result<T, Diagnostics> {
     let work = || catch_unwind(AssertUnwindSafe(&work));
     // A browser has no threads, and a module's stack is small, so it gets another on the heap.
     #[cfg(webgl)]
     let result = match levels {
-        ..=WEB_LEVELS => stacker::grow((levels + 16) * FRAME, work),
+        ..=WEB_LEVELS => stacker::grow((levels + 24) * FRAME, work),
         _ => {
             let message =
                 format!("in a browser, at most {WEB_LEVELS} brackets and branches may lead to one operand");
             let note = format!("{OPERATORS_IN_LEVEL} operators count as one, and so do 16 declarations");
-            return Err(Diagnostic::error(DiagnosticKind::Limit, message).note(note));
+            return Err(Diagnostic::error(DiagnosticKind::Limit, message).note(note).into());
         }
     };
     #[cfg(not(webgl))]
@@ -98,7 +98,7 @@ pub(super) fn with_stack<T: Send>(
                 Err(_) if cfg!(target_family = "wasm") => work(),
                 Err(error) => {
                     let message = format!("there is no memory for a stack as deep as this module: {error}");
-                    Ok(Err(Diagnostic::error(DiagnosticKind::Limit, message)))
+                    Ok(Err(Diagnostic::error(DiagnosticKind::Limit, message).into()))
                 }
             }
         })
@@ -106,8 +106,12 @@ pub(super) fn with_stack<T: Send>(
     result.unwrap_or_else(|panic| {
         let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
         let names: Vec<_> = inputs.iter().map(|input| format!("`{}`", input.name)).collect();
-        let message = format!("naga gave up on {}: {}", names.join(", "), cause.unwrap_or("no reason given"));
-        Err(Diagnostic::error(DiagnosticKind::Internal, message))
+        let message = format!(
+            "the translation of {} gave up: {}",
+            names.join(", "),
+            cause.unwrap_or("no reason given")
+        );
+        Err(Diagnostic::error(DiagnosticKind::Internal, message).into())
     })
 }
 
@@ -120,8 +124,8 @@ fn measure(input: &Input) -> Result<Nesting, Diagnostic> {
     nesting.excess().map_or(Ok(nesting), |excess| refuse(excess, stop))
 }
 
-/// The most blocks and calls around any one statement of a valid module.
-pub(super) fn block_depth(module: &Module) -> usize {
+/// The most blocks and calls around any one statement that `points` reach.
+pub(super) fn block_depth<'m>(module: &Module, points: impl IntoIterator<Item = &'m EntryPoint>) -> usize {
     fn of(block: &Block, functions: &[usize]) -> usize {
         let inner = block.iter().map(|statement| match statement {
             Statement::Block(block) => of(block, functions),
@@ -140,5 +144,5 @@ pub(super) fn block_depth(module: &Module) -> usize {
     // A function comes before its callers.
     let mut depths = Vec::with_capacity(module.functions.len());
     module.functions.iter().for_each(|(_, function)| depths.push(of(&function.body, &depths)));
-    module.entry_points.iter().map(|point| of(&point.function.body, &depths)).max().unwrap_or(0)
+    points.into_iter().map(|point| of(&point.function.body, &depths)).max().unwrap_or(0)
 }

@@ -2,7 +2,7 @@
 
 use super::read::{Parsed, validation_error};
 use crate::glsl::Scalar;
-use crate::glsl::overrides::{self, Override};
+use crate::glsl::overrides::Override;
 use crate::{Diagnostic, DiagnosticKind, Options};
 use naga::back::pipeline_constants::{PipelineConstantError, process_overrides};
 use naga::valid::ModuleInfo;
@@ -13,21 +13,15 @@ fn keys(declared: &naga::Override) -> Override {
     Override { name: declared.name.clone(), id: declared.id.map(u32::from) }
 }
 
-pub(super) fn declared(module: &Module) -> impl Iterator<Item = Override> {
-    module.overrides.iter().map(|(_, declared)| keys(declared))
+impl Parsed<'_> {
+    pub fn overrides(&self) -> impl Iterator<Item = Override> {
+        self.module.overrides.iter().map(|(_, declared)| keys(declared))
+    }
 }
 
 /// The only key by which naga knows `declared`.
 fn naga_key(declared: &naga::Override) -> Option<String> {
     declared.id.map(|id| id.to_string()).or_else(|| declared.name.clone())
-}
-
-/// Refuses a value for an override that no module declares.
-pub(super) fn check(modules: &[Parsed], options: &Options) -> Result<(), Diagnostic> {
-    overrides::check(
-        &Vec::from_iter(modules.iter().flat_map(|parsed| declared(&parsed.module))),
-        &options.overrides,
-    )
 }
 
 /// The module with constants for the overrides that `entry` uses.
@@ -44,14 +38,7 @@ pub(super) fn apply<'a>(
 
     let mut values = naga::back::PipelineConstants::default();
     for (handle, declared) in module.overrides.iter() {
-        let scalar = match module.types[declared.ty].inner.scalar() {
-            Some(naga::Scalar::BOOL) => Scalar::Bool,
-            Some(naga::Scalar::I32) => Scalar::I32,
-            Some(naga::Scalar::U32) => Scalar::U32,
-            Some(naga::Scalar::F16) => Scalar::F16,
-            Some(naga::Scalar::F32) => Scalar::F32,
-            _ => Scalar::F64,
-        };
+        let scalar = module.types[declared.ty].inner.scalar().map_or(Scalar::F64, super::import::scalar);
         let value =
             keys(declared).value(scalar, &options.overrides).map_err(|fault| refuse(handle, fault))?;
         values.extend(naga_key(declared).zip(value));

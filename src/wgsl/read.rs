@@ -6,7 +6,7 @@ use crate::{Diagnostic, DiagnosticKind};
 use naga::valid::{
     Capabilities, ModuleInfo, ShaderStages, SubgroupOperationSet, ValidationError, ValidationFlags, Validator,
 };
-use naga::{AddressSpace, Handle, Module, Span, Type, TypeInner, WithSpan};
+use naga::{Handle, Module, Span, Type, TypeInner, WithSpan};
 use std::error::Error;
 
 /// The most arrays and structures around any one value. WGSL asks for 15.
@@ -17,7 +17,7 @@ const MAX_MEMBERS: u32 = 1 << 16;
 const MAX_USES: usize = 1 << 26;
 
 /// A valid module.
-pub(super) struct Parsed<'a> {
+pub(crate) struct Parsed<'a> {
     pub input: &'a Input<'a>,
     pub module: Module,
     pub info: ModuleInfo,
@@ -38,7 +38,7 @@ pub(super) fn module<'a>(input: &'a Input<'a>) -> Result<Parsed<'a>, Diagnostic>
             format!("the number of functions times that of global variables is more than {MAX_USES}");
         return Err(input.error(DiagnosticKind::Limit, message, Span::UNDEFINED));
     }
-    // A uniform buffer may have any layout, since one that differs from std140 is repaired.
+    // A uniform buffer may have any layout, since one that differs from std140 is read as words.
     let checks = ValidationFlags::all() - ValidationFlags::STRUCT_LAYOUTS;
     let info = validator(checks).validate(&module).map_err(|error| validation_error(input, &error))?;
     Ok(Parsed { input, module, info })
@@ -49,21 +49,6 @@ fn validator(checks: ValidationFlags) -> Validator {
     let mut validator = Validator::new(checks, Capabilities::all());
     validator.subgroup_stages(ShaderStages::all()).subgroup_operations(SubgroupOperationSet::all());
     validator
-}
-
-/// Validates a module whose immediate data may hold arrays. WGSL forbids them, but naga can write
-/// them, so the data passes for private meanwhile.
-pub(super) fn validate_with_any_immediates(
-    module: &mut Module,
-    checks: ValidationFlags,
-) -> Result<ModuleInfo, Box<WithSpan<ValidationError>>> {
-    let immediates =
-        module.global_variables.iter().filter(|(_, global)| global.space == AddressSpace::Immediate);
-    let immediates: Vec<_> = immediates.map(|(handle, _)| handle).collect();
-    immediates.iter().for_each(|&global| module.global_variables[global].space = AddressSpace::Private);
-    let info = validator(checks).validate(module);
-    immediates.iter().for_each(|&global| module.global_variables[global].space = AddressSpace::Immediate);
-    info
 }
 
 /// Types are walked recursively, and a structure once for each member that it is the type of.

@@ -4,7 +4,7 @@ use crate::gpu::{CLEAR, COMPUTE_CONTEXTS, Gpu, Job};
 
 #[test]
 fn continuing_sees_the_values_of_the_body() {
-    // With and without a `continue`, which naga writes differently.
+    // With and without a `continue`.
     for skip in ["", "if before == 1 { continue; }"] {
         let wgsl = format!(
             "fn twice(x: u32) -> u32 {{ return 2 * x; }}

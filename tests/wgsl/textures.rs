@@ -102,6 +102,15 @@ fn base_clamp_to_edge_never_wraps() {
 }
 
 #[test]
+fn an_external_texture_is_one_of_rgba() {
+    let wgsl = module(
+        "byte(textureSampleBaseClampToEdge(colours, blending, vec2f(0.5, 0)).r), byte(textureLoad(colours, numbers.yy).r),
+        textureDimensions(colours)",
+    );
+    job(&wgsl.replacen("texture_2d<f32>", "texture_external", 1)).draws(&[[30, 80, 2, 2]]);
+}
+
+#[test]
 fn a_storage_array_counts_its_layers_and_takes_atomics() {
     let wgsl = "@group(0) @binding(0) var counts: texture_storage_2d_array<r32uint, atomic>;
         @group(0) @binding(1) var<storage, read_write> result: vec4u;

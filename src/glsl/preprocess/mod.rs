@@ -26,7 +26,7 @@ pub struct Settings<'s> {
     pub includes: Option<&'s dyn IncludeResolver>,
     /// The dialect until a `#version` line says otherwise.
     pub dialect: Dialect,
-    /// Whether the text is a program's output, whose `#version` and `#extension` lines are ignored.
+    /// Whether the text is one of glfit's own routines, whose `#version` and `#extension` lines are ignored.
     pub generated: bool,
     pub is_vulkan: bool,
     /// The target, which decides the extensions' macros. Without one, all are defined.

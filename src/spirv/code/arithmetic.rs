@@ -132,12 +132,7 @@ impl Reader<'_, '_, '_> {
             (Bitcast, &[value]) => ty.and_then(|ty| self.value(value).and_then(|it| self.bit_cast(it, ty))),
             (QuantizeToF16, &[value]) => {
                 let value = self.value_as(value, Scalar::F32)?;
-                self.each_component(&[value], |this, part| {
-                    let pair = this.b.convert(part[0], Type::vec(2));
-                    let packed = this.b.builtin(Builtin::PackHalf2x16, &[pair]);
-                    let pair = this.b.builtin(Builtin::UnpackHalf2x16, &[packed]);
-                    Ok(this.b.part(pair, 0))
-                })
+                self.each_component(&[value], |this, part| Ok(bits::quantise(&mut this.b, part[0])))
             }
             (BitFieldInsert | BitFieldSExtract | BitFieldUExtract, &[ref words @ .., offset, count]) => {
                 let mut values =
@@ -274,47 +269,14 @@ impl Reader<'_, '_, '_> {
 
     /// The `ty` with the bits of `value`. Lower components have the lower bits.
     fn bit_cast(&mut self, value: ExprId, ty: Type) -> Read<ExprId> {
-        use Scalar::*;
         let ((from, given), (to, wanted)) = (self.shape(value)?, self.vector(ty)?);
-        let builtin = match (from, to) {
-            _ if from.bits() * u32::from(given) != to.bits() * u32::from(wanted)
-                || from == Bool
-                || to == Bool =>
-            {
-                return self.mistyped();
-            }
-            _ if given == wanted && from.is_float() == to.is_float() => return self.fit(value, ty),
-            (F32, I32) => Builtin::FloatBitsToInt,
-            (F32, U32) => Builtin::FloatBitsToUint,
-            (I32, F32) => Builtin::IntBitsToFloat,
-            (U32, F32) => Builtin::UintBitsToFloat,
-            _ => return Ok(self.repack(value, (from, given), (to, wanted))),
-        };
-        self.call(builtin, &[value])
-    }
-
-    fn repack(&mut self, value: ExprId, (from, given): (Scalar, u8), (to, wanted): (Scalar, u8)) -> ExprId {
-        let shift = |b: &mut Builder, word, op, bits: u32| match b.int(bits % 32) {
-            _ if bits.is_multiple_of(32) => word,
-            amount => b.binary(word, op, amount),
-        };
-        let (value, mut words) = (self.keep(value), Vec::new());
-        for row in 0..u32::from(given) {
-            let part = self.copy_part(value, row);
-            for word in bits::encode(&mut self.b, part) {
-                let word = shift(&mut self.b, word, BinaryOp::ShiftLeft, row * from.bits());
-                match words.last_mut().filter(|_| !(row * from.bits()).is_multiple_of(32)) {
-                    Some(last) => *last = self.b.binary(*last, BinaryOp::BitOr, word),
-                    None => words.push(word),
-                }
-            }
+        if from.bits() * u32::from(given) != to.bits() * u32::from(wanted)
+            || [from, to].contains(&Scalar::Bool)
+        {
+            return self.mistyped();
         }
-        let parts = Operands::from_iter((0..u32::from(wanted)).map(|row| {
-            let own = &words[(row * to.bits() / 32) as usize..][..to.bits().div_ceil(32) as usize];
-            let mut own = Operands::from_iter(own.iter().map(|word| self.b.copy(*word)));
-            own[0] = shift(&mut self.b, own[0], BinaryOp::ShiftRight, row * to.bits());
-            bits::decode(&mut self.b, &own, to)
-        }));
-        if wanted == 1 { parts[0] } else { self.b.construct(Type::vector(to, wanted), &parts) }
+        Ok(self
+            .fit(value, ty)
+            .unwrap_or_else(|_| bits::cast(&mut self.b, value, ty, &mut self.body.sequence)))
     }
 }

@@ -5,11 +5,12 @@
 //! each block is read once, and nothing recurses. A phi is a variable, which each edge assigns.
 
 use super::switch::Switch;
-use super::values::Sequence;
+use super::values::Outer;
 use crate::Stage;
 use crate::glsl::*;
 use crate::spirv::reader::{Held, Item, Reader};
 use crate::spirv::{Id, Read};
+use crate::vulkan::code::Sequence;
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 use spirv::Op;
@@ -59,7 +60,7 @@ pub struct Repeat {
 pub struct Frame {
     pub construct: Construct,
     /// The sequence that the construct will be a statement of.
-    outer: Sequence,
+    outer: Outer,
     /// A conditional branch without one goes on until each arm leaves some other construct.
     merge: Option<Id>,
     is_merged: bool,

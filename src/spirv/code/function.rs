@@ -29,11 +29,13 @@ enum Passed {
     Sampled(Pointer, Pointer),
 }
 
+type Parameters<'m> = Vec<(Id, Item<'m>)>;
+
 #[derive(Default)]
 pub struct Instances<'m> {
     known: FxHashMap<(Id, Vec<Passed>), FunctionId>,
     /// Those whose bodies are still to be read, with their parameters.
-    waiting: Vec<(Id, FunctionId, Vec<(Id, Item<'m>)>)>,
+    waiting: Vec<(Id, FunctionId, Parameters<'m>)>,
     work: usize,
 }
 
@@ -86,16 +88,7 @@ impl<'m> Reader<'_, 'm, '_> {
         self.find_tables(id)?;
         let result = self.b[function].result;
         self.read_blocks(id, first, result)?;
-        let mut body = std::mem::take(&mut self.body.sequence.statements);
-        self.settle(&mut body);
-        match body.last() {
-            Some(Stmt::Return(None)) => _ = body.pop(),
-            Some(Stmt::Return(_)) => {}
-            // No path ends here, but a compiler may not see that.
-            _ if result != Type::Void => body.push(Stmt::Return(Some(self.b.zero(result)))),
-            _ => {}
-        }
-        self.b[function].body = Some(body);
+        std::mem::take(&mut self.body.sequence).finish_function(&mut self.b, function);
         Ok(())
     }
 

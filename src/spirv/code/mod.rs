@@ -10,7 +10,6 @@ mod group;
 mod image;
 mod memory;
 mod nodes;
-mod statements;
 mod switch;
 mod values;
 

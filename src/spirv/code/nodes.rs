@@ -141,47 +141,34 @@ impl Reader<'_, '_, '_> {
     }
 
     pub fn call(&mut self, builtin: Builtin, operands: &[ExprId]) -> Read<ExprId> {
-        let types = self.b.types_of(operands);
-        let signature =
-            builtin.exact(&types, self.b.types).find(|signature| self.b.may_call(signature, operands));
-        let Some(signature) = signature else {
-            let types =
-                Vec::from_iter(types.iter().map(|ty| self.b.types.describe(*ty, self.b.names))).join(", ");
-            let (op, name, stage) = (self.current.op, builtin.name(), self.b.stage);
-            return self.unsupported(&format!(
-                "this `Op{op:?}`, which would be `{name}({types})` in a {stage} shader,"
-            ));
-        };
-        let args = self.b.args(operands);
-        Ok(self.b.add(ExprKind::Builtin(builtin, args), signature.result))
+        self.b.try_builtin(builtin, operands).map_or_else(
+            || {
+                self.unsupported(&format!(
+                    "this `Op{:?}`, which would be {},",
+                    self.current.op,
+                    self.b.describe_call(builtin, operands)
+                ))
+            },
+            Ok,
+        )
     }
 
     /// `!value`, component by component.
     pub fn not(&mut self, value: ExprId) -> Read<ExprId> {
-        match self.b[value].kind {
-            ExprKind::Unary(UnaryOp::Not, inner) => Ok(inner),
-            _ if self.b[value].ty.is_scalar() => self.unary(UnaryOp::Not, value),
-            _ => self.call(Builtin::Not, &[value]),
+        if self.b[value].ty == Type::BOOL {
+            Ok(self.b.opposite(value))
+        } else {
+            self.call(Builtin::Not, &[value])
         }
     }
 
     /// A comparison or a logical operation, component by component.
     pub fn relate(&mut self, left: ExprId, op: BinaryOp, right: ExprId) -> Read<ExprId> {
         let right = self.fit(right, self.b[left].ty)?;
-        let builtin = match op {
-            _ if self.shape(left)?.1 == 1 => return self.binary(left, op, right),
-            BinaryOp::Equal => Builtin::Equal,
-            BinaryOp::NotEqual => Builtin::NotEqual,
-            BinaryOp::Less => Builtin::LessThan,
-            BinaryOp::LessEqual => Builtin::LessThanEqual,
-            BinaryOp::Greater => Builtin::GreaterThan,
-            BinaryOp::GreaterEqual => Builtin::GreaterThanEqual,
-            _ => {
-                return self
-                    .each_component(&[left, right], |this, parts| this.binary(parts[0], op, parts[1]));
-            }
-        };
-        self.call(builtin, &[left, right])
+        match crate::vulkan::code::comparison(op) {
+            Some(builtin) if self.shape(left)?.1 > 1 => self.call(builtin, &[left, right]),
+            _ => self.each_component(&[left, right], |this, parts| this.binary(parts[0], op, parts[1])),
+        }
     }
 
     /// The vector of what `make` gives for each component of `operands`, which have as many.

@@ -1,10 +1,10 @@
 //! `OpSwitch`. Each case is read alone; they are then put in an order in which each falls into its next.
 
 use super::flow::{Construct, Exit, Next};
-use super::values::Sequence;
 use crate::glsl::*;
 use crate::spirv::reader::Reader;
 use crate::spirv::{Id, Read};
+use crate::vulkan::code::Sequence;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]

@@ -12,20 +12,13 @@ use crate::Feature;
 use crate::glsl::*;
 use crate::spirv::reader::{Held, Item, Reader, Step};
 use crate::spirv::{Id, Read};
+use crate::vulkan::code::{MOST_DEPTH, Sequence};
 use rustc_hash::FxHashMap;
 use spirv::Decoration;
 
-/// The most operations that are nested in one expression.
-const MOST_DEPTH: u32 = 16;
-
-/// The statements of one scope.
+/// A scope that waits for an inner one to end.
 #[derive(Default)]
-pub struct Sequence {
-    pub statements: Block,
-    /// The most statements inside each other among them.
-    pub nesting: usize,
-    scope: u32,
-}
+pub struct Outer(Sequence, u32);
 
 /// A function as it is read.
 #[derive(Default)]
@@ -35,6 +28,8 @@ pub struct Body<'m> {
     pub(super) tables: FxHashMap<Id, Id>,
     pub(super) flow: Flow,
     pub(super) sequence: Sequence,
+    /// The number of the scope of `sequence`.
+    scope: u32,
     pending: Vec<Id>,
     /// The depth of the deepest operand of the current instruction.
     pub(super) depth: u32,
@@ -78,31 +73,17 @@ impl<'m> Reader<'_, 'm, '_> {
             Variable::new(self.identifier(id, "_"), self.b[value].ty, Storage::Local, self.b[value].span);
         let variable = self.b.add_variable(variable);
         self.body.sequence.statements.push(Stmt::Declare(variable, Some(value)));
-        Held { variable, scope: self.body.sequence.scope }
+        Held { variable, scope: self.body.scope }
     }
 
     /// A new variable for the current instruction's own use.
     pub(super) fn scratch(&mut self, ty: Type, value: Option<ExprId>) -> VarId {
-        let variable = self.b.new_local("_t", ty);
-        self.body.sequence.statements.push(Stmt::Declare(variable, value));
-        variable
+        self.body.sequence.scratch(&mut self.b, ty, value)
     }
 
     /// An expression for `value` that may be copied, within the current instruction.
     pub(super) fn keep(&mut self, value: ExprId) -> ExprId {
-        let is_place = self.b.path(value).all(|id| match self.b[id].kind {
-            ExprKind::Index(_, index) => self.b.as_integer(index).is_some(),
-            kind => matches!(kind, ExprKind::Variable(_) | ExprKind::Member(..) | ExprKind::Swizzle(..)),
-        });
-        let is_shared = self
-            .b
-            .root(value)
-            .is_some_and(|root| matches!(self.b[root].storage, Storage::Buffer | Storage::Shared));
-        if self.b[value].constant || is_place && !is_shared {
-            return value;
-        }
-        let variable = self.scratch(self.b[value].ty, Some(value));
-        self.b.var(variable)
+        self.body.sequence.keep(&mut self.b, value)
     }
 
     /// The item for `id`, as one that may be used many times.
@@ -174,28 +155,38 @@ impl<'m> Reader<'_, 'm, '_> {
         self.body.sequence.statements.push(statement);
     }
 
-    /// Starts an inner scope, and returns the outer one's sequence.
-    pub(super) fn open_scope(&mut self) -> Sequence {
+    /// Starts an inner scope.
+    pub(super) fn open_scope(&mut self) -> Outer {
         self.flush();
         self.body.is_closed.push(false);
-        let inner = Sequence { scope: self.body.is_closed.len() as u32, ..Sequence::default() };
-        std::mem::replace(&mut self.body.sequence, inner)
+        let scope = std::mem::replace(&mut self.body.scope, self.body.is_closed.len() as u32);
+        Outer(std::mem::take(&mut self.body.sequence), scope)
     }
 
     /// Goes back to `outer`, and returns the inner scope's sequence.
-    pub(super) fn close_scope(&mut self, outer: Sequence) -> Sequence {
+    pub(super) fn close_scope(&mut self, outer: Outer) -> Sequence {
         self.flush();
-        self.body.is_closed[self.body.sequence.scope as usize - 1] = true;
-        std::mem::replace(&mut self.body.sequence, outer)
+        self.body.is_closed[std::mem::replace(&mut self.body.scope, outer.1) as usize - 1] = true;
+        std::mem::replace(&mut self.body.sequence, outer.0)
     }
 
     /// Adds a statement with `nesting` levels of statements in it.
     pub(super) fn compound(&mut self, statement: Stmt, nesting: usize) -> Read<()> {
-        if nesting >= limits::NESTING {
-            return self.over_limit("the nesting of statements", limits::NESTING);
+        self.flush();
+        self.body.sequence.compound(&self.b, statement, nesting)
+    }
+
+    pub(super) fn close_if(&mut self, condition: ExprId, accept: Sequence, reject: Sequence) -> Read<()> {
+        self.flush();
+        self.body.sequence.add_if(&mut self.b, condition, accept, reject)
+    }
+
+    /// `last` is the continue construct if there is a `body`, and otherwise the whole loop.
+    pub(super) fn close_loop(&mut self, body: Option<Sequence>, last: Sequence) -> Read<()> {
+        self.flush();
+        match body {
+            Some(body) => self.body.sequence.add_loop(&mut self.b, body, last),
+            None => self.body.sequence.add_loop(&mut self.b, last, Sequence::default()),
         }
-        self.effect(statement);
-        self.body.sequence.nesting = self.body.sequence.nesting.max(nesting + 1);
-        Ok(())
     }
 }

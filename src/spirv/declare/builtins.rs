@@ -9,6 +9,8 @@ use crate::spirv::{Id, Read};
 use smallvec::SmallVec;
 use spirv::{BuiltIn, Decoration};
 
+type Steps<'p> = SmallVec<[&'p Step; 3]>;
+
 /// GLSL's name, where that isn't `gl_` and SPIR-V's with `ID` for `Id`.
 fn glsl_name(builtin: BuiltIn, stage: Stage, storage: Storage) -> String {
     use BuiltIn::*;
@@ -32,11 +34,7 @@ fn glsl_name(builtin: BuiltIn, stage: Stage, storage: Storage) -> String {
 impl Reader<'_, '_, '_> {
     /// The built-in that `path` leads to from the variable `id`, and the steps that are left to take from it.
     /// `None` if the path stops at a block of them.
-    pub fn builtin_at<'p>(
-        &mut self,
-        id: Id,
-        path: &'p [Step],
-    ) -> Read<Option<(VarId, SmallVec<[&'p Step; 3]>)>> {
+    pub fn builtin_at<'p>(&mut self, id: Id, path: &'p [Step]) -> Read<Option<(VarId, Steps<'p>)>> {
         let (storage, whole) = self.globals.builtin_roots[&id];
         if self.module.has(id, Decoration::BuiltIn) {
             let ty = self.ty(whole)?;

@@ -121,14 +121,7 @@ impl<'m> Reader<'_, 'm, '_> {
             },
             _ => return self.unsupported(&format!("this `Op{op:?}`")),
         };
-        let contents = self.b.types.contents(ty);
-        if contents.depth > limits::TYPE_NESTING {
-            return self.over_limit("the nesting of this type", limits::TYPE_NESTING);
-        } else if contents.members > limits::MEMBERS {
-            return self.over_limit("the number of members in this type", limits::MEMBERS);
-        } else if contents.components > u64::from(limits::IN_BUFFER) {
-            return self.over_limit("the number of scalars in this type", limits::IN_BUFFER);
-        }
+        crate::vulkan::check_type(&self.b, ty)?;
         match self.types.insert(id, Declared { ty, shape }) {
             None => Ok(()),
             Some(_) => self.invalid(&format!("defines %{id} again")),
@@ -167,7 +160,7 @@ impl<'m> Reader<'_, 'm, '_> {
                 return self.unsupported("an array of run-time length that isn't a block's own last member");
             }
             if !taken.insert(name) {
-                name = self.b.names.fresh(&self.b.names[name].to_owned());
+                name = self.b.names.another(name);
                 taken.insert(name);
             }
             members.push((name, ty));

@@ -33,7 +33,7 @@ pub enum Placement {
 }
 
 pub struct Field {
-    /// The author's name.
+    /// The author's name. It is empty where a block only wraps the author's value.
     pub name: String,
     pub offset: u32,
     pub placement: Placement,
@@ -124,6 +124,10 @@ impl Placement {
     /// Gives the block `variable` this layout in GLSL's own terms, and returns whether there are such.
     pub fn declare(&self, b: &mut Builder, variable: VarId) -> bool {
         let block = b.types.block(b[variable].ty).expect("only a block has a layout");
+        // Few targets have halves, and words serve on all.
+        if b.types.holds(Type::Struct(block), &|part| part.scalar() == Some(Scalar::F16)) {
+            return false;
+        }
         let choices = if b[variable].storage == Storage::Buffer {
             &[Key::Std430, Key::Std140][..]
         } else {
@@ -184,7 +188,8 @@ impl Placement {
             }
         } else {
             for (field, member) in self.fields().iter().zip(types.members(ty)) {
-                let name = format!("{name}.{}", field.name);
+                let name =
+                    if field.name.is_empty() { name.clone() } else { format!("{name}.{}", field.name) };
                 field.placement.take_apart(member.ty, name, offset + field.offset, types, into);
             }
         }

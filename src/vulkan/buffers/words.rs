@@ -105,7 +105,7 @@ impl Words {
         let place = self.locate(b, &access.path, whole, options, &mut steps)?;
         let user = access.user.map(|user| (user, b[user].kind));
         if let Some((user, ExprKind::Length(_))) = user {
-            let length = self.length(b, &place);
+            let length = self.length(b, &place, 0);
             let length = b.after(steps, length);
             b.replace(user, length);
             return Ok(());
@@ -121,7 +121,7 @@ impl Words {
         let (target, value) = match user.filter(|_| access.is_written) {
             None => (id, load(b)),
             Some((user, ExprKind::Builtin(atomic, args))) if atomic.has_effects() => {
-                (user, self.atomic(b, atomic, args, &place)?)
+                (user, self.atomic(b, atomic, args, &place))
             }
             // Whatever changes it works on a copy, which is then stored.
             Some((user, kind)) => {
@@ -164,21 +164,29 @@ impl Words {
                     self.element = Some(b.share(index, steps));
                     continue;
                 }
-                ExprKind::Index(_, index) => match b.as_integer(index) {
-                    Some(position) => place.part(position as u32, b.types),
-                    None => {
-                        let (mut index, zero) = (b.cast(index, Scalar::I32), b.int(0));
-                        // Clamping only the word's index would let an access stray into another member.
-                        if options.clamp_indices {
-                            index = match b.part_count(place.ty).checked_sub(1).map(|last| b.int(last)) {
-                                Some(last) => b.builtin(Builtin::Clamp, &[index, zero, last]),
-                                None => b.builtin(Builtin::Max, &[index, zero]),
-                            };
+                ExprKind::Index(_, index) => {
+                    let last = b.part_count(place.ty).checked_sub(1);
+                    match b
+                        .as_integer(index)
+                        .filter(|at| last.is_some() || *at == 0 || !options.clamp_indices)
+                    {
+                        Some(position) => place.part(position as u32, b.types),
+                        None => {
+                            let mut index = b.cast(index, Scalar::I32);
+                            // Clamping only the word's index would let an access stray into another member.
+                            if options.clamp_indices {
+                                let last = match last {
+                                    Some(last) => b.int(last),
+                                    None => self.length(b, &place, 1),
+                                };
+                                let zero = b.int(0);
+                                index = b.builtin(Builtin::Clamp, &[index, zero, last]);
+                            }
+                            place.indices.push((b.share(index, steps), place.stride()));
+                            place.part(0, b.types)
                         }
-                        place.indices.push((b.share(index, steps), place.stride()));
-                        place.part(0, b.types)
                     }
-                },
+                }
                 ExprKind::Member(_, position) => place.part(position, b.types),
                 ExprKind::Swizzle(_, picked) => place.part(picked.components()[0].into(), b.types),
                 _ => unreachable!("a path has no other steps"),
@@ -211,13 +219,15 @@ impl Words {
         }
     }
 
-    /// The length of the array of run-time length at `place`.
-    fn length(&self, b: &mut Builder, place: &Place) -> ExprId {
+    /// The length of the array of run-time length at `place`, less `fewer`, and at least 0.
+    fn length(&self, b: &mut Builder, place: &Place, fewer: u32) -> ExprId {
         let array = self.array(b);
         let mut length = b.add(ExprKind::Length(array), Type::INT);
-        for (op, operand) in
-            [(BinaryOp::Multiply, 4), (BinaryOp::Subtract, place.offset), (BinaryOp::Divide, place.stride())]
-        {
+        for (op, operand) in [
+            (BinaryOp::Multiply, 4),
+            (BinaryOp::Subtract, place.offset.saturating_add(fewer * place.stride()).min(i32::MAX as u32)),
+            (BinaryOp::Divide, place.stride()),
+        ] {
             let operand = b.int(operand);
             length = b.binary(length, op, operand);
         }
@@ -225,19 +235,17 @@ impl Words {
         b.builtin(Builtin::Max, &[length, zero])
     }
 
-    fn atomic(&self, b: &mut Builder, atomic: Builtin, args: Args, place: &Place) -> Result<ExprId, Problem> {
-        if matches!(atomic, Builtin::AtomicMin | Builtin::AtomicMax) && place.ty.scalar() != Some(self.scalar)
-        {
-            return Err(unsupported(
-                b.span,
-                "a signed atomic minimum or maximum in a layout other than GL's",
-            ));
-        }
+    fn atomic(&self, b: &mut Builder, atomic: Builtin, args: Args, place: &Place) -> ExprId {
         let mut operands = b[args].to_vec();
         operands[0] = self.word(b, place);
+        if matches!(atomic, Builtin::AtomicMin | Builtin::AtomicMax) && place.ty.scalar() != Some(self.scalar)
+        {
+            let extreme = if atomic == Builtin::AtomicMin { Builtin::Min } else { Builtin::Max };
+            return signed_atomic(b, extreme, operands[0], operands[1]);
+        }
         operands[1..].iter_mut().for_each(|operand| *operand = b.cast(*operand, self.scalar));
         let before = b.builtin(atomic, &operands);
-        Ok(b.convert(before, place.ty))
+        b.convert(before, place.ty)
     }
 
     /// Adds the steps that store `value`, which may be copied.
@@ -268,4 +276,45 @@ impl Words {
             steps.push(b.builtin(Builtin::AtomicOr, &[again, bits]));
         }
     }
+}
+
+/// Replaces the `uint` at `word` by the `extreme` of it and the `int` `value`, and gives what was there.
+fn signed_atomic(b: &mut Builder, extreme: Builtin, word: ExprId, value: ExprId) -> ExprId {
+    // The loop needs a function, which is passed the word's indices.
+    let (mut parameters, mut operands) = (Vec::new(), Vec::new());
+    let mut pass = |b: &mut Builder, operand: ExprId| {
+        let parameter = b.new_local("glfit_p", b[operand].ty);
+        b[parameter].storage = Storage::Parameter(Direction::In);
+        parameters.push(parameter);
+        operands.push(operand);
+        b.var(parameter)
+    };
+    for step in Vec::from_iter(b.path(word)) {
+        if let ExprKind::Index(base, index) = b[step].kind
+            && !b[index].constant
+        {
+            b[step].kind = ExprKind::Index(base, pass(b, index));
+        }
+    }
+    let (value, [seen, guess]) =
+        (pass(b, value), ["glfit_seen", "glfit_guess"].map(|it| b.new_local(it, Type::UINT)));
+    let [previous, expected, old, found, wanted, result] =
+        [seen, guess, guess, seen, guess, seen].map(|it| b.var(it));
+    let old = b.cast(old, Scalar::I32);
+    let new = b.builtin(extreme, &[old, value]);
+    let new = b.cast(new, Scalar::U32);
+    let swap = b.builtin(Builtin::AtomicCompSwap, &[word, expected, new]);
+    let is_done = b.binary(found, BinaryOp::Equal, wanted);
+    let body = vec![
+        Stmt::Declare(guess, Some(previous)),
+        Stmt::Expr(b.store(seen, swap)),
+        Stmt::If(vec![(is_done, vec![Stmt::Break])], Block::new()),
+    ];
+    let body = vec![
+        Stmt::Declare(seen, Some(b.zero(Type::UINT))),
+        Stmt::Loop(Box::new(Loop { body, ..Loop::default() })),
+        Stmt::Return(Some(b.cast(result, Scalar::I32))),
+    ];
+    let function = b.new_function("glfit_signed_atomic", parameters, Type::INT, body);
+    b.call(function, &operands)
 }

@@ -2,24 +2,25 @@
 
 use super::declared;
 use crate::glsl::*;
-use crate::{Caps, Diagnostic, Feature, Plan, Stage};
+use crate::{Caps, Diagnostic, Feature, Options, Plan, Stage};
+use rustc_hash::FxHashSet;
 
-/// Adapts a stage that was written for Vulkan. `is_last` says that it feeds the rasteriser.
-pub fn adapt(b: &mut Builder, is_last: bool, caps: &Caps) {
+/// Adapts a stage. `flips` says that it feeds the rasteriser, with a y that points down.
+pub fn adapt(b: &mut Builder, flips: bool, caps: &Caps) {
     // The tessellator's domain has its origin at the top, which reverses what a winding means.
     if let Some(winding) = b.input_layout.choice(KeyKind::Winding) {
         b.input_layout.set(if winding == Key::Cw { Key::Ccw } else { Key::Cw }, 0);
     } else if b.stage == Stage::TessEvaluation {
         b.input_layout.set(Key::Cw, 0);
     }
-    let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| is_last) else { return };
-    b.span = b[position].span;
-    // In clip space, y points down.
-    b.before_output(|b| {
-        let [target, y] = [1, 1].map(|component| b.part_of(position, component));
-        let negated = b.unary(UnaryOp::Negate, y);
-        vec![Stmt::Expr(b.assign(target, negated))]
-    });
+    if let Some(position) = b.find_builtin(BuiltinVar::Position).filter(|_| flips) {
+        b.span = b[position].span;
+        b.before_output(|b| {
+            let [target, y] = [1, 1].map(|component| b.part_of(position, component));
+            let negated = b.unary(UnaryOp::Negate, y);
+            vec![Stmt::Expr(b.assign(target, negated))]
+        });
+    }
     // On ES, a point's size is undefined unless it is written.
     if b.stage == Stage::Vertex && caps.glsl().es && b.find_builtin(BuiltinVar::PointSize).is_none() {
         let (size, one) = (b.builtin_variable("gl_PointSize", caps), b.float(1.0));
@@ -42,13 +43,18 @@ pub struct FixedState {
 }
 
 impl FixedState {
-    /// That of a linked program, of which the stages for which `is_own` holds were written for Vulkan.
-    pub fn of(program: &Program, is_own: impl Fn(Stage) -> bool, caps: &Caps) -> Result<Self, Problem> {
+    /// That of a linked program. The flat varyings among `any_vertex` don't count.
+    pub fn of(
+        program: &Program,
+        any_vertex: &FxHashSet<(Stage, VarId)>,
+        caps: &Caps,
+        options: &Options,
+    ) -> Result<Self, Problem> {
         let (types, last) = (&program.types, last_before_rasteriser(program).map(|at| &program.shaders[at]));
         let clip =
             last.and_then(|shader| types.as_array(shader[shader.find_builtin(BuiltinVar::ClipDistance)?].ty));
         let ends =
-            program.shaders.last().filter(|shader| is_own(shader.stage) && shader.stage != Stage::Compute);
+            program.shaders.last().filter(|shader| shader.stage == Stage::Fragment || options.separable);
         let is_flat = |variable: &&Variable| {
             let members = types.members(types.base(variable.ty)).iter().map(|member| &member.qualifiers);
             types.contents(variable.ty).flat
@@ -56,7 +62,11 @@ impl FixedState {
         };
         let flat = ends.and_then(|shader| {
             let storage = if shader.stage == Stage::Fragment { Storage::In } else { Storage::Out };
-            declared(shader, storage).into_iter().map(|id| &shader[id]).find(is_flat)
+            declared(shader, storage)
+                .into_iter()
+                .filter(|id| !any_vertex.contains(&(shader.stage, *id)))
+                .map(|id| &shader[id])
+                .find(is_flat)
         });
         let first_vertex_flat = match (flat, last.map(|shader| (shader.stage, &shader.output_layout))) {
             // Which vertex of a tessellated primitive provokes is undefined, and a point has but one.

@@ -6,7 +6,7 @@
 use super::{Cell, cells, declared};
 use crate::DiagnosticKind;
 use crate::glsl::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The qualifiers that the reading stage decides.
 const SAMPLING: Flags = Flags::INTERPOLATION.union(Flags::CENTROID).union(Flags::SAMPLE);
@@ -46,6 +46,7 @@ pub fn match_ends(program: &mut Program, consumer: usize) -> Result<(), Problem>
     let b = &mut program.builder(consumer);
     let (is_read, mut loads) = (b.named_variables(), Block::new());
     b.retain_globals(|id, it| it.storage != Storage::In || it.builtin().is_some() || is_read[id.index()]);
+    let interpolated = interpolated_again(b);
     for id in declared(b, Storage::In) {
         b.span = b[id].span;
         let (own, mut sources) = (cells(b, id), Vec::new());
@@ -73,7 +74,10 @@ pub fn match_ends(program: &mut Program, consumer: usize) -> Result<(), Problem>
         forget_places(b, id);
         let first = sources[0].0;
         let is_whole = sources.iter().copied().eq((0..outputs[first].cells.len()).map(|at| (first, at)));
-        if is_whole && outputs[first].input.is_none() && adopt(b, id, &outputs[first]) {
+        if is_whole
+            && outputs[first].input.is_none()
+            && adopt(b, id, &outputs[first], interpolated.contains(&id))
+        {
             outputs[first].input = Some(id);
             continue;
         }
@@ -105,24 +109,62 @@ fn forget_places(b: &mut Builder, id: VarId) {
     }
 }
 
-/// Gives the input `id` the names of `output`, if that makes them the same.
-fn adopt(b: &mut Builder, id: VarId, output: &Output) -> bool {
-    match (b[id].vertex_type(b.stage, b.types), output.ty) {
-        (own, theirs) if own == theirs => b[id].name = output.variable.name,
-        (Type::Struct(own), Type::Struct(theirs)) => {
-            let theirs = b.types[theirs].clone();
-            let own = &mut b.types[own];
-            let is_same = [own.kind, theirs.kind] == [StructKind::Block; 2]
-                && own.members.iter().map(|it| it.ty).eq(theirs.members.iter().map(|it| it.ty));
-            if !is_same {
-                return false;
-            }
-            own.name = theirs.name;
-            own.members.iter_mut().zip(theirs.members).for_each(|(own, theirs)| own.name = theirs.name);
+/// The inputs that a function such as `interpolateAtOffset` is given, for which no copy can stand.
+fn interpolated_again(b: &Builder) -> FxHashSet<VarId> {
+    use Builtin::{InterpolateAtCentroid, InterpolateAtOffset, InterpolateAtSample};
+    let input = |id: ExprId| match b[id].kind {
+        ExprKind::Builtin(InterpolateAtCentroid | InterpolateAtOffset | InterpolateAtSample, args) => {
+            b.root(b[args][0])
         }
-        _ => return false,
+        _ => None,
+    };
+    let has_structs = declared(b, Storage::In).into_iter().any(|id| b.types.base(b[id].ty).value().is_none());
+    if has_structs {
+        b.all_expressions().into_iter().filter_map(input).collect()
+    } else {
+        FxHashSet::default()
+    }
+}
+
+/// Gives the input `id` the names of `output`, if that makes them the same. Other variables may have the input's plain
+/// structs, so those are renamed only where it `must`.
+fn adopt(b: &mut Builder, id: VarId, output: &Output, must: bool) -> bool {
+    let mut pairs = Vec::new();
+    if !is_alike(b.types, b[id].vertex_type(b.stage, b.types), output.ty, &mut pairs)
+        || !must && pairs.iter().any(|(own, _)| b.types[*own].kind == StructKind::Plain)
+    {
+        return false;
+    }
+    for (own, theirs) in pairs {
+        let theirs = b.types[theirs].clone();
+        b.types[own].name = theirs.name;
+        b.types[own].members.iter_mut().zip(theirs.members).for_each(|(own, theirs)| own.name = theirs.name);
+    }
+    if b.types.block(output.ty).is_none() {
+        b[id].name = output.variable.name;
     }
     true
+}
+
+/// Whether two types differ only in the names of the structs that are added to `pairs`.
+fn is_alike(types: &Types, own: Type, theirs: Type, pairs: &mut Vec<(StructId, StructId)>) -> bool {
+    match (own, theirs) {
+        (Type::Array(own), Type::Array(theirs)) => {
+            types[own].length == types[theirs].length
+                && is_alike(types, types[own].element, types[theirs].element, pairs)
+        }
+        (Type::Struct(own), Type::Struct(theirs)) => {
+            pairs.push((own, theirs));
+            let (own, theirs) = (&types[own], &types[theirs]);
+            (own.kind, own.members.len()) == (theirs.kind, theirs.members.len())
+                && own
+                    .members
+                    .iter()
+                    .zip(&theirs.members)
+                    .all(|(own, theirs)| is_alike(types, own.ty, theirs.ty, pairs))
+        }
+        _ => own == theirs,
+    }
 }
 
 /// The input that is declared as `output` is. Its cell `at` is sampled as `flags` say.
