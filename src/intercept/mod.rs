@@ -26,6 +26,6 @@ mod calls;
 
 mod loader;
 
-pub use context::current::forget_context;
+pub use context::current::{context_was_created, forget_context};
 pub use loader::{wrap, wrap_str, wraps};
 pub use settings::{CurrentContext, Provided, Settings, configure};

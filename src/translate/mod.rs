@@ -117,3 +117,11 @@ fn lacks_reader(module: &Source) -> Diagnostics {
         .note(format!("this build of glfit lacks the cargo feature `{feature}`"))
         .into()
 }
+
+/// Runs `work`, which may translate, with the stack that that needs. Under `glfit run`, the thread is that of an app
+/// which knows nothing of glfit, and may have far less.
+pub(crate) fn with_stack<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(all(feature = "intercept", target_os = "linux"))]
+    let work = || stacker::maybe_grow(2 << 20, 4 << 20, work);
+    work()
+}

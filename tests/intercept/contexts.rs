@@ -199,3 +199,23 @@ fn a_call_with_no_context_does_nothing() {
         rig.draw_arrays_instanced_base_instance(glow::POINTS, 0, 1, 1, 1);
     }
 }
+
+#[test]
+fn a_thread_with_a_small_stack_can_link_a_deeply_nested_shader() {
+    let rig = Rig::new("gles3.0-bare", "");
+    let (egl, gl): (_, &glow::Context) = (Egl::current(&rig), &rig);
+    let colour = format!("{}vec4(0, 1, 0, 1){}", "(".repeat(60), ")".repeat(60));
+    let program = rig.unlinked(COVER, &fragment("", &colour));
+    egl.leave();
+    let work = || {
+        egl.enter();
+        unsafe { gl.link_program(program) };
+        egl.leave();
+    };
+    std::thread::scope(|scope| {
+        std::thread::Builder::new().stack_size(128 << 10).spawn_scoped(scope, work).unwrap().join().unwrap()
+    });
+    egl.enter();
+    unsafe { rig.use_program(Some(program)) };
+    assert_eq!(rig.cover(), GREEN);
+}

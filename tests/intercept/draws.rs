@@ -294,3 +294,31 @@ fn a_program_without_a_second_source_may_saturate_the_destination() {
         }
     }
 }
+
+#[test]
+fn a_bind_that_fails_leaves_the_buffer_that_was_bound() {
+    let rig = Rig::new("gl3.3-bare", "");
+    rig.program(POINTS[0], POINTS[1]);
+    feed_points(&rig, &[10.0, 20.0]);
+    for _ in 0..2 {
+        unsafe {
+            call!(rig, glDrawArraysInstancedBaseInstance(glow::POINTS => u32, 0 => i32, 1 => i32, 1 => i32, 1 => u32));
+            assert_eq!(rig.pixel(0)[1], 20);
+            call!(rig, glBindBuffer(glow::ARRAY_BUFFER => u32, 999 => u32));
+        }
+        rig.expect_error(glow::INVALID_OPERATION);
+    }
+}
+
+#[test]
+fn each_draw_buffer_tells_its_own_factors() {
+    let rig = Rig::new("gl4.5", "dual-source");
+    unsafe {
+        rig.blend_func(glow::SRC1_COLOR, glow::ONE);
+        rig.blend_func_draw_buffer(0, glow::ZERO, glow::ONE);
+        rig.blend_func_draw_buffer(2, glow::SRC1_ALPHA, glow::ONE);
+        let factors =
+            [0, 1, 2].map(|buffer| rig.get_parameter_indexed_i32(glow::BLEND_SRC_RGB, buffer) as u32);
+        assert_eq!(factors, [glow::ZERO, glow::SRC1_COLOR, glow::SRC1_ALPHA]);
+    }
+}

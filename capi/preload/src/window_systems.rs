@@ -141,6 +141,11 @@ unsafe fn beyond_reach(
     Some([pairs.as_flattened(), &[keys.end]].concat())
 }
 
+fn created(context: Handle) -> Handle {
+    glfit::intercept::context_was_created(context);
+    context
+}
+
 unsafe extern "C" fn egl_create_context(
     display: Handle,
     config: Handle,
@@ -156,7 +161,7 @@ unsafe extern "C" fn egl_create_context(
         let keys = Keys { end: 0x3038, major: 0x3098, minor: 0x30FB };
         let refused = beyond_reach(list, keys, |_| if is_desktop() { Api::Gl } else { Api::Gles });
         let list = refused.as_ref().map_or(list, Vec::as_ptr);
-        call!(system::exported(c"eglCreateContext"), (display, config, share, list) as Create)
+        created(call!(system::exported(c"eglCreateContext"), (display, config, share, list) as Create))
     }
 }
 
@@ -177,7 +182,7 @@ unsafe extern "C" fn glx_create_context(
             beyond_reach(list, keys, |pairs| if pairs.contains(&ES_PROFILE) { Api::Gles } else { Api::Gl });
         let list = refused.as_ref().map_or(list, Vec::as_ptr);
         let create = system::ask(system::exported(c"glXGetProcAddressARB"), c"glXCreateContextAttribsARB");
-        call!(create, (display, config, share, is_direct, list) as Create)
+        created(call!(create, (display, config, share, is_direct, list) as Create))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{opaque, state::dirty};
 use crate::caps::Limit;
-use crate::intercept::context::records::InUse;
+use crate::intercept::context::records::{InUse, OpenList};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, PROGRAM_IN_USE, STATE};
@@ -28,15 +28,16 @@ handlers! {
     // The driver's stack holds only what stands in for polyfilled factors.
     [glPushAttrib] (mask,), DRAWS => {
         forward();
-        if let Some(factors) = held(cx).filter(|_| mask & glow::COLOR_BUFFER_BIT != 0 && !cx.is_listing.get()) {
-            cx.pushed_factors.borrow_mut().push((raw::integer(ATTRIB_STACK_DEPTH), factors));
+        if mask & glow::COLOR_BUFFER_BIT != 0 {
+            cx.note_in_list(OpenList::blend);
+            cx.pushed_factors.borrow_mut().extend(held(cx).filter(|_| !cx.is_listing()).map(|it| (stack_depth(), it)));
         }
     };
     [glPopAttrib] (), DRAWS | STATE | PROGRAM_IN_USE => {
         forward();
+        cx.note_in_list(OpenList::blend);
         cx.forget_state();
-        let popped = cx.pushed_factors.borrow_mut().pop_if(|(depth, _)| *depth > raw::integer(ATTRIB_STACK_DEPTH));
-        popped.inspect(|(_, factors)| cx.store().blend_factors.set(Some(*factors)));
+        follow_pop(cx)
     };
 }
 
@@ -54,13 +55,25 @@ pub(super) const FACTOR_NAMES: [u32; 6] = [
     BLEND_DST,
 ];
 
+pub(super) fn stack_depth() -> u32 {
+    raw::integer(ATTRIB_STACK_DEPTH)
+}
+
+/// Follows a call that may have popped the attribute stack.
+pub(super) fn follow_pop(cx: &Context) {
+    while let Some((_, factors)) = cx.pushed_factors.borrow_mut().pop_if(|(depth, _)| *depth > stack_depth())
+    {
+        cx.store().blend_factors.set(Some(factors));
+    }
+}
+
 #[inline(always)]
 fn concerns(factors: [u32; 4]) -> bool {
-    STATE.is_up() || BlendFactors::from_array(factors).is_extended()
+    (STATE | DRAWS).is_up() || BlendFactors::from_array(factors).is_extended()
 }
 
 /// `factors` for a second source of zero. As a factor of alpha, `SRC_ALPHA_SATURATE` is one.
-pub(super) fn without_second_source(mut factors: BlendFactors) -> BlendFactors {
+fn without_second_source(mut factors: BlendFactors) -> BlendFactors {
     if factors.destination_alpha == glow::SRC_ALPHA_SATURATE {
         factors.destination_alpha = glow::ONE;
     }
@@ -83,19 +96,33 @@ pub(super) fn is_polyfilled(cx: &Context) -> bool {
 
 /// `glBlendFunc*`, for one draw buffer or for all. `call` makes that call of the driver.
 fn set(cx: &Context, buffer: Option<u32>, factors: [u32; 4], call: &dyn Fn([u32; 4])) {
+    if opaque::is_begun(cx) {
+        return call(factors);
+    }
+    cx.note_in_list(OpenList::blend);
     let factors = BlendFactors::from_array(factors);
     if !lacks_factors(cx.driver(), factors) || !cx.polyfills(Feature::DualSource) {
         call(factors.to_array());
+        cx.other_factors
+            .borrow_mut()
+            .retain(|it, _| cx.is_listing() || buffer.is_some_and(|buffer| buffer != *it));
         let is_sure = buffer.is_none()
-            && !cx.is_listing.get()
+            && !cx.is_listing()
             && !factors.is_extended()
             && factors.to_array().into_iter().all(is_factor);
         return if is_sure { follow_factors(cx, factors) } else { cx.cache().forget(DirtyGroup::Blend) };
     }
+    if cx.is_listing() {
+        return opaque::refuse(cx);
+    }
+    let given = if buffer.is_some() { without_second_source(factors) } else { PLACEHOLDER };
+    let others = (1..cx.caps().limit(Limit::MaxDrawBuffers) as u32)
+        .filter(|it| buffer.is_none_or(|buffer| buffer == *it));
+    cx.other_factors.borrow_mut().extend(others.map(|buffer| (buffer, [factors, given])));
+    (DRAWS | STATE).raise();
     let outcome = match buffer {
-        _ if cx.is_listing.get() => return opaque::refuse(cx),
         // No draw may use a second source in any buffer but the first.
-        Some(1..) => return call(without_second_source(factors).to_array()),
+        Some(1..) => return call(given.to_array()),
         Some(0) => cx.shim.blend_func_indexed(0, factors),
         None => cx.shim.blend_func(factors),
     };
@@ -103,7 +130,6 @@ fn set(cx: &Context, buffer: Option<u32>, factors: [u32; 4], call: &dyn Fn([u32;
         return cx.raise(Invalid::Enum);
     }
     cx.hold_state();
-    (DRAWS | STATE).raise();
     follow_factors(cx, factors);
 }
 
@@ -135,7 +161,7 @@ fn replace(cx: &Context, factors: BlendFactors) {
 /// GL leaves undefined a second source that the program doesn't write, and here it is zero. This sets the factors that
 /// have that effect, and gives the app's, for [`restore`].
 pub(super) fn zero_held_source(cx: &Context, in_use: &InUse) -> Option<BlendFactors> {
-    let writes_it = || in_use.programs.iter().any(|(linked, _)| linked.plan().polyfills(Feature::DualSource));
+    let writes_it = || in_use.programs.iter().any(|(linked, _)| linked.may_have_second_source(cx));
     let factors = held(cx).filter(|factors| *factors != without_second_source(*factors) && !writes_it())?;
     replace(cx, without_second_source(factors));
     Some(factors)
@@ -152,12 +178,15 @@ pub(super) fn restore(cx: &Context, held: Option<BlendFactors>) {
 
 /// `glGet*` of a factor, for one draw buffer or the first, where the driver's answer would be wrong.
 pub(super) fn factor(cx: &Context, name: u32, buffer: Option<u32>) -> Option<i64> {
-    let (position, factors) = (FACTOR_NAMES.iter().position(|it| *it == name)? % 4, held(cx)?);
-    let holds_them = |buffer: u32| {
-        let own = |name: &u32| raw::value(|value| raw::glGetIntegeri_v(*name, buffer, value)) as u32;
-        cx.caps().has(Feature::IndexedBlending)
-            && i64::from(buffer) < cx.caps().limit(Limit::MaxDrawBuffers)
-            && FACTOR_NAMES[..4].iter().map(own).eq(PLACEHOLDER.to_array())
+    let position = FACTOR_NAMES.iter().position(|it| *it == name)? % 4;
+    let factors = match buffer.filter(|_| cx.caps().has(Feature::IndexedBlending)) {
+        None if buffer.is_some() => return None,
+        None | Some(0) => held(cx)?,
+        Some(buffer) => {
+            let [apps, given] = *cx.other_factors.borrow().get(&buffer)?;
+            let own = |name: &u32| raw::value(|value| raw::glGetIntegeri_v(*name, buffer, value)) as u32;
+            FACTOR_NAMES[..4].iter().map(own).eq(given.to_array()).then_some(apps)?
+        }
     };
-    buffer.is_none_or(holds_them).then_some(factors.to_array()[position].into())
+    Some(factors.to_array()[position].into())
 }

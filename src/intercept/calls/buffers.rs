@@ -103,7 +103,7 @@ fn buffer(name: u32) -> Option<glow::Buffer> {
 
 fn follow_binding(cx: &Context, target: u32, buffer: u32) {
     if let Some((_, binding)) = BUFFER_TARGETS.iter().find(|it| it.0 == target) {
-        cx.cache().update_word(StateKey::Bound(*binding), Some(buffer));
+        cx.cache().bind(StateKey::Bound(*binding), buffer);
     }
     match target {
         glow::ELEMENT_ARRAY_BUFFER if cx.store().group.count(Change::Names) != 0 => {
@@ -118,6 +118,7 @@ fn follow_binding(cx: &Context, target: u32, buffer: u32) {
 
 fn forget(cx: &Context, names: &[u32]) {
     [DirtyGroup::Bindings, DirtyGroup::Vertices].into_iter().for_each(|group| cx.cache().forget(group));
+    cx.cache().forget_buffers();
     let mut objects = cx.store().group.objects();
     for buffer in names.iter().copied().filter_map(buffer) {
         objects.index_copies.remove(&buffer);
@@ -179,6 +180,7 @@ fn map(
     writes: bool,
     address: *mut c_void,
 ) -> *mut c_void {
+    wrote_to(cx, target);
     let map = |copy: &mut IndexCopy| {
         let range = range.unwrap_or(0..copy.bytes.len());
         let own = copy.bytes.get_mut(range.clone())?.as_mut_ptr().cast();

@@ -157,6 +157,9 @@ enum Failure {
 /// Makes a draw.
 type Submit<'a> = &'a dyn Fn(Draw) -> Result<(), Failure>;
 
+/// Makes a call's [`Draw`], given the type of its indices, and submits it.
+type Describe<'a> = &'a dyn Fn(Option<IndexType>, Submit) -> Result<(), Failure>;
+
 /// What every draw call says.
 #[derive(Clone, Copy)]
 struct Call {
@@ -230,18 +233,13 @@ impl Call {
     }
 
     /// Gives the call to `forward` if it needs no polyfill. Otherwise `describe` makes a [`Draw`] of it.
-    fn route(
-        self,
-        cx: &Context,
-        forward: Forward,
-        describe: &dyn Fn(Option<IndexType>, Submit) -> Result<(), Failure>,
-    ) {
-        if cx.begun.get().is_some() {
+    fn route(self, cx: &Context, forward: Forward, describe: Describe) {
+        if opaque::is_begun(cx) {
             return forward();
         }
         let mut needs = self.needs.iter().chain(self.may_have_first_instance.then_some(&BaseInstance));
         let (in_use, has_call) = (in_use::in_use(cx), needs.all(|feature| cx.driver().has(*feature)));
-        if cx.is_listing.get() {
+        if cx.is_listing() {
             let needs_parameters = !self.needs.is_empty() && in_use.is_polyfilled();
             return if has_call && !needs_parameters {
                 opaque::draw(cx, forward)

@@ -21,7 +21,7 @@ macro_rules! handlers {
         $(handlers!(@row $names (!stringify!($($supplied)?).is_empty()) [$($function)+] $pattern, $gate => $handler);)*
     };
     (@row ($cx:ident, $next:ident, $forward:ident) $is_supplied:tt [$($function:ident)+] $pattern:pat, $gate:expr => $handler:expr) => {
-        $(#[allow(unused_variables, unused_mut, unused_parens, unused_unsafe, clippy::unit_arg)]
+        $(#[allow(unused_variables, unused_mut, unused_parens, unused_unsafe, clippy::unit_arg, clippy::let_unit_value)]
         const _: () = {
             use crate::intercept::entry::function::{self, Function, Handler};
             type This = crate::intercept::entry::functions::$function;
@@ -62,6 +62,7 @@ mod buffers;
 mod draws;
 mod framebuffers;
 mod interface;
+mod lists;
 mod multiview;
 mod names;
 mod opaque;

@@ -7,6 +7,7 @@
 use super::framebuffers::{self, bound_to, points_of};
 use super::{Forward, opaque};
 use crate::caps::Limit;
+use crate::intercept::context::records::OpenList;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::answer;
 use crate::intercept::entry::raw;
@@ -234,9 +235,10 @@ fn status(cx: &Context, framebuffer: impl FnOnce() -> Option<u32>, status: u32) 
 }
 
 fn clear(cx: &Context, forward: Forward) {
-    if cx.begun.get().is_some() || !is_polyfilled(cx) {
+    cx.note_in_list(OpenList::draw);
+    if opaque::is_begun(cx) || !is_polyfilled(cx) {
         forward()
-    } else if cx.is_listing.get() {
+    } else if cx.is_listing() {
         opaque::refuse(cx)
     } else {
         cx.report(

@@ -5,7 +5,8 @@ use crate::Feature;
 use crate::intercept::context::Context;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::slice;
-use crate::intercept::entry::watch::STATE;
+use crate::intercept::entry::watch::{PROGRAM_IN_USE, STATE};
+use crate::intercept::program::lifetime;
 use crate::runtime::gl::object::AnyObject;
 use crate::runtime::store::Change;
 use crate::runtime::store::names::{Container, Slot};
@@ -17,7 +18,10 @@ handlers! {
 
     [glIsBuffer] (name,), STATE => cx.is_apps(object(name, glow::NativeBuffer), forward());
     [glIsFramebuffer] (name,), STATE => cx.is_apps(object(name, glow::NativeFramebuffer), forward());
-    [glIsProgram] (name,), STATE => cx.is_apps(object(name, glow::NativeProgram), forward());
+    [glIsProgram] (name,), STATE | PROGRAM_IN_USE => {
+        lifetime::finish_deletes(cx);
+        cx.is_apps(object(name, glow::NativeProgram), forward())
+    };
     [glIsRenderbuffer] (name,), STATE => cx.is_apps(object(name, glow::NativeRenderbuffer), forward());
     [glIsSampler] (name,), STATE => cx.is_apps(object(name, glow::NativeSampler), forward());
     [glIsTexture glIsTextureEXT] (name,), STATE => cx.is_apps(object(name, glow::NativeTexture), forward());

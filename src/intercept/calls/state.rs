@@ -4,7 +4,8 @@ use super::Forward;
 use crate::Feature;
 use crate::intercept::context::{Context, Invalid, SURFACE_CHANGES};
 use crate::intercept::entry::function::{Function, Handler, Slot};
-use crate::intercept::entry::watch::STATE;
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::{PROGRAMS, STATE};
 use crate::intercept::entry::window_system::{eglMakeCurrent, glXMakeContextCurrent, glXMakeCurrent};
 use crate::runtime::store::Change;
 use crate::runtime::store::key::{DirtyGroup, StateKey};
@@ -36,15 +37,15 @@ handlers! {
         glStencilMaskSeparate glStencilOp glStencilOpSeparate glActiveStencilFaceEXT glLineWidth glLineWidthxOES
         glPolygonMode glProvokingVertex glPrimitiveRestartIndex glPrimitiveRestartIndexNV glClipControl glViewportArrayv
         glViewportIndexedf glViewportIndexedfv glScissorArrayv glScissorIndexed glScissorIndexedv glPixelTransferf
-        glPixelTransferi glPixelTransferxOES glMulticastViewportArrayvNVX glMulticastScissorArrayvNVX
+        glRenderMode glPixelTransferi glPixelTransferxOES glMulticastViewportArrayvNVX glMulticastScissorArrayvNVX
     ] _, STATE => dirty(cx, DirtyGroup::Raster, forward);
 
     [
         glBeginQuery glBeginQueryEXT glBeginQueryIndexed glEndQuery glEndQueryEXT glEndQueryIndexed glDeleteQueries
         glDeleteQueriesEXT glBeginOcclusionQueryNV glEndOcclusionQueryNV glDeleteOcclusionQueriesNV glResumeTransformFeedback
     ] _, STATE => dirty(cx, DirtyGroup::Queries, forward);
-    [glBeginTransformFeedback] _, true => { dirty(cx, DirtyGroup::Queries, forward); cx.store().has_begun_feedback.set(true) };
-    [glEndTransformFeedback] (), true => { stop_capturing(cx, forward); cx.store().has_begun_feedback.set(false) };
+    [glBeginTransformFeedback] _, true => { dirty(cx, DirtyGroup::Queries, forward); follow_feedback(cx, true) };
+    [glEndTransformFeedback] (), true => { stop_capturing(cx, forward); follow_feedback(cx, false) };
     [glPauseTransformFeedback] (), STATE => stop_capturing(cx, forward);
     [glBindTransformFeedback glBindTransformFeedbackNV] (_, name), STATE => {
         super::names::free(cx, name, glow::NativeTransformFeedback);
@@ -79,14 +80,26 @@ const FETCH_PER_SAMPLE_ARM: u32 = 0x8F65;
 const CLIP_DISTANCES: RangeInclusive<u32> = glow::CLIP_DISTANCE0..=glow::CLIP_DISTANCE7;
 
 /// Makes a call that changes the values of `group`.
-pub(super) fn dirty(cx: &Context, group: DirtyGroup, forward: Forward) {
-    forward();
+pub(super) fn dirty<R>(cx: &Context, group: DirtyGroup, forward: Forward<R>) -> R {
     cx.cache().forget(group);
+    forward()
 }
 
 fn stop_capturing(cx: &Context, forward: Forward) {
     dirty(cx, DirtyGroup::Queries, forward);
     cx.store().group.announce(Change::Contents);
+}
+
+fn follow_feedback(cx: &Context, is_active: bool) {
+    let mut capturing = cx.capturing.borrow_mut();
+    if PROGRAMS.is_up() && cx.driver().can_pause_feedback() {
+        let object = raw::integer(glow::TRANSFORM_FEEDBACK_BINDING);
+        match is_active && raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0 {
+            true => _ = capturing.entry(object).or_insert_with(|| raw::integer(glow::CURRENT_PROGRAM)),
+            false => _ = capturing.remove(&object),
+        }
+    }
+    cx.store().has_begun_feedback.set(is_active || !capturing.is_empty());
 }
 
 fn follow_rectangle(cx: &Context, name: u32, rectangle @ [.., width, height]: [i32; 4]) {

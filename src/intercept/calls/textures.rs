@@ -34,6 +34,12 @@ handlers! {
     };
     [glBindMultiTextureEXT] (.., texture),
         STATE => { names::free(cx, texture, glow::NativeTexture); dirty(cx, DirtyGroup::Units, forward) };
+    // These make a texture of a name that has none.
+    [
+        glTextureSubImage1DEXT glTextureSubImage2DEXT glTextureSubImage3DEXT glCopyTextureSubImage1DEXT
+        glCopyTextureSubImage2DEXT glCopyTextureSubImage3DEXT glCompressedTextureSubImage1DEXT
+        glCompressedTextureSubImage2DEXT glCompressedTextureSubImage3DEXT glTextureBufferEXT glTextureBufferRangeEXT
+    ] (texture, ..), STATE => { names::free(cx, texture, glow::NativeTexture); forward() };
     [glBindTextures glBindSamplers] _, STATE => dirty(cx, DirtyGroup::Units, forward);
     [glBindRenderbuffer glBindRenderbufferEXT] (_, renderbuffer), STATE => {
         names::free(cx, renderbuffer, glow::NativeRenderbuffer);

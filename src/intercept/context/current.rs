@@ -92,7 +92,7 @@ fn context() -> Option<Arc<Context>> {
     let mut contexts = lock(&CONTEXTS);
     let context = match contexts.get(&address) {
         Some(context) => context.clone(),
-        None => Arc::new(Context::new()?),
+        None => crate::translate::with_stack(|| Context::new().map(Arc::new))?,
     };
     contexts.insert(address, context.clone());
     _ = LAST.try_with(|last| last.replace(Some((address, context.clone()))));
@@ -173,8 +173,18 @@ fn retire(address: usize) {
 /// Frees what glfit keeps for a context that has been destroyed: an `EGLContext`, a `GLXContext` and
 /// so on. Otherwise that stays until another context gets its address.
 pub fn forget_context(context: *const c_void) {
-    // A context lives on for as long as it is current.
-    if address() != Some(context as usize) {
+    let last = LAST.try_with(|last| {
+        last.borrow().as_ref().is_some_and(|it| it.0 == context as usize && !it.1.is_retired())
+    });
+    let holders = lock(&CONTEXTS).get(&(context as usize)).map_or(0, Arc::strong_count);
+    // A context lives on for as long as it is current, which it may be on any thread that has used it last.
+    if address() != Some(context as usize) && holders <= 1 + usize::from(last.unwrap_or_default()) {
         retire(context as usize);
     }
+}
+
+/// Notes that the window system has just made `context`, so that any earlier one at its address has gone.
+#[doc(hidden)]
+pub fn context_was_created(context: *const c_void) {
+    retire(context as usize);
 }

@@ -3,9 +3,10 @@
 //! No window system tells which contexts share. So each group gets a shader object whose source names
 //! it, and a new context belongs to the group whose shader it can see.
 
-use super::records::Programs;
+use super::records::{ListEffects, Programs};
 use crate::intercept::entry::{lock, raw};
 use crate::runtime::store::ShareGroup;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
@@ -21,6 +22,7 @@ pub struct Group {
     source: String,
     pub store: Arc<ShareGroup>,
     pub programs: Programs,
+    pub lists: Mutex<BTreeMap<u32, ListEffects>>,
 }
 
 impl Group {
@@ -37,7 +39,13 @@ impl Group {
         }
         let source = format!("// glfit's share group {}\n", COUNT.fetch_add(1, Relaxed));
         let sentinel = raw::shader_with(glow::VERTEX_SHADER, &source);
-        let group = Arc::new(Self { sentinel, source, store: Arc::default(), programs: Programs::default() });
+        let group = Arc::new(Self {
+            sentinel,
+            source,
+            store: Arc::default(),
+            programs: Programs::default(),
+            lists: Mutex::default(),
+        });
         groups.push(group.clone());
         group
     }

@@ -17,7 +17,8 @@ use crate::runtime::{AppState, Driver};
 use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Shim};
 use advertised::Advertised;
 use group::Group;
-use records::{InUseCache, ViewFramebuffer};
+use records::{InUseCache, OpenList, ViewFramebuffer};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 use std::ffi::CString;
 use std::fmt::Display;
@@ -50,13 +51,19 @@ pub struct Context {
     pub program_cache: Option<Shelf>,
     pub group: Arc<Group>,
     pub in_use: InUseCache,
-    pub view_framebuffers: RefCell<rustc_hash::FxHashMap<u32, ViewFramebuffer>>,
-    /// Whether a display list is being compiled.
-    pub is_listing: Cell<bool>,
+    pub view_framebuffers: RefCell<FxHashMap<u32, ViewFramebuffer>>,
+    /// The display list that is being compiled.
+    pub list: Cell<Option<OpenList>>,
     /// While `glBegin` is open, the blend factors to put back at `glEnd`, if any. Nothing may be asked of the driver.
     pub begun: Cell<Option<Option<BlendFactors>>>,
+    /// Whether a display list has been called since then, which may have held the `glEnd`.
+    pub may_have_ended: Cell<bool>,
+    /// For each draw buffer but the first whose factors the driver lacks: those, and what it has in their place.
+    pub other_factors: RefCell<FxHashMap<u32, [BlendFactors; 2]>>,
     /// The polyfilled blend factors on the attribute stack, each with its depth there.
     pub pushed_factors: RefCell<Vec<(u32, BlendFactors)>>,
+    /// The program of each transform feedback object that is active, paused or not.
+    pub capturing: RefCell<FxHashMap<u32, u32>>,
     /// `GL_FETCH_PER_SAMPLE_ARM`, where the driver lacks it. The polyfills fetch by sample in any case.
     pub fetches_per_sample: Cell<bool>,
     /// Room for a multi-draw's commands.
@@ -108,9 +115,12 @@ impl Context {
             advertised,
             settings,
             view_framebuffers: RefCell::default(),
-            is_listing: Cell::default(),
+            list: Cell::default(),
+            may_have_ended: Cell::default(),
             begun: Cell::default(),
+            other_factors: RefCell::default(),
             pushed_factors: RefCell::default(),
+            capturing: RefCell::default(),
             fetches_per_sample: Cell::default(),
             commands: RefCell::default(),
             refusals: RefCell::default(),
@@ -137,6 +147,19 @@ impl Context {
         &self.store().cache
     }
 
+    pub fn is_listing(&self) -> bool {
+        self.store().is_listing.get()
+    }
+
+    /// Notes what the display list that is being compiled does, if there is one.
+    pub fn note_in_list(&self, note: impl FnOnce(&mut OpenList)) {
+        let mut list = self.list.get();
+        if let Some(list) = &mut list {
+            note(list);
+        }
+        self.list.set(list);
+    }
+
     /// Whether `feature` works only through a polyfill.
     pub fn polyfills(&self, feature: Feature) -> bool {
         self.caps().rung(feature).is_some_and(|rung| !rung.is_native())
@@ -151,6 +174,7 @@ impl Context {
     }
 
     fn retire(&self) {
+        self.in_use.published.store(0, Relaxed);
         self.is_retired.store(true, Relaxed);
     }
 

@@ -48,6 +48,8 @@ pub enum LinkedKind {
     AsWritten {
         plan: Plan,
         stages: Vec<Stage>,
+        /// Whether glfit knows what its shaders use.
+        is_read: bool,
         /// Its sources, where a draw may need a variant of it.
         sources: Option<(Vec<Arc<Compiled>>, Options)>,
         /// The runtime's record, which is made when a draw first needs it.
@@ -109,6 +111,8 @@ pub struct ProgramRecord {
     pub failure: Option<Failure>,
     /// A link that the driver may still be working on.
     pub pending: Option<Box<(Link, Attempt)>>,
+    /// Whether the outcome of such a link has yet to be recorded. Another thread may be waiting for it already.
+    pub is_unsettled: bool,
 }
 
 /// The records, by the objects' names. No GL call is made while they are locked.
@@ -129,6 +133,8 @@ pub struct Records {
 #[derive(Default)]
 pub struct Programs {
     records: Mutex<Records>,
+    /// Held while a pending link is settled.
+    pub settling: Mutex<()>,
     /// Counts the changes of links, so that each context can tell without a lock whether its copies still hold.
     pub changes: AtomicU64,
     pub has_pending_deletes: std::sync::atomic::AtomicBool,
@@ -192,4 +198,36 @@ pub struct ViewFramebuffer {
     pub attachments: Vec<(ViewAttachment, u32)>,
     /// The count of changes of images when it was last checked.
     pub checked_at: u64,
+}
+
+/// What a display list does that polyfills must know of.
+#[derive(Clone, Copy, Default)]
+pub struct ListEffects {
+    pub draws: bool,
+    /// Whether it sets blend factors, or pushes or pops them.
+    pub blends: bool,
+}
+
+impl ListEffects {
+    /// Those of a list that glfit hasn't seen compiled, or that calls others.
+    pub const UNKNOWN: Self = Self { draws: true, blends: true };
+}
+
+#[derive(Clone, Copy)]
+pub struct OpenList {
+    pub name: u32,
+    /// `None` if its calls aren't being followed.
+    pub effects: Option<ListEffects>,
+    /// The program that it has put in use last.
+    pub program: Option<u32>,
+}
+
+impl OpenList {
+    pub fn draw(&mut self) {
+        self.effects.iter_mut().for_each(|effects| effects.draws = true);
+    }
+
+    pub fn blend(&mut self) {
+        self.effects.iter_mut().for_each(|effects| effects.blends = true);
+    }
 }

@@ -327,6 +327,15 @@ functions! {
     glCompressedTextureImage3DEXT(a: u32, b: u32, c: i32, d: u32, e: i32, f: i32, g: i32, h: i32, i: i32, j: *const c_void) -> () {
         glCompressedTextureImage3DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
+    glCompressedTextureSubImage1DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: u32, g: i32, h: *const c_void) -> () {
+        glCompressedTextureSubImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glCompressedTextureSubImage2DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: u32, i: i32, j: *const c_void) -> () {
+        glCompressedTextureSubImage2DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glCompressedTextureSubImage3DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: i32, j: u32, k: i32, l: *const c_void) -> () {
+        glCompressedTextureSubImage3DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
     glCopyBufferSubData(a: u32, b: u32, c: isize, d: isize, e: isize) -> () {
         glCopyBufferSubData (140, 300) ["GL_ARB_copy_buffer"]
         glCopyBufferSubDataNV (NEVER, NEVER) ["GL_NV_copy_buffer"]
@@ -356,6 +365,15 @@ functions! {
     }
     glCopyTextureImage2DEXT(a: u32, b: u32, c: i32, d: u32, e: i32, f: i32, g: i32, h: i32, i: i32) -> () {
         glCopyTextureImage2DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glCopyTextureSubImage1DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32) -> () {
+        glCopyTextureSubImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glCopyTextureSubImage2DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: i32) -> () {
+        glCopyTextureSubImage2DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glCopyTextureSubImage3DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: i32, j: i32) -> () {
+        glCopyTextureSubImage3DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
     glCoverFillPathInstancedNV(a: i32, b: u32, c: *const c_void, d: u32, e: u32, f: u32, g: *const f32) -> () {
         glCoverFillPathInstancedNV (NEVER, NEVER) ["GL_NV_path_rendering"]
@@ -408,6 +426,9 @@ functions! {
     glDeleteFramebuffers(a: i32, b: *const u32) -> () {
         glDeleteFramebuffers (130, 100) ["GL_ARB_framebuffer_object"]
         glDeleteFramebuffersEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
+    }
+    glDeleteLists(a: u32, b: i32) -> () {
+        glDeleteLists (110, NEVER) []
     }
     glDeleteObjectARB(a: u32) -> () {
         glDeleteObjectARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
@@ -1765,6 +1786,9 @@ functions! {
     glRectxvOES(a: *const i32, b: *const i32) -> () {
         glRectxvOES (NEVER, NEVER) ["GL_OES_fixed_point"]
     }
+    glRenderMode(a: u32) -> i32 {
+        glRenderMode (110, NEVER) []
+    }
     glRenderbufferStorage(a: u32, b: u32, c: i32, d: i32) -> () {
         glRenderbufferStorage (130, 100) ["GL_ARB_framebuffer_object"]
         glRenderbufferStorageEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
@@ -1973,6 +1997,12 @@ functions! {
     glTexStorageSparseAMD(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: u32) -> () {
         glTexStorageSparseAMD (NEVER, NEVER) ["GL_AMD_sparse_texture"]
     }
+    glTextureBufferEXT(a: u32, b: u32, c: u32, d: u32) -> () {
+        glTextureBufferEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glTextureBufferRangeEXT(a: u32, b: u32, c: u32, d: u32, e: isize, f: isize) -> () {
+        glTextureBufferRangeEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
     glTextureImage1DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: *const c_void) -> () {
         glTextureImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
@@ -2077,6 +2107,15 @@ functions! {
     }
     glTextureStorageSparseAMD(a: u32, b: u32, c: u32, d: i32, e: i32, f: i32, g: i32, h: u32) -> () {
         glTextureStorageSparseAMD (NEVER, NEVER) ["GL_AMD_sparse_texture"]
+    }
+    glTextureSubImage1DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: u32, g: u32, h: *const c_void) -> () {
+        glTextureSubImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glTextureSubImage2DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: u32, i: u32, j: *const c_void) -> () {
+        glTextureSubImage2DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glTextureSubImage3DEXT(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: i32, j: u32, k: u32, l: *const c_void) -> () {
+        glTextureSubImage3DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
     glTextureView(a: u32, b: u32, c: u32, d: u32, e: u32, f: u32, g: u32, h: u32) -> () {
         glTextureView (430, NEVER) ["GL_ARB_texture_view"]

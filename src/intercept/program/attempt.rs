@@ -16,6 +16,7 @@ use crate::intercept::context::records::{Attempt, Bindings, Compiled, Link, Link
 use crate::intercept::entry::raw;
 use crate::plan::LinkStep;
 use crate::runtime::program::link::{Linking, shader_type};
+use crate::translate::with_stack;
 use crate::{
     Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Polyfill, Program, Translation, translate,
 };
@@ -56,7 +57,9 @@ impl Link {
         }
         let sources = Vec::from_iter(shaders.iter().map(|shader| shader.source()));
         let translation = guarded(|| {
-            shader::in_any_dialect(cx, &mut options, &shaders, |it| translate(&sources, cx.caps(), it))
+            shader::in_any_dialect(cx, &mut options, &shaders, |it| {
+                with_stack(|| translate(&sources, cx.caps(), it))
+            })
         });
         let internal = || Diagnostic::error(DiagnosticKind::Internal, "glfit has a fault").into();
         let mut translation = translation.unwrap_or_else(|| Err(internal())).and_then(check_reach);
@@ -163,7 +166,16 @@ impl Link {
     fn must_fail(&self, cx: &Context) -> bool {
         let is_hidden = |error: &Diagnostic| matches!(error.kind, DiagnosticKind::MissingFeature(it) if cx.probed.has(it));
         let errors = self.translation.as_ref().err().filter(|_| !self.shaders.is_empty());
-        errors.is_some_and(|errors| errors.errors().any(is_hidden) || self.has_polyfilled_outputs(cx))
+        // The driver's own would tell of the pieces of a draw.
+        let reads_parameters = || {
+            let mentions = |word| self.shaders.iter().any(|shader| shader.text.contains(word));
+            cx.probed.has(Feature::DrawParameters)
+                && !cx.caps().has(Feature::DrawParameters)
+                && ["gl_BaseVertex", "gl_BaseInstance", "gl_DrawID"].into_iter().any(mentions)
+        };
+        errors.is_some_and(|errors| {
+            errors.errors().any(is_hidden) || self.has_polyfilled_outputs(cx) || reads_parameters()
+        })
     }
 
     pub fn begin(&self, cx: &Context, program: u32) -> Attempt {

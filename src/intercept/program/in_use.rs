@@ -59,7 +59,7 @@ pub fn for_driver(cx: &Context, program: u32) -> u32 {
 pub fn use_program(cx: &Context, program: u32, call: impl FnOnce(u32)) {
     revalidate(cx);
     // The driver refuses a program that isn't linked, and any while transform feedback is active.
-    let is_sure = !cx.is_listing.get()
+    let is_sure = !cx.is_listing()
         && !cx.store().has_begun_feedback.get()
         && (program != 0 || !cx.in_use.has_pipelines.get());
     let proven = cx.in_use.known.borrow().get(&program).filter(|it| it.1 && is_sure).map(|it| it.0.clone());
@@ -69,10 +69,11 @@ pub fn use_program(cx: &Context, program: u32, call: impl FnOnce(u32)) {
         cx.in_use
             .current
             .replace(Some(InUse { programs: smallvec![(linked, glow::ALL_SHADER_BITS)], pipeline: None }));
-    } else if cx.is_listing.get() && linked(cx, program).is_polyfilled() {
+    } else if cx.is_listing() && linked(cx, program).is_polyfilled() {
         return cx.refuse("a display list can't hold a program that needs a polyfill at each draw");
     } else {
         call(for_driver(cx, program));
+        cx.note_in_list(|list| list.program = Some(program));
         cx.in_use.forget();
         // Between `glBegin` and `glEnd`, the call was an error and a query would be another.
         if cx.begun.get().is_none() {
@@ -142,6 +143,9 @@ pub fn for_compute(cx: &Context) -> InUse {
 
 /// The program that `glUniform*` sets.
 pub fn for_uniforms(cx: &Context) -> Arc<Linked> {
+    if let Some(program) = cx.list.get().and_then(|list| list.program) {
+        return linked(cx, program);
+    }
     let InUse { mut programs, pipeline } = in_use(cx);
     pipeline.map_or_else(|| programs.swap_remove(0).0, |(_, active)| linked(cx, active))
 }

@@ -2,11 +2,11 @@
 
 use super::resources::{self, COUNTS};
 use super::{in_use, lifetime, link};
-use crate::Feature;
 use crate::intercept::context::records::{Linked, LinkedKind, Resource};
 use crate::intercept::context::{Context, Invalid};
-use crate::intercept::entry::arguments::{TextOut, length_of};
+use crate::intercept::entry::arguments::{TextOut, length_of, text};
 use crate::intercept::entry::{lock, raw};
+use crate::{Feature, Polyfill};
 use std::ffi::c_char;
 use std::sync::Arc;
 
@@ -60,6 +60,10 @@ pub fn parameter(cx: &Context, program: u32, name: u32) -> Option<i32> {
 
 /// `glGetProgramInterfaceiv`, where the driver's answer would be wrong.
 pub fn list_parameter(cx: &Context, program: u32, interface: u32, name: u32) -> Option<i32> {
+    let captures_positions = |linked: Arc<Linked>| linked.plan().supports(Polyfill::DisjointBatches);
+    if interface == glow::TRANSFORM_FEEDBACK_BUFFER && name == glow::ACTIVE_RESOURCES {
+        return translated(cx, program).is_some_and(captures_positions).then_some(0);
+    }
     let list = list(cx, program, interface)?;
     match name {
         glow::ACTIVE_RESOURCES => Some(list.len() as i32),
@@ -215,9 +219,7 @@ pub fn output_index(
         1
     } else {
         // SAFETY: `look_up` lends a C string.
-        let name = look_up(cx, program, name, |_, name| {
-            unsafe { crate::intercept::entry::arguments::text(name) }.into_owned()
-        });
+        let name = look_up(cx, program, name, |_, name| unsafe { text(name) }.into_owned());
         raw::with_text(&name, |name| raw::glGetFragDataLocation(in_use::for_driver(cx, program), name)).min(0)
     }
 }

@@ -5,8 +5,8 @@ use super::lifetime;
 use super::shader::{self, is_accepted_by_driver};
 use crate::intercept::context::Context;
 use crate::intercept::context::records::{Failure, Link, ProgramRecord};
-use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS};
+use crate::intercept::entry::{lock, raw};
 use crate::{Feature, Program};
 use std::sync::Arc;
 
@@ -18,7 +18,10 @@ pub fn link(cx: &Context, program: u32) {
             && raw::integer(glow::CURRENT_PROGRAM) == program
             && (!cx.driver().can_pause_feedback() || raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0)
     };
-    if raw::glIsProgram(program) == 0 || is_capturing() {
+    if raw::glIsProgram(program) == 0
+        || is_capturing()
+        || cx.capturing.borrow().values().any(|it| *it == program)
+    {
         return raw::glLinkProgram(program);
     }
     settle(cx, program);
@@ -63,12 +66,18 @@ pub fn link(cx: &Context, program: u32) {
         record_outcome(cx, program, Ok(link.as_written(cx, program)));
     } else {
         (PROGRAMS | PROGRAM_IN_USE).raise();
-        change_record(cx, program, |record| record.pending = Some(Box::new((link, attempt))));
+        change_record(cx, program, |record| {
+            (record.pending, record.is_unsettled) = (Some(Box::new((link, attempt))), true)
+        });
     }
 }
 
 /// Waits for the link of `program`, if that has been left to go on in the background.
 pub fn settle(cx: &Context, program: u32) {
+    if !cx.group.programs.records().programs.get(&program).is_some_and(|record| record.is_unsettled) {
+        return;
+    }
+    let _turn = lock(&cx.group.programs.settling);
     let pending = cx.group.programs.records().programs.get_mut(&program).and_then(|it| it.pending.take());
     if let Some((link, attempt)) = pending.map(|it| *it) {
         record_outcome(cx, program, link.conclude(cx, program, attempt));
@@ -102,6 +111,7 @@ pub fn record_failure(cx: &Context, program: u32, failure: Failure) {
 fn change_record<R>(cx: &Context, program: u32, change: impl FnOnce(&mut ProgramRecord) -> R) -> R {
     let mut records = cx.group.programs.records();
     let record = records.programs.entry(program).or_default();
+    record.is_unsettled = false;
     let (failure, result) = (record.failure.take(), change(record));
     drop(records);
     cx.group.programs.announce_change();

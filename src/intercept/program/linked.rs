@@ -1,6 +1,6 @@
 //! The record of a successful link.
 
-use crate::caps::Profile;
+use crate::caps::{Limit, Profile};
 use crate::intercept::context::Context;
 use crate::intercept::context::records::{Compiled, InUse, Linked, LinkedKind};
 use crate::intercept::entry::raw;
@@ -44,7 +44,16 @@ impl Linked {
         let may_need_variant = |options: &&Options| options.separable || !cx.caps().has(Feature::DualSource);
         let sources =
             read.map(|it| it.1).filter(may_need_variant).map(|options| (shaders.to_vec(), options.clone()));
-        Self { name, kind: LinkedKind::AsWritten { plan, stages, sources, program: OnceLock::new() } }
+        Self {
+            name,
+            kind: LinkedKind::AsWritten {
+                plan,
+                stages,
+                is_read: read.is_some(),
+                sources,
+                program: OnceLock::new(),
+            },
+        }
     }
 
     pub fn translated(program: Program) -> Self {
@@ -96,6 +105,12 @@ impl Linked {
             || self.plan().polyfills(Feature::DualSource)
     }
 
+    /// Whether it may write a second source. One that glfit hasn't read can if the feature is only hidden.
+    pub fn may_have_second_source(&self, cx: &Context) -> bool {
+        let is_unread = self.name != 0 && matches!(self.kind, LinkedKind::AsWritten { is_read: false, .. });
+        self.plan().polyfills(Feature::DualSource) || is_unread && cx.probed.has(Feature::DualSource)
+    }
+
     /// The runtime's record, if any draw has needed one.
     pub fn known_program(&self) -> Option<&Program> {
         match &self.kind {
@@ -107,7 +122,7 @@ impl Linked {
     pub fn program(&self, cx: &Context) -> &Program {
         match &self.kind {
             LinkedKind::Translated { program, .. } => program,
-            LinkedKind::AsWritten { plan, stages, sources, program } => program.get_or_init(|| {
+            LinkedKind::AsWritten { plan, stages, sources, program, .. } => program.get_or_init(|| {
                 let inputs = sources.as_ref().map(|(shaders, options)| inputs_of(shaders, options));
                 let (shaders, reflection, warnings) = Default::default();
                 let translation = Translation { shaders, reflection, plan: plan.clone(), warnings, inputs };
@@ -116,6 +131,11 @@ impl Linked {
                     None => Program::unlinked(glow::NativeProgram(NonZeroU32::MAX), translation),
                 };
                 (program.stages, program.is_as_written) = (stages.clone(), true);
+                // SPIR-V's attributes may have no names, and an assembly program lists none.
+                if stages.is_empty() {
+                    program.attribute_locations =
+                        (0..cx.caps().limit(Limit::MaxVertexAttribs) as u32).collect();
+                }
                 program
             }),
         }

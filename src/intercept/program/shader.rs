@@ -11,6 +11,7 @@ use crate::intercept::context::records::{Compiled, Verdict};
 use crate::intercept::entry::arguments::length_of;
 use crate::intercept::entry::raw;
 use crate::runtime::program::link::shader_type;
+use crate::translate::with_stack;
 use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options, Severity, Source, Stage, check, translate};
 use std::fmt::Write;
 use std::sync::{Arc, OnceLock};
@@ -140,7 +141,7 @@ pub fn verdict<'a>(cx: &Context, shader: &'a Arc<Compiled>) -> Option<&'a Verdic
             Err(errors) => Some(Verdict { is_valid: false, log: info_log(&errors.0) }),
         }
     };
-    shader.verdict.get_or_init(|| guarded(judge).flatten()).as_ref()
+    shader.verdict.get_or_init(|| guarded(|| with_stack(judge)).flatten()).as_ref()
 }
 
 /// Whether glfit would take the shader though the driver refused it.

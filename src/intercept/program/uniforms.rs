@@ -75,7 +75,7 @@ pub fn set(cx: &Context, program: Option<u32>, location: i32, values: Values, ca
     }
     if let Some(mut uniforms) = linked.known_program().and_then(Program::known_uniforms) {
         // A call that is compiled into a display list may not have been carried out.
-        let typed = values.typed.filter(|_| !cx.is_listing.get());
+        let typed = values.typed.filter(|_| !cx.is_listing());
         uniforms.follow(glow::NativeUniformLocation(location as u32), values.count, typed);
     }
 }

@@ -106,6 +106,9 @@ impl<'a> Job<'a> {
             glow::ANY_SAMPLES_PASSED => self.driver.at_least(330, 300),
             glow::ANY_SAMPLES_PASSED_CONSERVATIVE => self.driver.at_least(430, 300),
             glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN => self.driver.at_least(130, 300),
+            glow::VERTICES_SUBMITTED | glow::PRIMITIVES_SUBMITTED => {
+                self.driver.at_least(460, NEVER) || self.driver.lists("GL_ARB_pipeline_statistics_query")
+            }
             _ => self.driver.at_least(130, NEVER) || self.driver.has(Feature::Geometry),
         };
         exists && self.state.is_querying(self.driver, target)

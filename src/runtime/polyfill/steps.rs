@@ -58,8 +58,8 @@ fn carry_out(
 
 /// Runs `end` within all the steps of the job's programs.
 fn within_steps(job: Job, blocks: &mut BlockData, end: &mut dyn FnMut(Demands) -> Outcome) -> Outcome {
-    fn nest<'p>(
-        steps: &mut dyn Iterator<Item = (Step, &'p Program)>,
+    fn nest(
+        steps: &mut dyn Iterator<Item = (Step, &Program)>,
         job: Job,
         blocks: &mut BlockData,
         demands: Demands,

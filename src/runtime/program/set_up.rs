@@ -33,6 +33,9 @@ impl Program {
             {
                 return true;
             }
+            if driver.store.is_listing.get() {
+                return false;
+            }
             if driver.at_least(410, 310) || driver.lists("GL_ARB_separate_shader_objects") {
                 self.set_uniforms(driver, Some(self.raw));
                 return true;
@@ -54,7 +57,10 @@ impl Program {
     /// Sets the uniforms that had to wait. The program must have been put in use.
     #[inline]
     pub(crate) fn finish_set_up(&self, driver: &Driver) {
-        if self.awaits_set_up.load(Relaxed) && driver.bound(glow::CURRENT_PROGRAM) == Some(self.raw) {
+        if self.awaits_set_up.load(Relaxed)
+            && !driver.store.is_listing.get()
+            && driver.bound(glow::CURRENT_PROGRAM) == Some(self.raw)
+        {
             self.awaits_set_up.store(false, Relaxed);
             // SAFETY: the program is in use.
             unsafe { self.set_uniforms(driver, None) };

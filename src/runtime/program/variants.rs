@@ -111,7 +111,7 @@ impl Linked {
                 if original.is_as_written {
                     inputs.options.attribute_locations = original.attributes.iter().cloned().collect();
                 }
-                inputs.translate(&driver.caps, variant)?
+                crate::translate::with_stack(|| inputs.translate(&driver.caps, variant))?
             }
             None => {
                 return Err(

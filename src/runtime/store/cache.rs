@@ -67,6 +67,12 @@ impl StateCache {
         self.bindable.borrow_mut().retain(|(kind, _)| matches!(kind, StateKey::Bound(_)));
     }
 
+    /// Follows a deletion in any context of the group, which may have freed a buffer's name.
+    pub fn forget_buffers(&self) {
+        self.forget(DirtyGroup::BufferNames);
+        self.bindable.borrow_mut().retain(|(kind, _)| *kind != ARRAY_BUFFER);
+    }
+
     /// Where the value belongs, unless it can't be cached or its scope is unknown.
     fn place(&self, key: StateKey) -> Option<(usize, (StateKey, u32))> {
         let group = key.group()?;

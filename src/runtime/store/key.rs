@@ -75,6 +75,7 @@ impl StateValue {
 
 pub(crate) const DRAW_FRAMEBUFFER: StateKey = StateKey::Bound(glow::DRAW_FRAMEBUFFER_BINDING);
 pub(crate) const ACTIVE_UNIT: StateKey = StateKey::Integers(glow::ACTIVE_TEXTURE);
+pub(crate) const ARRAY_BUFFER: StateKey = StateKey::Bound(glow::ARRAY_BUFFER_BINDING);
 pub(crate) const VERTEX_ARRAY: StateKey = StateKey::Bound(glow::VERTEX_ARRAY_BINDING);
 
 /// The buffer targets whose bindings are cached, each with the name of its binding.
@@ -119,6 +120,7 @@ impl StateKey {
     pub fn group(self) -> Option<DirtyGroup> {
         use glow::*;
         const FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM: u32 = 0x8F66;
+        const RENDER_MODE: u32 = 0x0C40;
         const MAP_COLOR: u32 = 0x0D10;
         const ALPHA_BIAS: u32 = 0x0D1D;
         Some(match self {
@@ -151,7 +153,7 @@ impl StateKey {
                 }
                 STENCIL_BACK_REF | STENCIL_BACK_VALUE_MASK | VIEWPORT | SCISSOR_BOX => DirtyGroup::Raster,
                 POLYGON_MODE | LINE_WIDTH | PROVOKING_VERTEX | PRIMITIVE_RESTART_INDEX => DirtyGroup::Raster,
-                DEPTH_FUNC | CLIP_ORIGIN | MAP_COLOR..=ALPHA_BIAS => DirtyGroup::Raster,
+                DEPTH_FUNC | CLIP_ORIGIN | RENDER_MODE | MAP_COLOR..=ALPHA_BIAS => DirtyGroup::Raster,
                 // No call changes these.
                 ALIASED_POINT_SIZE_RANGE | POINT_SIZE_RANGE | FRAGMENT_SHADER_FRAMEBUFFER_FETCH_MRT_ARM => {
                     DirtyGroup::Raster
@@ -176,6 +178,7 @@ impl StateKey {
         match self {
             DRAW_FRAMEBUFFER | Self::Bound(glow::READ_FRAMEBUFFER_BINDING) => Some(DRAW_FRAMEBUFFER),
             VERTEX_ARRAY => Some(self),
+            Self::Bound(name) if BUFFER_TARGETS.iter().any(|it| it.1 == name) => Some(ARRAY_BUFFER),
             Self::Texture(_, target) => Some(Self::Texture(0, target)),
             Self::Sampler(_) => Some(Self::Sampler(0)),
             _ => None,

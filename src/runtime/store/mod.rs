@@ -45,6 +45,8 @@ pub(crate) struct Store {
     pub clip_enables: Cell<u32>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
+    /// Whether a display list is known to be open, so that calls may be compiled and not carried out.
+    pub is_listing: Cell<bool>,
     #[cfg(feature = "intercept")]
     pub cache: cache::StateCache,
     #[cfg(feature = "intercept")]
@@ -62,6 +64,7 @@ impl Store {
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
             has_begun_feedback: Cell::default(),
+            is_listing: Cell::default(),
             #[cfg(feature = "intercept")]
             cache: Default::default(),
             #[cfg(feature = "intercept")]

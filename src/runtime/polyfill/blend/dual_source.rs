@@ -218,7 +218,17 @@ fn by_passes(
     }
     let passes = passes::passes(blends).ok_or("these factors need the destination, which can't be read")?;
     if passes.1.is_some() {
-        if job.captures() || job.counts(glow::SAMPLES_PASSED) || job.counts(glow::PRIMITIVES_GENERATED) {
+        const RENDER_MODE: u32 = 0x0C40;
+        const RENDER: u32 = 0x1C00;
+        let counters = [
+            glow::SAMPLES_PASSED,
+            glow::PRIMITIVES_GENERATED,
+            glow::VERTICES_SUBMITTED,
+            glow::PRIMITIVES_SUBMITTED,
+        ];
+        let feeds_back =
+            job.driver.caps.profile() == Profile::Compatibility && job.integer(RENDER_MODE) != RENDER;
+        if job.captures() || feeds_back || counters.into_iter().any(|target| job.counts(target)) {
             return Err(
                 "the destination can't be read, and a query or transform feedback would see two passes",
             );

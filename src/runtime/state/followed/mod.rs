@@ -37,7 +37,7 @@ impl Driver {
             cache.texture_info.borrow_mut().clear();
         }
         if store.has_seen_change(Change::Names) {
-            cache.forget(DirtyGroup::BufferNames);
+            cache.forget_buffers();
         }
         // The first surface that a context draws to sets these two (OpenGL 4.6, sections 13.8.1 and 14.9.2).
         if !cache.follows_surfaces.get() && self.get_or_query(DRAW_FRAMEBUFFER).word() == 0 {
