@@ -66,6 +66,13 @@ fn what_glsl_cannot_say_is_refused_at_its_declaration() {
 }
 
 #[test]
+fn workgroup_memory_is_refused_outside_compute_shaders() {
+    let wgsl = "\nvar<workgroup> at: vec4f;\n@vertex fn main() -> @builtin(position) vec4f { return at; }";
+    let error = refusal(translate(wgsl, "gl4.6"));
+    assert_eq!((error.kind, place(&error).0), (DiagnosticKind::Semantic, 2));
+}
+
+#[test]
 fn too_many_textures_are_refused_at_the_first_that_does_not_fit() {
     let declarations: String =
         (0..17).map(|i| format!("@group(0) @binding({i}) var t{i}: texture_2d<f32>;\n")).collect();

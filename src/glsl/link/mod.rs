@@ -4,7 +4,9 @@ mod stage;
 mod uniforms;
 mod varyings;
 
-pub use stage::{check_alone, check_layout, finish_stage};
+#[cfg(feature = "wgsl")]
+pub use stage::check_layout;
+pub use stage::{check_alone, finish_stage};
 
 use super::*;
 use crate::{DiagnosticKind, Options, Stage};

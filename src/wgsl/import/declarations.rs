@@ -5,6 +5,7 @@ use super::{Importer, Operand, Result};
 use crate::glsl::*;
 use crate::vulkan::slots::Descriptor;
 use crate::vulkan::{Field, Placement};
+use crate::{DiagnosticKind, Stage};
 use naga::{
     AddressSpace, Expression, Handle, Literal, MemoryDecorations, ScalarKind, StorageAccess, TypeInner,
 };
@@ -177,6 +178,10 @@ impl Importer<'_, '_> {
         self.at(self.module.global_variables.get_span(handle));
         let (storage, ty) = match original.space {
             AddressSpace::Private => (Storage::Private, self.value_type(original.ty)?),
+            AddressSpace::WorkGroup if self.b.stage != Stage::Compute => {
+                let message = "only a compute shader has workgroup memory";
+                return Err(Problem::error(DiagnosticKind::Semantic, self.b.span, message));
+            }
             AddressSpace::WorkGroup => (Storage::Shared, self.value_type(original.ty)?),
             AddressSpace::Handle => (Storage::Uniform, self.ty(original.ty)?),
             AddressSpace::Uniform | AddressSpace::Immediate => (Storage::Uniform, self.block(original)?),
