@@ -48,10 +48,10 @@ impl Parser<'_, '_> {
         let is_input = variable.is_varying(stage) && variable.storage == Storage::In;
         if !self.scopes.is_global() || !(is_input || variable.storage.is_output()) {
             self.error(span, "only what passes between stages can be `invariant`, and only at global scope");
-        } else if is_input
-            && self.dialect.es()
-            && (self.dialect.at_least(0, 300) || variable.builtin() == Some(BuiltinVar::FrontFacing))
-        {
+        } else if variable.builtin() == Some(BuiltinVar::FrontFacing) {
+            // No shader writes it, and GLSL ES 1.00 makes this an error (section 4.6.4).
+            self.error(span, "this input can't be `invariant`");
+        } else if is_input && self.dialect.es() && self.dialect.at_least(0, 300) {
             self.sloppy(span, "this input can't be `invariant`");
         } else if !is_input && stage == Stage::Fragment && !self.dialect.at_least(130, 100) {
             self.sloppy(span, "a colour output can't be `invariant`");

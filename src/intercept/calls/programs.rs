@@ -1,6 +1,7 @@
 //! The calls that make, link and use shaders and programs. [`program`](crate::intercept::program) does the work.
 
 use crate::OutputLocation;
+use crate::intercept::context::Context;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
@@ -12,9 +13,16 @@ handlers! {
     (cx, next, forward)
 
     [glCreateShader glCreateProgram] _, revalidate_context() => lifetime::forget(cx, forward());
-    [glDeleteShader glDeleteProgram glDeleteObjectARB] (name,), true => lifetime::delete(cx, name, forward);
-    [glCompileShader] (name,), true => shader::compile(cx, name, forward);
-    [glCompileShaderIncludeARB glSpecializeShader] (name, ..), true => { shader::forget_sources(cx, &[name]); forward() };
+    [glDeleteShader glDeleteProgram glDeleteObjectARB] (name,), true => {
+        let name = hide_sentinel(cx, name);
+        lifetime::delete(cx, name, || next((name,)))
+    };
+    [glCompileShader] (name,), true => { let name = hide_sentinel(cx, name); shader::compile(cx, name, || next((name,))) };
+    [glCompileShaderIncludeARB glSpecializeShader] mut arguments, true => {
+        arguments.0 = hide_sentinel(cx, arguments.0);
+        shader::forget_sources(cx, &[arguments.0]);
+        next(arguments)
+    };
     [glShaderBinary] (count, names, ..), true => { shader::forget_sources(cx, slice(names, count)); forward() };
     [glLinkProgram] (program,), true => link::link(cx, program);
     [glCreateShaderProgramv glCreateShaderProgramvEXT] (ty, count, sources),
@@ -53,7 +61,8 @@ handlers! {
         bindings::bound_varyings(cx, program, texts(names, count), mode)
     };
 
-    [glGetShaderiv] (name, parameter, value), true => answer(value, shader::parameter(cx, name, parameter), forward);
+    [glGetShaderiv] (name, parameter, value),
+        true => answer(value, shader::parameter(cx, name, parameter), || next((hide_sentinel(cx, name), parameter, value)));
     [glGetProgramiv] (program, name, value), true => match name {
         glow::PROGRAM_BINARY_LENGTH => answer(value, binary::length(cx, program), || next((for_driver(cx, program), name, value))),
         _ => answer(value, interface::parameter(cx, program, name), forward),
@@ -83,4 +92,9 @@ handlers! {
     [glProgramBinary] (program, format, bytes, len), len > 0 => {
         binary::load(cx, program, slice(bytes.cast(), len), |program, own| next((program, format, own.as_ptr().cast(), own.len() as i32)))
     };
+}
+
+/// To the app, the share group's own shader is no object. The driver raises the right error for a name that is none.
+fn hide_sentinel(cx: &Context, name: u32) -> u32 {
+    if name == cx.group.sentinel { u32::MAX } else { name }
 }

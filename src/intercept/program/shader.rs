@@ -117,6 +117,18 @@ fn needs_more(cx: &Context, source: Source, options: &Options) -> bool {
     }
 }
 
+/// Whether the driver refuses the shader even without its liberties, as for a limit.
+fn is_refused_translated(cx: &Context, source: Source, options: &Options) -> bool {
+    let Ok(translation) = translate(&[source], cx.caps(), options) else { return false };
+    translation.shaders.iter().any(|translated| {
+        let shader = raw::shader_with(shader_type(translated.stage), &translated.text);
+        raw::glCompileShader(shader);
+        let is_accepted = is_accepted_by_driver(shader);
+        raw::glDeleteShader(shader);
+        !is_accepted
+    })
+}
+
 /// What glfit says of a shader, if that is to count for more than a refusal by the driver.
 pub fn verdict<'a>(cx: &Context, shader: &'a Arc<Compiled>) -> Option<&'a Verdict> {
     let judge = || {
@@ -128,7 +140,7 @@ pub fn verdict<'a>(cx: &Context, shader: &'a Arc<Compiled>) -> Option<&'a Verdic
             Ok(warnings) => {
                 let is_lenient = warnings.iter().any(|it| it.kind != DiagnosticKind::Unsupported);
                 let has_reason = is_foreign
-                    || is_lenient
+                    || is_lenient && !is_refused_translated(cx, source.clone(), &options)
                     || options.default_version.is_none()
                     || needs_more(cx, source, &options);
                 has_reason.then(|| Verdict { is_valid: true, log: info_log(&warnings) })

@@ -108,3 +108,23 @@ fn direct_state_access_is_followed_under_the_names_of_the_older_extension() {
         }
     });
 }
+
+#[test]
+fn no_shader_exists_before_the_app_makes_one() {
+    both(Compatibility, hiding("dual-source"), |_| {
+        for name in 1..4 {
+            gl!(glCompileShader(name));
+            assert_eq!(error(), INVALID_VALUE);
+            gl!(glCompileShaderIncludeARB(name, 0, 0usize, 0usize));
+            assert_eq!(error(), INVALID_OPERATION);
+            gl!(glGetShaderiv(name, SHADER_TYPE, &mut 0));
+            assert_eq!(error(), INVALID_VALUE);
+            gl!(glDeleteShader(name));
+            assert_eq!(error(), INVALID_VALUE);
+        }
+        covering("330", TWO_SOURCES);
+        blend_by_second_source();
+        cover();
+        expect(BLENDED);
+    });
+}

@@ -158,6 +158,27 @@ fn a_translated_shader_keeps_the_meaning_of_the_depth_texture_mode() {
 }
 
 #[test]
+fn a_liberty_that_glfit_allows_hides_no_error() {
+    let compiles = |source: &str| {
+        let mut status = -1;
+        gl!(glGetShaderiv(compile(FRAGMENT_SHADER, source), COMPILE_STATUS, &mut status));
+        status == 1
+    };
+    both(Core, hiding(""), |_| {
+        let sampling = |unit: i32| {
+            format!(
+                "#version 420
+                layout(binding = {unit}) uniform sampler2D map; out vec4 colour;
+                void main() {{ colour = texture2D(map, vec2(0)); }}"
+            )
+        };
+        assert!(compiles(&sampling(0)) || !is_wrapped());
+        assert!(!compiles(&sampling(integers(MAX_COMBINED_TEXTURE_IMAGE_UNITS)[0] + 64)));
+    });
+    both(Es, hiding(""), |_| assert!(!compiles("invariant gl_FrontFacing; void main() {}")));
+}
+
+#[test]
 fn a_shader_beyond_the_drivers_limits_fails_where_it_does_natively() {
     for settings in [hiding(""), translating()] {
         both(Core, settings, |_| {
