@@ -279,7 +279,7 @@ pub fn dual_source_link_here() -> Result<()> {
                     },
                 )
             };
-            ensure!(ours.plan().supports(polyfill), "the program doesn't take `{polyfill}`");
+            ensure!(lesser.shim.polyfills_used().contains(polyfill), "the draw didn't take `{polyfill}`");
             links.push(link);
             draws.push([link[0] + draw[0], link[1] + draw[1]]);
         }
