@@ -29,7 +29,6 @@ pub use error::DrawError;
 pub use gl::attachment::{Attachment, AttachmentFormat, ViewAttachment};
 pub use gl::blend_factors::BlendFactors;
 pub use gl::draw_call::{Draw, DrawCommand, IndexType};
-pub(crate) use gl::uniform;
 pub use gl::vertex_stream::{AttributeFormat, AttributeKind, StreamSource, VertexStream};
 pub use polyfill::multiview::target::MultiviewTarget;
 pub use program::Program;

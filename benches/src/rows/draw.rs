@@ -235,22 +235,27 @@ pub fn dual_source_link() -> Result<()> {
 
 /// A draw links a variant for its blend function, so the time until the first is shown as well.
 pub fn dual_source_link_here() -> Result<()> {
-    let native = Scene::open(&[])?;
-    native.triangles(1, Layout::Apart);
-    blend(&native)?;
-    for (polyfill, without) in
-        [(Polyfill::TwoPass, NO_SECOND_SOURCE), (Polyfill::ExtFetch, &NO_SECOND_SOURCE[..1])]
-    {
+    // Both sides have GLSL 4.50 in the first. In the others only glfit's has, and Mesa is slower to start on that.
+    for (polyfill, without, version) in [
+        (Polyfill::TwoPass, NO_SECOND_SOURCE, "450"),
+        (Polyfill::TwoPass, NO_SECOND_SOURCE, "330"),
+        (Polyfill::ExtFetch, &NO_SECOND_SOURCE[..1], "330"),
+    ] {
+        let native = Scene::open(&[])?;
+        native.triangles(1, Layout::Apart);
+        blend(&native)?;
         let lesser = Scene::open(without)?;
         lesser.triangles(1, Layout::Apart);
         blend(&lesser)?;
         let (mut links, mut draws) = (Vec::new(), Vec::new());
         for round in 0..41 {
             // The driver also keeps shaders in memory, and must have seen neither before.
+            let unique = format!("{round:02}{}{}", without.len(), &version[..1]);
             let (vertex, fragment) = (
-                VERTEX.replace("9.0", &format!("9.{round:02}1")),
-                TWO_SOURCES.replace("= 0.5", &format!("= 0.5{round:02}1")),
+                VERTEX.replace("9.0", &format!("9.{unique}")),
+                TWO_SOURCES.replace("= 0.5", &format!("= 0.5{unique}")),
             );
+            let [vertex, fragment] = [vertex, fragment].map(|text| text.replacen("330", version, 1));
             let (mut ours, mut theirs) = (None, None);
             let link = pair(
                 round,
@@ -284,7 +289,7 @@ pub fn dual_source_link_here() -> Result<()> {
             draws.push([link[0] + draw[0], link[1] + draw[1]]);
         }
         report(
-            &format!("Cold link of a dual-source program for `{polyfill}`"),
+            &format!("Cold link of a dual-source program in `#version {version}`, for `{polyfill}`"),
             "native, its cache off",
             &links,
             Goal::AtMost(1.5),

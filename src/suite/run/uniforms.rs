@@ -3,7 +3,7 @@
 use super::door::Program;
 use super::{Done, Runner, fail};
 use crate::reflection::{Block, BlockKind, BlockMember, Scalar, Slot, UniformType, ValueType};
-use crate::runtime::uniform;
+use crate::runtime::gl::uniform;
 use crate::suite::format::command::{Binding, BufferKind};
 use crate::suite::format::values::{Values, size_of};
 use std::collections::BTreeMap;
