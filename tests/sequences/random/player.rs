@@ -122,7 +122,9 @@ impl Player {
             player.has_failed();
             std::mem::take(&mut player.seen)
         };
-        calls.iter().chain([&Call::Look]).map(make).collect()
+        let seen = calls.iter().chain([&Call::Look]).map(make).collect();
+        player.destroy(usize::from(player.current == 0), true);
+        seen
     }
 
     fn make(&mut self, call: Call) {
@@ -266,11 +268,19 @@ impl Player {
 
     fn destroy(&mut self, slot: Slot, tells: bool) {
         let Some(context) = self.contexts[slot].take_if(|_| slot != self.current) else { return };
+        let (current, surface) = (self.current, self.surface);
+        self.look();
+        if self.contexts.get(slot ^ 1).is_some_and(Option::is_some) {
+            self.enter(slot ^ 1, surface);
+            self.release_textures();
+            self.release_executables();
+        }
         let raw = context.raw;
         drop(context);
         if tells && is_wrapped() {
             glfit::intercept::forget_context(raw as _);
         }
+        self.enter(current, surface);
         self.states[slot] = State::default();
         if self.contexts.get(slot ^ 1).is_none_or(Option::is_none) {
             self.groups[slot / 2] = Shared::default();

@@ -89,6 +89,23 @@ impl Player {
         slot.into_iter().for_each(|slot| self.use_program(slot));
     }
 
+    /// Mesa 22 keeps the executable of a context's last draw, even once its program has another. If the context that
+    /// linked it is destroyed meanwhile, Mesa later uses that context's freed memory. So another draw takes its place.
+    pub fn release_executables(&mut self) {
+        let program = gl!(glCreateProgram() -> u32);
+        attach(program, VERTEX_SHADER, &shaders::vertex(self.profile, Vertex::Attributes));
+        attach(program, FRAGMENT_SHADER, &shaders::fragment(self.profile, Fragment::Tinted, Fault::Sound));
+        gl! {
+            glLinkProgram(program);
+            glUseProgram(program);
+            glDisable(BLEND);
+            glDrawArrays(POINTS, 0, 1);
+            glDeleteProgram(program);
+        }
+        self.state().is_enabled.insert(BLEND, false);
+        self.bind_programs_again();
+    }
+
     pub fn delete_program(&mut self, slot: Slot) {
         let Some(AppProgram { object, .. }) = self.shared().programs[slot].take() else { return };
         gl!(glDeleteProgram(object.name));

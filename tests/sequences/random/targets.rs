@@ -29,6 +29,16 @@ impl Player {
         self.state().units.iter_mut().for_each(|unit| _ = unit.take_if(|it| *it == texture));
     }
 
+    /// As [`Self::release_executables`], for deleted textures that the other context has sampled.
+    pub fn release_textures(&mut self) {
+        let state = self.state();
+        for (unit, texture) in (TEXTURE0..).zip(&mut state.units) {
+            *texture = None;
+            gl!(glActiveTexture(unit); glBindTexture(TEXTURE_2D, 0));
+        }
+        gl!(glActiveTexture(TEXTURE0 + state.unit));
+    }
+
     pub fn draw_to_window(&mut self) {
         self.look();
         gl!(glBindFramebuffer(FRAMEBUFFER, 0));
