@@ -33,6 +33,8 @@ fn driver(name: &CStr) -> *const c_void {
     static EGL: LazyLock<(GetProcAddress, libloading::Library)> = LazyLock::new(|| unsafe {
         // Mesa 22 gives a deleted object's name out again only if asked to. Every other test waits for its turn.
         std::env::set_var("force_gl_names_reuse", "true");
+        // With llvmpipe's own threads, these sequences at times corrupt the heap on a busy machine.
+        std::env::set_var("LP_NUM_THREADS", "0");
         let library = libloading::Library::new("libEGL.so.1").unwrap();
         (*library.get(b"eglGetProcAddress").unwrap(), library)
     });
