@@ -122,7 +122,7 @@ pub fn indices_are_read_as_they_now_are(version: Version) {
     }
 }
 
-pub fn a_deleted_buffer_is_refused(version: Version) {
+pub fn a_deleted_buffer_gets_its_base_vertex(version: Version) {
     let context = small_context(version);
     let shim = rig::shim(&context, POLYFILLED);
     let (gl, program) = (shim.gl(), rig::program(&shim, INK));
@@ -139,7 +139,9 @@ pub fn a_deleted_buffer_is_refused(version: Version) {
         gl.bind_vertex_array(vertex_array);
 
         let draw = Draw::indexed(glow::POINTS, IndexType::U8, 0..1);
-        assert!(matches!(shim.draw(&program, &draw.base_vertex(1)), Err(DrawError::Unsupported { .. })));
+        // Its pointer can't be moved, so the indices are.
+        shim.draw(&program, &draw.base_vertex(1)).unwrap();
+        assert_eq!(rig::pixel(&context), COLOURS[1]);
         shim.draw(&program, &draw).unwrap();
     }
     assert_eq!(rig::pixel(&context), COLOURS[0]);
