@@ -2,11 +2,14 @@
 
 use super::{TranslatedShader, Translation, unread, vulkan};
 use crate::caps::GlslVersion;
+use crate::caps::Profile;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Files, Job, Program, Shader};
 use crate::lower::{Lowering, keep_depth_modes, lower};
 use crate::plan::Conventions;
+use crate::plan::Variant;
 use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
+use crate::{Feature, Plan, Rung};
 
 /// Fits GLSL sources to `caps`.
 pub(super) fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
@@ -49,6 +52,8 @@ pub(super) fn finish(
     let lowered = lowered.filter(|_| job.report.errors() == 0);
     let diagnostics = job.report.finish(&job.files);
     let Some((program, plan, reflection)) = lowered else { return Err(Diagnostics(diagnostics)) };
+    let older = authors_version(&program, &plan, caps, options);
+    let caps = older.as_ref().unwrap_or(caps);
     let shaders =
         Vec::from_iter(program.shaders.iter().map(|shader| print(shader, &program, &job.files, caps)));
     if let Some(TranslatedShader { stage, .. }) = shaders.iter().find(|it| it.text.len() > OUTPUT_BYTES) {
@@ -58,6 +63,26 @@ pub(super) fn finish(
         return Err(Diagnostic::error(DiagnosticKind::Limit, message).into());
     }
     Ok(Translation { shaders, reflection, plan, warnings: diagnostics, inputs: None })
+}
+
+/// The target in the author's own version of GLSL, if the program only stands in for its variants and needs no later one.
+/// A driver declares all of a version's built-ins for each shader, which is much of the time that a small one takes.
+fn authors_version(program: &Program, plan: &Plan, caps: &Caps, options: &Options) -> Option<Caps> {
+    let version = program.shaders.first()?.dialect.version;
+    let is_candidate = plan.polyfills(Feature::DualSource)
+        && options.variant == Variant::default()
+        && !options.separable
+        && plan.conventions == Conventions::Gl
+        && caps.profile() == Profile::Core
+        && !version.es
+        && (330..caps.glsl().number).contains(&version.number)
+        && program.shaders.iter().all(|shader| shader.dialect.version == version);
+    let older = is_candidate.then(|| caps.with_glsl(version))?;
+    let has_all = plan.rungs.iter().all(|(feature, rung)| match rung {
+        Rung::Polyfill(_) => *feature == Feature::DualSource,
+        _ => older.native(*feature) == Some(*rung),
+    });
+    has_all.then_some(older)
 }
 
 fn print<'f>(shader: &Shader, program: &Program, files: &'f Files, caps: &Caps) -> TranslatedShader {
