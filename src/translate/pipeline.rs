@@ -123,3 +123,22 @@ pub(super) fn check(
     let diagnostics = job.report.finish(&job.files);
     if has_failed { Err(Diagnostics(diagnostics)) } else { Ok(diagnostics) }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_dual_source_program_keeps_its_version_unless_it_needs_a_later_one() {
+        let caps = Caps::named("gl4.5".parse().unwrap()).without(&["dual-source".parse().unwrap()]).unwrap();
+        for (cover, version) in [("vec4(i)", "#version 330 core"), ("vec4(bitCount(i))", "#version 450 core")]
+        {
+            let text = format!(
+                "#version 330\nuniform int i; layout(location = 0, index = 0) out vec4 a;
+                layout(location = 0, index = 1) out vec4 b; void main() {{ a = vec4(1); b = {cover}; }}"
+            );
+            let translation = fit(&[Source::fragment(text)], &caps, &Options::default()).unwrap();
+            assert_eq!(translation.shaders[0].text.lines().next(), Some(version));
+        }
+    }
+}

@@ -235,7 +235,7 @@ pub fn dual_source_link() -> Result<()> {
 
 /// A draw links a variant for its blend function, so the time until the first is shown as well.
 pub fn dual_source_link_here() -> Result<()> {
-    // Both sides have GLSL 4.50 in the first. In the others only glfit's has, and Mesa is slower to start on that.
+    // Mesa is slower to start on a later version, whose built-ins are more.
     for (polyfill, without, version) in [
         (Polyfill::TwoPass, NO_SECOND_SOURCE, "450"),
         (Polyfill::TwoPass, NO_SECOND_SOURCE, "330"),
