@@ -48,7 +48,8 @@ pub enum Helper {
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
     ClipEnables(u32),
-    /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in [`Plan::blocks`].
+    /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in
+    /// [`Plan::blocks`](super::Plan::blocks).
     StorageTexture(u32),
     /// `int`: the number of those bytes.
     StorageSize(u32),
