@@ -55,7 +55,12 @@ fn by_pass(b: &mut Builder, cx: &mut Lowering, first: ExprId, second: ExprId) ->
     let flag = cx.helper(b, Helper::SecondPass, "glfit_second_pass", Type::FLOAT);
     let (flag, half) = (b.var(flag), b.float(0.5));
     let is_second = b.binary(flag, BinaryOp::Greater, half);
-    b.select(is_second, second, first)
+    if !cx.caps.glsl().at_least(130, 300) {
+        return b.select(is_second, second, first);
+    }
+    // A driver links this sooner than a branch, which it must first flatten.
+    let is_second = b.construct(Type::VEC4.with_scalar(Scalar::Bool), &[is_second]);
+    b.builtin(Builtin::Mix, &[first, second, is_second])
 }
 
 /// What the shader puts out, after `statements` have run.
