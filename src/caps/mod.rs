@@ -13,6 +13,8 @@
 //! # Ok::<(), glfit::caps::NameError>(())
 //! ```
 
+#[cfg(feature = "intercept")]
+mod api_feature;
 mod availability;
 mod driver;
 mod extension;
@@ -37,6 +39,8 @@ pub(crate) mod webgl;
 mod workaround;
 
 pub use crate::enum_set::EnumSet;
+#[cfg(feature = "intercept")]
+pub use api_feature::{ApiFeature, Remedy};
 pub use driver::{Driver, DriverFamily, GpuVendor};
 pub use extension::Extension;
 pub use feature::Feature;

@@ -101,6 +101,11 @@ impl ContextName {
         self.version.glsl().expect("every named version has shaders")
     }
 
+    /// Whether glfit can provide this version on a lesser context.
+    pub fn can_be_provided(self) -> bool {
+        !self.bare && matches!(self.version, Version { api: Api::Gl, major: 3, minor: 2 | 3 })
+    }
+
     /// Whether optional extensions are hidden.
     pub fn is_bare(self) -> bool {
         self.bare

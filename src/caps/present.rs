@@ -1,6 +1,6 @@
 //! The capabilities that an app is shown, which may be more or less than its driver has.
 
-use super::{Caps, ContextName, Extension, Feature, GlslVersion, Limit, Limits};
+use super::{Caps, ContextName, Extension, Feature, GlslVersion, Limit, Limits, Profile};
 
 impl Caps {
     /// What an app would take this context to be if it listed `extensions`. Nothing is hidden in the result.
@@ -14,6 +14,28 @@ impl Caps {
             ..Self::minimum(self.glsl)
         };
         extensions.into_iter().fold(bare, Self::with_extension)
+    }
+
+    /// Whether glfit can show this context to an app as `version`, which it doesn't reach itself.
+    pub fn can_provide(&self, version: ContextName) -> bool {
+        version.can_be_provided() && self.glsl.at_least(140, 300) && !self.is_at_least(version)
+    }
+
+    /// Whether this is a context of `version`'s API, and no older.
+    pub fn is_at_least(&self, version: ContextName) -> bool {
+        self.glsl.es == version.glsl().es && self.glsl.number >= version.glsl().number
+    }
+
+    /// The context of `version` that this one is shown as, as yet with no extension. Its limits are the driver's. While a
+    /// `rehearsed` version holds the driver, they are no more than that or `version` promises.
+    pub(crate) fn provided_as(
+        &self,
+        version: ContextName,
+        profile: Profile,
+        rehearsed: Option<&Self>,
+    ) -> Self {
+        let shown = Self { profile, driver: self.driver.clone(), ..Self::named(version) };
+        Self { limits: Limits::provided(self, &shown, rehearsed), ..shown }
     }
 
     /// This context with the limits of `device` wherever those are stricter.

@@ -15,6 +15,7 @@ const LIBRARY: &str = "libglfit_preload.so";
 const AFTER_HELP: &str = "\
 Examples:
   glfit run -- ./game
+  glfit run --provide gl3.3 -- kitty
   glfit run --provide GL_OVR_multiview2 -- ./viewer
   glfit run --log --without dual-source -- glmark2
   glfit run --context gles3.0-bare --dump shaders -- mpv --vo=gpu film.mkv
@@ -27,7 +28,7 @@ pub struct Args {
     /// Show the app another device: a version such as gl3.3 or gles3.0-bare, or a saved profile
     #[arg(long, value_name = "NAME|FILE.json")]
     context: Option<String>,
-    /// List extensions that only polyfills supply: `extensions` for all, or their names
+    /// Show the app more than its driver has: a version such as gl3.3, `extensions` for all that polyfills supply, or their names
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     provide: Vec<Provided>,
     /// Keep extensions out of the list that the app sees

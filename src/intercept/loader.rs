@@ -1,17 +1,16 @@
 //! Hands out entry points, and keeps the driver's.
 
-use super::entry::function::{Function, Spelling};
+use super::entry::function::{Entry, Function, Spelling};
+use super::entry::watch::PROVIDED;
 use super::entry::{addresses, raw, registry, window_system};
 use rustc_hash::FxHashMap;
 use std::ffi::{CStr, CString, c_void};
 use std::sync::LazyLock;
 
-/// Each wrapped name, with whether it works though the driver has no such function.
-static ENTRIES: LazyLock<FxHashMap<&CStr, (&Spelling, bool)>> = LazyLock::new(|| {
+/// Each name of the registry.
+static ENTRIES: LazyLock<FxHashMap<&CStr, (&Spelling, &Entry)>> = LazyLock::new(|| {
     let functions = registry::ALL.iter().chain(window_system::ALL);
-    functions
-        .flat_map(|(spellings, is_supplied)| spellings.iter().map(|it| (it.slot.name(), (it, *is_supplied))))
-        .collect()
+    functions.flat_map(|entry| entry.spellings.iter().map(move |it| (it.slot.name(), (it, entry)))).collect()
 });
 
 /// The functions that glfit calls under whichever name the context has.
@@ -41,10 +40,21 @@ pub unsafe fn wrap(mut loader: impl FnMut(&CStr) -> *const c_void) -> impl FnMut
     }
     addresses::fetch(&mut load);
 
+    let mut has_fetched_all = false;
     move |name: &CStr| {
+        let provides = PROVIDED.is_up();
+        // A provided version's calls become any others, under the names that the context has.
+        if provides && !std::mem::replace(&mut has_fetched_all, true) {
+            let slots = registry::ALL.iter().flat_map(|entry| entry.spellings).map(|spelling| spelling.slot);
+            slots.filter(|slot| slot.get().is_none()).for_each(|slot| slot.fill(load(slot.name())));
+        }
         let address = load(name);
         match ENTRIES.get(name) {
-            Some((spelling, is_supplied)) if *is_supplied || !address.is_null() => {
+            Some((spelling, entry))
+                if entry.is_supplied
+                    || entry.is_handled && !address.is_null()
+                    || entry.is_provided && provides =>
+            {
                 spelling.slot.fill(address);
                 (spelling.wrapper)()
             }
@@ -64,7 +74,7 @@ pub unsafe fn wrap_str(mut loader: impl FnMut(&str) -> *const c_void) -> impl Fn
     move |name: &str| CString::new(name).map(|name| wrapped(&name)).unwrap_or_default()
 }
 
-/// Whether a wrapped loader has a function of its own for `name`.
+/// Whether a wrapped loader may have a function of its own for `name`.
 #[doc(hidden)]
 pub fn wraps(name: &CStr) -> bool {
     ENTRIES.contains_key(name)

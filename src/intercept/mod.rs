@@ -24,8 +24,12 @@ mod program;
 
 mod calls;
 
+mod provide;
+
 mod loader;
 
-pub use context::current::{context_was_created, forget_context};
+pub use context::current::{context_was_created, forget_context, request_for};
+#[doc(hidden)]
+pub use context::provision::Request;
 pub use loader::{wrap, wrap_str, wraps};
 pub use settings::{CurrentContext, Provided, Settings, configure};

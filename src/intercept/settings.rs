@@ -78,23 +78,29 @@ pub enum Provided {
     Extensions,
     /// This one, if they can.
     Extension(Extension),
+    /// This version of OpenGL, on contexts that fall short of it.
+    Version(ContextName),
 }
 
 impl FromStr for Provided {
     type Err = String;
 
-    /// Reads `extensions`, or an extension's name with or without its `GL_`.
+    /// Reads a version such as `gl3.3`, `extensions`, or an extension's name with or without its `GL_`.
     fn from_str(text: &str) -> Result<Self, String> {
         let text = text.trim();
         let has_name =
             |it: &&Extension| [it.name(), &it.name()[3..]].iter().any(|name| name.eq_ignore_ascii_case(text));
-        match SUPPLIED.iter().find(has_name) {
-            Some(extension) => Ok(Self::Extension(*extension)),
-            None if text.eq_ignore_ascii_case("extensions") => Ok(Self::Extensions),
-            None => {
+        let versions = Vec::from_iter(ContextName::all().filter(|it| it.can_be_provided()).map(String::from));
+        let versions = versions.join(" or ");
+        match (SUPPLIED.iter().find(has_name), text.parse::<ContextName>()) {
+            (Some(extension), _) => Ok(Self::Extension(*extension)),
+            (_, Ok(version)) if version.can_be_provided() => Ok(Self::Version(version)),
+            (_, Ok(version)) => Err(format!("glfit can't provide {version}; name {versions}")),
+            _ if text.eq_ignore_ascii_case("extensions") => Ok(Self::Extensions),
+            _ => {
                 let names = Vec::from_iter(SUPPLIED.iter().map(|extension| extension.name())).join(", ");
                 Err(format!(
-                    "glfit can't provide `{text}`; name `extensions` for all that it can, or any of {names}"
+                    "glfit can't provide `{text}`; name {versions}, `extensions` for all that it can, or any of {names}"
                 ))
             }
         }
@@ -111,7 +117,8 @@ pub struct Settings {
     pub context: Option<ContextName>,
     /// A saved profile to hold contexts to, in the same way. The app sees what both it and the driver have.
     pub device: Option<Caps>,
-    /// The extensions to list where only polyfills supply them. By default that is all of them.
+    /// The extensions to list where only polyfills supply them, which by default is all of them; and a version to show
+    /// on lesser contexts. A version must be set before any function is loaded.
     pub provide: Vec<Provided>,
     /// The extensions that are never listed, whether the driver has them or polyfills do.
     pub unlist: Vec<String>,
@@ -161,6 +168,15 @@ impl Settings {
         self
     }
 
+    /// The highest version in [`provide`](Self::provide).
+    pub fn provided_version(&self) -> Option<ContextName> {
+        let versions = self.provide.iter().filter_map(|item| match item {
+            Provided::Version(version) => Some(*version),
+            _ => None,
+        });
+        versions.max_by_key(|version| version.glsl().number)
+    }
+
     /// The environment variable in which `glfit run` gives the preload library its settings, as JSON.
     #[doc(hidden)]
     pub const VARIABLE: &str = "GLFIT_SETTINGS";
@@ -176,6 +192,9 @@ static CURRENT_CONTEXT: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut())
 pub fn configure(settings: Settings) {
     if settings.context.is_some() || settings.device.is_some() {
         super::entry::watch::LIMITS.raise();
+    }
+    if settings.provided_version().is_some() {
+        super::entry::watch::PROVIDED.raise();
     }
     CURRENT_CONTEXT
         .store(settings.current_context.map_or(std::ptr::null_mut(), |it| it.0 as *mut c_void), Relaxed);

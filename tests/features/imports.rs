@@ -84,7 +84,7 @@ fn no_module_uses_one_above_it() {
 /// The parts of the largest folders. Each may use only those before it.
 const PARTS: &[(&str, &[&str])] = &[
     ("runtime", &["error", "gl", "store", "driver", "state", "program", "draw", "polyfill", "shim"]),
-    ("intercept", &["entry", "settings", "context", "program", "calls", "loader"]),
+    ("intercept", &["entry", "settings", "context", "program", "calls", "provide", "loader"]),
     (
         "lower",
         &[

@@ -19,6 +19,10 @@ macro_rules! functions {
     };
 }
 
+macro_rules! without_rows {
+    ($($words:tt)*) => {};
+}
+
 macro_rules! export {
     ([$($name:ident)+] $parameters:tt $result:tt) => {
         $(export!($name $parameters $result);)+
@@ -42,6 +46,7 @@ macro_rules! export {
     };
 }
 
+mod contexts;
 mod linker;
 mod lookup;
 mod objects;

@@ -129,6 +129,30 @@ impl Limits {
         Self(a.limits.0.keys().chain(b.limits.0.keys()).copied().map(stricter).collect())
     }
 
+    /// The limits of `shown`, a later version that is provided on `driver`. Those of what the driver lacks are the least.
+    #[cfg(feature = "intercept")]
+    pub(super) fn provided(driver: &Caps, shown: &Caps, rehearsed: Option<&Caps>) -> Self {
+        let value = |limit: Limit| {
+            let source = match limit {
+                Limit::MaxRectangleTextureSize if !limit.applies_to(driver) => Limit::MaxTextureSize,
+                Limit::MaxVertexOutputComponents | Limit::MaxFragmentInputComponents
+                    if !driver.states(limit) =>
+                {
+                    Limit::MaxVaryingComponents
+                }
+                _ => limit,
+            };
+            let own = driver.states(source).then(|| driver.limit(source))?;
+            let promised = rehearsed.map_or(own, |device| match limit.is_stricter_when_larger() {
+                true => own.max(device.limit(source).min(shown.limit(limit))),
+                false => own.min(device.limit(source).max(shown.limit(limit))),
+            });
+            Some((limit, promised))
+        };
+        let is_stored = |limit: &Limit| matches!(limit.row().origin, Origin::Get(_) | Origin::At(..));
+        Self(Limit::ALL.iter().copied().filter(is_stored).filter_map(value).collect())
+    }
+
     /// Those that apply to `caps`. A zero stays, since it may be the reason why its feature is missing.
     pub(super) fn those_of(&self, caps: &Caps) -> Self {
         Self(self.iter().filter(|(limit, value)| *value == 0 || limit.applies_to(caps)).collect())

@@ -65,8 +65,13 @@ fn string(cx: &Context, name: u32, own: &str) -> Option<String> {
     match name {
         // Old programs copy the start of the list to a fixed buffer, so its order matters.
         glow::EXTENSIONS if cx.advertised.extensions.is_some() => {
-            let kept = own.split_whitespace().filter(|name| cx.caps().extension_names().contains(*name));
-            Some(kept.chain(cx.advertised.added.iter().copied()).flat_map(|name| [name, " "]).collect())
+            let (shown, drivers) = (cx.advertised.caps.extension_names(), cx.probed.extension_names());
+            let kept = own.split_whitespace().filter(|name| shown.contains(*name));
+            Some(
+                kept.chain(shown.difference(drivers).map(String::as_str))
+                    .flat_map(|name| [name, " "])
+                    .collect(),
+            )
         }
         glow::VERSION if is_held => {
             let [real, held] =

@@ -63,8 +63,6 @@ handlers! {
 macro_rules! make_current {
     ($($function:ident)*) => {
         $(impl Handler for $function {
-            const IS_SUPPLIED: bool = false;
-
             unsafe fn handle(slot: &Slot, arguments: Self::Arguments) -> Self::Output {
                 SURFACE_CHANGES.fetch_add(1, Relaxed);
                 // SAFETY: the caller's promise.

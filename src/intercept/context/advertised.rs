@@ -1,5 +1,6 @@
 //! The version, extensions and limits that the app is told of.
 
+use super::provision::{Provision, Request};
 use crate::caps::{ContextName, Extension, GlslVersion, Hidden, Limit};
 use crate::intercept::entry::{lock, promotions::PROMOTIONS};
 use crate::intercept::settings::{Provided, SUPPLIED, Settings};
@@ -21,8 +22,8 @@ pub fn lasting(text: &str) -> &'static CStr {
 pub struct Advertised {
     /// What the app takes the context to have.
     pub caps: Caps,
-    /// The extensions that are listed only thanks to polyfills.
-    pub added: Vec<&'static str>,
+    /// The version that it takes it for, if that is later than the driver's.
+    pub provision: Option<Provision>,
     /// All that are listed, for `glGetStringi`. It is `None` while they are exactly the driver's.
     pub extensions: Option<Vec<&'static CStr>>,
     /// The known extensions of this API whose macros a shader must not see.
@@ -35,7 +36,7 @@ pub struct Advertised {
 
 impl Advertised {
     /// What glfit is to take the driver to have, and what the app is.
-    pub fn with_driver_caps(probed: &Caps, settings: &Settings) -> (Caps, Self) {
+    pub fn with_driver_caps(probed: &Caps, settings: &Settings, request: Option<Request>) -> (Caps, Self) {
         let (mut held, device) = held_to_device(probed, settings);
         let names = settings.unlist.iter().map(|name| name.trim());
         let unlist =
@@ -49,21 +50,31 @@ impl Advertised {
         }
         let caps = settings.verified.iter().fold(held.clone(), Caps::avoiding);
 
-        // An extension that was found broken stays listed if a polyfill takes over.
-        let mended = held.extension_names().difference(caps.extension_names());
-        let mended = mended.filter_map(|name| Extension::from_name(name)).filter(|it| can_supply(&caps, *it));
-        let is_asked_for = |it: &Extension| settings.provide.iter().any(|item| provides(*item, *it));
-        let wanted = SUPPLIED.iter().copied().filter(|it| is_asked_for(it) && can_supply(&caps, *it));
+        let provision = settings.provided_version().and_then(|it| Provision::new(it, &caps, request));
+        let glsl = provision.as_ref().map_or(caps.glsl(), |it| it.version.glsl());
         let is_unlisted = |name: &str| unlist.iter().any(|it| it == name || is_below(name, it));
+        let own = match &provision {
+            Some(provision) => {
+                provision.extensions(&caps).into_iter().filter(|it| !is_unlisted(it)).collect()
+            }
+            None => caps.extension_names().clone(),
+        };
+
+        // An extension that was found broken stays listed if a polyfill takes over.
+        let can_supply = |it: &Extension| can_supply(&caps, glsl, *it);
+        let mended = held.extension_names().difference(caps.extension_names());
+        let mended = mended.filter_map(|name| Extension::from_name(name)).filter(can_supply);
+        let is_asked_for = |it: &Extension| settings.provide.iter().any(|item| provides(*item, *it));
+        let wanted = SUPPLIED.iter().copied().filter(|it| is_asked_for(it) && can_supply(it));
         let added = BTreeSet::from_iter(mended.chain(wanted).map(Extension::name));
-        let added = Vec::from_iter(
-            added.into_iter().filter(|it| !caps.extension_names().contains(*it) && !is_unlisted(it)),
-        );
-        let names = caps.extension_names().iter().map(String::as_str).chain(added.iter().copied());
-        let mut shown = caps.listing(names.clone());
+        let added = Vec::from_iter(added.into_iter().filter(|it| !own.contains(*it) && !is_unlisted(it)));
+        let names = own.iter().map(String::as_str).chain(added.iter().copied());
+        let rehearsed = device.as_ref().filter(|_| settings.device.is_none());
+        let provided = provision.as_ref().map(|it| caps.provided_as(it.version, it.profile, rehearsed));
+        let mut shown = provided.as_ref().unwrap_or(&caps).listing(names.clone());
         for item in &settings.provide {
             if let Provided::Extension(it) = item
-                && it.applies_to(caps.glsl())
+                && it.applies_to(glsl)
                 && !shown.extension_names().contains(it.name())
             {
                 log::warn!("{it} can't be provided on this {} context", caps.version());
@@ -73,22 +84,25 @@ impl Advertised {
         log::info!("{} on {renderer}; polyfills add: {}", caps.version(), added.join(" "));
 
         let mut limits = FxHashMap::default();
-        if let Some(device) = &device {
+        if let Some(provision) = &provision {
+            log::info!("the context is shown as {}", provision.version.version());
+            limits.extend(shown.limit_queries(&shown));
+        } else if let Some(device) = &device {
             shown = shown.with_limits_of(device);
             limits.extend(shown.limit_queries(device));
         }
         let lists_all = settings.provide.contains(&Provided::Extensions);
         let is_hidden = |it: &Extension| match lists_all {
             true => is_unlisted(it.name()),
-            false => it.applies_to(caps.glsl()) && !shown.extension_names().contains(it.name()),
+            false => it.applies_to(glsl) && !shown.extension_names().contains(it.name()),
         };
         let advertised = Self {
-            extensions: (shown.extension_names() != probed.extension_names())
+            extensions: (provision.is_some() || shown.extension_names() != probed.extension_names())
                 .then(|| names.map(lasting).collect()),
             unlisted: Extension::ALL.iter().copied().filter(is_hidden).collect(),
             has_base_instance: shown.has(Feature::BaseInstance) && caps.rung(Feature::BaseInstance).is_some(),
             caps: shown,
-            added,
+            provision,
             limits,
         };
         (caps, advertised)
@@ -123,20 +137,21 @@ fn provides(item: Provided, extension: Extension) -> bool {
     match item {
         Provided::Extensions => true,
         Provided::Extension(named) => named == extension || is_below(named.name(), extension.name()),
+        Provided::Version(_) => false,
     }
 }
 
-/// Whether polyfills give `caps` all of `extension`, and the driver doesn't.
-fn can_supply(caps: &Caps, extension: Extension) -> bool {
+/// Whether polyfills give `caps` all of `extension` for an app that takes its language for `glsl`, and the driver doesn't.
+fn can_supply(caps: &Caps, glsl: GlslVersion, extension: Extension) -> bool {
     let extension = if extension == Extension::OvrMultiview { Extension::OvrMultiview2 } else { extension };
     let has_rung = |feature| match feature {
         // The runtime makes a loop of single indirect draws.
         Feature::MultiDrawIndirect => caps.has(Feature::DrawIndirect) && caps.allows(Polyfill::DrawLoop),
         _ => caps.rung(feature).is_some(),
     };
-    extension.applies_to(caps.glsl())
+    extension.applies_to(glsl)
         && extension.features().all(has_rung)
-        && extension.features().any(|it| !caps.has(it))
+        && (glsl.es != caps.glsl().es || extension.features().any(|it| !caps.has(it)))
 }
 
 /// `probed`, held to the device or the version that the settings name; and that device, if it could be.

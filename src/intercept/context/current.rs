@@ -5,6 +5,7 @@
 //! `glGetString` and `glCreateShader`, check that it is still the one that it knows: see [`revalidate_context`].
 
 use super::Context;
+use super::provision::Request;
 use crate::intercept::entry::{lock, raw};
 use crate::intercept::settings;
 use std::cell::RefCell;
@@ -35,6 +36,9 @@ const SYSTEMS: [(&[&str], &str); 2] = [
 static FOUND: [AtomicPtr<c_void>; 2] = [const { AtomicPtr::new(ptr::null_mut()) }; 2];
 
 static CONTEXTS: Mutex<BTreeMap<usize, Arc<Context>>> = Mutex::new(BTreeMap::new());
+
+/// What the app asked for when it made each context, where that is known.
+static REQUESTS: Mutex<BTreeMap<usize, Request>> = Mutex::new(BTreeMap::new());
 
 thread_local! {
     /// The context that this thread used last, and its address.
@@ -92,7 +96,10 @@ fn context() -> Option<Arc<Context>> {
     let mut contexts = lock(&CONTEXTS);
     let context = match contexts.get(&address) {
         Some(context) => context.clone(),
-        None => crate::translate::with_stack(|| Context::new().map(Arc::new))?,
+        None => {
+            let request = request_for(address as *const c_void);
+            crate::translate::with_stack(|| Context::new(request).map(Arc::new))?
+        }
     };
     contexts.insert(address, context.clone());
     _ = LAST.try_with(|last| last.replace(Some((address, context.clone()))));
@@ -185,6 +192,13 @@ pub fn forget_context(context: *const c_void) {
 
 /// Notes that the window system has just made `context`, so that any earlier one at its address has gone.
 #[doc(hidden)]
-pub fn context_was_created(context: *const c_void) {
+pub fn context_was_created(context: *const c_void, request: Request) {
     retire(context as usize);
+    lock(&REQUESTS).insert(context as usize, request);
+}
+
+/// What [`context_was_created`] was told.
+#[doc(hidden)]
+pub fn request_for(context: *const c_void) -> Option<Request> {
+    lock(&REQUESTS).get(&(context as usize)).copied()
 }

@@ -6,9 +6,10 @@
 use super::records::{ListEffects, Programs};
 use crate::intercept::entry::{lock, raw};
 use crate::runtime::store::ShareGroup;
+use std::any::Any;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 /// How many groups are kept whose known contexts have all gone. One that glfit has yet to meet may be left.
 const MOST_ORPHANS: usize = 16;
@@ -23,6 +24,8 @@ pub struct Group {
     pub store: Arc<ShareGroup>,
     pub programs: Programs,
     pub lists: Mutex<BTreeMap<u32, ListEffects>>,
+    /// What [`provide`](crate::intercept::provide) keeps for the group.
+    pub provided_records: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Group {
@@ -45,6 +48,7 @@ impl Group {
             store: Arc::default(),
             programs: Programs::default(),
             lists: Mutex::default(),
+            provided_records: OnceLock::new(),
         });
         groups.push(group.clone());
         group

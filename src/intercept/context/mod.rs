@@ -3,9 +3,10 @@
 pub mod advertised;
 pub mod current;
 pub mod group;
+pub mod provision;
 pub mod records;
 
-use super::entry::watch::{LACKING_DRAWS, SIZES, STATE};
+use super::entry::watch::{LACKING_DRAWS, LIMITS, SIZES, STATE};
 use super::entry::{addresses, raw};
 use super::settings::{self, Settings};
 use crate::cache::Shelf;
@@ -17,9 +18,11 @@ use crate::runtime::{AppState, Driver};
 use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Shim};
 use advertised::Advertised;
 use group::Group;
+use provision::Request;
 use records::{InUseCache, OpenList, ViewFramebuffer};
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
+use std::any::Any;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::CString;
 use std::fmt::Display;
 use std::sync::Arc;
@@ -68,6 +71,8 @@ pub struct Context {
     pub fetches_per_sample: Cell<bool>,
     /// Room for a multi-draw's commands.
     pub commands: RefCell<Vec<DrawCommand>>,
+    /// What [`provide`](super::provide) keeps for the context.
+    pub provided_records: OnceCell<Box<dyn Any>>,
     /// The refusals that have been logged.
     refusals: RefCell<Vec<String>>,
     surface_changes: Cell<u64>,
@@ -86,14 +91,15 @@ unsafe impl Sync for Context {}
 
 impl Context {
     /// The record of the current context.
-    fn new() -> Option<Self> {
+    fn new(request: Option<Request>) -> Option<Self> {
         // SAFETY: the promise to `wrap`.
         let probed = unsafe { Caps::probe(addresses::driver_function) };
         let probed = probed.inspect_err(|error| log::debug!("{error}")).ok()?;
         let (settings, group) = (settings::current(), Group::of_current_context());
-        let (caps, advertised) = Advertised::with_driver_caps(&probed, &settings);
+        let (caps, advertised) = Advertised::with_driver_caps(&probed, &settings, request);
         let watches = [
             (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
+            (LIMITS, advertised.provision.is_some()),
             (SIZES, !caps.has(Feature::DirectStateAccess)),
             (STATE, !caps.glsl().at_least(0, 300)),
         ];
@@ -123,6 +129,7 @@ impl Context {
             capturing: RefCell::default(),
             fetches_per_sample: Cell::default(),
             commands: RefCell::default(),
+            provided_records: OnceCell::new(),
             refusals: RefCell::default(),
             surface_changes: Cell::default(),
             sentinel: Cell::default(),
@@ -158,6 +165,11 @@ impl Context {
             note(list);
         }
         self.list.set(list);
+    }
+
+    /// Whether the app takes an OpenGL ES driver for a desktop one.
+    pub fn provides_on_es(&self) -> bool {
+        self.advertised.provision.is_some() && self.caps().glsl().es
     }
 
     /// Whether `feature` works only through a polyfill.

@@ -43,7 +43,7 @@ pub struct Spelling {
 
 impl Spelling {
     /// A loader's answer proves nothing, since EGL has an address for any name.
-    fn is_in(&self, caps: &Caps) -> bool {
+    pub fn is_in(&self, caps: &Caps) -> bool {
         caps.glsl().at_least(self.core.0, self.core.1)
             || self.extensions.iter().any(|it| caps.extension_names().contains(*it))
     }
@@ -75,15 +75,53 @@ pub trait Function {
     }
 }
 
-/// What glfit does when the app calls a function. Each function of the registry must have this.
+/// What the wrapped loader does when the app calls a function. Each function of the registry must have this.
 pub trait Handler: Function {
+    /// Whether it has a row in [`calls`](crate::intercept::calls). Without one, it is the driver's own.
+    const HAS_ROW: bool = true;
     /// Whether it works though the driver has no such function.
-    const IS_SUPPLIED: bool;
+    const IS_SUPPLIED: bool = false;
 
     /// # Safety
     ///
     /// As [`Function::call`].
-    unsafe fn handle(slot: &Slot, arguments: Self::Arguments) -> Self::Output;
+    #[inline(always)]
+    unsafe fn handle(slot: &Slot, arguments: Self::Arguments) -> Self::Output {
+        // SAFETY: the caller's promise.
+        unsafe { Self::call(slot, arguments) }
+    }
+}
+
+/// What comes before the [`Handler`], while a version is provided. Each function of the registry must have this too.
+pub trait Provider: Handler {
+    /// Whether it has a row in [`provide`](crate::intercept::provide).
+    const HAS_ROW: bool = true;
+
+    /// # Safety
+    ///
+    /// As [`Function::call`].
+    #[inline(always)]
+    unsafe fn provide(slot: &Slot, arguments: Self::Arguments) -> Self::Output {
+        // SAFETY: the caller's promise.
+        unsafe { Self::handle(slot, arguments) }
+    }
+}
+
+/// What the loader must know of a function.
+pub struct Entry {
+    pub spellings: &'static [Spelling],
+    pub is_handled: bool,
+    pub is_supplied: bool,
+    pub is_provided: bool,
+}
+
+/// Implements [`Handler`] or [`Provider`] for the functions that have no row for it.
+macro_rules! without_rows {
+    ($layer:ident: $($function:ident)*) => {
+        $(impl crate::intercept::entry::function::$layer for $function {
+            const HAS_ROW: bool = false;
+        })*
+    };
 }
 
 /// Calls the function in a [`Slot`]. Where the driver has none, it does nothing and gives zero.
@@ -99,7 +137,7 @@ macro_rules! call_slot {
     };
 }
 
-/// Defines a [`Function`] for each row, and `ALL` with the spellings of each and whether it is supplied.
+/// Defines a [`Function`] for each row, and `ALL` with the [`Entry`] of each.
 ///
 /// The preload library exports the same rows, by compiling the same files with a macro of its own. So those hold
 /// nothing but rows.
@@ -108,7 +146,12 @@ macro_rules! functions {
         #[allow(unused_imports)]
         use {crate::caps::NEVER, crate::intercept::entry::function::*, std::ffi::{c_char, c_void}};
 
-        pub static ALL: &[(&[Spelling], bool)] = &[$(($function::SPELLINGS, $function::IS_SUPPLIED)),*];
+        pub static ALL: &[Entry] = &[$(Entry {
+            spellings: $function::SPELLINGS,
+            is_handled: <$function as Handler>::HAS_ROW,
+            is_supplied: $function::IS_SUPPLIED,
+            is_provided: <$function as Provider>::HAS_ROW,
+        }),*];
 
         $(#[allow(non_camel_case_types)]
         pub struct $function;
@@ -133,7 +176,7 @@ macro_rules! functions {
         static SLOT: Slot = Slot::new(concat!(stringify!($name), "\0"));
         unsafe extern "system" fn wrapper($($argument: $ty),*) -> $result {
             // SAFETY: the app calls this as the function that it stands for.
-            unsafe { $function::handle(&SLOT, ($($argument,)*)) }
+            unsafe { $function::provide(&SLOT, ($($argument,)*)) }
         }
         Spelling { slot: &SLOT, wrapper: || wrapper as *const c_void, core: $core, extensions: &$extensions }
     }};

@@ -26,6 +26,8 @@ pub const PROGRAM_IN_USE: Watch = Watch(1 << 5);
 pub const UNIFORMS: Watch = Watch(1 << 6);
 /// A context reports another device's limits.
 pub const LIMITS: Watch = Watch(1 << 7);
+/// The settings provide a version.
+pub const PROVIDED: Watch = Watch(1 << 8);
 
 /// Relaxed order is enough: GL makes the app synchronise whatever passes between threads.
 static RAISED: AtomicU16 = AtomicU16::new(0);

@@ -24,3 +24,6 @@ functions! {
         glXReleaseTexImageEXT (NEVER, NEVER) []
     }
 }
+
+without_rows!(Provider: eglMakeCurrent eglBindTexImage eglReleaseTexImage);
+without_rows!(Provider: glXMakeCurrent glXMakeContextCurrent glXBindTexImageEXT glXReleaseTexImageEXT);

@@ -7,7 +7,7 @@
 //! compiles in the background can. [`Link::conclude`] waits for its verdict, and tries the other form if need be.
 
 use super::dump::dump;
-use super::linked::inputs_of;
+use super::linked::{inputs_of, may_need_variants};
 use super::shader::{self, info_log, is_accepted_by_driver, is_rescued};
 use crate::caps::Workaround;
 use crate::intercept::context::Context;
@@ -64,7 +64,7 @@ impl Link {
         let internal = || Diagnostic::error(DiagnosticKind::Internal, "glfit has a fault").into();
         let mut translation = translation.unwrap_or_else(|| Err(internal())).and_then(check_reach);
         if let Ok(translation) = &mut translation
-            && (options.separable || !cx.caps().has(Feature::DualSource))
+            && may_need_variants(cx, &options)
         {
             translation.inputs.get_or_insert_with(|| inputs_of(&shaders, &options));
         }
@@ -101,6 +101,7 @@ impl Link {
             {
                 "it needs a polyfill"
             }
+            _ if cx.provides_on_es() => "the driver has another API",
             _ if self.has_polyfilled_outputs(cx) => "the driver can't bind its outputs",
             _ if mentions("GL_") && hidden.any(|name| mentions(name)) => "it names a hidden extension",
             _ => return None,

@@ -51,7 +51,7 @@ pub fn bind_output(cx: &Context, program: u32, place: OutputLocation, name: &str
     let limit = if place.index == 0 { Limit::MaxDrawBuffers } else { Limit::MaxDualSourceDrawBuffers };
     let is_in_range = place.index <= 1 && i64::from(place.location) < cx.caps().limit(limit);
     let is_valid = is_in_range && !name.starts_with("gl_");
-    if !cx.polyfills(Feature::DualSource) {
+    if !cx.polyfills(Feature::DualSource) && !cx.provides_on_es() {
         forward();
     } else if raw::glIsProgram(program) == 0 {
         // This raises the error for a name that is no program's.

@@ -41,9 +41,8 @@ impl Linked {
         if !plan.steps.is_empty() {
             DRAWS.raise();
         }
-        let may_need_variant = |options: &&Options| options.separable || !cx.caps().has(Feature::DualSource);
-        let sources =
-            read.map(|it| it.1).filter(may_need_variant).map(|options| (shaders.to_vec(), options.clone()));
+        let options = read.map(|it| it.1).filter(|options| may_need_variants(cx, options));
+        let sources = options.map(|options| (shaders.to_vec(), options.clone()));
         Self {
             name,
             kind: LinkedKind::AsWritten {
@@ -158,6 +157,11 @@ impl Linked {
             .position(|it| *it == location)
             .map_or(location + locations.len() as i32, |given| given as i32)
     }
+}
+
+/// Whether the app's state may call for a variant of any program that is linked with `options`.
+pub fn may_need_variants(cx: &Context, options: &Options) -> bool {
+    options.separable || !cx.caps().has(Feature::DualSource) || cx.advertised.provision.is_some()
 }
 
 /// What variants of a program with these shaders are made from.

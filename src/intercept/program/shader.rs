@@ -84,9 +84,9 @@ impl Compiled {
     }
 }
 
-/// How the driver takes a shader that has no `#version`.
+/// How the context takes a shader that has no `#version`.
 fn default_version(cx: &Context) -> GlslVersion {
-    if cx.caps().glsl().es { GlslVersion::es(100) } else { GlslVersion::desktop(110) }
+    if cx.advertised.caps.glsl().es { GlslVersion::es(100) } else { GlslVersion::desktop(110) }
 }
 
 /// Runs `read` with a shader that has no `#version` taken as the driver would take it, and if that fails, as whichever

@@ -1,0 +1,71 @@
+//! The parts of OpenGL 3.3's API that a lesser context may lack, and what becomes of each when that version is
+//! provided. What concerns shaders is in the [feature table](super::Feature).
+
+use super::{Caps, NEVER};
+use crate::enum_set::named_rows;
+
+/// What glfit does in the place of a part of the API that the driver lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// It supplies it, in this way and at this cost.
+    Emulated(&'static str),
+    /// It refuses this use of it.
+    Refused(&'static str),
+}
+
+struct Row {
+    summary: &'static str,
+    core: (u16, u16),
+    extensions: &'static [&'static str],
+    remedy: Remedy,
+}
+
+macro_rules! api_features {
+    ($($row:ident $name:literal $summary:literal $desktop:expr, $es:expr, [$($extension:ident)*], $remedy:ident $how:literal;)*) => {
+        /// A part of OpenGL 3.3's API.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum ApiFeature {
+            $(#[doc = $summary] $row,)*
+        }
+        named_rows!(ApiFeature, "API feature": $($row $name)*);
+
+        const ROWS: &[Row] = &[$(Row {
+            summary: $summary,
+            core: ($desktop, $es),
+            extensions: &[$(stringify!($extension)),*],
+            remedy: Remedy::$remedy($how),
+        }),*];
+    };
+}
+
+impl ApiFeature {
+    /// What it is, as a phrase that fits in a sentence.
+    pub fn summary(self) -> &'static str {
+        ROWS[self as usize].summary
+    }
+
+    /// What glfit does where the driver lacks it.
+    pub fn remedy(self) -> Remedy {
+        ROWS[self as usize].remedy
+    }
+
+    /// Whether the driver behind `caps` has it.
+    pub fn is_in(self, caps: &Caps) -> bool {
+        let Row { core: (desktop, es), extensions, .. } = ROWS[self as usize];
+        caps.glsl().at_least(desktop, es) || extensions.iter().any(|it| caps.extension_names().contains(*it))
+    }
+}
+
+// Columns: name, summary, core since (desktop, ES), the extensions that give it, and the remedy.
+api_features! {
+    // The rasteriser.
+    DepthClamp "depth-clamp" "depth clamping" 150, NEVER, [GL_ARB_depth_clamp GL_NV_depth_clamp GL_EXT_depth_clamp],
+        Emulated "The fragment shader writes the depth, so there is no early depth test.";
+
+    // Queries.
+    TimerQueries "timer-queries" "timer queries" 330, NEVER, [GL_ARB_timer_query GL_EXT_disjoint_timer_query],
+        Emulated "Each waits for the GPU, and reads the processor's clock.";
+
+    // Textures.
+}
