@@ -79,8 +79,8 @@ pub use options::{IncludeResolver, Included, Options, OutputLocation, SmallFloat
 pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{
-    BlendFactors, Draw, DrawCommand, DrawError, IndexType, MatrixUniform, MultiviewTarget, Program, Shim,
-    ViewAttachment,
+    BlendFactors, Draw, DrawCommand, DrawError, IndexType, LayeredAttachment, LayeredTarget, MatrixUniform,
+    MultiviewTarget, PrimitiveCounts, Program, Shim, ViewAttachment,
 };
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, check, entry_points, translate};

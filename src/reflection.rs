@@ -65,6 +65,10 @@ pub struct Reflection {
     /// with instance names), each with its path in what stands for that. [`renames`](Self::renames) apply
     /// to the path.
     pub reshaped: BTreeMap<String, String>,
+    /// The identifiers that have been replaced only in the outputs that transform feedback may capture, as an attribute
+    /// or a uniform has them too. [`renames`](Self::renames) apply to the result.
+    #[serde(default)]
+    pub(crate) renamed_outputs: BTreeMap<String, String>,
 }
 
 impl Reflection {
@@ -72,6 +76,11 @@ impl Reflection {
     pub fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
         self.reshaped_name(name)
             .map_or_else(|| self.renamed(name), |path| self.renamed(&path).into_owned().into())
+    }
+
+    /// The name to give [`driver_name`](Self::driver_name) for the output that the author calls `name`.
+    pub(crate) fn output_name(&self, name: &str) -> String {
+        Self { renames: self.renamed_outputs.clone(), ..Self::default() }.renamed(name).into_owned()
     }
 
     /// The inverse of [`driver_name`](Self::driver_name), for the names that the driver lists. Where an array
@@ -93,7 +102,8 @@ impl Reflection {
             reshaped: self.reshaped.iter().map(pair).map(without_element).collect(),
             ..Self::default()
         };
-        move |name| reshaped.driver_name(&renames.driver_name(name)).into_owned()
+        let outputs = Self { renames: self.renamed_outputs.iter().map(pair).collect(), ..Self::default() };
+        move |name| outputs.driver_name(&reshaped.driver_name(&renames.driver_name(name))).into_owned()
     }
 
     /// The uniform that the author's `name` is, or is an element of, and that element's index.

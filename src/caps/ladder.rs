@@ -92,6 +92,10 @@ polyfills! {
         "Each instance is drawn once for each view, and the vertex shader chooses the layer.";
     PassPerView "pass-per-view" for [Multiview] needs [FramebufferBlit TextureArrays Integers]
         "The draw is repeated for each view.";
+    VertexReplay "vertex-replay" for [Geometry GeometryInvocations GeometryPointSize PrimitiveId FragmentLayer]
+        needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
+        "The vertex shader's outputs are captured, and the geometry shader runs in a vertex shader for each vertex \
+        that it may emit. `gl_Layer` takes a pass for each layer.";
     ExtFetch "ext-fetch" for [DualSource FramebufferFetchNonCoherent FramebufferFetchArm]
         needs [FramebufferFetch]
         "The shader reads the destination through `EXT_shader_framebuffer_fetch`.";

@@ -16,6 +16,7 @@ mod rasteriser;
 mod rewrite;
 #[cfg(test)]
 mod snapshots;
+mod stages;
 mod textures;
 mod types;
 
@@ -49,6 +50,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(types::emulate_precision::run),
     // Before any pass adds variables of its own, which need no zeros.
     Stage(control::zero_initialise::run),
+    // From here on, the program has only the stages that the target has. Its sampler is the first helper.
+    Program(stages::emulate_geometry::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
     Stage(rasteriser::lower_fragment_layouts::run),
     // Resources, while blocks still have the author's types. These call functions that may need polyfills.

@@ -1,6 +1,6 @@
 //! The uniforms that glfit adds to a program.
 
-use super::Step;
+use super::{ReplayValue, Step};
 use serde::{Deserialize, Serialize};
 
 /// A uniform that glfit added to a program.
@@ -74,6 +74,10 @@ pub enum Helper {
     /// What the stencil buffer holds: a `usampler2D` where the target can sample stencil, and otherwise
     /// a `sampler2D` of 255ths.
     DestinationStencil,
+    /// `usamplerBuffer` or `usampler2D`: the captured outputs of the vertex shader, and the lists that go with them.
+    Sheet,
+    /// `int`: a number that goes with those.
+    Replay(ReplayValue),
 }
 
 impl Helper {
@@ -89,6 +93,7 @@ impl Helper {
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,
             FirstView | ExtraViews | BaseLayer => Step::Views,
             DestinationTexel | DestinationColour(_) | DestinationDepth | DestinationStencil => Step::Fetch,
+            Sheet | Replay(_) => Step::Replay,
             SecondPass | BlendConstant => return None,
         })
     }
@@ -98,6 +103,7 @@ impl Helper {
         matches!(
             self,
             Self::StorageTexture(_)
+                | Self::Sheet
                 | Self::DestinationColour(_)
                 | Self::DestinationDepth
                 | Self::DestinationStencil

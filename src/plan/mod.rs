@@ -1,10 +1,13 @@
 //! How a program gets each feature that it uses, and what that asks of the runtime.
 
 mod helper;
+mod replay;
 mod step;
 mod variant;
 
 pub use helper::{Helper, HelperUniform};
+pub use replay::ReplayValue;
+pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
 pub use step::Step;
 pub(crate) use variant::{Blend, DepthRate, ShaderBlend, Share, SourceRange, Variant};
 
@@ -47,6 +50,9 @@ pub struct Plan {
     pub(crate) has_flat_outputs: bool,
     /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
     pub(crate) splits: bool,
+    /// How a draw's vertices are captured and replayed, if they must be.
+    #[serde(default)]
+    pub(crate) replay: Option<Replay>,
 }
 
 impl Plan {
@@ -59,6 +65,10 @@ impl Plan {
         if let Err(place) = self.steps.binary_search(&step) {
             self.steps.insert(place, step);
         }
+    }
+
+    pub(crate) fn has_helper(&self, helper: &Helper) -> bool {
+        self.helpers.iter().any(|it| it.holds == *helper)
     }
 
     /// Whether `polyfill` is a chosen rung or a fallback.

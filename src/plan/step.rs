@@ -20,6 +20,8 @@ pub enum Step {
     FeedBlocks,
     /// Sets the front face, the clip control, the provoking vertex and the switches as WebGPU has them.
     WebGpuConventions,
+    /// Captures the vertex shader's outputs, and draws from them in the place of a stage that the target lacks.
+    Replay,
     /// Checks the framebuffer's views against [`Plan::views`](super::Plan::views), and draws to each.
     Views,
     /// Shows the fragment shader what the framebuffer holds.

@@ -19,6 +19,8 @@ pub(crate) struct Variant {
     pub writes_depth: Option<DepthRate>,
     /// The draw is of lines, whose flat values must be their first vertices' although the last provoke.
     pub overrides_flat: bool,
+    /// Its part in a draw whose vertices are captured and replayed.
+    pub pass: super::Pass,
 }
 
 /// How often a fragment shader must run to give every sample its depth.

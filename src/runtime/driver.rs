@@ -62,6 +62,13 @@ impl Driver {
             || self.has(Feature::BaseVertex) && (command.instances == 1 || self.has(Feature::InstanceId))
     }
 
+    /// Whether `mode` has adjacency, which comes with geometry shaders, and the driver lacks that.
+    #[inline]
+    pub(crate) fn lacks_mode(&self, mode: u32) -> bool {
+        (glow::LINES_ADJACENCY..=glow::TRIANGLE_STRIP_ADJACENCY).contains(&mode)
+            && !self.has(Feature::Geometry)
+    }
+
     /// Refuses unless the driver has `feature`.
     pub(crate) fn require(&self, feature: Feature) -> Result<(), DrawError> {
         if self.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature)) }

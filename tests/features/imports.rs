@@ -100,6 +100,7 @@ const PARTS: &[(&str, &[&str])] = &[
             "textures",
             "rasteriser",
             "draw",
+            "stages",
             "snapshots",
         ],
     ),

@@ -163,15 +163,32 @@ impl Caps {
     /// A limit's value, or 0 where the context has no such thing.
     ///
     /// The limits of the fixed-function pipeline and of clip distances, which size the arrays that
-    /// stand in for them, have a value everywhere. So do the limits of multiview and dual-source
-    /// blending, which are then the polyfills'.
+    /// stand in for them, have a value everywhere. So do the limits of multiview, dual-source
+    /// blending and geometry shaders, which are then the polyfills'.
     pub fn limit(&self, limit: Limit) -> i64 {
         match limit.row().origin {
             Origin::Vectors(components, _) => self.limit(components) / 4,
             Origin::Same(other) => self.limit(other),
-            _ if !limit.applies_to(self) => limit.row().otherwise,
+            _ if !limit.applies_to(self) => self.of_replay(limit).unwrap_or(limit.row().otherwise),
             _ => self.limits.0.get(&limit).copied().unwrap_or_else(|| limit.minimum(self.glsl)),
         }
+    }
+
+    /// A limit of geometry shaders that run as vertex shaders, where they can.
+    fn of_replay(&self, limit: Limit) -> Option<i64> {
+        use Limit::*;
+        let value = match limit {
+            MaxGeometryInputComponents | MaxGeometryOutputComponents => self.limit(MaxVertexOutputComponents),
+            MaxGeometryUniformComponents => self.limit(MaxVertexUniformComponents),
+            MaxGeometryUniformBlocks => self.limit(MaxVertexUniformBlocks),
+            // One unit has the captured vertices.
+            MaxGeometryTextureImageUnits => self.limit(MaxVertexTextureImageUnits) - 1,
+            MaxGeometryOutputVertices | MaxGeometryTotalOutputComponents | MaxGeometryShaderInvocations => {
+                limit.minimum(self.glsl)
+            }
+            _ => return None,
+        };
+        self.rung(Feature::Geometry).map(|_| value)
     }
 
     /// Whether the driver or its report gave this limit, which is otherwise the specification's minimum.

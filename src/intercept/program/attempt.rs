@@ -248,7 +248,9 @@ impl Link {
         // The runtime knows only the interleaved mode.
         if let Some((names, mode)) = &self.bindings.feedback {
             translation.plan.link_steps.retain(|step| !matches!(step, LinkStep::CaptureVaryings { .. }));
-            let names = names.iter().map(|name| translation.reflection.driver_name(name).into_owned());
+            let reflection = &translation.reflection;
+            let names =
+                names.iter().map(|name| reflection.driver_name(&reflection.output_name(name)).into_owned());
             raw::capture_varyings(program, names, *mode);
         }
         let texts =

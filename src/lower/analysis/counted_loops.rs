@@ -8,6 +8,8 @@ pub struct Counted {
     pub counter: VarId,
     /// Every value that the body can see, where the counter is an `int` that plainly rises or falls.
     pub values: Option<RangeInclusive<i64>>,
+    /// How often the body then runs, unless it leaves the loop.
+    pub rounds: Option<u64>,
 }
 
 impl Counted {
@@ -55,7 +57,10 @@ impl Counted {
             (GreaterEqual, end) if step < 0.0 => Some(end..=start),
             _ => None,
         };
-        Some(Self { counter, values })
+        let rounds = values.as_ref().map(|values| {
+            u64::try_from(values.end() - values.start()).map_or(0, |span| span / step.abs() as u64 + 1)
+        });
+        Some(Self { counter, values, rounds })
     }
 
     /// The counted loops of a stage, by their counters.

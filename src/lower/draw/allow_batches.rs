@@ -7,7 +7,7 @@ use super::choose_fetch_rungs::writes_memory;
 use crate::caps::Workaround;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::Helper;
+use crate::plan::{Helper, Pass};
 use crate::{Feature, Polyfill, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
@@ -20,6 +20,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         && plan.rung(Feature::EnhancedLayouts).is_none()
         && plan.views.is_none()
         && !cx.options.variant.overrides_flat
+        && matches!(cx.options.variant.pass, Pass::Rasterise { .. }) == plan.replay.is_some()
         && !cx.options.separable;
     let decides_pixels = cx.stages.len() == 2
         && plan.rung(Feature::ViewportArray).is_none()

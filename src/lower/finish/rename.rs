@@ -81,7 +81,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     for step in &mut cx.plan.link_steps {
         let names = match step {
             LinkStep::CaptureVaryings { names } => {
-                *names = names.drain(..).flat_map(|name| captured_parts(name, &cx.reflection)).collect();
+                let own = names.iter().map(|name| cx.reflection.output_name(name));
+                *names = own.flat_map(|name| captured_parts(name, &cx.reflection)).collect();
                 &mut names[..]
             }
             LinkStep::BindAttribute { name, .. }

@@ -4,7 +4,7 @@
 use super::reflect::{Leaf, leaves};
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::LinkStep;
+use crate::plan::{LinkStep, Pass};
 use crate::{Feature, Polyfill, Rung, Stage};
 
 /// The steps name things as the author did; [`rename`](crate::lower::finish::rename) updates them.
@@ -31,8 +31,9 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             }
         }
     }
-    // The app captures with the program itself, and this variant has a capture of its own.
-    if !cx.options.feedback_varyings.is_empty() && !cx.options.variant.overrides_flat {
+    // The app captures with the program itself, and these variants have captures of their own.
+    let variant = cx.options.variant;
+    if !cx.options.feedback_varyings.is_empty() && !variant.overrides_flat && variant.pass == Pass::Whole {
         cx.choose(Feature::TransformFeedback, Span::NONE)?;
         cx.plan.link_steps.push(LinkStep::CaptureVaryings { names: cx.options.feedback_varyings.clone() });
     }

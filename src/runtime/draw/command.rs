@@ -276,7 +276,7 @@ impl<'a> Submitter<'a> {
     }
 
     /// Takes out of `call` a base vertex that the driver can't, and makes it a list if it is to be
-    /// rotated, or split for the sake of `splits_for`. With a `projection`, that list is always the
+    /// rotated, rid of its adjacent vertices, or split for the sake of `splits_for`. With a `projection`, that list is always the
     /// rewriter's. Returns how far to move the per-vertex arrays.
     fn arrange_vertices(
         &mut self,
@@ -294,7 +294,9 @@ impl<'a> Submitter<'a> {
             job.take(Polyfill::RotatedIndices, Feature::ProvokingVertex)?;
         }
         let mut needs_list = None;
-        if let Some(feature) = splits_for.or(self.rotates.then_some(Feature::ProvokingVertex)) {
+        let lacks_mode = job.driver.lacks_mode(call.mode).then_some(Feature::Geometry);
+        let listed_for = splits_for.or(self.rotates.then_some(Feature::ProvokingVertex)).or(lacks_mode);
+        if let Some(feature) = listed_for {
             let refuse = |cause| DrawError::Unsupported { feature, cause };
             if job.makes_primitives() {
                 return Err(refuse(
@@ -323,7 +325,7 @@ impl<'a> Submitter<'a> {
         let Some(feature) = needs_list.or(rebases.then_some(Feature::BaseVertex)) else {
             return Ok(base_vertex);
         };
-        let as_list = (splits_for.is_some() || self.rotates).then(|| self.conventions());
+        let as_list = listed_for.map(|_| self.conventions());
         let (ty, count) = self.rewriter.rewrite(&source, base_vertex, as_list, feature)?;
         call.indices = Some(Indices { ty, offset: 0 });
         call.command = DrawCommand { first: 0, count, ..call.command };

@@ -44,6 +44,13 @@ impl<'a> Job<'a> {
         self.programs.iter().any(|it| it.has_stage(Stage::Geometry) || it.has_stage(Stage::TessEvaluation))
     }
 
+    /// Whether flat varyings are to come from each primitive's first vertex.
+    pub fn first_provokes(&self) -> bool {
+        self.vertex_program().plan().first_vertex_flat
+            || self.driver.has(Feature::ProvokingVertex)
+                && self.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION
+    }
+
     /// Whether any of the shaders uses `feature`.
     pub fn has_rung(&self, feature: Feature) -> bool {
         self.programs.iter().any(|program| program.plan().rung(feature).is_some())

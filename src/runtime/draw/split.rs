@@ -240,7 +240,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Fills `scratch.vertices` with the numbers of `command`'s vertices, and [`RESTART`]s.
-    fn read_vertices(
+    pub fn read_vertices(
         &mut self,
         command: &DrawCommand,
         base_vertex: i32,

@@ -27,7 +27,7 @@ pub(crate) struct Scratch {
 
 /// Refuses the numbers that GL's signed arguments can't hold.
 #[inline]
-fn check(draw: &Draw, command: &DrawCommand) -> Result<(), DrawError> {
+pub(crate) fn check(draw: &Draw, command: &DrawCommand) -> Result<(), DrawError> {
     let first = if draw.indices.is_some() { 0 } else { command.first };
     if (first | command.count as usize | command.instances as usize) > i32::MAX as usize {
         return Err(DrawError::Invalid("a draw's first vertex and counts must be below 2^31"));
@@ -72,6 +72,9 @@ fn has_call(driver: &Driver, command: &DrawCommand) -> bool {
 /// Inlined into the app, where the kind of draw is mostly a constant, little of this is left.
 #[inline(always)]
 pub(crate) fn whole(driver: &Driver, draw: &Draw) -> bool {
+    if driver.lacks_mode(draw.mode) {
+        return false;
+    }
     let fits_multi_draw = |command: &DrawCommand| {
         has_call(driver, command)
             && !command.is_instanced()
@@ -159,7 +162,7 @@ pub(crate) fn submit(
     }
     let has = |helper| job.has(helper);
     let loops = program.plan().polyfills(Feature::InstanceId);
-    let reshapes = loops || rotates || split.is_some() || views != 1;
+    let reshapes = loops || rotates || split.is_some() || views != 1 || driver.lacks_mode(draw.mode);
     let reads_commands = reshapes || has(Helper::BaseVertex) || has(Helper::BaseInstance);
     let has_draw_id = program.plan().rung(Feature::DrawParameters).is_some_and(Rung::is_native);
     let can_separate =

@@ -9,7 +9,7 @@ use {
     glow::{
         NativeBuffer as Buffer, NativeFramebuffer as Framebuffer, NativeProgram as Program,
         NativeRenderbuffer as Renderbuffer, NativeSampler as Sampler, NativeTexture as Texture,
-        NativeTransformFeedback as TransformFeedback,
+        NativeTransformFeedback as TransformFeedback, NativeVertexArray as VertexArray,
     },
 };
 #[cfg(webgl)]
@@ -17,7 +17,7 @@ use {
     glow::{
         WebBufferKey as Buffer, WebFramebufferKey as Framebuffer, WebProgramKey as Program,
         WebRenderbufferKey as Renderbuffer, WebSamplerKey as Sampler, WebTextureKey as Texture,
-        WebTransformFeedbackKey as TransformFeedback,
+        WebTransformFeedbackKey as TransformFeedback, WebVertexArrayKey as VertexArray,
     },
     slotmap::Key as Handle,
 };
@@ -60,7 +60,7 @@ macro_rules! objects {
             /// Whether the whole share group has it. Objects that hold others belong to one context
             /// (OpenGL 4.6, chapter 5).
             pub fn is_shared(self) -> bool {
-                !matches!(self, Self::Framebuffer(_) | Self::TransformFeedback(_))
+                !matches!(self, Self::Framebuffer(_) | Self::TransformFeedback(_) | Self::VertexArray(_))
             }
         }
 
@@ -108,4 +108,5 @@ objects! {
     Texture get_parameter_texture create_texture HasContext::is_texture, delete_texture;
     TransformFeedback get_parameter_transform_feedback create_transform_feedback
         HasContext::is_transform_feedback, delete_transform_feedback;
+    VertexArray get_parameter_vertex_array create_vertex_array |_, _| true, delete_vertex_array;
 }

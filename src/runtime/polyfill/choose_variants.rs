@@ -5,7 +5,7 @@ use super::depth;
 use super::fetch::destination;
 use crate::Feature;
 use crate::caps::Profile;
-use crate::plan::{Step, Variant};
+use crate::plan::{Pass, Step, Variant};
 use crate::runtime::draw::flat_lines;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::draw_call::Commands;
@@ -23,7 +23,7 @@ const LINE_STIPPLE: u32 = 0x0B24;
 pub(crate) type Choice = SmallVec<[Option<Variant>; 5]>;
 
 /// What the draw needs of the program that has the fragment shader.
-fn for_fragments(job: Job, blending: Option<&Blending>) -> Result<Variant, DrawError> {
+fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Variant, DrawError> {
     let plan = job.fragment_program().plan();
     let blend = blending.map(Blending::in_shader);
     let blend_reads = blend.is_some_and(|blend| blend.reads_destination());
@@ -49,11 +49,12 @@ fn for_fragments(job: Job, blending: Option<&Blending>) -> Result<Variant, DrawE
         skips_primitives,
         writes_depth,
         overrides_flat,
+        pass,
     })
 }
 
-pub(crate) fn choose(job: Job, blending: Option<&Blending>) -> Result<Choice, DrawError> {
-    let fragment = for_fragments(job, blending)?;
+pub(crate) fn choose(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Choice, DrawError> {
+    let fragment = for_fragments(job, blending, pass)?;
     let is_single = matches!(job.draw.commands, Commands::One) && !job.draw.command.is_instanced();
     let each = job.programs.iter().map(|program| {
         if std::ptr::eq(*program, job.fragment_program()) {

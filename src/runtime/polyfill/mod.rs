@@ -5,6 +5,7 @@ pub mod buffers;
 mod choose_variants;
 pub mod depth;
 pub mod fetch;
+pub mod geometry;
 pub mod missing_output;
 pub mod multiview;
 mod pieces;

@@ -5,8 +5,8 @@ use super::buffers::blocks::{self, BlockData};
 use super::choose_variants::{self, Choice};
 use super::multiview::target::Targets;
 use super::pieces::{Demands, Pieces};
-use super::{depth, rasteriser, textures, webgpu};
-use crate::plan::{Step, Variant};
+use super::{depth, geometry, rasteriser, textures, webgpu};
+use crate::plan::{Pass, Step, Variant};
 use crate::runtime::draw::job::Job;
 use crate::runtime::program::variants::Variants;
 use crate::runtime::{DrawError, Driver, Program};
@@ -17,9 +17,13 @@ pub(crate) struct Workspace {
     pub variants: Variants,
     pub blocks: BlockData,
     pieces: Pieces,
+    geometry: Option<Box<geometry::Scratch>>,
 }
 
 type Outcome = Result<(), DrawError>;
+
+/// Readies a pass for the programs that make it, and then calls the rest of the draw.
+pub(super) type Around<'a> = &'a mut dyn FnMut(Job, &mut dyn FnMut() -> Outcome) -> Outcome;
 
 /// Does `step` for `program`, runs the `rest` of the draw, and undoes the step.
 fn carry_out(
@@ -49,6 +53,8 @@ fn carry_out(
         }
         // Each command is told its numbers as it is submitted, and every draw's views are checked.
         Step::DrawParameters | Step::Views => rest(blocks, demands),
+        // This is one of its passes.
+        Step::Replay => rest(blocks, demands),
         Step::Fetch => rest(blocks, Demands { fetches: true, ..demands }),
         Step::ForceDepthTest => rest(blocks, Demands { forces_depth_test: true, ..demands }),
         Step::TurnColourOff => rest(blocks, Demands { turns_colour_off: true, ..demands }),
@@ -94,10 +100,31 @@ impl Workspace {
     /// Makes a draw that needs more than one plain call.
     pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
         self.revalidate(job, targets);
-        let Self { variants, blocks, pieces } = self;
+        if !geometry::is_needed(job) {
+            return self.rasterise(job, targets, Pass::Whole, &mut |_, rest| rest());
+        }
+        let mut scratch = self.geometry.take().unwrap_or_default();
+        let outcome = geometry::draw(job, self, targets, &mut scratch);
+        self.geometry = Some(scratch);
+        outcome
+    }
+
+    /// Runs `work` within the steps of a `pass` that reaches no fragment shader.
+    pub(super) fn run_pass(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
+        // Only the app's own program can write to its feedback buffers.
+        let variant = Variant { pass, is_split: matches!(pass, Pass::Capture(_)), ..Variant::default() };
+        let choice = Choice::from_elem((pass != Pass::Whole).then_some(variant), job.programs.len());
+        choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
+            within_steps(job, &mut self.blocks, &mut |_| work(job))
+        })
+    }
+
+    /// Makes the job's draw, as a `pass` of the app's.
+    pub(super) fn rasterise(&mut self, job: Job, targets: &Targets, pass: Pass, around: Around) -> Outcome {
+        let Self { variants, blocks, pieces, .. } = self;
         let _view = targets.show_view(job.driver, job.state);
         let blending = Blending::choose(job)?;
-        let choice = choose_variants::choose(job, blending.as_ref())?;
+        let choice = choose_variants::choose(job, blending.as_ref(), pass)?;
         if choice.iter().all(Option::is_none) {
             return within_steps(job, blocks, &mut |demands| pieces.draw(job, targets, demands, None));
         }
@@ -107,7 +134,9 @@ impl Workspace {
             .then(|| choose_variants::capture_first(job, &mut capture))
             .transpose()?;
         choose_variants::with_variants(job, variants, &choice, &mut |job| {
-            within_steps(job, blocks, &mut |demands| pieces.draw(job, targets, demands, blending))
+            within_steps(job, blocks, &mut |demands| {
+                around(job, &mut || pieces.draw(job, targets, demands, blending))
+            })
         })
     }
 

@@ -8,9 +8,9 @@
 use super::Program;
 use super::pending::Pending;
 use super::uniforms::Place;
-use crate::plan::{LinkStep, Variant};
+use crate::plan::{LinkStep, Pass, Variant};
 use crate::runtime::{DrawError, Driver};
-use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options};
+use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options, Reflection};
 use rustc_hash::FxHashMap;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Weak};
@@ -122,9 +122,20 @@ impl Linked {
         // The app's vertex arrays feed the locations that the driver chose for the original, which also does any
         // capturing.
         let steps = &mut translation.plan.link_steps;
-        steps.retain(|step| variant.overrides_flat || !matches!(step, LinkStep::CaptureVaryings { .. }));
+        steps.retain(|step| {
+            variant.overrides_flat
+                || variant.pass != Pass::Whole
+                || !matches!(step, LinkStep::CaptureVaryings { .. })
+        });
+        // Which names must change depends on the stages that a program has.
+        let authors = original.reflection().author_names();
+        let own_name = |reflection: &Reflection, name: &String| match variant.pass {
+            Pass::Whole if !original.is_as_written => name.clone(),
+            _ => reflection.driver_name(&authors(name)).into_owned(),
+        };
         if !original.is_as_written {
-            let attributes = original.attributes.iter().cloned();
+            let attributes =
+                original.attributes.iter().map(|it| (own_name(&translation.reflection, &it.0), it.1));
             steps.extend(attributes.map(|(name, location)| LinkStep::BindAttribute { name, location }));
         }
         let (sources, options) = inputs.map_or_else(Default::default, |it| (it.sources, it.options));
@@ -133,11 +144,7 @@ impl Linked {
         driver.keep(program.raw);
         program.has_feedback = false;
         let find = |name: &String, place: &Place| {
-            let name = if original.is_as_written {
-                program.reflection().driver_name(name).into()
-            } else {
-                name.clone()
-            };
+            let name = own_name(program.reflection(), name);
             place.find_in(driver, program.raw, &name).map(|place| (name, place))
         };
         let places = original.uniforms(driver).values.iter().map(|it| find(&it.name, &it.place)).collect();
@@ -165,8 +172,11 @@ impl Linked {
                 own.iter_mut().for_each(|own| own.note(name, &value.words));
             }
         }
-        for (feed, originals) in self.program.feeds.iter().zip(&original.feeds) {
-            feed.binding.store(originals.binding.load(Relaxed), Relaxed);
+        // A pass has only the blocks of its own stages.
+        for (feed, block) in self.program.feeds.iter().zip(&self.program.plan().blocks) {
+            let same =
+                original.plan().blocks.iter().position(|it| (it.kind, &it.name) == (block.kind, &block.name));
+            same.inspect(|at| feed.binding.store(original.feeds[*at].binding.load(Relaxed), Relaxed));
         }
     }
 }

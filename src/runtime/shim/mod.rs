@@ -3,6 +3,7 @@
 #[cfg(feature = "cache")]
 mod binary;
 mod blocks;
+mod geometry;
 #[cfg(not(webgl))]
 mod loaded;
 mod lookups;
@@ -196,6 +197,7 @@ impl Shim {
     fn is_plain(&self) -> bool {
         self.driver.store.blend_factors.get().is_none()
             & self.targets.is_empty()
+            & !self.driver.store.primitives.is_followed()
             & !self.driver.is_known_lost()
     }
 

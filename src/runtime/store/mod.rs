@@ -10,10 +10,13 @@ mod group;
 pub mod key;
 #[cfg(feature = "intercept")]
 pub mod names;
+mod primitives;
 
 #[cfg(feature = "intercept")]
 pub(crate) use group::IndexCopy;
 pub(crate) use group::{Change, ShareGroup};
+pub(crate) use primitives::Capture;
+pub use primitives::PrimitiveCounts;
 
 use crate::runtime::BlendFactors;
 use std::cell::Cell;
@@ -45,6 +48,7 @@ pub(crate) struct Store {
     pub clip_enables: Cell<u32>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
+    pub primitives: primitives::Primitives,
     /// Whether a display list is known to be open, so that calls may be compiled and not carried out.
     pub is_listing: Cell<bool>,
     #[cfg(feature = "intercept")]
@@ -64,6 +68,7 @@ impl Store {
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
             has_begun_feedback: Cell::default(),
+            primitives: Default::default(),
             is_listing: Cell::default(),
             #[cfg(feature = "intercept")]
             cache: Default::default(),

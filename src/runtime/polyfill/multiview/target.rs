@@ -27,9 +27,37 @@ pub struct MultiviewTarget {
     texture_views: SmallVec<[glow::Texture; 10]>,
     /// The draw buffers that those framebuffers have.
     draw_buffers: SmallVec<[u32; 8]>,
+    /// Whether it stands for a layered framebuffer, whose layers are its views.
+    pub(crate) has_layers: bool,
+}
+
+/// The draw buffers that a target with attachments at `points` starts with.
+pub(crate) fn draw_buffers_for(
+    driver: &Driver,
+    points: impl Iterator<Item = u32> + Clone,
+) -> SmallVec<[u32; 8]> {
+    let colours = (glow::COLOR_ATTACHMENT0..).take(driver.caps.limit(Limit::MaxDrawBuffers) as usize);
+    colours
+        .map(|colour| if points.clone().any(|point| point == colour) { colour } else { glow::NONE })
+        .collect()
 }
 
 impl MultiviewTarget {
+    pub(crate) fn of_layers(
+        framebuffer: glow::Framebuffer,
+        owns_framebuffer: bool,
+        views: SmallVec<[glow::Framebuffer; 8]>,
+        draw_buffers: SmallVec<[u32; 8]>,
+    ) -> Self {
+        let (layered, texture_views) = Default::default();
+        Self { framebuffer, owns_framebuffer, views, layered, texture_views, draw_buffers, has_layers: true }
+    }
+
+    /// Whether the driver knows nothing of its views.
+    fn is_polyfilled(&self, driver: &Driver) -> bool {
+        self.has_layers || !driver.has(Feature::Multiview)
+    }
+
     /// What to bind for drawing. Clear it through [`Shim::clear`](crate::Shim::clear) or
     /// [`Shim::broadcast`](crate::Shim::broadcast): where GL's own clear couldn't reach every view, GL finds this
     /// framebuffer incomplete.
@@ -112,10 +140,8 @@ impl Targets {
     /// Binds a view in the place of a polyfilled target's own framebuffer, until the result is dropped. Polyfills
     /// ask what is attached, and that framebuffer may have nothing.
     pub fn show_view<'a>(&'a self, driver: &'a Driver, state: &dyn AppState) -> Option<impl Sized + use<'a>> {
-        if driver.has(Feature::Multiview) {
-            return None;
-        }
-        let Bound { target, framebuffer, views } = self.bound(driver, state)?;
+        let Bound { target, framebuffer, views } =
+            self.bound(driver, state).filter(|it| it.target.is_polyfilled(driver))?;
         (target.owns_framebuffer && framebuffer == target.framebuffer).then(|| {
             bind(driver, target.views[views.start]);
             self.shown.set(Some(framebuffer));
@@ -145,11 +171,7 @@ impl Targets {
         if attachments.iter().any(|it| i64::from(it.base_layer) + i64::from(views) > layers) {
             return Err(DrawError::Invalid("the views reach past GL_MAX_ARRAY_TEXTURE_LAYERS"));
         }
-        let colours = glow::COLOR_ATTACHMENT0
-            ..glow::COLOR_ATTACHMENT0 + driver.caps.limit(Limit::MaxDrawBuffers) as u32;
-        let draw_buffers: SmallVec<[u32; 8]> = colours
-            .map(|point| if attachments.iter().any(|it| it.point == point) { point } else { glow::NONE })
-            .collect();
+        let draw_buffers = draw_buffers_for(driver, attachments.iter().map(|it| it.point));
 
         let read_buffer =
             draw_buffers.iter().copied().find(|point| *point != glow::NONE).unwrap_or(glow::NONE);
@@ -202,6 +224,7 @@ impl Targets {
                     layered,
                     texture_views: std::mem::take(&mut texture_views),
                     draw_buffers: draw_buffers.clone(),
+                    has_layers: false,
                 })
             });
         // SAFETY: a driver's context is current.
@@ -209,12 +232,16 @@ impl Targets {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, bound[0]);
             gl.bind_framebuffer(glow::READ_FRAMEBUFFER, bound[1]);
             match &target {
-                Ok(target) => self.all.borrow_mut().push(target.clone()),
+                Ok(target) => self.add(target.clone()),
                 Err(_) => made.into_iter().for_each(|framebuffer| driver.delete(framebuffer)),
             }
         }
         texture_views.into_iter().for_each(|texture| driver.delete(texture));
         target
+    }
+
+    pub fn add(&self, target: MultiviewTarget) {
+        self.all.borrow_mut().push(target);
     }
 
     /// Deletes the target that `framebuffer` names, if there is one.
@@ -240,7 +267,7 @@ impl Targets {
 
     /// Repeats `commands` for each view of the bound framebuffer, where the driver doesn't know of them.
     pub fn broadcast(&self, driver: &Driver, state: &dyn AppState, mut commands: impl FnMut()) {
-        match self.bound(driver, state).filter(|_| !driver.has(Feature::Multiview)) {
+        match self.bound(driver, state).filter(|it| it.target.is_polyfilled(driver)) {
             None => commands(),
             Some(Bound { target, framebuffer, views }) => {
                 for view in &target.views[views] {
@@ -256,7 +283,7 @@ impl Targets {
     pub fn record<E>(&self, driver: &Driver, mut pass: impl FnMut() -> Result<(), E>) -> Result<(), E> {
         let is_per_view = driver.caps.rung(Feature::Multiview) == Some(Rung::Polyfill(Polyfill::PassPerView));
         let Some(Bound { target, framebuffer, mut views }) =
-            self.bound(driver, &Queried).filter(|_| is_per_view)
+            self.bound(driver, &Queried).filter(|it| is_per_view && !it.target.has_layers)
         else {
             return pass();
         };

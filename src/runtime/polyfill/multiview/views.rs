@@ -2,12 +2,14 @@
 //! repeated, or each view's framebuffer in turn.
 
 use super::target::{Bound, Targets, bind};
-use crate::plan::Helper;
+use crate::plan::{Helper, ReplayValue};
 use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::draw_call::Commands;
 use crate::runtime::gl::restore::Restore;
 use crate::{Feature, Polyfill};
+
+const LAYER: Helper = Helper::Replay(ReplayValue::Layer);
 
 /// The views that one draw goes to.
 pub(crate) struct Views<'a> {
@@ -32,7 +34,13 @@ impl<'a> Views<'a> {
             };
             return if views == 1 || is_foreign() { Ok(Self { job, bound: None }) } else { Err(MISMATCH) };
         };
-        if views as usize != bound.target.views.len() {
+        if bound.target.has_layers && views == 1 {
+            let cause = "only a geometry shader can choose a layer of this framebuffer";
+            return match job.has_rung(Feature::VertexLayer) {
+                true => Err(DrawError::Unsupported { feature: Feature::Geometry, cause }),
+                false => Ok(Self { job, bound: Some(bound).filter(|_| job.has(LAYER)) }),
+            };
+        } else if bound.target.has_layers || views as usize != bound.target.views.len() {
             return Err(MISMATCH);
         }
         if job.makes_primitives() {
@@ -59,7 +67,7 @@ impl<'a> Views<'a> {
         };
         let _state = Restore(|| {
             bind(job.driver, *framebuffer);
-            [Helper::FirstView, Helper::ExtraViews, Helper::BaseLayer]
+            [Helper::FirstView, Helper::ExtraViews, Helper::BaseLayer, LAYER]
                 .into_iter()
                 .for_each(|it| job.set(it, 0));
         });
@@ -73,13 +81,14 @@ impl<'a> Views<'a> {
             bind(job.driver, layered);
             return draw(Some(layered), count);
         }
-        if !job.vertex_program().plan().supports(Polyfill::PassPerView) {
+        let (helper, first) = if target.has_layers { (LAYER, 1) } else { (Helper::FirstView, 0) };
+        if !target.has_layers && !job.vertex_program().plan().supports(Polyfill::PassPerView) {
             let cause = "the draw needs a pass for each view, and that rung is hidden";
             return Err(DrawError::Unsupported { feature: Feature::Multiview, cause });
         }
-        job.uses(Polyfill::PassPerView);
+        job.uses(if target.has_layers { Polyfill::VertexReplay } else { Polyfill::PassPerView });
         views.clone().try_for_each(|view| {
-            job.set(Helper::FirstView, view as i32);
+            job.set(helper.clone(), first + view as i32);
             bind(job.driver, target.views[view]);
             draw(Some(target.views[view]), 1)
         })

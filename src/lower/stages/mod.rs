@@ -1,0 +1,12 @@
+//! The stages that a target lacks, as vertex shaders.
+//!
+//! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. The rest is the geometry
+//! shader's.
+
+mod capture;
+mod emission;
+pub mod emulate_geometry;
+mod pass_through;
+mod records;
+mod replay_geometry;
+mod stand_in;

@@ -1,0 +1,185 @@
+//! Draws on a context without geometry shaders: of a program that has one or reads `gl_PrimitiveID`, and of any program
+//! while glfit counts primitives or sees to transform feedback.
+//!
+//! [`assembly`], [`capture`] and [`sheet`] serve any stage that follows the vertex shader.
+
+mod assembly;
+mod capture;
+mod feedback;
+pub mod layers;
+mod patterns;
+mod replay;
+mod sheet;
+
+use super::multiview::target::Targets;
+use super::steps::{Around, Workspace};
+use crate::plan::{Pass, Replay};
+use crate::runtime::draw::job::Job;
+use crate::runtime::draw::split::{self, IndexScratch, Restart, Rewriter};
+use crate::runtime::draw::submit;
+use crate::runtime::gl::draw_call::Commands;
+use crate::runtime::{DrawCommand, DrawError, Queried};
+use crate::{Feature, Polyfill};
+use assembly::{Assembly, Vertices};
+use capture::Command;
+use feedback::Feedback;
+use replay::Replayer;
+
+type Outcome = Result<(), DrawError>;
+
+/// What these draws keep in a context.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    replay: replay::Scratch,
+    indices: IndexScratch,
+    whole: submit::Scratch,
+}
+
+/// The other polyfills, within which each pass is made.
+struct Passes<'a> {
+    workspace: &'a mut Workspace,
+    targets: &'a Targets,
+}
+
+impl Passes<'_> {
+    fn run(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
+        self.workspace.run_pass(job, pass, work)
+    }
+
+    fn rasterise(&mut self, job: Job, pass: Pass, around: Around) -> Outcome {
+        self.workspace.rasterise(job, self.targets, pass, around)
+    }
+}
+
+/// Whether the job's draw is one for [`draw`].
+pub(crate) fn is_needed(job: Job) -> bool {
+    job.vertex_program().plan().replay.is_some() || job.driver.store.primitives.is_followed()
+}
+
+/// Refuses what GL refuses, and what the passes would get wrong.
+fn check(job: Job, replay: Option<&Replay>) -> Result<Assembly, DrawError> {
+    let geometry = replay.and_then(|replay| replay.geometry.as_ref());
+    let feature =
+        if geometry.is_none() && replay.is_some() { Feature::PrimitiveId } else { Feature::Geometry };
+    let refuse = |cause| Err(DrawError::Unsupported { feature, cause });
+    let size = assembly::shape_of(job.draw.mode).map(|(size, _)| size);
+    if geometry.is_some_and(|geometry| Some(geometry.input_size) != size) {
+        return Err(DrawError::Invalid("the draw's mode doesn't give the geometry shader's input primitive"));
+    } else if size.is_none() || job.makes_primitives() {
+        return refuse("quads, polygons and patches can't be counted or numbered");
+    } else if replay.is_some()
+        && [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN]
+            .iter()
+            .any(|it| job.counts(*it))
+    {
+        return refuse("the driver's query would count glfit's own passes; use `Shim::count_primitives`");
+    }
+    Ok(Assembly {
+        mode: job.draw.mode,
+        has_adjacent: geometry.is_some(),
+        first_provokes: job.first_provokes(),
+    })
+}
+
+/// Shows `visit` each command of the draw. Its indices are read if the driver can't capture from them, or if they
+/// may restart a primitive.
+fn for_each_command(
+    job: Job,
+    scratch: &mut IndexScratch,
+    captures: bool,
+    mut visit: impl FnMut(Command) -> Outcome,
+) -> Outcome {
+    let mut read = Vec::new();
+    let commands: &[DrawCommand] = match job.draw.commands {
+        Commands::One => std::slice::from_ref(&job.draw.command),
+        Commands::Many(commands) => commands,
+        Commands::Indirect(indirect) => {
+            split::read_commands(job, indirect, &mut Vec::new(), &mut read)?;
+            read.iter().try_for_each(|command| submit::check(job.draw, command))?;
+            &read
+        }
+    };
+    let (mut rewriter, restart) = (Rewriter::new(job, scratch), job.draw.indices.map(|_| Restart::read(job)));
+    for (numbers, number) in
+        commands.iter().copied().zip(0..).filter(|it| it.0.count > 0 && it.0.instances > 0)
+    {
+        let is_drivers = !captures || job.driver.is_desktop() && job.driver.takes_base_vertex(&numbers);
+        let vertices = match restart.filter(|restart| *restart != Restart::Off || !is_drivers) {
+            None => Vertices::Counted(numbers.count),
+            Some(restart) => {
+                let has_buffer = job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_some();
+                rewriter.read_vertices(
+                    &numbers,
+                    numbers.base_vertex,
+                    has_buffer,
+                    restart,
+                    Feature::Geometry,
+                )?;
+                Vertices::Read(rewriter.vertices())
+            }
+        };
+        visit(Command { number, numbers, vertices })?;
+    }
+    Ok(())
+}
+
+/// Counts the primitives of a program without a geometry shader, and has the app's own program capture them where the
+/// rasterising draw can't.
+fn count_and_feed_back(
+    job: Job,
+    assembly: Assembly,
+    feedback: Option<Feedback>,
+    passes: &mut Passes,
+    scratch: &mut Scratch,
+) -> Outcome {
+    let Scratch { replay, indices, whole } = scratch;
+    let is_by_points = feedback.is_some_and(|feedback| feedback.is_by_points);
+    if job.driver.store.primitives.is_followed() {
+        for_each_command(job, indices, is_by_points, |command| {
+            let generated =
+                u64::from(command.vertices.count(assembly)) * u64::from(command.numbers.instances);
+            job.driver.store.primitives.count(|counts| counts.generated += generated);
+            let written = feedback.map_or(0, |feedback| feedback.take_room(generated));
+            if !is_by_points || written == 0 {
+                return Ok(());
+            }
+            let _discard = job.enable(glow::RASTERIZER_DISCARD);
+            passes.run(job, Pass::Whole, &mut |job| {
+                feedback::draw_points(job, command, assembly, written, &mut replay.arrays)
+            })
+        })?;
+    }
+    if feedback.is_some() && !is_by_points && job.vertex_program().plan().replay.is_some() {
+        let _discard = job.enable(glow::RASTERIZER_DISCARD);
+        passes.run(job, Pass::Whole, &mut |job| submit::submit(job, whole, 1, false, None))?;
+    }
+    Ok(())
+}
+
+pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scratch: &mut Scratch) -> Outcome {
+    let replay = job.vertex_program().plan().replay.as_ref();
+    let (geometry, assembly) = (replay.and_then(|replay| replay.geometry.as_ref()), check(job, replay)?);
+    let feedback = Feedback::of(job, geometry.map_or(assembly.size(), |geometry| geometry.output_size))?;
+    let (passes, rasterises) = (&mut Passes { workspace, targets }, !job.enabled(glow::RASTERIZER_DISCARD));
+    if geometry.is_none() {
+        count_and_feed_back(job, assembly, feedback, passes, scratch)?;
+    }
+    let is_fed_apart = feedback.is_some_and(|feedback| feedback.is_by_points || replay.is_some());
+    let _paused = feedback.filter(|_| is_fed_apart).map(Feedback::pause).transpose()?;
+    // What the state has cached of feedback is the app's.
+    let job = if is_fed_apart { Job { state: &Queried, ..job } } else { job };
+    let Some(replay) = replay else {
+        let is_done = is_fed_apart && !rasterises;
+        return if is_done { Ok(()) } else { passes.rasterise(job, Pass::Whole, &mut |_, rest| rest()) };
+    };
+    job.uses(Polyfill::VertexReplay);
+    let counts = geometry.is_some() && job.driver.store.primitives.counts.get().is_some();
+    let feedback = feedback.filter(|_| geometry.is_some());
+    if !(rasterises || counts || feedback.is_some()) || geometry.is_some_and(|geometry| geometry.slots() == 0)
+    {
+        return Ok(());
+    }
+    let Scratch { replay: scratch, indices, .. } = scratch;
+    let mut replayer = Replayer { job, replay, assembly, feedback, counts, rasterises, passes, scratch };
+    for_each_command(job, indices, true, |command| replayer.draw(command))
+}
