@@ -44,6 +44,8 @@ pub(crate) struct Geometry {
     /// The length of each strip, if every invocation emits the same.
     pub strips: Option<Vec<u32>>,
     pub writes_layer: bool,
+    /// The author's names for the uniforms and blocks of the vertex shader, and then for its own.
+    pub resources: [Vec<String>; 2],
 }
 
 impl Geometry {

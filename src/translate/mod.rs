@@ -34,6 +34,22 @@ pub struct Translation {
     pub(crate) inputs: Option<Box<Inputs>>,
 }
 
+impl Translation {
+    /// The vertex shaders of the passes that draw in this program's place, if it has a stage that `caps` lacks.
+    #[cfg(feature = "suite")]
+    pub(crate) fn shaders_of_passes(&self, caps: &Caps) -> Result<Vec<TranslatedShader>, Diagnostics> {
+        use crate::plan::{Pass, Variant};
+        let (Some(replay), Some(inputs)) = (&self.plan.replay, &self.inputs) else { return Ok(Vec::new()) };
+        let captures = (0..).zip(replay.planes()).map(|(plane, _)| Pass::Capture(plane));
+        let counts = replay.geometry.iter().filter(|it| it.strips.is_none()).map(|_| Pass::Count);
+        let passes =
+            captures.chain(counts).chain([false, true].map(|is_listed| Pass::Rasterise { is_listed }));
+        passes
+            .map(|pass| Ok(inputs.translate(caps, Variant { pass, ..Variant::default() })?.shaders.remove(0)))
+            .collect()
+    }
+}
+
 /// The GLSL of one stage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TranslatedShader {

@@ -43,7 +43,7 @@ impl Limit {
     }
 
     /// The name and the index by which GL is asked for it.
-    pub(super) fn query(self) -> Option<(u32, Option<u32>)> {
+    pub(crate) fn query(self) -> Option<(u32, Option<u32>)> {
         match self.row().origin {
             Origin::Get(name) | Origin::Vectors(_, Some(name)) => Some((name, None)),
             Origin::At(name, index) => Some((name, Some(index))),

@@ -23,11 +23,29 @@ fn is_packed(variable: &Variable, types: &Types) -> bool {
         || members.iter().any(|member| member.qualifiers.layout.has(Key::Component))
 }
 
+/// Whether each input with a location is just what one output is, so that the packing needn't be kept.
+fn are_packed_alike(program: &Program, outputs: &[Global], inputs: &[Global]) -> bool {
+    let is_other_end = |output: Global, input: Global| {
+        place(&program[output]) == place(&program[input])
+            && vertex_type(program, output) == vertex_type(program, input)
+    };
+    outputs.iter().chain(inputs).all(|it| program.types.block(program[*it].ty).is_none())
+        && (inputs.iter().filter(|it| place(&program[**it]).is_some()))
+            .all(|input| outputs.iter().any(|output| is_other_end(*output, *input)))
+}
+
+/// A varying's location and first component, and whether it belongs to a patch.
+fn place(variable: &Variable) -> Option<(u32, u32, bool)> {
+    let Qualifiers { layout, flags, .. } = &variable.qualifiers;
+    Some((layout.get(Key::Location)?, layout.get(Key::Component).unwrap_or(0), flags.contains(Flags::PATCH)))
+}
+
 pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &mut Report) {
     let producer = consumer - 1;
     let (outputs, inputs) =
         (varyings(program, producer, Storage::Out), varyings(program, consumer, Storage::In));
-    if outputs.iter().chain(&inputs).any(|global| is_packed(&program[*global], &program.types)) {
+    let has_packed = outputs.iter().chain(&inputs).any(|global| is_packed(&program[*global], &program.types));
+    if has_packed && !are_packed_alike(program, &outputs, &inputs) {
         return;
     }
     // A block stands at its first member's location. The others follow from matching the members.
@@ -40,12 +58,6 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
             .collect();
         locations[0].inspect(|first| program[global].qualifiers.layout.set(Key::Location, *first));
     }
-    let place = |variable: &Variable| {
-        Some((
-            variable.qualifiers.layout.get(Key::Location)?,
-            variable.qualifiers.flags.contains(Flags::PATCH),
-        ))
-    };
     let by_name: FxHashMap<_, _> =
         outputs.iter().map(|output| (link_name(&program[*output], &program.types), *output)).collect();
     let mut by_place = FxHashMap::default();
@@ -91,7 +103,7 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
 
     let is_last = program.shaders[consumer].stage == Stage::Fragment;
     for output in outputs {
-        program[output].qualifiers.layout.take(Key::Location);
+        program[output].qualifiers.layout.retain(|key| !matches!(key, Key::Location | Key::Component));
         let variable = &program[output];
         let name = &program.names[link_name(variable, &program.types)];
         let is_named = |captured: &String| captured.split(['.', '[']).next() == Some(name);
@@ -162,7 +174,7 @@ fn join(program: &mut Program, output: Global, input: Global) {
     share(&mut program[output].qualifiers.flags, flags);
     let invariance = program[output].qualifiers.flags & Flags::INVARIANT;
     program[input].qualifiers.flags |= invariance;
-    program[input].qualifiers.layout.take(Key::Location);
+    program[input].qualifiers.layout.retain(|key| !matches!(key, Key::Location | Key::Component));
     if let (Some(from), Some(to)) =
         (program.types.block(program[output].ty), program.types.block(program[input].ty))
     {

@@ -1,13 +1,13 @@
 //! The draw calls: each goes straight to the driver, or becomes a [`Draw`] for the runtime.
 
-use super::{Forward, blend, multiview, opaque};
+use super::{Forward, blend, multiview, opaque, primitives};
 use crate::Feature::{self, BaseInstance, BaseVertex, MultiDraw, MultiDrawIndirect};
 use crate::intercept::context::current::surface_size;
 use crate::intercept::context::records::InUse;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{DRAWS, LACKING_DRAWS, UNIFORMS};
+use crate::intercept::entry::watch::{DRAWS, GEOMETRY, LACKING_DRAWS, UNIFORMS};
 use crate::intercept::program::in_use::{self, BoundPipeline};
 use crate::plan::Step;
 use crate::runtime::draw::job::{Job, Pipeline};
@@ -21,66 +21,73 @@ use std::iter::zip;
 handlers! {
     (cx, next, forward)
 
-    [glDrawArrays] (mode, first, count), DRAWS => arrays(mode, &[]).one(cx, numbers(first, count), forward);
+    [glDrawArrays] (mode, first, count), may_differ(mode) => arrays(mode, &[]).one(cx, numbers(first, count), forward);
     [glDrawArraysInstanced] (mode, first, count, instances),
-        DRAWS => arrays(mode, &[]).one(cx, numbers(first, count).instances(instances, 0), forward);
-    [glDrawElements] (mode, count, ty, at), DRAWS => elements(mode, ty, &[]).one(cx, numbers(at as isize, count), forward);
+        may_differ(mode) => arrays(mode, &[]).one(cx, numbers(first, count).instances(instances, 0), forward);
+    [glDrawElements] (mode, count, ty, at), may_differ(mode) => elements(mode, ty, &[]).one(cx, numbers(at as isize, count), forward);
     [glDrawRangeElements] (mode, start, end, count, ty, at),
-        DRAWS => elements(mode, ty, &[]).one(cx, numbers(at as isize, count).within(start, end), forward);
+        may_differ(mode) => elements(mode, ty, &[]).one(cx, numbers(at as isize, count).within(start, end), forward);
     [glDrawElementsInstanced] (mode, count, ty, at, instances),
-        DRAWS => elements(mode, ty, &[]).one(cx, numbers(at as isize, count).instances(instances, 0), forward);
+        may_differ(mode) => elements(mode, ty, &[]).one(cx, numbers(at as isize, count).instances(instances, 0), forward);
 
-    supplied [glDrawElementsBaseVertex] (mode, count, ty, at, base), DRAWS | LACKING_DRAWS
+    supplied [glDrawElementsBaseVertex] (mode, count, ty, at, base), may_differ(mode) || LACKING_DRAWS.is_up()
         => elements(mode, ty, &[BaseVertex]).one(cx, numbers(at as isize, count).base_vertex(base), forward);
-    supplied [glDrawRangeElementsBaseVertex] (mode, start, end, count, ty, at, base), DRAWS | LACKING_DRAWS => {
+    supplied [glDrawRangeElementsBaseVertex] (mode, start, end, count, ty, at, base), may_differ(mode) || LACKING_DRAWS.is_up() => {
         let numbers = numbers(at as isize, count).within(start, end).base_vertex(base);
         elements(mode, ty, &[BaseVertex]).one(cx, numbers, forward)
     };
-    supplied [glDrawElementsInstancedBaseVertex] (mode, count, ty, at, instances, base), DRAWS | LACKING_DRAWS => {
+    supplied [glDrawElementsInstancedBaseVertex] (mode, count, ty, at, instances, base), may_differ(mode) || LACKING_DRAWS.is_up() => {
         let numbers = numbers(at as isize, count).instances(instances, 0).base_vertex(base);
         elements(mode, ty, &[BaseVertex]).one(cx, numbers, forward)
     };
-    supplied [glDrawArraysInstancedBaseInstance] (mode, first, count, instances, first_instance), DRAWS | LACKING_DRAWS
+    supplied [glDrawArraysInstancedBaseInstance] (mode, first, count, instances, first_instance), may_differ(mode) || LACKING_DRAWS.is_up()
         => arrays(mode, &[BaseInstance]).one(cx, numbers(first, count).instances(instances, first_instance), forward);
-    supplied [glDrawElementsInstancedBaseInstance] (mode, count, ty, at, instances, first), DRAWS | LACKING_DRAWS
+    supplied [glDrawElementsInstancedBaseInstance] (mode, count, ty, at, instances, first), may_differ(mode) || LACKING_DRAWS.is_up()
         => elements(mode, ty, &[BaseInstance]).one(cx, numbers(at as isize, count).instances(instances, first), forward);
     supplied [glDrawElementsInstancedBaseVertexBaseInstance] (mode, count, ty, at, instances, base, first),
-        DRAWS | LACKING_DRAWS => {
+        may_differ(mode) || LACKING_DRAWS.is_up() => {
             let numbers = numbers(at as isize, count).instances(instances, first).base_vertex(base);
             elements(mode, ty, &[BaseVertex, BaseInstance]).one(cx, numbers, forward)
         };
 
-    supplied [glMultiDrawArrays] (mode, firsts, counts, draws), DRAWS | LACKING_DRAWS => {
+    supplied [glMultiDrawArrays] (mode, firsts, counts, draws), may_differ(mode) || LACKING_DRAWS.is_up() => {
         let each = zip(slice(firsts, draws), slice(counts, draws)).map(|(first, count)| numbers(*first, *count));
         arrays(mode, &[MultiDraw]).many(cx, draws, each, forward)
     };
-    supplied [glMultiDrawElements] (mode, counts, ty, indices, draws), DRAWS | LACKING_DRAWS => {
+    supplied [glMultiDrawElements] (mode, counts, ty, indices, draws), may_differ(mode) || LACKING_DRAWS.is_up() => {
         let each = zip(slice(indices, draws), slice(counts, draws)).map(|(at, count)| numbers(*at as isize, *count));
         elements(mode, ty, &[MultiDraw]).many(cx, draws, each, forward)
     };
-    supplied [glMultiDrawElementsBaseVertex] (mode, counts, ty, indices, draws, bases), DRAWS | LACKING_DRAWS => {
+    supplied [glMultiDrawElementsBaseVertex] (mode, counts, ty, indices, draws, bases), may_differ(mode) || LACKING_DRAWS.is_up() => {
         let each = zip(slice(indices, draws), slice(counts, draws)).map(|(at, count)| numbers(*at as isize, *count));
         let each = each.zip(slice(bases, draws)).map(|(numbers, base)| numbers.base_vertex(*base));
         elements(mode, ty, &[MultiDraw, BaseVertex]).many(cx, draws, each, forward)
     };
 
     [glDrawArraysIndirect] (mode, at),
-        DRAWS | LACKING_DRAWS => arrays(mode, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
+        may_differ(mode) || LACKING_DRAWS.is_up() => arrays(mode, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
     [glDrawElementsIndirect] (mode, ty, at),
-        DRAWS | LACKING_DRAWS => elements(mode, ty, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
-    supplied [glMultiDrawArraysIndirect] (mode, at, count, stride), DRAWS | LACKING_DRAWS
+        may_differ(mode) || LACKING_DRAWS.is_up() => elements(mode, ty, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
+    supplied [glMultiDrawArraysIndirect] (mode, at, count, stride), may_differ(mode) || LACKING_DRAWS.is_up()
         => arrays(mode, &[MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
-    supplied [glMultiDrawElementsIndirect] (mode, ty, at, count, stride), DRAWS | LACKING_DRAWS
+    supplied [glMultiDrawElementsIndirect] (mode, ty, at, count, stride), may_differ(mode) || LACKING_DRAWS.is_up()
         => elements(mode, ty, &[MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
     [glMultiDrawArraysIndirectCount] (mode, at, offset, most, stride),
-        DRAWS => arrays(mode, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
+        may_differ(mode) => arrays(mode, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
     [glMultiDrawElementsIndirectCount] (mode, ty, at, offset, most, stride),
-        DRAWS => elements(mode, ty, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
+        may_differ(mode) => elements(mode, ty, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
 
     [glDispatchCompute glDispatchComputeIndirect glDispatchComputeGroupSizeARB] _, DRAWS => dispatch(cx, forward);
 }
 
 const PARAMETER_BUFFER_BINDING: u32 = 0x80EF;
+
+/// Whether a draw of `mode` that the driver has a call for may need a polyfill.
+#[inline(always)]
+fn may_differ(mode: u32) -> bool {
+    DRAWS.is_up()
+        || (glow::LINES_ADJACENCY..=glow::TRIANGLE_STRIP_ADJACENCY).contains(&mode) && GEOMETRY.is_up()
+}
 
 /// The numbers of one draw, as the app gave them.
 #[derive(Clone, Copy)]
@@ -239,6 +246,7 @@ impl Call {
         }
         let mut needs = self.needs.iter().chain(self.may_have_first_instance.then_some(&BaseInstance));
         let (in_use, has_call) = (in_use::in_use(cx), needs.all(|feature| cx.driver().has(*feature)));
+        let has_call = has_call && !(cx.driver().lacks_mode(self.mode) && cx.supplies_geometry());
         if cx.is_listing() {
             let needs_parameters = !self.needs.is_empty() && in_use.is_polyfilled();
             return if has_call && !needs_parameters {
@@ -248,8 +256,11 @@ impl Call {
             };
         }
         let held = blend::zero_unwritten_source(cx, &in_use);
-        let is_drivers_own =
-            has_call && !in_use.is_polyfilled() && !blend::is_polyfilled(cx) && !multiview::is_polyfilled(cx);
+        let is_drivers_own = has_call
+            && !in_use.is_polyfilled()
+            && !blend::is_polyfilled(cx)
+            && !multiview::is_polyfilled(cx)
+            && !primitives::is_followed(cx);
         if is_drivers_own
             && in_use.steps().all(|step| step == Step::SeparateCommands && !self.has_many_commands)
         {
@@ -274,7 +285,7 @@ fn submit(cx: &Context, in_use: &InUse, draw: Draw) -> Result<(), DrawError> {
     let draw = if cx.settings.no_overlap { draw.no_overlap() } else { draw };
     submit::validate(cx.driver(), &draw)?;
     multiview::prepare(cx)?;
-    with_job(cx, in_use, &draw, |job| cx.shim.draw_polyfilled(job))
+    primitives::counting(cx, in_use, || with_job(cx, in_use, &draw, |job| cx.shim.draw_polyfilled(job)))
 }
 
 fn dispatch(cx: &Context, forward: Forward) {

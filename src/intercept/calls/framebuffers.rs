@@ -35,12 +35,12 @@ handlers! {
     ] _, STATE => dirty(cx, DirtyGroup::Framebuffer, forward);
 
     [
-        glFramebufferRenderbuffer glFramebufferTexture glFramebufferTexture1D glFramebufferTexture2D glFramebufferTexture3D
+        glFramebufferRenderbuffer glFramebufferTexture1D glFramebufferTexture2D glFramebufferTexture3D
         glFramebufferTexture3DOES glFramebufferTextureLayer glFramebufferTextureFaceARB glFramebufferTexture2DMultisampleEXT
         glFramebufferTexture2DMultisampleIMG glFramebufferTexture2DDownsampleIMG glFramebufferTextureLayerDownsampleIMG
         glFramebufferTextureMultisampleMultiviewOVR
     ] (target, point, ..), STATE => attach(cx, bound_to(cx, target), point, forward);
-    [glNamedFramebufferRenderbuffer glNamedFramebufferTexture glNamedFramebufferTextureLayer] (framebuffer, point, ..),
+    [glNamedFramebufferRenderbuffer glNamedFramebufferTextureLayer] (framebuffer, point, ..),
         STATE => attach(cx, Some(framebuffer), point, forward);
     [
         glNamedFramebufferRenderbufferEXT glNamedFramebufferTextureEXT glNamedFramebufferTexture1DEXT

@@ -1,9 +1,10 @@
 //! The queries of a program's resources. [`interface`] answers them as the author would expect.
 
 use crate::Feature;
+use crate::intercept::context::Context;
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{PROGRAMS, UNIFORMS};
+use crate::intercept::entry::watch::{GEOMETRY, PROGRAMS, UNIFORMS};
 use crate::intercept::program::in_use::for_driver;
 use crate::intercept::program::interface::{self, ResourceId};
 use crate::intercept::program::resources::ATTRIBUTES;
@@ -75,24 +76,25 @@ handlers! {
             zip(ids, slice_mut(values, count).chunks_mut(1)).for_each(|(id, value)| id.correct(cx, &[property], value, || 1));
         }
     };
-    [glGetActiveUniformBlockiv glGetActiveAtomicCounterBufferiv] (program, index, name, values), PROGRAMS => {
+    [glGetActiveUniformBlockiv glGetActiveAtomicCounterBufferiv] (program, index, name, values), PROGRAMS | GEOMETRY => {
         let (interface, count) = match This::NAME {
             "glGetActiveUniformBlockiv" => (UNIFORM_BLOCK, glow::UNIFORM_BLOCK_ACTIVE_UNIFORMS),
             _ => (glow::ATOMIC_COUNTER_BUFFER, glow::ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS),
         };
         let id = ResourceId { program, interface, index };
         let (own, index) = id.for_driver(cx);
-        next((own, index, name, values));
-        if let Some(property) = property_of(name).filter(|_| index != glow::INVALID_INDEX && interface::translated(cx, program).is_some()) {
+        next((own, index, for_vertex_stage(cx, name), values));
+        let differs = || interface::translated(cx, program).is_some() || for_vertex_stage(cx, name) != name;
+        if let Some(property) = property_of(name).filter(|_| index != glow::INVALID_INDEX && differs()) {
             let len = if property == glow::ACTIVE_VARIABLES { raw::value(|len: &mut i32| next((own, index, count, len))) } else { 1 };
             id.correct(cx, &[property], slice_mut(values, len), || len);
         }
     };
-    [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values), PROGRAMS => {
+    [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values), PROGRAMS | GEOMETRY => {
         let (id, properties, mut written) = (ResourceId { program, interface, index }, slice(properties, count), -1);
         let (own, index) = id.for_driver(cx);
         let is_unknown = |it: u32| it == glow::LOCATION_INDEX && interface == PROGRAM_OUTPUT && cx.polyfills(Feature::DualSource);
-        let asked = Vec::from_iter(properties.iter().map(|it| if is_unknown(*it) { glow::LOCATION } else { *it }));
+        let asked = Vec::from_iter(properties.iter().map(|it| if is_unknown(*it) { glow::LOCATION } else { for_vertex_stage(cx, *it) }));
         next((own, interface, index, count, asked.as_ptr(), room, &mut written, values));
         answer(len, Some(written).filter(|written| *written >= 0), || ());
         let variables = || raw::value(|it: &mut i32| next((own, interface, index, 1, &glow::NUM_ACTIVE_VARIABLES, 1, &mut 0, it)));
@@ -113,10 +115,22 @@ handlers! {
     ] mut arguments, PROGRAMS => { arguments.0 = for_driver(cx, arguments.0); next(arguments) };
 }
 
+/// The like question about the vertex shader, in the place of one about a geometry shader that the driver lacks.
+fn for_vertex_stage(cx: &Context, name: u32) -> u32 {
+    match name {
+        _ if !cx.supplies_geometry() => name,
+        glow::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => glow::UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER,
+        glow::REFERENCED_BY_GEOMETRY_SHADER => glow::REFERENCED_BY_VERTEX_SHADER,
+        _ => name,
+    }
+}
+
 /// The property of a program interface that one of the older queries stands for, if a translation may change it.
 fn property_of(name: u32) -> Option<u32> {
     match name {
         glow::UNIFORM_NAME_LENGTH | glow::UNIFORM_BLOCK_NAME_LENGTH => Some(glow::NAME_LENGTH),
+        glow::UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER => Some(glow::REFERENCED_BY_VERTEX_SHADER),
+        glow::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => Some(glow::REFERENCED_BY_GEOMETRY_SHADER),
         glow::UNIFORM_TYPE => Some(glow::TYPE),
         glow::UNIFORM_SIZE => Some(glow::ARRAY_SIZE),
         glow::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES

@@ -1,11 +1,11 @@
-//! `OVR_multiview`'s framebuffers.
+//! `OVR_multiview`'s framebuffers, and the calls that they have in common with [layered](layers) ones.
 //!
 //! Where the driver lacks them, the app's framebuffer gets the layers of view 0, so that the driver checks the
 //! arguments and answers the queries. When a polyfill next draws to it, the runtime makes a target around it. It does
 //! so for the driver's own too, since other polyfills must then read each view.
 
 use super::framebuffers::{self, bound_to, points_of};
-use super::{Forward, opaque};
+use super::{Forward, layers, opaque};
 use crate::caps::Limit;
 use crate::intercept::context::records::OpenList;
 use crate::intercept::context::{Context, Invalid};
@@ -56,10 +56,10 @@ struct Views {
 }
 
 fn is_of_views(name: u32) -> bool {
-    matches!(name, NUM_VIEWS_OVR | BASE_VIEW_INDEX_OVR)
+    matches!(name, NUM_VIEWS_OVR | BASE_VIEW_INDEX_OVR | glow::FRAMEBUFFER_ATTACHMENT_LAYERED)
 }
 
-fn parameter(target: u32, point: u32, name: u32) -> u32 {
+pub(super) fn parameter(target: u32, point: u32, name: u32) -> u32 {
     raw::value(|value| raw::glGetFramebufferAttachmentParameteriv(target, point, name, value)) as u32
 }
 
@@ -75,7 +75,7 @@ fn holds(target: u32, attachment: &ViewAttachment) -> bool {
 }
 
 /// Runs `work` with `framebuffer` bound for drawing.
-fn on_framebuffer<R>(cx: &Context, framebuffer: u32, work: impl FnOnce() -> R) -> R {
+pub(super) fn on_framebuffer<R>(cx: &Context, framebuffer: u32, work: impl FnOnce() -> R) -> R {
     let bound = cx.word(DRAW_FRAMEBUFFER);
     if bound == framebuffer {
         return work();
@@ -92,6 +92,7 @@ fn on_framebuffer<R>(cx: &Context, framebuffer: u32, work: impl FnOnce() -> R) -
 
 /// Forgets the views at one attachment point of `framebuffer`, or at all.
 pub(super) fn detach(cx: &Context, framebuffer: u32, point: Option<u32>) {
+    layers::detach(cx, framebuffer, point);
     let mut all = cx.view_framebuffers.borrow_mut();
     let (Some(views), Some(name)) = (all.get_mut(&framebuffer), NonZeroU32::new(framebuffer)) else { return };
     views.attachments.retain(|(it, _)| point.is_some_and(|point| !points_of(&point).contains(&it.point)));
@@ -147,6 +148,9 @@ fn attach(cx: &Context, target: u32, views: Views, forward: Forward) {
 }
 
 fn view_parameter(cx: &Context, target: u32, point: u32, name: u32) -> Option<i32> {
+    if name == glow::FRAMEBUFFER_ATTACHMENT_LAYERED {
+        return layers::is_layered(cx, target, point);
+    }
     let framebuffer = cx.polyfills(Feature::Multiview).then(|| bound_to(cx, target))??;
     if parameter(target, point, glow::FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != glow::TEXTURE {
         return None;
@@ -167,16 +171,17 @@ fn drawn_to(cx: &Context) -> Option<NonZeroU32> {
 
 fn has_polyfilled_views(cx: &Context, framebuffer: u32) -> bool {
     !cx.driver().has(Feature::Multiview) && cx.view_framebuffers.borrow().contains_key(&framebuffer)
+        || layers::has_layers(cx, framebuffer)
 }
 
-/// Whether the framebuffer being drawn to may have views that the driver doesn't know of.
+/// Whether the framebuffer being drawn to may have views or layers that the driver doesn't know of.
 pub(super) fn is_polyfilled(cx: &Context) -> bool {
-    !cx.driver().has(Feature::Multiview) && drawn_to(cx).is_some()
+    !cx.driver().has(Feature::Multiview) && drawn_to(cx).is_some() || layers::drawn_to(cx).is_some()
 }
 
-/// Gives the framebuffer being drawn to a target that matches its attachments, if it has views.
+/// Gives the framebuffer being drawn to a target that matches its attachments, if it has views or layers.
 pub(super) fn prepare(cx: &Context) -> Result<(), DrawError> {
-    let Some(name) = drawn_to(cx) else { return Ok(()) };
+    let Some(name) = drawn_to(cx) else { return layers::prepare(cx) };
     STATE.raise();
     let (framebuffer, targets) = (glow::NativeFramebuffer(name), &cx.shim.targets);
     cx.shim.workspace.borrow_mut().revalidate_objects(cx.driver(), targets);

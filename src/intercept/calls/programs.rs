@@ -5,14 +5,24 @@ use crate::intercept::context::Context;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS};
+use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS, PROVIDED};
 use crate::intercept::program::in_use::{self, for_driver};
-use crate::intercept::program::{binary, bindings, interface, lifetime, link, shader};
+use crate::intercept::program::{binary, bindings, interface, lifetime, link, shader, stand_ins};
 
 handlers! {
     (cx, next, forward)
 
-    [glCreateShader glCreateProgram] _, revalidate_context() => lifetime::forget(cx, forward());
+    [glCreateShader] (ty,), revalidate_context() => stand_ins::create(cx, ty, |ty| next((ty,)));
+    [glCreateProgram] _, revalidate_context() => lifetime::forget(cx, forward());
+    [glAttachShader] (program, shader), PROGRAMS | PROVIDED => stand_ins::attach(cx, program, shader, forward);
+    [glDetachShader] (program, shader), PROGRAMS => stand_ins::detach(cx, program, shader, forward);
+    [glGetAttachedShaders] (program, room, len, shaders), PROGRAMS.is_up() && room >= 0 => match stand_ins::all_shaders(cx, program) {
+        None => forward(),
+        Some(all) => {
+            let written = slice_mut(shaders, room).iter_mut().zip(all).map(|(to, shader)| *to = shader).count();
+            answer(len, Some(written as i32), || ())
+        }
+    };
     [glDeleteShader glDeleteProgram glDeleteObjectARB] (name,), true => {
         let name = hide_sentinel(cx, name);
         lifetime::delete(cx, name, || next((name,)))
@@ -65,6 +75,7 @@ handlers! {
         true => answer(value, shader::parameter(cx, name, parameter), || next((hide_sentinel(cx, name), parameter, value)));
     [glGetProgramiv] (program, name, value), true => match name {
         glow::PROGRAM_BINARY_LENGTH => answer(value, binary::length(cx, program), || next((for_driver(cx, program), name, value))),
+        _ if stand_ins::is_of_layout(cx, name) => answer(value, stand_ins::layout(cx, program, name), || ()),
         _ => answer(value, interface::parameter(cx, program, name), forward),
     };
     [glGetObjectParameterivARB] (object, name, value),

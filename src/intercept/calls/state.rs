@@ -41,11 +41,9 @@ handlers! {
     ] _, STATE => dirty(cx, DirtyGroup::Raster, forward);
 
     [
-        glBeginQuery glBeginQueryEXT glBeginQueryIndexed glEndQuery glEndQueryEXT glEndQueryIndexed glDeleteQueries
-        glDeleteQueriesEXT glBeginOcclusionQueryNV glEndOcclusionQueryNV glDeleteOcclusionQueriesNV glResumeTransformFeedback
+        glBeginQueryEXT glBeginQueryIndexed glEndQueryEXT glEndQueryIndexed glDeleteQueriesEXT glBeginOcclusionQueryNV
+        glEndOcclusionQueryNV glDeleteOcclusionQueriesNV glResumeTransformFeedback
     ] _, STATE => dirty(cx, DirtyGroup::Queries, forward);
-    [glBeginTransformFeedback] _, true => { dirty(cx, DirtyGroup::Queries, forward); follow_feedback(cx, true) };
-    [glEndTransformFeedback] (), true => { stop_capturing(cx, forward); follow_feedback(cx, false) };
     [glPauseTransformFeedback] (), STATE => stop_capturing(cx, forward);
     [glBindTransformFeedback glBindTransformFeedbackNV] (_, name), STATE => {
         super::names::free(cx, name, glow::NativeTransformFeedback);
@@ -83,12 +81,12 @@ pub(super) fn dirty<R>(cx: &Context, group: DirtyGroup, forward: Forward<R>) -> 
     forward()
 }
 
-fn stop_capturing(cx: &Context, forward: Forward) {
+pub(super) fn stop_capturing(cx: &Context, forward: Forward) {
     dirty(cx, DirtyGroup::Queries, forward);
     cx.store().group.announce(Change::Contents);
 }
 
-fn follow_feedback(cx: &Context, is_active: bool) {
+pub(super) fn follow_feedback(cx: &Context, is_active: bool) {
     let mut capturing = cx.capturing.borrow_mut();
     if PROGRAMS.is_up() && cx.driver().can_pause_feedback() {
         let object = raw::integer(glow::TRANSFORM_FEEDBACK_BINDING);

@@ -50,6 +50,7 @@ handlers! {
     [glDeleteTextures glDeleteTexturesEXT] (count, textures), true => {
         names::delete(cx, slice(textures, count), glow::NativeTexture);
         delete(cx, forward);
+        super::layers::forget_targets(cx, slice(textures, count));
         slice(textures, count).iter().for_each(|texture| Named(*texture).forget_sizes(cx))
     };
     [glDeleteRenderbuffers] (count, renderbuffers),

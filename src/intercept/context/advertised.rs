@@ -91,6 +91,9 @@ impl Advertised {
             shown = shown.with_limits_of(device);
             limits.extend(shown.limit_queries(device));
         }
+        if shown.has(Feature::Geometry) && !caps.has(Feature::Geometry) {
+            limits.extend(geometry_limits(&caps).map(|(name, value)| ((name, None), value)));
+        }
         let lists_all = settings.provide.contains(&Provided::Extensions);
         let is_hidden = |it: &Extension| match lists_all {
             true => is_unlisted(it.name()),
@@ -120,12 +123,29 @@ impl Advertised {
             false if readers.iter().any(is_supplied) => caps.limit(Limit::MaxDrawBuffers).max(1),
             false => is_supplied(&Feature::DualSource).into(),
         };
-        let taken = colours + 2 * i64::from(is_supplied(&Feature::DepthStencilFetch));
+        let taken = colours
+            + 2 * i64::from(is_supplied(&Feature::DepthStencilFetch))
+            + i64::from(is_supplied(&Feature::Geometry));
         let limit = |caps: &Caps| caps.limit(Limit::MaxCombinedTextureImageUnits);
         let least = ContextName::of(caps).map_or(0, |name| limit(&Caps::named(name)));
         let least = least.max(self.caps.limit(Limit::MaxTextureImageUnits));
         (taken > 0).then(|| (limit(caps) - taken).max(least).min(limit(&self.caps)))
     }
+}
+
+/// The answers to the queries that come with geometry shaders, where `caps` has a polyfill for those.
+fn geometry_limits(caps: &Caps) -> impl Iterator<Item = (u32, i64)> {
+    let of = |limit| caps.limit(limit);
+    let in_blocks = of(Limit::MaxGeometryUniformBlocks) * of(Limit::MaxUniformBlockSize) / 4;
+    let others = [
+        (glow::MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS, in_blocks + of(Limit::MaxGeometryUniformComponents)),
+        (
+            glow::LAYER_PROVOKING_VERTEX,
+            if caps.glsl().es { glow::LAST_VERTEX_CONVENTION } else { glow::PROVOKING_VERTEX }.into(),
+        ),
+    ];
+    let limits = Limit::ALL.iter().filter(|limit| limit.name().starts_with("GL_MAX_GEOMETRY_"));
+    limits.filter_map(move |limit| Some((limit.query()?.0, of(*limit)))).chain(others)
 }
 
 /// Whether the extension `name` only adds to `base`.

@@ -6,7 +6,7 @@ pub mod group;
 pub mod provision;
 pub mod records;
 
-use super::entry::watch::{LACKING_DRAWS, LIMITS, SIZES, STATE};
+use super::entry::watch::{GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE};
 use super::entry::{addresses, raw};
 use super::settings::{self, Settings};
 use crate::cache::Shelf;
@@ -19,7 +19,7 @@ use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Shim};
 use advertised::Advertised;
 use group::Group;
 use provision::Request;
-use records::{InUseCache, OpenList, ViewFramebuffer};
+use records::{InUseCache, LayeredFramebuffer, OpenList, PrimitiveQueries, ViewFramebuffer};
 use rustc_hash::FxHashMap;
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
@@ -55,6 +55,8 @@ pub struct Context {
     pub group: Arc<Group>,
     pub in_use: InUseCache,
     pub view_framebuffers: RefCell<FxHashMap<u32, ViewFramebuffer>>,
+    pub layered_framebuffers: RefCell<FxHashMap<u32, LayeredFramebuffer>>,
+    pub primitive_queries: RefCell<PrimitiveQueries>,
     /// The display list that is being compiled.
     pub list: Cell<Option<OpenList>>,
     /// While `glBegin` is open, the blend factors to put back at `glEnd`, if any. Nothing may be asked of the driver.
@@ -100,6 +102,7 @@ impl Context {
         let watches = [
             (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
             (LIMITS, advertised.provision.is_some()),
+            (GEOMETRY | LIMITS, advertised.caps.has(Feature::Geometry) && !caps.has(Feature::Geometry)),
             (SIZES, !caps.has(Feature::DirectStateAccess)),
             (STATE, !caps.glsl().at_least(0, 300)),
         ];
@@ -121,6 +124,8 @@ impl Context {
             advertised,
             settings,
             view_framebuffers: RefCell::default(),
+            layered_framebuffers: RefCell::default(),
+            primitive_queries: RefCell::default(),
             list: Cell::default(),
             may_have_ended: Cell::default(),
             begun: Cell::default(),
@@ -175,6 +180,11 @@ impl Context {
     /// Whether `feature` works only through a polyfill.
     pub fn polyfills(&self, feature: Feature) -> bool {
         self.caps().rung(feature).is_some_and(|rung| !rung.is_native())
+    }
+
+    /// Whether the app is shown geometry shaders, and all that comes with them, and the driver lacks them.
+    pub fn supplies_geometry(&self) -> bool {
+        !self.driver().has(Feature::Geometry) && self.advertised.caps.has(Feature::Geometry)
     }
 
     /// Whether the current context is this one, and not a later one at its address. Each test makes
@@ -272,6 +282,13 @@ impl Context {
                 raw::glDeleteFramebuffers(1, &empty);
             }
         }
+    }
+
+    /// Whether the driver tells the app of each error as it is raised.
+    pub fn has_debug_output(&self) -> bool {
+        let has_switch =
+            self.probed.glsl().at_least(430, 320) || self.probed.extension_names().contains("GL_KHR_debug");
+        has_switch && raw::glIsEnabled(glow::DEBUG_OUTPUT) != 0
     }
 
     /// Raises `GL_INVALID_OPERATION`, and logs `cause` the first time.

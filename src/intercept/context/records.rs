@@ -105,6 +105,8 @@ pub struct Failure {
 #[derive(Default)]
 pub struct ProgramRecord {
     pub bindings: Bindings,
+    /// The shaders that the driver can't attach to it, each with the program that holds it instead.
+    pub held_shaders: Vec<(u32, u32)>,
     /// The latest link that succeeded.
     pub linked: Option<Arc<Linked>>,
     /// Why the latest link failed, if it did.
@@ -119,6 +121,8 @@ pub struct ProgramRecord {
 #[derive(Default)]
 pub struct Records {
     pub shaders: FxHashMap<u32, Arc<Compiled>>,
+    /// The shaders of a stage that the driver lacks. To the driver, each is a vertex shader that is never compiled.
+    pub stand_ins: FxHashMap<u32, Stage>,
     pub programs: FxHashMap<u32, ProgramRecord>,
     /// The shaders and programs that the driver keeps after their deletion, as they are attached or in use.
     pub lingering: Vec<u32>,
@@ -198,6 +202,24 @@ pub struct ViewFramebuffer {
     pub attachments: Vec<(ViewAttachment, u32)>,
     /// The count of changes of images when it was last checked.
     pub checked_at: u64,
+}
+
+/// A framebuffer of the app's that has layered attachments, which the driver lacks.
+#[derive(Default)]
+pub struct LayeredFramebuffer {
+    /// A depth and stencil attachment counts as two.
+    pub attachments: Vec<crate::LayeredAttachment>,
+    /// The count of changes of images when it was last checked, and the size that each attachment then had.
+    pub checked: Option<(u64, Vec<Option<[u32; 3]>>)>,
+}
+
+/// The queries of primitives, where the driver has no geometry shaders.
+#[derive(Default)]
+pub struct PrimitiveQueries {
+    /// The active query for generated primitives and for written ones, or 0, where the driver doesn't know of them.
+    pub active: [u32; 2],
+    /// What glfit has counted for each query, beyond any result of the driver's.
+    pub counted: FxHashMap<u32, u64>,
 }
 
 /// What a display list does that polyfills must know of.

@@ -37,10 +37,13 @@ pub struct Room<T>(*mut T);
 raw_functions! {
     glActiveTexture(unit: u32);
     glAttachShader(program: u32, shader: u32);
+    glBeginQuery(target: u32, query: u32);
     glBindAttribLocation(program: u32, location: u32, name: Text);
+    glBindBuffer(target: u32, buffer: u32);
     glBindFragDataLocation(program: u32, location: u32, name: Text);
     glBindFragDataLocationIndexed(program: u32, location: u32, index: u32, name: Text);
     glBindFramebuffer(target: u32, framebuffer: u32);
+    glBindTexture(target: u32, texture: u32);
     glBindVertexArray(array: u32);
     glClear(mask: u32);
     glCompileShader(shader: u32);
@@ -52,6 +55,9 @@ raw_functions! {
     glDetachShader(program: u32, shader: u32);
     glDisable(capability: u32);
     glEnable(capability: u32);
+    glEndQuery(target: u32);
+    glFramebufferTexture1D(target: u32, point: u32, texture_target: u32, texture: u32, level: i32);
+    glFramebufferTexture2D(target: u32, point: u32, texture_target: u32, texture: u32, level: i32);
     glFramebufferTextureLayer(target: u32, point: u32, texture: u32, level: i32, layer: i32);
     glGenFramebuffers(count: i32, framebuffer: &mut u32);
     glGenVertexArrays(count: i32, array: &mut u32);
@@ -63,7 +69,9 @@ raw_functions! {
     );
     glGetActiveUniformBlockName(program: u32, index: u32, room: i32, len: &mut i32, name: Room<u8>);
     glGetAttachedShaders(program: u32, room: i32, len: &mut i32, shaders: Room<u32>);
+    glGetBufferParameteriv(target: u32, name: u32, value: &mut i32);
     glGetBufferSubData(target: u32, offset: isize, size: isize, value: &mut u32);
+    glGetError() -> u32;
     glGetFragDataLocation(program: u32, name: Text) -> i32;
     glGetFramebufferAttachmentParameteriv(target: u32, point: u32, name: u32, value: &mut i32);
     glGetIntegeri_v(name: u32, index: u32, value: &mut i32);
@@ -71,6 +79,8 @@ raw_functions! {
     glGetProgramInterfaceiv(program: u32, interface: u32, name: u32, value: &mut i32);
     glGetProgramResourceName(program: u32, interface: u32, index: u32, room: i32, len: &mut i32, name: Room<u8>);
     glGetProgramiv(program: u32, name: u32, value: &mut i32);
+    glGetQueryObjectuiv(query: u32, name: u32, value: &mut u32);
+    glGetQueryiv(target: u32, name: u32, value: &mut i32);
     glGetShaderSource(shader: u32, room: i32, len: &mut i32, text: Room<u8>);
     glGetShaderiv(shader: u32, name: u32, value: &mut i32);
     glGetString(name: u32) -> *const c_char;
@@ -81,6 +91,7 @@ raw_functions! {
     glIsEnabled(capability: u32) -> u8;
     glIsProgram(program: u32) -> u8;
     glIsShader(shader: u32) -> u8;
+    glIsTexture(texture: u32) -> u8;
     glIsVertexArray(array: u32) -> u8;
     glLinkProgram(program: u32);
     glProgramParameteri(program: u32, name: u32, value: i32);

@@ -18,6 +18,10 @@ functions! {
     glAsyncCopyBufferSubDataNVX(a: i32, b: *const u32, c: *const u64, d: u32, e: u32, f: u32, g: u32, h: isize, i: isize, j: isize, k: i32, l: *const u32, m: *const u64) -> u32 {
         glAsyncCopyBufferSubDataNVX (NEVER, NEVER) ["GL_NVX_gpu_multicast2"]
     }
+    glAttachShader(a: u32, b: u32) -> () {
+        glAttachShader (110, 100) []
+        glAttachObjectARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
+    }
     glBegin(a: u32) -> () {
         glBegin (110, NEVER) []
     }
@@ -481,6 +485,10 @@ functions! {
     glDepthMask(a: u8) -> () {
         glDepthMask (110, 100) []
     }
+    glDetachShader(a: u32, b: u32) -> () {
+        glDetachShader (110, 100) []
+        glDetachObjectARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
+    }
     glDisable(a: u32) -> () {
         glDisable (110, 100) []
     }
@@ -858,6 +866,9 @@ functions! {
     glGetActiveVaryingNV(a: u32, b: u32, c: i32, d: *mut i32, e: *mut i32, f: *mut u32, g: *mut c_char) -> () {
         glGetActiveVaryingNV (NEVER, NEVER) ["GL_NV_transform_feedback"]
     }
+    glGetAttachedShaders(a: u32, b: i32, c: *mut i32, d: *mut u32) -> () {
+        glGetAttachedShaders (110, 100) []
+    }
     glGetAttribLocation(a: u32, b: *const c_char) -> i32 {
         glGetAttribLocation (110, 100) []
         glGetAttribLocationARB (NEVER, NEVER) ["GL_ARB_vertex_shader"]
@@ -970,6 +981,27 @@ functions! {
     }
     glGetQueryBufferObjectuiv(a: u32, b: u32, c: u32, d: isize) -> () {
         glGetQueryBufferObjectuiv (450, NEVER) ["GL_ARB_direct_state_access"]
+    }
+    glGetQueryObjecti64v(a: u32, b: u32, c: *mut i64) -> () {
+        glGetQueryObjecti64v (330, NEVER) ["GL_ARB_timer_query"]
+        glGetQueryObjecti64vEXT (NEVER, NEVER) ["GL_EXT_disjoint_timer_query", "GL_EXT_timer_query"]
+    }
+    glGetQueryObjectiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetQueryObjectiv (110, NEVER) []
+        glGetQueryObjectivARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
+        glGetQueryObjectivEXT (NEVER, NEVER) ["GL_EXT_disjoint_timer_query"]
+    }
+    glGetQueryObjectui64v(a: u32, b: u32, c: *mut u64) -> () {
+        glGetQueryObjectui64v (330, NEVER) ["GL_ARB_timer_query"]
+        glGetQueryObjectui64vEXT (NEVER, NEVER) ["GL_EXT_disjoint_timer_query", "GL_EXT_timer_query"]
+    }
+    glGetQueryObjectuiv(a: u32, b: u32, c: *mut u32) -> () {
+        glGetQueryObjectuiv (110, 300) []
+        glGetQueryObjectuivARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
+    }
+    glGetQueryiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetQueryiv (110, 300) []
+        glGetQueryivARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
     }
     glGetShaderInfoLog(a: u32, b: i32, c: *mut i32, d: *mut c_char) -> () {
         glGetShaderInfoLog (110, 100) []
@@ -1090,6 +1122,10 @@ functions! {
     }
     glIsProgram(a: u32) -> u8 {
         glIsProgram (110, 100) []
+    }
+    glIsQuery(a: u32) -> u8 {
+        glIsQuery (110, 300) []
+        glIsQueryARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
     }
     glIsRenderbuffer(a: u32) -> u8 {
         glIsRenderbuffer (130, 100) ["GL_ARB_framebuffer_object"]
@@ -2595,6 +2631,7 @@ without_rows! {
     glActiveStencilFaceEXT
     glActiveTexture
     glAsyncCopyBufferSubDataNVX
+    glAttachShader
     glBegin
     glBeginOcclusionQueryNV
     glBeginQuery
@@ -2729,6 +2766,7 @@ without_rows! {
     glDeleteVertexArrays
     glDepthFunc
     glDepthMask
+    glDetachShader
     glDisable
     glDisableClientState
     glDisableVertexArrayAttrib
@@ -2835,6 +2873,7 @@ without_rows! {
     glGetActiveUniformName
     glGetActiveUniformsiv
     glGetActiveVaryingNV
+    glGetAttachedShaders
     glGetAttribLocation
     glGetBufferPointerv
     glGetDoublev
@@ -2864,6 +2903,11 @@ without_rows! {
     glGetQueryBufferObjectiv
     glGetQueryBufferObjectui64v
     glGetQueryBufferObjectuiv
+    glGetQueryObjecti64v
+    glGetQueryObjectiv
+    glGetQueryObjectui64v
+    glGetQueryObjectuiv
+    glGetQueryiv
     glGetShaderInfoLog
     glGetShaderiv
     glGetStringi
@@ -2899,6 +2943,7 @@ without_rows! {
     glIsEnabled
     glIsFramebuffer
     glIsProgram
+    glIsQuery
     glIsRenderbuffer
     glIsSampler
     glIsShader

@@ -29,6 +29,9 @@ pub const LIMITS: Watch = Watch(1 << 7);
 /// The settings provide a version.
 pub const PROVIDED: Watch = Watch(1 << 8);
 
+/// A context shows the app geometry shaders that its driver lacks.
+pub const GEOMETRY: Watch = Watch(1 << 12);
+
 /// Relaxed order is enough: GL makes the app synchronise whatever passes between threads.
 static RAISED: AtomicU16 = AtomicU16::new(0);
 

@@ -163,6 +163,11 @@ impl Link {
         Linked::as_written(cx, program, &self.shaders, read)
     }
 
+    /// Whether the driver can be given all the shaders as they were written.
+    fn fits_driver(&self, cx: &Context) -> bool {
+        self.shaders.iter().all(|shader| !shader.stands_in(cx))
+    }
+
     /// Whether the program must fail without reaching the driver, which would take it and be wrong.
     fn must_fail(&self, cx: &Context) -> bool {
         let is_hidden = |error: &Diagnostic| matches!(error.kind, DiagnosticKind::MissingFeature(it) if cx.probed.has(it));
@@ -175,7 +180,10 @@ impl Link {
                 && ["gl_BaseVertex", "gl_BaseInstance", "gl_DrawID"].into_iter().any(mentions)
         };
         errors.is_some_and(|errors| {
-            errors.errors().any(is_hidden) || self.has_polyfilled_outputs(cx) || reads_parameters()
+            errors.errors().any(is_hidden)
+                || !self.fits_driver(cx)
+                || self.has_polyfilled_outputs(cx)
+                || reads_parameters()
         })
     }
 
@@ -300,7 +308,7 @@ impl Link {
             Err(errors) => errors,
         };
         // The driver may take the shaders as written, which is as good as without glfit.
-        if !self.has_polyfilled_outputs(cx) && self.link_sources(cx, program) {
+        if !self.has_polyfilled_outputs(cx) && self.fits_driver(cx) && self.link_sources(cx, program) {
             return Ok(self.fall_back(cx, program, &errors));
         }
         Err(Some(failure_log(program, &errors)))

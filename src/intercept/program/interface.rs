@@ -1,12 +1,12 @@
 //! Queries of a translated program, answered by the author's names and types and without glfit's helpers.
 
 use super::resources::{self, COUNTS};
-use super::{in_use, lifetime, link};
+use super::{in_use, lifetime, link, stand_ins};
 use crate::intercept::context::records::{Linked, LinkedKind, Resource};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{TextOut, length_of, text};
 use crate::intercept::entry::{lock, raw};
-use crate::{Feature, Polyfill};
+use crate::{Feature, Polyfill, Stage};
 use std::ffi::c_char;
 use std::sync::Arc;
 
@@ -41,7 +41,8 @@ pub fn parameter(cx: &Context, program: u32, name: u32) -> Option<i32> {
     match name {
         glow::DELETE_STATUS => lifetime::is_pending_delete(cx, program).then_some(1),
         // These aren't of the link, and so mustn't wait for it.
-        glow::ATTACHED_SHADERS | glow::COMPLETION_STATUS | glow::PROGRAM_BINARY_RETRIEVABLE_HINT => None,
+        glow::ATTACHED_SHADERS => stand_ins::all_shaders(cx, program).map(|all| all.len() as i32),
+        glow::COMPLETION_STATUS | glow::PROGRAM_BINARY_RETRIEVABLE_HINT => None,
         glow::INFO_LOG_LENGTH if log(cx, program).is_some() => log(cx, program).map(|log| length_of(&log)),
         _ if in_use::for_driver(cx, program) != program => {
             Some(raw::program_parameter(in_use::for_driver(cx, program), name) as i32)
@@ -111,6 +112,10 @@ impl ResourceId {
         name.answer(self.name(cx), || ());
     }
 
+    fn referenced(self, cx: &Context, stage: Stage, drivers: i32) -> i32 {
+        stand_ins::is_referenced(cx, self.program, self.name(cx), stage).map_or(drivers, i32::from)
+    }
+
     /// Corrects the `values` that the driver has given for `properties`. `count` asks it for the resource's number of
     /// active variables.
     pub fn correct(self, cx: &Context, properties: &[u32], mut values: &mut [i32], count: impl Fn() -> i32) {
@@ -124,6 +129,10 @@ impl ResourceId {
                         (glow::NAME_LENGTH, _) => self.name(cx).map_or(*value, |name| length_of(&name)),
                         (glow::TYPE, _) => self.shape(cx).map_or(*value, |(ty, _)| ty as i32),
                         (glow::ARRAY_SIZE, _) => self.shape(cx).map_or(*value, |(_, size)| size),
+                        (glow::REFERENCED_BY_VERTEX_SHADER, _) => self.referenced(cx, Stage::Vertex, *value),
+                        (glow::REFERENCED_BY_GEOMETRY_SHADER, _) => {
+                            self.referenced(cx, Stage::Geometry, *value)
+                        }
                         (glow::LOCATION, glow::UNIFORM) => app_location(cx, self.program, *value),
                         (glow::LOCATION, _) if is_second_source => 0,
                         // The driver was asked for the location instead, which is negative for a built-in.

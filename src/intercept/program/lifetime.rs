@@ -19,10 +19,12 @@ pub fn drop_variants(cx: &Context, linked: Option<Arc<Linked>>) {
 pub fn forget(cx: &Context, name: u32) -> u32 {
     let mut records = cx.group.programs.records();
     records.shaders.remove(&name);
+    records.stand_ins.remove(&name);
     let record = records.programs.remove(&name);
     drop(records);
     if let Some(record) = record {
         cx.group.programs.announce_change();
+        record.held_shaders.into_iter().for_each(|(_, holder)| raw::glDeleteProgram(holder));
         record.failure.and_then(|failure| failure.stand_in).into_iter().for_each(raw::glDeleteProgram);
         if let Some((_, Attempt::Translated(linking))) = record.pending.map(|it| *it) {
             // SAFETY: the context is current.

@@ -1,8 +1,8 @@
 //! `glLinkProgram`, and the record of what became of it. [`attempt`](super::attempt) decides what the driver is given.
 
 use super::attempt::{Outcome, attached_shaders, is_linked};
-use super::lifetime;
 use super::shader::{self, is_accepted_by_driver};
+use super::{lifetime, stand_ins};
 use crate::intercept::context::Context;
 use crate::intercept::context::records::{Failure, Link, ProgramRecord};
 use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS};
@@ -25,12 +25,16 @@ pub fn link(cx: &Context, program: u32) {
         return raw::glLinkProgram(program);
     }
     settle(cx, program);
-    let shaders = attached_shaders(program);
+    let (shaders, held) = (attached_shaders(program), stand_ins::held(cx, program));
     let records = cx.group.programs.records();
-    let compiled: Option<Vec<_>> = shaders.iter().map(|it| records.shaders.get(it).cloned()).collect();
+    let compiled: Option<Vec<_>> =
+        shaders.iter().chain(&held).map(|it| records.shaders.get(it).cloned()).collect();
     let record = records.programs.get(&program);
     let (bindings, earlier) = record.map(|it| (it.bindings.clone(), it.linked.clone())).unwrap_or_default();
     drop(records);
+    if compiled.is_none() && !held.is_empty() {
+        return record_outcome(cx, program, Err(Some("error: a shader hasn't been compiled\n".into())));
+    }
     let link = Link::new(cx, program, compiled.unwrap_or_default(), bindings);
 
     if let Some(earlier) = &earlier {

@@ -11,4 +11,5 @@ pub mod link;
 mod linked;
 pub mod resources;
 pub mod shader;
+pub mod stand_ins;
 pub mod uniforms;

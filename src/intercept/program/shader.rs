@@ -4,6 +4,7 @@
 //! reason for it that glfit can remove: a dialect, an extension or a feature that the driver lacks, or a liberty that
 //! other drivers allow.
 
+use super::stand_ins;
 use crate::caps::{GlslVersion, Profile};
 use crate::intercept::context::Context;
 use crate::intercept::context::current::guarded;
@@ -60,6 +61,11 @@ impl Compiled {
         ))
     }
 
+    /// Whether it is of a stage that only the app takes the driver to have.
+    pub fn stands_in(&self, cx: &Context) -> bool {
+        self.stage == Stage::Geometry && cx.supplies_geometry()
+    }
+
     /// Whether the driver must read its dialect, with the extensions that it names.
     pub fn is_in_drivers_language(&self, cx: &Context) -> bool {
         let (driver, lists) = (&cx.probed, |name: &str| cx.probed.extension_names().contains(name));
@@ -80,7 +86,9 @@ impl Compiled {
         };
         // An extension that is listed need not be one for this dialect.
         let mut extensions = self.directives("extension").filter_map(|mut words| words.next());
-        has_version && extensions.all(|name| name == "all" || lists(name) && version.es == driver.glsl().es)
+        has_version
+            && !self.stands_in(cx)
+            && extensions.all(|name| name == "all" || lists(name) && version.es == driver.glsl().es)
     }
 }
 
@@ -146,7 +154,9 @@ pub fn verdict<'a>(cx: &Context, shader: &'a Arc<Compiled>) -> Option<&'a Verdic
                 has_reason.then(|| Verdict { is_valid: true, log: info_log(&warnings) })
             }
             Err(errors)
-                if !is_foreign || errors.errors().any(|it| it.kind == DiagnosticKind::Unsupported) =>
+                if !is_foreign
+                    || !shader.stands_in(cx)
+                        && errors.errors().any(|it| it.kind == DiagnosticKind::Unsupported) =>
             {
                 None
             }
@@ -164,13 +174,14 @@ pub fn is_rescued(cx: &Context, shader: &Arc<Compiled>) -> bool {
 /// `glCompileShader`.
 pub fn compile(cx: &Context, shader: u32, compile: impl FnOnce()) {
     let ty = (raw::glIsShader(shader) != 0).then(|| raw::shader_parameter(shader, glow::SHADER_TYPE));
-    let Some(stage) = ty.and_then(stage_of) else { return compile() };
+    let Some(stage) = stand_ins::stage_of(cx, shader).or(ty.and_then(stage_of)) else { return compile() };
     let compiled = Arc::new(Compiled { stage, text: raw::shader_source(shader), verdict: OnceLock::new() });
     cx.group.programs.records().shaders.insert(shader, compiled.clone());
+    if compiled.stands_in(cx) {
+        return;
+    }
     // The driver's complaint about a shader that will be translated is no error of the app's.
-    let has_debug =
-        cx.probed.glsl().at_least(430, 320) || cx.probed.extension_names().contains("GL_KHR_debug");
-    let silences = has_debug && raw::glIsEnabled(glow::DEBUG_OUTPUT) != 0 && is_rescued(cx, &compiled);
+    let silences = cx.has_debug_output() && is_rescued(cx, &compiled);
     if silences {
         raw::glDisable(glow::DEBUG_OUTPUT);
     }
@@ -201,6 +212,7 @@ fn overruled(cx: &Context, shader: u32) -> Option<(bool, String)> {
 pub fn parameter(cx: &Context, shader: u32, name: u32) -> Option<i32> {
     match name {
         glow::COMPILE_STATUS => overruled(cx, shader).map(|(status, _)| status.into()),
+        glow::SHADER_TYPE => stand_ins::stage_of(cx, shader).map(|stage| shader_type(stage) as i32),
         glow::INFO_LOG_LENGTH => log(cx, shader).map(|log| length_of(&log)),
         _ => None,
     }

@@ -43,7 +43,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         if let Rung::Polyfill(_) = cx.choose(Feature::InstanceId, b[id].span)? {
             let uniform = cx.helper(b, Helper::InstanceIdOffset, "glfit_instance_id", Type::INT);
             b.redirect(id, |b, _| b.var(uniform));
-        } else if may_split || cx.caps.entry_point(Function::DrawArraysInstanced).is_none() {
+        } else if may_split
+            || is_captured_apart(b, cx)
+            || cx.caps.entry_point(Function::DrawArraysInstanced).is_none()
+        {
             add_offset(b, cx, id, Helper::InstanceIdOffset, "glfit_instance_id_offset");
         }
     }
@@ -60,6 +63,12 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         skip_primitives(b, cx)?;
     }
     Ok(())
+}
+
+/// Whether the runtime may have to capture the instances one by one, to give transform feedback the desktop's rules.
+fn is_captured_apart(b: &Builder, cx: &Lowering) -> bool {
+    let lacks_rules = cx.caps.glsl().es && !cx.caps.has(Feature::Geometry);
+    lacks_rules && !b.dialect.es() && !cx.options.feedback_varyings.is_empty()
 }
 
 /// Discards the fragments of each primitive but the one whose provoking vertex a uniform names. `gl_PrimitiveID` won't

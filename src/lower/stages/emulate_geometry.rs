@@ -83,7 +83,9 @@ fn plan(
     Ok(cx.plan.replay.insert(replay).clone())
 }
 
-fn describe(b: &Builder, cx: &Lowering) -> Result<Geometry, Problem> {
+fn describe(program: &mut Program, cx: &Lowering) -> Result<Geometry, Problem> {
+    let resources = [0, 1].map(|shader| stand_in::resource_names(&program.builder(shader)));
+    let b = &program.builder(1);
     let is_of_streams = |it: &Expr| {
         matches!(it.kind, ExprKind::Builtin(Builtin::EmitStreamVertex | Builtin::EndStreamPrimitive, _))
     };
@@ -118,12 +120,13 @@ fn describe(b: &Builder, cx: &Lowering) -> Result<Geometry, Problem> {
         max_vertices,
         most_emitted,
         strips,
+        resources,
         writes_layer: b.find_builtin(BuiltinVar::Layer).is_some(),
     })
 }
 
 fn with_geometry_shader(program: &mut Program, cx: &mut Lowering) -> Lowered {
-    let (pass, geometry) = (cx.options.variant.pass, describe(&program.builder(1), cx)?);
+    let (pass, geometry) = (cx.options.variant.pass, describe(program, cx)?);
     let fields = records::fields(&program.shaders[0], &program.shaders[1], &program.types);
     let replay = plan(program, cx, &fields, Some(geometry.clone()))?;
     if let Pass::Capture(plane) = pass {

@@ -220,7 +220,7 @@ impl<'r, 'a, 'p> Reader<'r, 'a, 'p> {
     }
 
     fn fill(&mut self, place: ExprId, words: &mut dyn Iterator<Item = (VarId, u32)>) {
-        let (b, ty) = (&mut *self.b, self.b[place].ty);
+        let (ty, b) = (self.b[place].ty, &mut *self.b);
         let Some(ValueType { scalar, columns: 1, rows }) = ty.value() else {
             for position in 0..b.part_count(ty) {
                 let part = part_of_copy(self.b, place, position);

@@ -29,6 +29,12 @@ pub fn resources(b: &Builder) -> Vec<Resource> {
     ids.into_iter().map(resource).collect()
 }
 
+/// The names with which those of the stage's uniforms, blocks and their members begin.
+pub fn resource_names(b: &Builder) -> Vec<String> {
+    let ids = b.globals_where(|it| matches!(it.storage, Storage::Uniform | Storage::Buffer));
+    ids.into_iter().flat_map(|id| b[id].global_names(b.types)).map(|name| b.names[name].to_owned()).collect()
+}
+
 /// Renames what passes from the first stage of `program` to the second, where a resource has its name.
 pub fn make_room(program: &mut Program, cx: &mut Lowering, resources: &[Resource]) {
     let taken = Vec::from_iter(resources.iter().flat_map(|it| it.variable.global_names(&program.types)));
@@ -106,7 +112,7 @@ fn adopt(b: &mut Builder, ty: Type, known: &mut Vec<StructId>) -> Type {
 
 /// Adds a `float` that depends on each part of `place` that a driver could otherwise find inactive.
 fn read(reader: &mut Reader, place: ExprId, terms: &mut Vec<ExprId>) {
-    let (b, ty) = (&mut *reader.b, reader.b[place].ty);
+    let (ty, b) = (reader.b[place].ty, &mut *reader.b);
     let value = match ty {
         Type::Value(_) => place,
         Type::Sampler(texture) => {

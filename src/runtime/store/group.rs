@@ -41,6 +41,9 @@ pub(crate) struct ShareGroup {
 pub(crate) struct Objects {
     /// The size of each level, where the driver can't be asked. Zeros stand for one that is unknown.
     pub texture_sizes: FxHashMap<glow::Texture, SmallVec<[[u32; 3]; 1]>>,
+    /// The target of each texture that has had to be found out.
+    #[cfg(feature = "intercept")]
+    pub texture_targets: FxHashMap<glow::Texture, u32>,
     /// The objects that glfit has made for itself in each context.
     pub own: FxHashMap<ContextId, FxHashSet<AnyObject>>,
     /// The contexts that have had to give the name of one of those to the app.

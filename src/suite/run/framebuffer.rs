@@ -7,7 +7,7 @@ use crate::reflection::Scalar;
 use crate::suite::format::command::{Attachments, Binding, FramebufferCommand, Pattern, TextureShape};
 use crate::suite::format::names::{Class, PixelFormat};
 use crate::suite::format::values::Values;
-use crate::{Feature, ViewAttachment};
+use crate::{Feature, LayeredAttachment, ViewAttachment};
 use glow::HasContext;
 
 /// What a framebuffer is to the shaders.
@@ -106,7 +106,7 @@ impl Runner<'_> {
             // OpenGL ES 2.0 has eight bits to a channel only in textures.
             let shape = TextureShape::flat(format, size);
             let texture = self.create_texture(shape, |shape, level| shape.paint(&Pattern::Storage, level))?;
-            self.attach(glow::COLOR_ATTACHMENT0, &texture, 0, Some(0))?;
+            self.attach(glow::COLOR_ATTACHMENT0, &texture, 0, 0)?;
             framebuffer.texture = Some(texture.raw);
         } else if !attach(format.internal, &[glow::COLOR_ATTACHMENT0])? {
             return self.lacks(format_args!(
@@ -149,8 +149,8 @@ impl Runner<'_> {
         }
     }
 
-    /// Attaches one layer of a level to the bound framebuffer, or all of them.
-    fn attach(&self, attachment: u32, texture: &Texture, level: u32, layer: Option<u32>) -> Done {
+    /// Attaches one layer of a level to the bound framebuffer.
+    fn attach(&self, attachment: u32, texture: &Texture, level: u32, layer: u32) -> Done {
         let (gl, to, raw, level) = (self.gl, glow::FRAMEBUFFER, Some(texture.raw), level as i32);
         // SAFETY: the context is current. It has each call if it has that kind of texture, or as checked.
         unsafe {
@@ -169,7 +169,7 @@ impl Runner<'_> {
                 (target @ (glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_2D_MULTISAMPLE), _) => {
                     gl.framebuffer_texture_2d(to, attachment, target, raw, level)
                 }
-                (glow::TEXTURE_CUBE_MAP, Some(face)) => {
+                (glow::TEXTURE_CUBE_MAP, face) => {
                     gl.framebuffer_texture_2d(
                         to,
                         attachment,
@@ -178,11 +178,8 @@ impl Runner<'_> {
                         level,
                     );
                 }
-                (_, Some(layer)) if self.has(0, 300, &[]) => {
+                (_, layer) if self.has(0, 300, &[]) => {
                     gl.framebuffer_texture_layer(to, attachment, raw, level, layer as i32)
-                }
-                (_, None) if self.has(150, 320, &[]) || self.caps.has(Feature::Geometry) => {
-                    gl.framebuffer_texture(to, attachment, raw, level)
                 }
                 _ => return self.lacks("layered rendering"),
             }
@@ -190,11 +187,11 @@ impl Runner<'_> {
         Ok(())
     }
 
-    fn of_textures(&self, textures: &[Texture], level: u32, layer: Option<u32>) -> Done<Framebuffer> {
+    fn of_textures(&self, textures: &[Texture], level: u32, layer: u32) -> Done<Framebuffer> {
         let TextureShape { target, levels, .. } = textures[0].shape;
         let [width, height, depth] = textures[0].shape.size_at(level);
         let (height, layers) = if target == glow::TEXTURE_1D_ARRAY { (1, height) } else { (height, depth) };
-        if level >= levels || layer.is_some_and(|layer| layer >= layers) {
+        if level >= levels || layer >= layers {
             return fail(format!("the texture has {levels} levels and {layers} layers"));
         }
         let mut framebuffer = self.new_framebuffer(Role::Texture, [width, height])?;
@@ -245,6 +242,20 @@ impl Runner<'_> {
         Ok(both.map(framebuffer))
     }
 
+    /// A layered framebuffer, and its first layer for reading.
+    fn of_layers(&self, texture: Texture) -> Done<[Framebuffer; 2]> {
+        let first = self.of_textures(std::slice::from_ref(&texture), 0, 0)?;
+        if matches!(
+            texture.shape.target,
+            glow::TEXTURE_1D | glow::TEXTURE_2D | glow::TEXTURE_RECTANGLE | glow::TEXTURE_2D_MULTISAMPLE
+        ) {
+            return Ok([first.clone(), first]);
+        }
+        let attachment =
+            LayeredAttachment::new(attachment_point(&texture, 0), texture.shape.target, texture.raw);
+        Ok(self.door.layered_target(attachment)?.map(|raw| Framebuffer { raw, ..first.clone() }))
+    }
+
     fn bind_framebuffer(&mut self, target: u32, attachments: &Attachments) -> Done {
         let textures =
             |bindings: &[Binding]| Done::<Vec<_>>::from_iter(bindings.iter().map(|at| self.texture(*at)));
@@ -254,16 +265,20 @@ impl Runner<'_> {
             Attachments::Multisampled { format, size, samples } => {
                 self.new_window(*format, *size, *samples)?
             }
-            Attachments::Textures(bindings) => self.of_textures(&textures(bindings)?, 0, Some(0))?,
+            Attachments::Textures(bindings) => self.of_textures(&textures(bindings)?, 0, 0)?,
             Attachments::Views { views, base_layer, bindings } => {
                 let [all, first] = self.of_views(&textures(bindings)?, *views, *base_layer)?;
                 first_view = Some(first);
                 all
             }
             Attachments::Slice { binding, level, layer } => {
-                self.of_textures(&[self.texture(*binding)?], *level, Some(*layer))?
+                self.of_textures(&[self.texture(*binding)?], *level, *layer)?
             }
-            Attachments::Layered(binding) => self.of_textures(&[self.texture(*binding)?], 0, None)?,
+            Attachments::Layered(binding) => {
+                let [all, first] = self.of_layers(self.texture(*binding)?)?;
+                first_view = Some(first);
+                all
+            }
         };
         if target != glow::DRAW_FRAMEBUFFER {
             self.framebuffers.read = first_view.or(Some(framebuffer.clone()));

@@ -140,7 +140,8 @@ impl Runner<'_> {
             // The wrapped loader makes a translation of its own, if it needs one.
             if !self.is_wrapped {
                 (self.translated)(protocol::Program {
-                    shaders: translation.shaders.clone(),
+                    shaders: [translation.shaders.clone(), translation.shaders_of_passes(self.caps)?]
+                        .concat(),
                     plan: translation.plan.clone(),
                 });
             }

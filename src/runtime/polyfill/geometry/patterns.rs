@@ -57,7 +57,7 @@ impl Pattern {
 
     /// The numbers of so many invocations.
     pub fn repeated(&self, invocations: u32) -> impl Iterator<Item = u32> {
-        (0..invocations).flat_map(|at| self.numbers.iter().map(move |number| at * self.period + number))
+        (0..invocations).flat_map(move |at| self.numbers.iter().map(move |number| at * self.period + number))
     }
 }
 

@@ -9,7 +9,7 @@ use super::Done;
 use crate::reflection::{BlockKind, Reflection};
 use crate::suite::format::command::Submission;
 use crate::{BlendFactors, Diagnostics, DrawCommand, DrawError, IndexType, Options, Plan, Polyfill};
-use crate::{Source, Translation, ViewAttachment};
+use crate::{LayeredAttachment, Source, Translation, ViewAttachment};
 use std::rc::Rc;
 
 /// One draw command of a test.
@@ -86,7 +86,10 @@ pub trait Door {
     /// A framebuffer for all the views, and one for the first alone.
     fn multiview_target(&self, views: u32, attachments: &[ViewAttachment]) -> Done<[glow::Framebuffer; 2]>;
 
-    /// Has clears reach every view.
+    /// A framebuffer for all the layers, and one for the first alone.
+    fn layered_target(&self, attachment: LayeredAttachment) -> Done<[glow::Framebuffer; 2]>;
+
+    /// Has clears reach every view, or every layer.
     fn broadcast(&self, clears: &dyn Fn());
 
     fn clear(&self, mask: u32);

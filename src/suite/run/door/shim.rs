@@ -4,7 +4,7 @@ use super::{Done, Door, DrawCall, Linked, Program};
 use crate::reflection::{BlockKind, Reflection};
 use crate::suite::format::command::Submission;
 use crate::{BlendFactors, Diagnostics, Draw, DrawError, Options, Plan, Polyfill, Shim};
-use crate::{Source, Translation, ViewAttachment};
+use crate::{LayeredAttachment, Source, Translation, ViewAttachment};
 use std::rc::Rc;
 
 impl Door for Shim {
@@ -79,6 +79,11 @@ impl Door for Shim {
     fn multiview_target(&self, views: u32, attachments: &[ViewAttachment]) -> Done<[glow::Framebuffer; 2]> {
         let target = self.multiview_target(views, attachments)?;
         Ok([target.framebuffer(), target.views()[0]])
+    }
+
+    fn layered_target(&self, attachment: LayeredAttachment) -> Done<[glow::Framebuffer; 2]> {
+        let target = self.layered_target(&[attachment])?;
+        Ok([target.framebuffer(), target.layers()[0]])
     }
 
     fn broadcast(&self, clears: &dyn Fn()) {

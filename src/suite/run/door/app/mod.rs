@@ -13,7 +13,8 @@ use crate::intercept::{self, Settings};
 use crate::reflection::BlockKind;
 use crate::suite::protocol::{Setup, Stop};
 use crate::{
-    BlendFactors, Caps, Diagnostics, Feature, Options, Polyfill, Source, Translation, ViewAttachment,
+    BlendFactors, Caps, Diagnostics, Feature, LayeredAttachment, Options, Polyfill, Source, Translation,
+    ViewAttachment,
 };
 use glow::HasContext;
 use std::cell::RefCell;
@@ -207,6 +208,25 @@ impl Door for App {
             }
             match gl.check_framebuffer_status(to) {
                 glow::FRAMEBUFFER_COMPLETE => Ok([all, first]),
+                status => Err(crate::DrawError::IncompleteFramebuffer(status).into()),
+            }
+        }
+    }
+
+    fn layered_target(&self, attachment: LayeredAttachment) -> Done<[glow::Framebuffer; 2]> {
+        let (gl, to, LayeredAttachment { point, texture, level, .. }) =
+            (&self.gl, glow::FRAMEBUFFER, attachment);
+        // SAFETY: as above; a context with layered framebuffers has draw buffers.
+        unsafe {
+            let all = gl.create_framebuffer()?;
+            gl.bind_framebuffer(to, Some(all));
+            call!(self, FramebufferTexture(to => u32, point => u32, texture.0.get() => u32, level => u32));
+            if point != glow::COLOR_ATTACHMENT0 {
+                gl.draw_buffers(&[glow::NONE]);
+                gl.read_buffer(glow::NONE);
+            }
+            match gl.check_framebuffer_status(to) {
+                glow::FRAMEBUFFER_COMPLETE => Ok([all; 2]),
                 status => Err(crate::DrawError::IncompleteFramebuffer(status).into()),
             }
         }

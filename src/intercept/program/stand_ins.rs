@@ -1,0 +1,127 @@
+//! Shaders that the driver can't make or attach, and what the app is told of a stage that the driver lacks.
+//!
+//! Such a shader is a vertex shader to the driver, which keeps its source and its name but never compiles it. OpenGL ES
+//! attaches only one shader of a type to a program (section 7.3), so it is attached to a program of its own instead. The
+//! driver then keeps it after its deletion for just as long as it should.
+
+use super::attempt::attached_shaders;
+use super::{interface, lifetime};
+use crate::Stage;
+use crate::intercept::context::{Context, Invalid};
+use crate::intercept::entry::raw;
+use crate::intercept::entry::watch::PROGRAMS;
+use crate::plan::Geometry;
+
+/// `glCreateShader`. `create` makes that call of the driver.
+pub fn create(cx: &Context, ty: u32, create: impl FnOnce(u32) -> u32) -> u32 {
+    let stands_in = ty == glow::GEOMETRY_SHADER && cx.supplies_geometry();
+    let shader = lifetime::forget(cx, create(if stands_in { glow::VERTEX_SHADER } else { ty }));
+    if stands_in && shader != 0 {
+        PROGRAMS.raise();
+        cx.group.programs.records().stand_ins.insert(shader, Stage::Geometry);
+    }
+    shader
+}
+
+/// The stage that `shader` stands in for, if any.
+pub fn stage_of(cx: &Context, shader: u32) -> Option<Stage> {
+    let stage = cx.group.programs.records().stand_ins.get(&shader).copied();
+    stage.filter(|_| raw::glIsShader(shader) != 0)
+}
+
+/// The shaders of `program` that the driver doesn't know it to have.
+pub fn held(cx: &Context, program: u32) -> Vec<u32> {
+    let records = cx.group.programs.records();
+    let held = records
+        .programs
+        .get(&program)
+        .map(|record| Vec::from_iter(record.held_shaders.iter().map(|it| it.0)));
+    drop(records);
+    held.filter(|held| !held.is_empty() && raw::glIsProgram(program) != 0).unwrap_or_default()
+}
+
+/// All its shaders, unless the driver knows them all.
+pub fn all_shaders(cx: &Context, program: u32) -> Option<Vec<u32>> {
+    let held = Some(held(cx, program)).filter(|held| !held.is_empty())?;
+    Some([attached_shaders(program), held].concat())
+}
+
+/// `glAttachShader`.
+pub fn attach(cx: &Context, program: u32, shader: u32, forward: impl FnOnce()) {
+    let is_second = || {
+        let ty = |shader| raw::shader_parameter(shader, glow::SHADER_TYPE);
+        let others = attached_shaders(program);
+        !others.contains(&shader) && others.into_iter().any(|other| ty(other) == ty(shader))
+    };
+    let are_objects = || raw::glIsProgram(program) != 0 && raw::glIsShader(shader) != 0;
+    let (stage, held) = (stage_of(cx, shader), held(cx, program));
+    let is_es_app = cx.advertised.caps.glsl().es;
+    if held.contains(&shader) || is_es_app && stage.is_some() && !held.is_empty() {
+        cx.raise(Invalid::Operation)
+    } else if (stage.is_some() || cx.provides_on_es()) && are_objects() && (stage.is_some() || is_second()) {
+        PROGRAMS.raise();
+        let holder = lifetime::forget(cx, raw::glCreateProgram());
+        raw::glAttachShader(holder, shader);
+        cx.group.programs.records().programs.entry(program).or_default().held_shaders.push((shader, holder));
+    } else {
+        forward()
+    }
+}
+
+/// `glDetachShader`.
+pub fn detach(cx: &Context, program: u32, shader: u32, forward: impl FnOnce()) {
+    if !held(cx, program).contains(&shader) {
+        return forward();
+    }
+    let mut records = cx.group.programs.records();
+    let held = &mut records.programs.entry(program).or_default().held_shaders;
+    let holders = Vec::from_iter(held.extract_if(.., |it| it.0 == shader));
+    drop(records);
+    holders.into_iter().for_each(|(_, holder)| raw::glDeleteProgram(holder));
+}
+
+fn with_geometry<R>(cx: &Context, program: u32, read: impl FnOnce(&Geometry) -> R) -> Option<R> {
+    let linked = interface::translated(cx, program)?;
+    linked.plan().replay.as_ref()?.geometry.as_ref().map(read)
+}
+
+/// Whether `name` is one of the queries of a program's geometry shader, and the driver lacks those.
+pub fn is_of_layout(cx: &Context, name: u32) -> bool {
+    use glow::*;
+    matches!(
+        name,
+        GEOMETRY_VERTICES_OUT | GEOMETRY_INPUT_TYPE | GEOMETRY_OUTPUT_TYPE | GEOMETRY_SHADER_INVOCATIONS
+    ) && cx.supplies_geometry()
+}
+
+/// The answer to such a query, or else its error is raised.
+pub fn layout(cx: &Context, program: u32, name: u32) -> Option<i32> {
+    use glow::*;
+    let value = with_geometry(cx, program, |geometry| match (name, geometry.input_size) {
+        (GEOMETRY_VERTICES_OUT, _) => geometry.max_vertices,
+        (GEOMETRY_SHADER_INVOCATIONS, _) => geometry.invocations,
+        (GEOMETRY_OUTPUT_TYPE, _) => [POINTS, LINE_STRIP, TRIANGLE_STRIP][geometry.output_size as usize - 1],
+        (_, 6) => TRIANGLES_ADJACENCY,
+        (_, size) => [POINTS, LINES, TRIANGLES, LINES_ADJACENCY][size as usize - 1],
+    });
+    match value {
+        None if raw::glIsProgram(program) != 0 => cx.raise(Invalid::Operation),
+        // This raises the error for a name that is no program's.
+        None => _ = raw::program_parameter(program, LINK_STATUS),
+        Some(_) => {}
+    }
+    value.map(|value| value as i32)
+}
+
+/// Whether `stage` refers to the resource `name`, where the driver's answer would be wrong. It has been asked about its
+/// vertex shader, which stands for both stages.
+pub fn is_referenced(cx: &Context, program: u32, name: Option<String>, stage: Stage) -> Option<bool> {
+    let is_own = |geometry: &Geometry| {
+        let root = name.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or_default();
+        let [by_vertex, by_geometry] =
+            geometry.resources.each_ref().map(|all| all.iter().any(|it| it == root));
+        if stage == Stage::Geometry { by_geometry } else { by_vertex || !by_geometry }
+    };
+    with_geometry(cx, program, is_own)
+        .or((stage == Stage::Geometry && cx.supplies_geometry()).then_some(false))
+}
