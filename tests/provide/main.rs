@@ -1,0 +1,17 @@
+//! OpenGL 3.3 apps, played on the driver's own core context and then with that version provided on lesser ones. The driver is
+//! the judge.
+
+#![cfg(target_os = "linux")]
+#![allow(clippy::undocumented_unsafe_blocks, reason = "each block calls EGL, or GL on a current context")]
+
+#[macro_use]
+#[path = "../sequences/loader.rs"]
+mod loader;
+
+#[allow(dead_code)]
+#[path = "../sequences/egl.rs"]
+mod egl;
+#[allow(dead_code)]
+#[path = "../sequences/objects.rs"]
+mod objects;
+mod rig;
