@@ -68,4 +68,28 @@ api_features! {
         Emulated "Each waits for the GPU, and reads the processor's clock.";
 
     // Textures.
+    PixelFormats "pixel-formats" "pixels of every format and type, and `glGetTexImage`" 110, NEVER, [],
+        Emulated "A transfer that the driver doesn't take is converted on the processor, which waits for a pixel buffer.";
+    DepthReads "depth-reads" "reading depth, stencil and formats that can't be rendered to" 110, NEVER, [],
+        Emulated "They are drawn to a colour buffer first, which is refused while an occlusion query is active.";
+    Norm16 "norm16" "16-bit normalised formats" 110, NEVER, [GL_EXT_texture_norm16],
+        Emulated "They are stored as 32-bit floats, which the driver's own buffer textures can't do.";
+    FloatTargets "float-targets" "rendering to floats" 130, 320, [GL_EXT_color_buffer_float],
+        Refused "Such a renderbuffer is refused, and a framebuffer with such a texture is unsupported.";
+    HalfFloatTargets "half-float-targets" "rendering to 16-bit floats" 130, 320,
+        [GL_EXT_color_buffer_float GL_EXT_color_buffer_half_float],
+        Refused "Such a renderbuffer is refused, and a framebuffer with such a texture is unsupported.";
+    SignedTargets "signed-targets" "rendering to signed normalised formats" 140, NEVER, [GL_EXT_render_snorm],
+        Refused "Such a renderbuffer is refused, and a framebuffer with such a texture is unsupported, as OpenGL allows.";
+    Rgtc "rgtc" "RGTC compression" 130, NEVER, [GL_EXT_texture_compression_rgtc],
+        Emulated "Blocks are decoded as they are given, and take three times the memory.";
+    CompressedReads "compressed-reads" "`glGetCompressedTexImage`" 110, NEVER, [],
+        Emulated "RGTC's blocks are kept in memory for it. S3TC's are refused.";
+    MultisampleTextures "multisample-textures" "multisample textures" 150, 320,
+        [GL_ARB_texture_multisample GL_OES_texture_storage_multisample_2d_array],
+        Emulated "The limit is one sample. A 2D texture of more can be drawn to and blitted, but not sampled.";
+    FloatFiltering "float-filtering" "filtering of 32-bit floats" 130, NEVER, [GL_OES_texture_float_linear],
+        Emulated "A variant of the program filters, with a sample for each texel.";
+    BorderClamp "border-clamp" "`GL_CLAMP_TO_BORDER`" 110, 320, [GL_EXT_texture_border_clamp GL_OES_texture_border_clamp],
+        Emulated "A variant of the program filters, with a sample for each texel.";
 }

@@ -204,6 +204,9 @@ pub enum TextureFact {
 /// The most texels in a row of the 2D texture that stands for a storage buffer. Each has four words.
 pub const STORAGE_TEXTURE_WIDTH: u32 = 1024;
 
+/// The most texels in a row of the 2D texture that stands for a buffer texture.
+pub(crate) const BUFFER_TEXTURE_WIDTH: u32 = 2048;
+
 /// A block, or one element of an array of blocks, that has become something else.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]

@@ -184,6 +184,11 @@ functions! {
         glBlendFunciEXT (NEVER, NEVER) ["GL_EXT_draw_buffers_indexed"]
         glBlendFunciOES (NEVER, NEVER) ["GL_OES_draw_buffers_indexed"]
     }
+    glBlitFramebuffer(a: i32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: u32, j: u32) -> () {
+        glBlitFramebuffer (130, 300) ["GL_ARB_framebuffer_object"]
+        glBlitFramebufferEXT (NEVER, NEVER) ["GL_EXT_framebuffer_blit"]
+        glBlitFramebufferNV (NEVER, NEVER) ["GL_NV_framebuffer_blit"]
+    }
     glBufferAttachMemoryNV(a: u32, b: u32, c: u64) -> () {
         glBufferAttachMemoryNV (NEVER, NEVER) ["GL_NV_memory_attachment"]
     }
@@ -229,6 +234,10 @@ functions! {
     }
     glCheckNamedFramebufferStatusEXT(a: u32, b: u32) -> u32 {
         glCheckNamedFramebufferStatusEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glClampColor(a: u32, b: u32) -> () {
+        glClampColor (130, NEVER) []
+        glClampColorARB (NEVER, NEVER) ["GL_ARB_color_buffer_float"]
     }
     glClear(a: u32) -> () {
         glClear (110, 100) []
@@ -322,6 +331,18 @@ functions! {
     glCompressedTexImage3DOES(a: u32, b: i32, c: u32, d: i32, e: i32, f: i32, g: i32, h: i32, i: *const c_void) -> () {
         glCompressedTexImage3DOES (NEVER, NEVER) ["GL_OES_texture_3D"]
     }
+    glCompressedTexSubImage1D(a: u32, b: i32, c: i32, d: i32, e: u32, f: i32, g: *const c_void) -> () {
+        glCompressedTexSubImage1D (110, NEVER) []
+        glCompressedTexSubImage1DARB (NEVER, NEVER) ["GL_ARB_texture_compression"]
+    }
+    glCompressedTexSubImage2D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: u32, h: i32, i: *const c_void) -> () {
+        glCompressedTexSubImage2D (110, 100) []
+        glCompressedTexSubImage2DARB (NEVER, NEVER) ["GL_ARB_texture_compression"]
+    }
+    glCompressedTexSubImage3D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: u32, j: i32, k: *const c_void) -> () {
+        glCompressedTexSubImage3D (110, 300) []
+        glCompressedTexSubImage3DARB (NEVER, NEVER) ["GL_ARB_texture_compression"]
+    }
     glCompressedTextureImage1DEXT(a: u32, b: u32, c: i32, d: u32, e: i32, f: i32, g: i32, h: *const c_void) -> () {
         glCompressedTextureImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
@@ -363,6 +384,18 @@ functions! {
     glCopyTexImage2D(a: u32, b: i32, c: u32, d: i32, e: i32, f: i32, g: i32, h: i32) -> () {
         glCopyTexImage2D (110, 100) []
         glCopyTexImage2DEXT (NEVER, NEVER) ["GL_EXT_copy_texture"]
+    }
+    glCopyTexSubImage1D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32) -> () {
+        glCopyTexSubImage1D (110, NEVER) []
+        glCopyTexSubImage1DEXT (NEVER, NEVER) ["GL_EXT_copy_texture"]
+    }
+    glCopyTexSubImage2D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32) -> () {
+        glCopyTexSubImage2D (110, 100) []
+        glCopyTexSubImage2DEXT (NEVER, NEVER) ["GL_EXT_copy_texture"]
+    }
+    glCopyTexSubImage3D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: i32) -> () {
+        glCopyTexSubImage3D (110, 300) []
+        glCopyTexSubImage3DEXT (NEVER, NEVER) ["GL_EXT_copy_texture"]
     }
     glCopyTextureImage1DEXT(a: u32, b: u32, c: i32, d: u32, e: i32, f: i32, g: i32, h: i32) -> () {
         glCopyTextureImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
@@ -806,9 +839,20 @@ functions! {
         glGenBuffers (110, 100) []
         glGenBuffersARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
     }
+    glGenFramebuffers(a: i32, b: *mut u32) -> () {
+        glGenFramebuffers (130, 100) ["GL_ARB_framebuffer_object"]
+        glGenFramebuffersEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
+    }
     glGenProgramPipelines(a: i32, b: *mut u32) -> () {
         glGenProgramPipelines (410, 310) ["GL_ARB_separate_shader_objects"]
         glGenProgramPipelinesEXT (NEVER, NEVER) ["GL_EXT_separate_shader_objects"]
+    }
+    glGenRenderbuffers(a: i32, b: *mut u32) -> () {
+        glGenRenderbuffers (130, 100) ["GL_ARB_framebuffer_object"]
+        glGenRenderbuffersEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
+    }
+    glGenSamplers(a: i32, b: *mut u32) -> () {
+        glGenSamplers (330, 300) ["GL_ARB_sampler_objects", "GL_MESA_sampler_objects"]
     }
     glGenTextures(a: i32, b: *mut u32) -> () {
         glGenTextures (110, 100) []
@@ -876,10 +920,21 @@ functions! {
     glGetBooleanv(a: u32, b: *mut u8) -> () {
         glGetBooleanv (110, 100) []
     }
+    glGetBufferParameteri64v(a: u32, b: u32, c: *mut i64) -> () {
+        glGetBufferParameteri64v (150, 300) []
+    }
+    glGetBufferParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetBufferParameteriv (110, 100) []
+        glGetBufferParameterivARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
+    }
     glGetBufferPointerv(a: u32, b: u32, c: *mut *mut c_void) -> () {
         glGetBufferPointerv (110, 300) []
         glGetBufferPointervARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
         glGetBufferPointervOES (NEVER, NEVER) ["GL_OES_mapbuffer"]
+    }
+    glGetCompressedTexImage(a: u32, b: i32, c: *mut c_void) -> () {
+        glGetCompressedTexImage (110, NEVER) []
+        glGetCompressedTexImageARB (NEVER, NEVER) ["GL_ARB_texture_compression"]
     }
     glGetDoublev(a: u32, b: *mut f64) -> () {
         glGetDoublev (110, NEVER) []
@@ -1003,6 +1058,26 @@ functions! {
         glGetQueryiv (110, 300) []
         glGetQueryivARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
     }
+    glGetRenderbufferParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetRenderbufferParameteriv (130, 100) ["GL_ARB_framebuffer_object"]
+        glGetRenderbufferParameterivEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
+    }
+    glGetSamplerParameterIiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetSamplerParameterIiv (330, 320) ["GL_ARB_sampler_objects"]
+        glGetSamplerParameterIivEXT (NEVER, NEVER) ["GL_EXT_texture_border_clamp"]
+        glGetSamplerParameterIivOES (NEVER, NEVER) ["GL_OES_texture_border_clamp"]
+    }
+    glGetSamplerParameterIuiv(a: u32, b: u32, c: *mut u32) -> () {
+        glGetSamplerParameterIuiv (330, 320) ["GL_ARB_sampler_objects"]
+        glGetSamplerParameterIuivEXT (NEVER, NEVER) ["GL_EXT_texture_border_clamp"]
+        glGetSamplerParameterIuivOES (NEVER, NEVER) ["GL_OES_texture_border_clamp"]
+    }
+    glGetSamplerParameterfv(a: u32, b: u32, c: *mut f32) -> () {
+        glGetSamplerParameterfv (330, 300) ["GL_ARB_sampler_objects", "GL_MESA_sampler_objects"]
+    }
+    glGetSamplerParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetSamplerParameteriv (330, 300) ["GL_ARB_sampler_objects", "GL_MESA_sampler_objects"]
+    }
     glGetShaderInfoLog(a: u32, b: i32, c: *mut i32, d: *mut c_char) -> () {
         glGetShaderInfoLog (110, 100) []
     }
@@ -1020,6 +1095,31 @@ functions! {
     }
     glGetSubroutineUniformLocation(a: u32, b: u32, c: *const c_char) -> i32 {
         glGetSubroutineUniformLocation (400, NEVER) ["GL_ARB_shader_subroutine"]
+    }
+    glGetTexImage(a: u32, b: i32, c: u32, d: u32, e: *mut c_void) -> () {
+        glGetTexImage (110, NEVER) []
+    }
+    glGetTexLevelParameterfv(a: u32, b: i32, c: u32, d: *mut f32) -> () {
+        glGetTexLevelParameterfv (110, 310) []
+    }
+    glGetTexLevelParameteriv(a: u32, b: i32, c: u32, d: *mut i32) -> () {
+        glGetTexLevelParameteriv (110, 310) []
+    }
+    glGetTexParameterIiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetTexParameterIiv (130, 320) []
+        glGetTexParameterIivEXT (NEVER, NEVER) ["GL_EXT_texture_border_clamp", "GL_EXT_texture_integer"]
+        glGetTexParameterIivOES (NEVER, NEVER) ["GL_OES_texture_border_clamp"]
+    }
+    glGetTexParameterIuiv(a: u32, b: u32, c: *mut u32) -> () {
+        glGetTexParameterIuiv (130, 320) []
+        glGetTexParameterIuivEXT (NEVER, NEVER) ["GL_EXT_texture_border_clamp", "GL_EXT_texture_integer"]
+        glGetTexParameterIuivOES (NEVER, NEVER) ["GL_OES_texture_border_clamp"]
+    }
+    glGetTexParameterfv(a: u32, b: u32, c: *mut f32) -> () {
+        glGetTexParameterfv (110, 100) []
+    }
+    glGetTexParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetTexParameteriv (110, 100) []
     }
     glGetTransformFeedbackVarying(a: u32, b: u32, c: i32, d: *mut i32, e: *mut i32, f: *mut u32, g: *mut c_char) -> () {
         glGetTransformFeedbackVarying (130, 300) []
@@ -1389,6 +1489,12 @@ functions! {
     glPauseTransformFeedback() -> () {
         glPauseTransformFeedback (400, 300) ["GL_ARB_transform_feedback2"]
         glPauseTransformFeedbackNV (NEVER, NEVER) ["GL_NV_transform_feedback2"]
+    }
+    glPixelStoref(a: u32, b: f32) -> () {
+        glPixelStoref (110, NEVER) []
+    }
+    glPixelStorei(a: u32, b: i32) -> () {
+        glPixelStorei (110, 100) []
     }
     glPixelTransferf(a: u32, b: f32) -> () {
         glPixelTransferf (110, NEVER) []
@@ -1795,6 +1901,9 @@ functions! {
     glReadBufferNV(a: u32) -> () {
         glReadBufferNV (NEVER, NEVER) ["GL_NV_read_buffer"]
     }
+    glReadPixels(a: i32, b: i32, c: i32, d: i32, e: u32, f: u32, g: *mut c_void) -> () {
+        glReadPixels (110, 100) []
+    }
     glRectd(a: f64, b: f64, c: f64, d: f64) -> () {
         glRectd (110, NEVER) []
     }
@@ -1940,6 +2049,12 @@ functions! {
     glStencilThenCoverStrokePathNV(a: u32, b: i32, c: u32, d: u32) -> () {
         glStencilThenCoverStrokePathNV (NEVER, NEVER) ["GL_NV_path_rendering"]
     }
+    glTexBuffer(a: u32, b: u32, c: u32) -> () {
+        glTexBuffer (140, 320) []
+        glTexBufferARB (NEVER, NEVER) ["GL_ARB_texture_buffer_object"]
+        glTexBufferEXT (NEVER, NEVER) ["GL_EXT_texture_buffer", "GL_EXT_texture_buffer_object"]
+        glTexBufferOES (NEVER, NEVER) ["GL_OES_texture_buffer"]
+    }
     glTexImage1D(a: u32, b: i32, c: i32, d: i32, e: i32, f: u32, g: u32, h: *const c_void) -> () {
         glTexImage1D (110, NEVER) []
     }
@@ -2035,6 +2150,18 @@ functions! {
     }
     glTexStorageSparseAMD(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: u32) -> () {
         glTexStorageSparseAMD (NEVER, NEVER) ["GL_AMD_sparse_texture"]
+    }
+    glTexSubImage1D(a: u32, b: i32, c: i32, d: i32, e: u32, f: u32, g: *const c_void) -> () {
+        glTexSubImage1D (110, NEVER) []
+        glTexSubImage1DEXT (NEVER, NEVER) ["GL_EXT_subtexture"]
+    }
+    glTexSubImage2D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: *const c_void) -> () {
+        glTexSubImage2D (110, 100) []
+        glTexSubImage2DEXT (NEVER, NEVER) ["GL_EXT_subtexture"]
+    }
+    glTexSubImage3D(a: u32, b: i32, c: i32, d: i32, e: i32, f: i32, g: i32, h: i32, i: u32, j: u32, k: *const c_void) -> () {
+        glTexSubImage3D (110, 300) []
+        glTexSubImage3DEXT (NEVER, NEVER) ["GL_EXT_texture3D"]
     }
     glTextureBufferEXT(a: u32, b: u32, c: u32, d: u32) -> () {
         glTextureBufferEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
@@ -2621,7 +2748,40 @@ functions! {
 
 without_rows! {
     Handler:
+    glBlitFramebuffer
+    glClampColor
+    glCompressedTexSubImage1D
+    glCompressedTexSubImage2D
+    glCompressedTexSubImage3D
+    glCopyTexSubImage1D
+    glCopyTexSubImage2D
+    glCopyTexSubImage3D
+    glGenFramebuffers
+    glGenRenderbuffers
+    glGenSamplers
+    glGetBufferParameteri64v
+    glGetBufferParameteriv
+    glGetCompressedTexImage
     glGetError
+    glGetRenderbufferParameteriv
+    glGetSamplerParameterIiv
+    glGetSamplerParameterIuiv
+    glGetSamplerParameterfv
+    glGetSamplerParameteriv
+    glGetTexImage
+    glGetTexLevelParameterfv
+    glGetTexLevelParameteriv
+    glGetTexParameterIiv
+    glGetTexParameterIuiv
+    glGetTexParameterfv
+    glGetTexParameteriv
+    glPixelStoref
+    glPixelStorei
+    glReadPixels
+    glTexBuffer
+    glTexSubImage1D
+    glTexSubImage2D
+    glTexSubImage3D
 }
 
 without_rows! {
@@ -2629,7 +2789,6 @@ without_rows! {
     glActiveProgramEXT
     glActiveShaderProgram
     glActiveStencilFaceEXT
-    glActiveTexture
     glAsyncCopyBufferSubDataNVX
     glAttachShader
     glBegin
@@ -2651,9 +2810,7 @@ without_rows! {
     glBindProgramPipeline
     glBindRenderbuffer
     glBindRenderbufferEXT
-    glBindSampler
     glBindSamplers
-    glBindTexture
     glBindTextureUnit
     glBindTextures
     glBindTransformFeedback
@@ -2674,6 +2831,7 @@ without_rows! {
     glBlendFuncSeparate
     glBlendFuncSeparatei
     glBlendFunci
+    glBlitFramebuffer
     glBufferAttachMemoryNV
     glBufferData
     glBufferPageCommitmentARB
@@ -2712,9 +2870,6 @@ without_rows! {
     glCompressedMultiTexImage1DEXT
     glCompressedMultiTexImage2DEXT
     glCompressedMultiTexImage3DEXT
-    glCompressedTexImage1D
-    glCompressedTexImage2D
-    glCompressedTexImage3D
     glCompressedTexImage3DOES
     glCompressedTextureImage1DEXT
     glCompressedTextureImage2DEXT
@@ -2727,8 +2882,6 @@ without_rows! {
     glCopyMultiTexImage2DEXT
     glCopyNamedBufferSubData
     glCopyPixels
-    glCopyTexImage1D
-    glCopyTexImage2D
     glCopyTextureImage1DEXT
     glCopyTextureImage2DEXT
     glCopyTextureSubImage1DEXT
@@ -2757,10 +2910,7 @@ without_rows! {
     glDeleteProgramPipelines
     glDeleteQueries
     glDeleteQueriesEXT
-    glDeleteRenderbuffers
-    glDeleteSamplers
     glDeleteShader
-    glDeleteTextures
     glDeleteTexturesEXT
     glDeleteTransformFeedbacks
     glDeleteVertexArrays
@@ -2814,7 +2964,6 @@ without_rows! {
     glDrawVkImageNV
     glEGLImageTargetRenderbufferStorageOES
     glEGLImageTargetTexStorageEXT
-    glEGLImageTargetTexture2DOES
     glEGLImageTargetTextureStorageEXT
     glEnable
     glEnableClientState
@@ -2855,10 +3004,10 @@ without_rows! {
     glFramebufferTextureMultisampleMultiviewOVR
     glFramebufferTextureMultiviewOVR
     glGenBuffers
+    glGenFramebuffers
     glGenProgramPipelines
-    glGenTextures
+    glGenRenderbuffers
     glGenVertexArrays
-    glGenerateMipmap
     glGenerateMultiTexMipmapEXT
     glGenerateTextureMipmap
     glGenerateTextureMipmapEXT
@@ -2875,6 +3024,8 @@ without_rows! {
     glGetActiveVaryingNV
     glGetAttachedShaders
     glGetAttribLocation
+    glGetBufferParameteri64v
+    glGetBufferParameteriv
     glGetBufferPointerv
     glGetDoublev
     glGetFragDataIndex
@@ -2945,9 +3096,7 @@ without_rows! {
     glIsProgram
     glIsQuery
     glIsRenderbuffer
-    glIsSampler
     glIsShader
-    glIsTexture
     glIsTextureEXT
     glIsTransformFeedback
     glIsVertexArray
@@ -3156,20 +3305,12 @@ without_rows! {
     glRectxOES
     glRectxvOES
     glRenderMode
-    glRenderbufferStorage
-    glRenderbufferStorageMultisample
     glRenderbufferStorageMultisampleANGLE
     glRenderbufferStorageMultisampleAPPLE
     glRenderbufferStorageMultisampleAdvancedAMD
     glRenderbufferStorageMultisampleCoverageNV
     glRenderbufferStorageMultisampleIMG
     glResumeTransformFeedback
-    glSamplerParameterIiv
-    glSamplerParameterIuiv
-    glSamplerParameterf
-    glSamplerParameterfv
-    glSamplerParameteri
-    glSamplerParameteriv
     glScissor
     glScissorArrayv
     glScissorIndexed
@@ -3188,26 +3329,12 @@ without_rows! {
     glStencilThenCoverFillPathNV
     glStencilThenCoverStrokePathInstancedNV
     glStencilThenCoverStrokePathNV
-    glTexImage1D
-    glTexImage2D
-    glTexImage2DMultisample
     glTexImage2DMultisampleCoverageNV
-    glTexImage3D
-    glTexImage3DMultisample
     glTexImage3DMultisampleCoverageNV
     glTexImage3DOES
-    glTexParameterIiv
-    glTexParameterIuiv
-    glTexParameterf
-    glTexParameterfv
-    glTexParameteri
-    glTexParameteriv
     glTexParameterxOES
     glTexParameterxvOES
-    glTexStorage1D
-    glTexStorage2D
     glTexStorage2DMultisample
-    glTexStorage3D
     glTexStorage3DMultisample
     glTexStorageAttribs2DEXT
     glTexStorageAttribs3DEXT

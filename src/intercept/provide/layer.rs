@@ -15,6 +15,7 @@ use std::ops::Deref;
 pub struct Records {
     /// An error of the app's that has been taken from the driver, and that `glGetError` has yet to give.
     pub error: Cell<u32>,
+    pub pixels: super::pixels::Records,
     pub textures: textures::Records,
 }
 

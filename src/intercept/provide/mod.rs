@@ -79,6 +79,7 @@ macro_rules! gl {
 
 mod get;
 mod layer;
+mod pixels;
 mod textures;
 
 use layer::{Failure, Layer, Outcome};

@@ -1,0 +1,149 @@
+//! `glTexParameter*`, and the queries of a texture's parameters and of its levels'.
+
+use super::bindings::bound;
+use super::sampling::{Given, Sent, Words};
+use super::texture::{IDENTITY, Image};
+use crate::intercept::provide::textures::images::buffers;
+use crate::intercept::provide::textures::target::{Face, Target};
+use crate::intercept::provide::textures::{announce_change, draw};
+use crate::intercept::provide::{Failure, Layer, Outcome};
+use Words::*;
+use smallvec::{SmallVec, smallvec};
+
+provided! {
+    (cx, next, forward)
+
+    es [glTexParameteri] (target, name, value) => set(cx, target, Given::one(name, Ints, value as u32));
+    es [glTexParameterf] (target, name, value) => set(cx, target, Given::one(name, Floats, value.to_bits()));
+    es [glTexParameteriv] (target, name, values) => set(cx, target, Given::many(name, Ints, values));
+    es [glTexParameterfv] (target, name, values) => set(cx, target, Given::many(name, Floats, values));
+    es [glTexParameterIiv] (target, name, values) => set(cx, target, Given::many(name, PureInts, values));
+    es [glTexParameterIuiv] (target, name, values) => set(cx, target, Given::many(name, PureUints, values));
+
+    es [glGetTexParameteriv] (target, name, to) => Words::write(to, get(cx, target, name, Ints));
+    es [glGetTexParameterfv] (target, name, to) => Words::write(to, get(cx, target, name, Floats));
+    es [glGetTexParameterIiv glGetTexParameterIuiv] (target, name, to) => Words::write(to, get(cx, target, name, PureInts));
+
+    es [glGetTexLevelParameteriv] (target, level, name, to)
+        => Words::write(to, get_of_level(cx, target, level, name).map(|it| smallvec![it as u32]));
+    es [glGetTexLevelParameterfv] (target, level, name, to)
+        => Words::write(to, get_of_level(cx, target, level, name).map(|it| smallvec![Floats.word(it.into())]));
+}
+
+const TEXTURE_BORDER: u32 = 0x1005;
+
+fn with_parameters(target: u32) -> Outcome<Target> {
+    Target::named(target).and_then(|target| Failure::ENUM.unless(target != Target::Buffer).map(|()| target))
+}
+
+fn swizzle(source: f64) -> Outcome<u32> {
+    let source = source as u32;
+    Failure::ENUM
+        .unless(IDENTITY.contains(&source) || source == glow::ZERO || source == glow::ONE)
+        .map(|()| source)
+}
+
+fn set(cx: &Layer, target: u32, given: Given) -> Outcome {
+    let target = with_parameters(target)?;
+    let texture = bound(cx, target);
+    let state = &mut *texture.state();
+    let sent = match given.name {
+        glow::TEXTURE_BASE_LEVEL | glow::TEXTURE_MAX_LEVEL => {
+            let (level, has_levels) = (given.number()?.round() as i32, target.levels(cx) > 1);
+            let is_base = given.name == glow::TEXTURE_BASE_LEVEL;
+            Failure::VALUE.unless(level >= 0)?;
+            Failure::OPERATION.unless(level == 0 || has_levels || !is_base)?;
+            *(if is_base { &mut state.base_level } else { &mut state.max_level }) = level;
+            announce_change(cx);
+            if has_levels { Sent::Int(level as u32) } else { Sent::Nothing }
+        }
+        glow::TEXTURE_SWIZZLE_R..=glow::TEXTURE_SWIZZLE_A => {
+            state.swizzle[(given.name - glow::TEXTURE_SWIZZLE_R) as usize] = swizzle(given.number()?)?;
+            Sent::Nothing
+        }
+        glow::TEXTURE_SWIZZLE_RGBA => {
+            let [red, green, blue, alpha] = given.numbers()?.map(swizzle);
+            state.swizzle = [red?, green?, blue?, alpha?];
+            Sent::Nothing
+        }
+        _ if target.is_multisample() => return Err(Failure::ENUM),
+        _ => state.sampling.set(cx, Some(target), &given)?,
+    };
+    draw::note_sampling(cx, &state.sampling);
+    let (_bound, own, name) = (texture.bind(cx, state), target.for_driver(cx).name(), given.name);
+    match sent {
+        Sent::Nothing => {}
+        Sent::Int(value) => gl!(cx, glTexParameteri(own, name, value as i32)),
+        Sent::Float(value) => gl!(cx, glTexParameterf(own, name, value)),
+        Sent::Floats(values) => gl!(cx, glTexParameterfv(own, name, values.as_ptr())),
+        Sent::Ints(values) => gl!(cx, glTexParameterIiv(own, name, values.as_ptr())),
+    }
+    state.send_swizzle(cx, target);
+    Ok(())
+}
+
+fn get(cx: &Layer, target: u32, name: u32, ty: Words) -> Outcome<SmallVec<[u32; 4]>> {
+    let texture = bound(cx, with_parameters(target)?);
+    let state = texture.state();
+    let number: f64 = match name {
+        glow::TEXTURE_BASE_LEVEL => state.base_level.into(),
+        glow::TEXTURE_MAX_LEVEL => state.max_level.into(),
+        glow::TEXTURE_IMMUTABLE_FORMAT => state.immutable_levels.is_some().into(),
+        glow::TEXTURE_IMMUTABLE_LEVELS => state.immutable_levels.unwrap_or(0).into(),
+        glow::TEXTURE_SWIZZLE_R..=glow::TEXTURE_SWIZZLE_A => {
+            state.swizzle[(name - glow::TEXTURE_SWIZZLE_R) as usize].into()
+        }
+        glow::TEXTURE_SWIZZLE_RGBA => return Ok(state.swizzle.map(|it| ty.word(it.into())).into()),
+        _ => return state.sampling.get(cx, name, ty),
+    };
+    Ok(smallvec![ty.word(number)])
+}
+
+/// `glGetTexLevelParameter*` (OpenGL 3.3, section 6.1.3).
+fn get_of_level(cx: &Layer, target: u32, level: i32, name: u32) -> Outcome<i32> {
+    use glow::*;
+    const SIZES: [u32; 6] = [
+        TEXTURE_RED_SIZE,
+        TEXTURE_GREEN_SIZE,
+        TEXTURE_BLUE_SIZE,
+        TEXTURE_ALPHA_SIZE,
+        TEXTURE_DEPTH_SIZE,
+        TEXTURE_STENCIL_SIZE,
+    ];
+    const TYPES: [u32; 5] =
+        [TEXTURE_RED_TYPE, TEXTURE_GREEN_TYPE, TEXTURE_BLUE_TYPE, TEXTURE_ALPHA_TYPE, TEXTURE_DEPTH_TYPE];
+    let face = Face::named(target)?;
+    face.target.check_level(cx, level)?;
+    let (image, buffer) = match face.target {
+        _ if face.is_proxy => (cx.own.textures.proxies.borrow().get(&(face.target, level)).copied(), 0),
+        Target::Buffer => buffers::describe(cx),
+        _ => (bound(cx, face.target).state().image(face, level), 0),
+    };
+    let of = |value: &dyn Fn(&Image) -> i32| Ok(image.as_ref().map_or(0, value));
+    if let Some(at) = SIZES.iter().position(|it| *it == name) {
+        return of(&|image| image.bits()[at]);
+    } else if let Some(at) = TYPES.iter().position(|it| *it == name) {
+        return of(&|image| if image.bits()[at] > 0 { image.format.component_type() as i32 } else { 0 });
+    }
+    match name {
+        TEXTURE_WIDTH => of(&|image| image.size[0] as i32),
+        TEXTURE_HEIGHT => of(&|image| image.size[1] as i32),
+        TEXTURE_DEPTH => of(&|image| image.size[2] as i32),
+        TEXTURE_BORDER => Ok(0),
+        TEXTURE_SAMPLES => of(&|image| image.samples),
+        TEXTURE_FIXED_SAMPLE_LOCATIONS => Ok(image.is_none_or(|image| image.has_fixed_locations).into()),
+        TEXTURE_INTERNAL_FORMAT if face.target == Target::Buffer => {
+            Ok(image.map_or(R8, |it| it.format.name) as i32)
+        }
+        TEXTURE_INTERNAL_FORMAT => Ok(image.map_or(RGBA, |it| it.format.name) as i32),
+        TEXTURE_SHARED_SIZE => of(&|image| if image.format.name == RGB9_E5 { 5 } else { 0 }),
+        TEXTURE_COMPRESSED => of(&|image| image.format.codec().is_some().into()),
+        TEXTURE_COMPRESSED_IMAGE_SIZE => {
+            let len =
+                image.filter(|_| !face.is_proxy).and_then(|it| Some(it.format.codec()?.len(it.size) as i32));
+            len.ok_or(Failure::OPERATION)
+        }
+        TEXTURE_BUFFER_DATA_STORE_BINDING => Ok(buffer as i32),
+        _ => Err(Failure::ENUM),
+    }
+}
