@@ -116,6 +116,9 @@ pub struct Options {
     pub workarounds: BTreeMap<Workaround, bool>,
     /// The extensions whose macros are left undefined though the target can provide them, as the app isn't told of them.
     pub(crate) unlisted: Vec<Extension>,
+    /// Whether 2D textures stand in for the buffer and multisample textures that the target lacks.
+    #[serde(default)]
+    pub(crate) has_stand_in_textures: bool,
     /// The form of the program that is wanted.
     #[serde(skip)]
     pub(crate) variant: Variant,
@@ -156,6 +159,7 @@ impl Default for Options {
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),
             unlisted: Vec::new(),
+            has_stand_in_textures: false,
             variant: Variant::default(),
         }
     }

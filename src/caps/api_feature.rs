@@ -88,8 +88,17 @@ api_features! {
     MultisampleTextures "multisample-textures" "multisample textures" 150, 320,
         [GL_ARB_texture_multisample GL_OES_texture_storage_multisample_2d_array],
         Emulated "The limit is one sample. A 2D texture of more can be drawn to and blitted, but not sampled.";
+    TextureTargets "texture-targets" "1D and rectangle textures" 140, NEVER, [],
+        Emulated "They are 2D textures, bound for the length of each draw that samples them.";
+    BufferTextures "buffer-textures" "buffer textures" 140, 320, [GL_EXT_texture_buffer GL_OES_texture_buffer],
+        Emulated "The GPU copies the buffer to a 2D texture at the first draw after each write.";
+    LodBias "lod-bias" "`GL_TEXTURE_LOD_BIAS`" 110, NEVER, [], Emulated "A variant of the program adds it.";
+    CubeSeams "cube-seams" "cube maps that aren't seamless" 110, NEVER, [],
+        Emulated "A variant of the program clamps to the edges of the face, with a sample for each level.";
+    DepthFiltering "depth-filtering" "filtering of depths without a comparison" 110, NEVER, [],
+        Emulated "A variant of the program filters, with a sample for each texel.";
     FloatFiltering "float-filtering" "filtering of 32-bit floats" 130, NEVER, [GL_OES_texture_float_linear],
         Emulated "A variant of the program filters, with a sample for each texel.";
     BorderClamp "border-clamp" "`GL_CLAMP_TO_BORDER`" 110, 320, [GL_EXT_texture_border_clamp GL_OES_texture_border_clamp],
-        Emulated "A variant of the program filters, with a sample for each texel.";
+        Emulated "A variant of the program mixes the border in, with a sample for each level.";
 }

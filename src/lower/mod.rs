@@ -61,6 +61,9 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(buffers::pad_blocks::run),
     Program(textures::keep_depth_modes::run),
     Stage(textures::lower_texture_shapes::run),
+    Stage(textures::lower_fetched_textures::run),
+    // Once each sampler has the shape that the driver's has.
+    Stage(textures::emulate_sampler_state::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(interface::declare_outputs::run),
     // The polyfills that the runtime takes part in.

@@ -2,12 +2,14 @@
 
 mod helper;
 mod replay;
+mod sampling;
 mod step;
 mod variant;
 
 pub use helper::{Helper, HelperUniform};
 pub use replay::ReplayValue;
 pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
+pub(crate) use sampling::Sampling;
 pub use step::Step;
 pub(crate) use variant::{Blend, DepthRate, ShaderBlend, Share, SourceRange, Variant};
 
@@ -50,6 +52,9 @@ pub struct Plan {
     pub(crate) has_flat_outputs: bool,
     /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
     pub(crate) splits: bool,
+    /// Whether a stage before the rasteriser carries out some of a sampler's state. Only a variant does.
+    #[serde(skip)]
+    pub(crate) samples_for_vertices: bool,
     /// How a draw's vertices are captured and replayed, if they must be.
     #[serde(default)]
     pub(crate) replay: Option<Replay>,
@@ -163,7 +168,7 @@ pub struct TextureUse {
     pub fact: TextureFact,
     /// The feature whose polyfill asks.
     pub feature: Feature,
-    /// The `vec4` that takes a value, with 0 in `w`. A condition has none.
+    /// The `vec4` that takes a value, with 0 in `w` unless the fact has four. A condition has none.
     pub uniform: Option<String>,
 }
 
@@ -199,6 +204,19 @@ pub enum TextureFact {
     OneLevel,
     /// As `OneLevel`, and the minification filter is the magnification filter.
     OneFilter,
+    /// Of a sampler whose state the shader carries out: whether magnification and minification are linear, how many
+    /// levels are read, and whether the shader filters.
+    Filters,
+    /// Of such a sampler: the bias, the least and the greatest level of detail, and the last level.
+    Lods,
+    /// Of such a sampler: how each axis wraps, and the comparison.
+    Wraps,
+    /// Of such a sampler: the border colour, or the low halves of its integers.
+    Border,
+    /// The high halves of those.
+    BorderHigh,
+    /// Of the 2D texture that stands for a buffer texture: the texels that its last row lacks, and whether it has any.
+    BufferSize,
 }
 
 /// The most texels in a row of the 2D texture that stands for a storage buffer. Each has four words.

@@ -21,6 +21,8 @@ pub(crate) struct Variant {
     pub overrides_flat: bool,
     /// Its part in a draw whose vertices are captured and replayed.
     pub pass: super::Pass,
+    /// What the shaders carry out of the samplers' state.
+    pub sampling: super::Sampling,
 }
 
 /// How often a fragment shader must run to give every sample its depth.

@@ -15,3 +15,4 @@ mod egl;
 #[path = "../sequences/objects.rs"]
 mod objects;
 mod rig;
+mod textures;

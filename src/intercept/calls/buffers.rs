@@ -122,6 +122,7 @@ fn forget(cx: &Context, names: &[u32]) {
     let mut objects = cx.store().group.objects();
     for buffer in names.iter().copied().filter_map(buffer) {
         objects.index_copies.remove(&buffer);
+        objects.writes.remove(&buffer);
         objects.cacheable.remove(&buffer).inspect(|_| cx.store().group.announce(Change::Contents));
     }
 }
@@ -129,6 +130,7 @@ fn forget(cx: &Context, names: &[u32]) {
 /// Follows a call that writes to a buffer, or lets later calls do so.
 fn wrote(cx: &Context, name: u32) {
     let group = &cx.store().group;
+    buffer(name).inspect(|buffer| _ = group.objects().writes.entry(*buffer).and_modify(|count| *count += 1));
     if buffer(name)
         .is_some_and(|buffer| group.objects().cacheable.get_mut(&buffer).is_some_and(std::mem::take))
     {
@@ -137,7 +139,10 @@ fn wrote(cx: &Context, name: u32) {
 }
 
 fn wrote_to(cx: &Context, target: u32) {
-    let has_cached_any = !cx.store().group.objects().cacheable.is_empty();
+    let has_cached_any = {
+        let objects = cx.store().group.objects();
+        !objects.cacheable.is_empty() || !objects.writes.is_empty()
+    };
     if has_cached_any {
         buffer_on(cx, target)
             .map_or_else(|| cx.store().group.announce(Change::Contents), |buffer| wrote(cx, buffer));

@@ -260,6 +260,7 @@ impl Call {
             && !in_use.is_polyfilled()
             && !blend::is_polyfilled(cx)
             && !multiview::is_polyfilled(cx)
+            && !cx.store().sampling.needs_variant()
             && !primitives::is_followed(cx);
         if is_drivers_own
             && in_use.steps().all(|step| step == Step::SeparateCommands && !self.has_many_commands)

@@ -46,6 +46,7 @@ handlers! {
     [glBeginTransformFeedback] (mode,), true => { begin_feedback(cx, mode, &|mode| next((mode,))); follow_feedback(cx, true) };
     [glEndTransformFeedback] (), true => {
         stop_capturing(cx, forward);
+        cx.store().group.announce(crate::runtime::store::Change::BoundBuffers);
         follow_feedback(cx, false);
         if cx.store().primitives.has_captures.get() {
             cx.driver().note_feedback(None);

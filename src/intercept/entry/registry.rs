@@ -2901,7 +2901,6 @@ without_rows! {
     glCreateShaderProgramvEXT
     glCreateTextures
     glCreateVertexArrays
-    glDeleteBuffers
     glDeleteFramebuffers
     glDeleteLists
     glDeleteObjectARB

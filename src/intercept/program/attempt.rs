@@ -49,6 +49,7 @@ impl Link {
             feedback_varyings: bindings.feedback.iter().flat_map(|(names, _)| names.clone()).collect(),
             separable: bindings.is_separable,
             driver_packing: true,
+            has_stand_in_textures: cx.provides_on_es(),
             unlisted: cx.advertised.unlisted.clone(),
             ..Options::default()
         };

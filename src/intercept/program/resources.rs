@@ -29,7 +29,7 @@ pub fn has_names(list: u32) -> bool {
 }
 
 /// The sampler types that a polyfill replaces with 2D ones.
-const STOOD_IN_FOR: [(&str, u32); 12] = {
+const STOOD_IN_FOR: [(&str, u32); 21] = {
     use glow::*;
     [
         ("sampler1D", SAMPLER_1D),
@@ -44,6 +44,15 @@ const STOOD_IN_FOR: [(&str, u32); 12] = {
         ("isampler2DRect", INT_SAMPLER_2D_RECT),
         ("usampler2DRect", UNSIGNED_INT_SAMPLER_2D_RECT),
         ("sampler2DRectShadow", SAMPLER_2D_RECT_SHADOW),
+        ("samplerBuffer", SAMPLER_BUFFER),
+        ("isamplerBuffer", INT_SAMPLER_BUFFER),
+        ("usamplerBuffer", UNSIGNED_INT_SAMPLER_BUFFER),
+        ("sampler2DMS", SAMPLER_2D_MULTISAMPLE),
+        ("isampler2DMS", INT_SAMPLER_2D_MULTISAMPLE),
+        ("usampler2DMS", UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE),
+        ("sampler2DMSArray", SAMPLER_2D_MULTISAMPLE_ARRAY),
+        ("isampler2DMSArray", INT_SAMPLER_2D_MULTISAMPLE_ARRAY),
+        ("usampler2DMSArray", UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY),
     ]
 };
 

@@ -139,6 +139,11 @@ impl Flow {
         leaves.into_iter().map(|(uniform, at)| (uniform, at + path.fixed)).collect()
     }
 
+    /// The author's names for the samplers that `call` may be given.
+    pub fn names(&self, b: &Builder, call: &TextureCall) -> Result<Vec<String>, Problem> {
+        Ok(self.leaves(b, &Path::of(b, call.operands[0])?).into_iter().map(|leaf| name_of(b, leaf)).collect())
+    }
+
     /// Has the runtime refuse a draw unless `fact` holds of the texture that `call` samples.
     pub fn demand(&self, b: &Builder, cx: &mut Lowering, fact: TextureFact, call: &TextureCall) -> Lowered {
         for leaf in self.leaves(b, &Path::of(b, call.operands[0])?) {

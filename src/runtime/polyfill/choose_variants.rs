@@ -50,6 +50,7 @@ fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Va
         writes_depth,
         overrides_flat,
         pass,
+        sampling: job.driver.store.sampling.variant.get(),
     })
 }
 

@@ -100,6 +100,7 @@ impl Workspace {
     /// Makes a draw that needs more than one plain call.
     pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
         self.revalidate(job, targets);
+        textures::check_capture(job, &mut self.variants)?;
         if !geometry::is_needed(job) {
             return self.rasterise(job, targets, Pass::Whole, &mut |_, rest| rest());
         }
@@ -112,7 +113,9 @@ impl Workspace {
     /// Runs `work` within the steps of a `pass` that reaches no fragment shader.
     pub(super) fn run_pass(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
         // Only the app's own program can write to its feedback buffers.
-        let variant = Variant { pass, is_split: matches!(pass, Pass::Capture(_)), ..Variant::default() };
+        let (is_split, sampling) =
+            (matches!(pass, Pass::Capture(_)), job.driver.store.sampling.variant.get());
+        let variant = Variant { pass, is_split, sampling, ..Variant::default() };
         let choice = Choice::from_elem((pass != Pass::Whole).then_some(variant), job.programs.len());
         choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
             within_steps(job, &mut self.blocks, &mut |_| work(job))

@@ -109,6 +109,7 @@ impl Bound<'_> {
                     "a cube-map array's comparisons can't choose a level; use one filter, without mipmaps";
                 holds(min == mag && !is_mipmapped(), cause)
             }
+            _ => Err("the driver doesn't hold this state"),
         }
     }
 

@@ -17,6 +17,8 @@ pub(crate) enum Change {
     Sampling,
     /// A buffer whose contents were cached has been written.
     Contents,
+    /// Transform feedback or a read of pixels has written to whichever buffers were bound for it.
+    BoundBuffers,
     /// A buffer or a texture has been deleted. The count serves as the time for telling objects apart.
     Names,
     /// A display list has been called, which may have set any program's uniforms.
@@ -55,6 +57,9 @@ pub(crate) struct Objects {
     /// The buffers that polyfills have read, each with whether contexts may cache what they read.
     #[cfg(feature = "intercept")]
     pub cacheable: FxHashMap<glow::Buffer, bool>,
+    /// The buffers of which textures hold copies, each with a count of the calls that have written to it.
+    #[cfg(feature = "intercept")]
+    pub writes: FxHashMap<glow::Buffer, u64>,
     /// The contents of element buffers, where those can't be read back.
     #[cfg(feature = "intercept")]
     pub index_copies: FxHashMap<glow::Buffer, IndexCopy>,

@@ -11,12 +11,15 @@ pub mod key;
 #[cfg(feature = "intercept")]
 pub mod names;
 mod primitives;
+mod sampling;
 
 #[cfg(feature = "intercept")]
 pub(crate) use group::IndexCopy;
 pub(crate) use group::{Change, ShareGroup};
 pub(crate) use primitives::Capture;
 pub use primitives::PrimitiveCounts;
+#[cfg(feature = "intercept")]
+pub(crate) use sampling::SamplerFacts;
 
 use crate::runtime::BlendFactors;
 use std::cell::Cell;
@@ -49,6 +52,7 @@ pub(crate) struct Store {
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub primitives: primitives::Primitives,
+    pub sampling: sampling::EmulatedSampling,
     /// Whether a display list is known to be open, so that calls may be compiled and not carried out.
     pub is_listing: Cell<bool>,
     #[cfg(feature = "intercept")]
@@ -69,6 +73,7 @@ impl Store {
             clip_enables: Cell::default(),
             has_begun_feedback: Cell::default(),
             primitives: Default::default(),
+            sampling: Default::default(),
             is_listing: Cell::default(),
             #[cfg(feature = "intercept")]
             cache: Default::default(),

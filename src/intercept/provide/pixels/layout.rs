@@ -158,7 +158,7 @@ impl Layout {
             components_of(format).zip(encoding_of(ty)).ok_or(Failure::ENUM)?;
         let is_matched = match encoding {
             Encoding::Depth24Stencil8 | Encoding::Depth32fStencil8 => class == Class::DepthStencil,
-            Encoding::Plain(_) if class == Class::DepthStencil => return Err(Failure::ENUM),
+            _ if class == Class::DepthStencil => return Err(Failure::ENUM),
             Encoding::Plain(Element::Float(_)) if class == Class::Integer => return Err(Failure::ENUM),
             Encoding::Plain(_) => true,
             Encoding::Packed { widths: [_, _, _], .. } => channels == [0, 1, 2],

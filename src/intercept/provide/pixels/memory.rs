@@ -3,6 +3,7 @@
 use super::Direction;
 use crate::intercept::entry::arguments::{slice, slice_mut};
 use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::runtime::store::Change;
 use std::ffi::c_void;
 
 /// The last argument of a transfer: an address, or an offset in the bound pixel buffer.
@@ -30,6 +31,9 @@ impl Pointer {
             gl!(cx, glGetBufferParameteriv(direction.target(), glow::BUFFER_MAPPED, &mut is_mapped));
             let fits = len == 0 || offset.checked_add(len).is_some_and(|end| end as u64 <= size as u64);
             Failure::OPERATION.unless(fits && is_mapped == 0 && offset.is_multiple_of(unit))?;
+            if direction == Direction::Pack {
+                cx.store().group.announce(Change::BoundBuffers);
+            }
         } else if len > isize::MAX as usize {
             return Err(Failure::VALUE);
         }

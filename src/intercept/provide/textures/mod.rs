@@ -22,9 +22,9 @@ use objects::bindings::Bindings;
 use objects::samplers::Sampler;
 use objects::texture::{Image, Texture};
 use rustc_hash::FxHashMap;
-use std::cell::{Cell, RefCell};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, Weak};
 use target::Target;
 
 /// What one context has of textures.
@@ -37,6 +37,7 @@ pub struct Records {
     clamps_read_colour: Cell<Option<bool>>,
     /// The programs that read what `glReadPixels` can't, by their macros.
     readers: RefCell<FxHashMap<String, glow::Program>>,
+    most_lod_bias: OnceCell<f32>,
     draws: draw::Records,
 }
 
@@ -47,7 +48,11 @@ pub struct SharedRecords {
     textures: Mutex<FxHashMap<u32, Option<Arc<Texture>>>>,
     samplers: Mutex<FxHashMap<u32, Arc<Sampler>>>,
     renderbuffers: Mutex<FxHashMap<u32, Image>>,
+    /// For each buffer, the textures that have been given it.
+    buffer_textures: Mutex<FxHashMap<u32, Vec<Weak<Texture>>>>,
     generation: AtomicU64,
+    /// Whether any texture or sampler has had state that the driver may be unable to carry out. Until then, draws don't look.
+    may_need_variants: AtomicBool,
 }
 
 /// Gives a new context the defaults of the provided version.

@@ -1,10 +1,10 @@
 //! Buffer textures. Where the driver lacks them, each is a 2D texture into which the driver copies the buffer, as a pixel
-//! buffer, before a draw that samples it.
+//! buffer, before the first draw that samples it after each write.
 
 use super::{Place, Region};
 use crate::caps::{ApiFeature, Limit};
 use crate::intercept::entry::arguments::slice;
-use crate::intercept::provide::pixels::Layout;
+use crate::intercept::entry::lock;
 use crate::intercept::provide::pixels::{Direction, Picture};
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::objects::bindings::bound;
@@ -12,12 +12,19 @@ use crate::intercept::provide::textures::objects::texture::{Image, State};
 use crate::intercept::provide::textures::target::{Face, Target};
 use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 use crate::plan::BUFFER_TEXTURE_WIDTH;
+use crate::runtime::store::Change;
+use std::num::NonZeroU32;
 use std::ptr::without_provenance;
+use std::sync::{Arc, Weak};
 
 provided! {
     (cx, next, forward)
 
     es [glTexBuffer] (target, format, buffer) => attach(cx, target, format, buffer, forward);
+    es [glDeleteBuffers] (count, names) => {
+        slice(names, count).iter().for_each(|name| orphan(cx, *name));
+        forward()
+    };
 }
 
 const WIDTH: usize = BUFFER_TEXTURE_WIDTH as usize;
@@ -26,25 +33,32 @@ const WIDTH: usize = BUFFER_TEXTURE_WIDTH as usize;
 pub struct BufferSource {
     buffer: u32,
     format: &'static Format,
+    /// The number of texels when they were last copied.
+    len: usize,
+    /// The counts of the writes that the copy has.
+    copied_at: Option<[u64; 2]>,
+    /// Whether the app has deleted the buffer, which then lives on unchanged.
+    is_orphan: bool,
 }
 
 impl BufferSource {
-    fn layout(&self) -> Layout {
-        self.format.layout()
-    }
-
-    /// The number of texels, given that the buffer is bound for unpacking.
-    fn len(&self, cx: &Layer) -> usize {
-        let mut size = 0;
-        if self.buffer != 0 {
-            gl!(cx, glGetBufferParameteri64v(glow::PIXEL_UNPACK_BUFFER, glow::BUFFER_SIZE, &mut size));
+    /// The number of texels in the buffer, and whether it is mapped.
+    fn measure(&self, cx: &Layer) -> (usize, bool) {
+        if self.buffer == 0 || self.is_orphan {
+            return (self.len, false);
         }
-        size as usize / self.layout().size()
+        let (_bound, mut size, mut is_mapped) = (Direction::Unpack.tighten(cx, self.buffer), 0, 0);
+        gl!(cx, glGetBufferParameteri64v(glow::PIXEL_UNPACK_BUFFER, glow::BUFFER_SIZE, &mut size));
+        gl!(cx, glGetBufferParameteriv(glow::PIXEL_UNPACK_BUFFER, glow::BUFFER_MAPPED, &mut is_mapped));
+        (size as usize / self.format.layout().size(), is_mapped != 0)
     }
 
-    /// The buffer, unless the app has deleted it.
-    fn living(self, cx: &Layer) -> Option<Self> {
-        (self.buffer == 0 || gl!(cx, glIsBuffer(self.buffer)) != 0).then_some(self)
+    fn writes(&self, cx: &Layer) -> [u64; 2] {
+        let (group, buffer) = (&cx.store().group, NonZeroU32::new(self.buffer).map(glow::NativeBuffer));
+        [
+            buffer.map_or(0, |it| *group.objects().writes.entry(it).or_default()),
+            group.count(Change::BoundBuffers),
+        ]
     }
 }
 
@@ -55,11 +69,7 @@ pub fn most_texels(cx: &Layer) -> usize {
 /// The bound buffer texture's texels as an image, and its buffer.
 pub fn describe(cx: &Layer) -> (Option<Image>, u32) {
     let Some(source) = bound(cx, Target::Buffer).state().buffer else { return (None, 0) };
-    let len = source.living(cx).map_or(0, |source| {
-        let _bound = Direction::Unpack.tighten(cx, source.buffer);
-        source.len(cx)
-    });
-    (Some(Image::new(cx, source.format, [len, 1, 1])), source.buffer)
+    (Some(Image::new(cx, source.format, [source.measure(cx).0, 1, 1])), source.buffer)
 }
 
 /// Whether it is in table 3.15 of OpenGL 3.3.
@@ -75,32 +85,62 @@ fn is_for_buffers(format: &Format) -> bool {
 fn attach(cx: &Layer, target: u32, format: u32, buffer: u32, forward: Forward) -> Outcome {
     Failure::ENUM.unless(target == glow::TEXTURE_BUFFER)?;
     let format = Format::find(cx, format).filter(|it| is_for_buffers(it)).ok_or(Failure::ENUM)?;
-    let source = BufferSource { buffer, format }.living(cx).ok_or(Failure::OPERATION)?;
+    Failure::OPERATION.unless(buffer == 0 || gl!(cx, glIsBuffer(buffer)) != 0)?;
     if Target::Buffer.is_native(cx) {
         if format.stored(cx) != format {
             return Err(Failure::lacks(ApiFeature::Norm16));
         }
         forward();
+    } else {
+        // The layer below follows writes from here on.
+        cx.with_state(|_| ());
     }
-    bound(cx, Target::Buffer).state().buffer = Some(source);
+    let (texture, mut all) = (bound(cx, Target::Buffer), lock(&cx.shared.textures.buffer_textures));
+    let new = BufferSource { buffer, format, len: 0, copied_at: None, is_orphan: false };
+    let is_same = |old: &BufferSource| (old.buffer, old.format, old.is_orphan) == (buffer, format, false);
+    let source = &mut texture.state().buffer;
+    if !source.as_ref().is_some_and(is_same) {
+        if let Some(others) = source.replace(new).and_then(|old| all.get_mut(&old.buffer)) {
+            others.retain(|it| it.as_ptr() != Arc::as_ptr(&texture));
+        }
+        all.entry(buffer).or_default().push(Arc::downgrade(&texture));
+    }
     Ok(())
 }
 
-/// Copies the buffer into its 2D texture, which the driver has bound, and returns the number of texels.
-pub fn refresh(cx: &Layer, state: &mut State) -> Outcome<usize> {
-    let Some(source) = state.buffer else { return Ok(0) };
-    let mut place = Place { cx, state, face: Face::of(Target::Buffer, 0), level: 0 };
-    let Some(source) = source.living(cx) else { return Ok(0) };
-    let (len, is_mapped) = {
-        let (_bound, mut is_mapped) = (Direction::Unpack.tighten(cx, source.buffer), 0);
-        if source.buffer != 0 {
-            gl!(cx, glGetBufferParameteriv(glow::PIXEL_UNPACK_BUFFER, glow::BUFFER_MAPPED, &mut is_mapped));
+/// Precedes the deletion of a buffer, which its textures go on holding (OpenGL 3.3, appendix D.1.2).
+fn orphan(cx: &Layer, buffer: u32) {
+    let textures = lock(&cx.shared.textures.buffer_textures).remove(&buffer).unwrap_or_default();
+    for texture in textures.iter().filter_map(Weak::upgrade) {
+        let state = &mut *texture.state();
+        if !Target::Buffer.is_native(cx) {
+            let _bound = texture.bind(cx, state);
+            // A buffer that is still mapped has no defined contents to keep.
+            _ = refresh(cx, state);
         }
-        (source.len(cx).min(most_texels(cx)), is_mapped != 0)
-    };
-    Failure::OPERATION.unless(!is_mapped)?;
+        state.buffer = state.buffer.map(|it| BufferSource { len: it.measure(cx).0, is_orphan: true, ..it });
+    }
+}
+
+/// Brings up to date the 2D texture of a buffer texture, which the driver has bound, and returns what a shader is told of its size.
+pub fn refresh(cx: &Layer, state: &mut State) -> Outcome<[f32; 4]> {
+    let Some(mut source) = state.buffer else { return Ok([0.0; 4]) };
+    if !source.is_orphan && source.copied_at != Some(source.writes(cx)) {
+        let (len, is_mapped) = source.measure(cx);
+        Failure::OPERATION.unless(!is_mapped)?;
+        source.len = len.min(most_texels(cx));
+        copy(&mut Place { cx, state, face: Face::of(Target::Buffer, 0), level: 0 }, source);
+        source.copied_at = Some(source.writes(cx));
+        state.buffer = Some(source);
+    }
+    let lacking = if source.len > WIDTH { source.len.next_multiple_of(WIDTH) - source.len } else { 0 };
+    Ok([lacking as f32, (source.len > 0).into(), 0.0, 0.0])
+}
+
+fn copy(place: &mut Place, source: BufferSource) {
+    let (cx, len) = (place.cx, source.len);
     let (image, layout) =
-        (Image::new(cx, source.format, [len.min(WIDTH), len.div_ceil(WIDTH), 1]), source.layout());
+        (Image::new(cx, source.format, [len.min(WIDTH), len.div_ceil(WIDTH), 1]), source.format.layout());
     if !place.image().is_ok_and(|old| (old.format, old.size) == (image.format, image.size)) {
         place.allocate(image, None);
     }
@@ -128,5 +168,4 @@ pub fn refresh(cx: &Layer, state: &mut State) -> Outcome<usize> {
         let _tight = Direction::Unpack.tighten(cx, 0);
         place.update(image.stored, part, converted.layout, converted.bytes.as_ptr().cast());
     }
-    Ok(len)
 }

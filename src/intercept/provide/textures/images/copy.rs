@@ -28,17 +28,11 @@ provided! {
         => sub_image(cx, (3, target, level), [to_x, to_y, to_z], [x, y, width, height]);
 }
 
-fn source_for(cx: &Layer, format: &Format) -> Outcome<Source> {
-    let source = Source::find(cx, format.class())?;
-    Failure::OPERATION.unless(format.class() != Class::Integer || format.kind == source.image.format.kind)?;
-    Ok(source)
-}
-
 fn image(cx: &Layer, named: Named, format: u32, area: Area, border: i32) -> Outcome {
     let (face, size) = (face(cx, named)?.real()?, sides([area[2], area[3], 1])?);
     Failure::VALUE.unless(border == 0)?;
     let image = Image::new(cx, Format::find_for_image(cx, format).ok_or(Failure::ENUM)?, size);
-    let source = source_for(cx, image.format)?;
+    let source = Source::find(cx, image.format.class())?;
     with_new_image(cx, face, named.2, image, |place| {
         // The image that is replaced may be the very one that is read.
         if source.is(place) {
@@ -58,7 +52,7 @@ fn sub_image(cx: &Layer, named: Named, offset: [i32; 3], area: Area) -> Outcome 
     let (face, size) = (face(cx, named)?, sides([area[2], area[3], 1])?);
     let image = with_place(cx, face, named.2, |place| place.image())?;
     let region = Region::within(&image, offset, size)?;
-    let source = source_for(cx, image.format)?;
+    let source = Source::find(cx, image.format.class())?;
     with_place(cx, face, named.2, |place| copy(place, image, region.offset, &source, area))
 }
 
@@ -104,8 +98,9 @@ fn copy_on_gpu(
         }
         return true;
     }
-    // A blit would decode or encode sRGB, and a copy does neither.
-    let is_blittable = from == to || to.is_colour() && from.kind != Kind::Srgb && to.kind != Kind::Srgb;
+    // A blit would decode or encode sRGB, which a copy doesn't; and wouldn't clamp integers.
+    let is_blittable =
+        from == to || to.class() == Class::Colour && from.kind != Kind::Srgb && to.kind != Kind::Srgb;
     if !is_blittable || !to.is_renderable(cx) || source.is(place) || source.image.samples > 0 {
         return false;
     }

@@ -7,11 +7,11 @@ mod mipmaps;
 pub mod multisample;
 mod specify;
 
-use super::announce_change;
 use super::formats::Format;
 use super::objects::bindings::bound;
 use super::objects::texture::{Image, State};
 use super::target::{Face, Target};
+use super::{announce_change, draw};
 use crate::intercept::provide::pixels::blocks::{Codec, SIDE};
 use crate::intercept::provide::pixels::{Direction, Layout, Picture};
 use crate::intercept::provide::{Failure, Layer, Outcome};
@@ -131,6 +131,7 @@ impl Place<'_> {
             _ => self.state.blocks.remove(&key),
         };
         self.state.send_swizzle(self.cx, self.face.target);
+        draw::note_sampling(self.cx, &self.state.sampling, Some(image));
         announce_change(self.cx);
     }
 

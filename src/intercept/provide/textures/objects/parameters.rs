@@ -69,7 +69,7 @@ fn set(cx: &Layer, target: u32, given: Given) -> Outcome {
         _ if target.is_multisample() => return Err(Failure::ENUM),
         _ => state.sampling.set(cx, Some(target), &given)?,
     };
-    draw::note_sampling(cx, &state.sampling);
+    draw::note_sampling(cx, &state.sampling, None);
     let (_bound, own, name) = (texture.bind(cx, state), target.for_driver(cx).name(), given.name);
     match sent {
         Sent::Nothing => {}

@@ -34,7 +34,11 @@ fn bound(cx: &Layer) -> u32 {
 
 /// The format `name`, if GL calls it renderable (OpenGL 3.3, section 4.4.4).
 pub fn renderable(cx: &Layer, name: u32) -> Outcome<&'static Format> {
-    Format::find(cx, name).filter(|it| it.codec().is_none() && it.name != glow::RGB9_E5).ok_or(Failure::ENUM)
+    Format::find(cx, name)
+        .filter(|it| {
+            it.codec().is_none() && !matches!(it.name, glow::RGB9_E5 | glow::SRGB | glow::SRGB_ALPHA)
+        })
+        .ok_or(Failure::ENUM)
 }
 
 /// `GL_MAX_INTEGER_SAMPLES`. OpenGL ES 3.0 has no such buffers, so a plain one stands in for one of a single sample.

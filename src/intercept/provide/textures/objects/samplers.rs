@@ -71,7 +71,7 @@ fn set(cx: &Layer, sampler: u32, given: Given) -> Outcome {
         Sent::Floats(values) => gl!(cx, glSamplerParameterfv(sampler, given.name, values.as_ptr())),
         Sent::Ints(values) => gl!(cx, glSamplerParameterIiv(sampler, given.name, values.as_ptr())),
     }
-    draw::note_sampling(cx, &sampling);
+    draw::note_sampling(cx, &sampling, None);
     Ok(())
 }
 

@@ -151,6 +151,11 @@ impl Sampling {
         !matches!(self.min_filter, glow::NEAREST | glow::LINEAR)
     }
 
+    pub fn blends_texels(&self) -> bool {
+        self.mag_filter != glow::NEAREST
+            || !matches!(self.min_filter, glow::NEAREST | glow::NEAREST_MIPMAP_NEAREST)
+    }
+
     /// Sets a parameter of a sampler, or of a texture with `target`.
     pub fn set(&mut self, cx: &Layer, target: Option<Target>, given: &Given) -> Outcome<Sent> {
         use glow::*;

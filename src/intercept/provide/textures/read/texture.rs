@@ -64,8 +64,11 @@ fn read_layers(place: &Place, image: Image) -> Outcome<Picture> {
     let (cx, stored) = (place.cx, image.stored);
     let [width, height, layers] = place.face.target.arrange(image.size).map(|it| it as i32);
     let (mut scene, area) = (Scene::new(cx), [0, 0, width, height]);
-    // A default texture can't be attached.
-    let is_attached = stored.is_colour() && stored.is_renderable(cx) && place.state.object != 0;
+    // A default texture can't be attached, and Mesa reads no negative values from a signed format that is.
+    let mut is_attached = stored.is_colour()
+        && stored.is_renderable(cx)
+        && stored.kind != Kind::Snorm
+        && place.state.object != 0;
     let is_cube_complete = || {
         let is_alike = |it: &Image| (it.stored, it.size) == (stored, image.size);
         (0..place.face.target.faces())
@@ -73,8 +76,9 @@ fn read_layers(place: &Place, image: Image) -> Outcome<Picture> {
     };
     if is_attached {
         scene.attach(place, stored, 0);
+        is_attached = scene.is_complete();
     }
-    if if is_attached { !scene.is_complete() } else { !is_cube_complete() } {
+    if !is_attached && !is_cube_complete() {
         return Err(Failure::Refused("OpenGL ES can't read a face of a cube map whose faces differ".into()));
     } else if place.state.object == 0 && stored.class() == Class::DepthStencil {
         return Err(Failure::Refused("OpenGL ES can't read the stencil values of a default texture".into()));
