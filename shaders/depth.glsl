@@ -10,3 +10,7 @@ float glfit_window_depth(vec2 clip, vec4 offset) {
     float shift = offset.x * slope + offset.y * least;
     return depth + (offset.z > 0.0 ? min(shift, offset.z) : offset.z < 0.0 ? max(shift, offset.z) : shift);
 }
+
+float glfit_clamp_depth(float depth) {
+    return clamp(depth, min(gl_DepthRange.near, gl_DepthRange.far), max(gl_DepthRange.near, gl_DepthRange.far));
+}

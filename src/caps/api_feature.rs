@@ -63,9 +63,53 @@ api_features! {
     DepthClamp "depth-clamp" "depth clamping" 150, NEVER, [GL_ARB_depth_clamp GL_NV_depth_clamp GL_EXT_depth_clamp],
         Emulated "The fragment shader writes the depth, so there is no early depth test.";
 
+    PolygonMode "polygon-mode" "polygons drawn as lines or points" 110, NEVER, [],
+        Emulated "A geometry shader makes the lines or points.";
+    PointState "point-state" "`glPointSize` and the origin of point sprites" 110, NEVER, [],
+        Emulated "Points are drawn by a variant of the program.";
+    Smoothing "smoothing" "smooth lines and polygons" 110, NEVER, [],
+        Refused "`GL_LINE_SMOOTH` and `GL_POLYGON_SMOOTH` can't be enabled.";
+    MultisampleSwitches "multisample-switches" "the switches of multisampling" 110, NEVER, [GL_EXT_multisample_compatibility],
+        Refused "A draw to a multisampled framebuffer needs `GL_MULTISAMPLE` on and `GL_SAMPLE_ALPHA_TO_ONE` off.";
+    SampleMasks "sample-masks" "the sample mask, and the positions of samples" 150, 310, [GL_ARB_texture_multisample],
+        Refused "A draw can't mask samples out, and their positions can't be asked for.";
+
+    // Vertices.
+    RestartIndex "restart-index" "any restart index" 140, NEVER, [],
+        Emulated "The largest index of the type is free. With another, each draw's indices are rewritten.";
+    BgraArrays "bgra-arrays" "vertex arrays in BGRA order" 150, NEVER, [GL_ARB_vertex_array_bgra GL_EXT_vertex_array_bgra],
+        Emulated "A variant of the program swaps the components.";
+    DoubleArrays "double-arrays" "vertex arrays of doubles" 110, NEVER, [],
+        Emulated "Each draw reads its vertices back and converts them.";
+    PackedAttributes "packed-attributes" "attributes of 10, 10, 10 and 2 bits" 330, 300, [GL_ARB_vertex_type_2_10_10_10_rev],
+        Emulated "Each draw reads its vertices back and converts them.";
+    Divisors "divisors" "attribute divisors" 330, 300, [GL_ARB_instanced_arrays],
+        Emulated "Each instance is a draw of its own, and its attributes are read back.";
+
+    // Framebuffers.
+    IndexedMasks "indexed-masks" "a colour mask and a blend switch for each draw buffer" 130, 320,
+        [GL_OES_draw_buffers_indexed GL_EXT_draw_buffers_indexed],
+        Emulated "A pass for each group of buffers that agree, with a copy of the depth buffer if the draw writes that.";
+    SrgbSwitch "srgb-switch" "`GL_FRAMEBUFFER_SRGB`" 130, NEVER, [GL_EXT_sRGB_write_control],
+        Emulated "The fragment shader undoes the encoding. To blend, it reads the destination.";
+    LogicOp "logic-op" "logical operations" 110, NEVER, [],
+        Emulated "The fragment shader reads the destination.";
+    FrontBuffer "front-buffer" "the front buffer of a double-buffered window" 110, NEVER, [],
+        Refused "It can't be drawn to or read.";
+    MultisampleBlits "multisample-blits" "blits to multisampled framebuffers" 130, NEVER, [],
+        Refused "The source must have one sample, and stencil can't be copied.";
+
     // Queries.
+    SampleCounts "sample-counts" "occlusion queries that count" 110, NEVER, [],
+        Emulated "Each draw waits for the GPU, and is made again to a counting target, which is read back when the query ends.";
+    AnySamples "any-samples" "`GL_ANY_SAMPLES_PASSED`" 330, 300, [GL_ARB_occlusion_query2],
+        Emulated "A count is taken; it costs nothing.";
+    ConditionalRendering "conditional-rendering" "conditional rendering" 130, NEVER, [],
+        Emulated "The processor reads the query's result, and waits for it if the mode says to.";
     TimerQueries "timer-queries" "timer queries" 330, NEVER, [GL_ARB_timer_query GL_EXT_disjoint_timer_query],
         Emulated "Each waits for the GPU, and reads the processor's clock.";
+    Fences "fences" "sync objects" 150, 300, [GL_ARB_sync],
+        Emulated "Making one waits for the GPU.";
 
     // Textures.
     PixelFormats "pixel-formats" "pixels of every format and type, and `glGetTexImage`" 110, NEVER, [],

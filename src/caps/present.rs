@@ -1,6 +1,6 @@
 //! The capabilities that an app is shown, which may be more or less than its driver has.
 
-use super::{Caps, ContextName, Extension, Feature, GlslVersion, Limit, Limits, Profile};
+use super::{Api, Caps, ContextName, Extension, Feature, GlslVersion, Limit, Limits, Profile};
 
 impl Caps {
     /// What an app would take this context to be if it listed `extensions`. Nothing is hidden in the result.
@@ -18,7 +18,10 @@ impl Caps {
 
     /// Whether glfit can show this context to an app as `version`, which it doesn't reach itself.
     pub fn can_provide(&self, version: ContextName) -> bool {
-        version.can_be_provided() && self.glsl.at_least(140, 300) && !self.is_at_least(version)
+        version.can_be_provided()
+            && self.version.api != Api::WebGl
+            && self.glsl.at_least(140, 300)
+            && !self.is_at_least(version)
     }
 
     /// Whether this is a context of `version`'s API, and no older.

@@ -44,6 +44,10 @@ pub enum Helper {
     OverridesFlat,
     /// `int`: the bits of this component among all the flat outputs.
     FlatWord(u32),
+    /// `float`: the size that `glPointSize` has set, where the driver lacks that call.
+    PointSize,
+    /// `int`: what `gl_InstanceID` lacks because the driver has no divisors.
+    InstancesDone,
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
@@ -81,20 +85,22 @@ pub enum Helper {
 }
 
 impl Helper {
-    /// The step that keeps it current. Blending has none, since the app's factors and not the program call for it.
+    /// The step that keeps it current. Blending and flat lines have none, since the draw and not the program calls for them.
     pub(crate) fn step(&self) -> Option<Step> {
         use Helper::*;
         Some(match self {
             BaseVertex | BaseInstance | DrawId => Step::DrawParameters,
             VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | ProvokingVertex => Step::DrawParameters,
-            FlipY | ZeroToOneDepth | PolygonOffset | OverridesFlat | FlatWord(_) => Step::WebGpuConventions,
+            FlipY | ZeroToOneDepth => Step::WebGpuConventions,
+            PolygonOffset => Step::PolygonOffset,
+            PointSize | InstancesDone => Step::SuppliedState,
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,
             FirstView | ExtraViews | BaseLayer => Step::Views,
             DestinationTexel | DestinationColour(_) | DestinationDepth | DestinationStencil => Step::Fetch,
             Sheet | Replay(_) => Step::Replay,
-            SecondPass | BlendConstant => return None,
+            SecondPass | BlendConstant | OverridesFlat | FlatWord(_) => return None,
         })
     }
 

@@ -11,7 +11,9 @@ pub use replay::ReplayValue;
 pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
 pub(crate) use sampling::Sampling;
 pub use step::Step;
-pub(crate) use variant::{Blend, DepthRate, ShaderBlend, Share, SourceRange, Variant};
+pub(crate) use variant::{
+    Blend, Conversions, DepthRate, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant,
+};
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
@@ -48,7 +50,7 @@ pub struct Plan {
     pub views: Option<u32>,
     /// Whether some draws need the sources translated again, as a [`Variant`].
     pub(crate) has_variants: bool,
-    /// Whether there are flat outputs that the driver takes from a line's last vertex, and WebGPU from its first.
+    /// Whether there are flat outputs that the driver takes from a primitive's last vertex, whatever is asked.
     pub(crate) has_flat_outputs: bool,
     /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
     pub(crate) splits: bool,

@@ -22,6 +22,10 @@ pub enum Step {
     WebGpuConventions,
     /// Captures the vertex shader's outputs, and draws from them in the place of a stage that the target lacks.
     Replay,
+    /// Tells the fragment shader the polygon offset, which it adds to the depth that it works out.
+    PolygonOffset,
+    /// Tells the shaders the point size, the instance and the blend colour, where a provided version has them carry those out.
+    SuppliedState,
     /// Checks the framebuffer's views against [`Plan::views`](super::Plan::views), and draws to each.
     Views,
     /// Shows the fragment shader what the framebuffer holds.

@@ -23,6 +23,61 @@ pub(crate) struct Variant {
     pub pass: super::Pass,
     /// What the shaders carry out of the samplers' state.
     pub sampling: super::Sampling,
+    /// The shaders' part in state that a provided version has and the driver lacks.
+    pub supplied: SuppliedState,
+}
+
+/// The state of desktop OpenGL that shaders carry out in the driver's place.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct SuppliedState {
+    pub clamps_depth: Option<DepthRate>,
+    /// Points have the size of `glPointSize`, and not the shader's.
+    pub sets_point_size: bool,
+    /// `gl_PointCoord` starts at the lower left.
+    pub flips_point_coord: bool,
+    /// A bit for each location whose array has blue first.
+    pub bgra_attributes: u32,
+    /// Each instance is drawn by a call of its own.
+    pub offsets_instances: bool,
+    pub merge: Option<Merge>,
+}
+
+/// What becomes of the fragment shader's colours on their way to the draw buffers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    not(feature = "intercept"),
+    expect(dead_code, reason = "only the wrapped loader provides a version")
+)]
+pub(crate) enum Merge {
+    /// This logical operation, for each draw buffer that has these bits. One of floats has none.
+    LogicOp(u32, [[u8; 4]; 8]),
+    /// Each mask has a bit for each draw buffer.
+    Convert {
+        conversions: Conversions,
+        /// Those whose alpha must stay 1, as the app's format has none.
+        opaque: u8,
+        /// Those that the shader blends, and how it blends RGB and alpha.
+        blended: Option<(u8, [Blend; 2])>,
+    },
+    /// One output, whose red is the least step of ten bits.
+    Count,
+}
+
+/// The draw buffers whose colours the driver would store wrongly, with a bit for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Conversions {
+    /// Those that the driver won't encode as sRGB, and that are to be.
+    pub encoded: u8,
+    /// Those that it will, and that aren't to be.
+    pub raw: u8,
+    /// Those that it won't clamp.
+    pub clamped: u8,
+}
+
+impl Conversions {
+    pub fn all(self) -> u8 {
+        self.encoded | self.raw | self.clamped
+    }
 }
 
 /// How often a fragment shader must run to give every sample its depth.

@@ -15,4 +15,12 @@ mod egl;
 #[path = "../sequences/objects.rs"]
 mod objects;
 mod rig;
+mod scene;
+
+mod buffers;
+mod context;
+mod framebuffers;
+mod queries;
+mod rasteriser;
 mod textures;
+mod vertices;

@@ -65,6 +65,14 @@ impl Limit {
         caps.glsl.at_least(desktop, es) && self.applies_to(caps) && !refused
     }
 
+    /// Whether `driver` states less than the version of `shown` promises.
+    #[doc(hidden)]
+    pub fn falls_short(self, driver: &Caps, shown: &Caps) -> bool {
+        let is_own =
+            matches!(self.row().origin, Origin::Get(_)) && driver.states(self) && self.applies_to(driver);
+        is_own && !self.is_stricter_when_larger() && driver.limit(self) < shown.limit(self)
+    }
+
     fn is_negative(self) -> bool {
         matches!(self, Self::MinProgramTexelOffset | Self::MinProgramTextureGatherOffset)
     }

@@ -122,7 +122,13 @@ fn report(args: &Args) -> Result<String> {
     }
     let mut out = text::device(profile);
     out += &if args.all { text::all_features(profile) } else { text::headlines(profile) };
+    let versions = profile.versions();
     let sections = [
+        (
+            args.all || !versions.rows.is_empty(),
+            versions,
+            "None is needed, or the context is too old for any.",
+        ),
         (args.extensions, profile.extensions(), "None."),
         (args.limits, profile.limits(), "None."),
         (args.precisions, profile.precisions(), ONLY_PROBED),

@@ -52,7 +52,7 @@ pub fn render(profile: &Profile) -> Result<String> {
         faults => Vec::from_iter(faults),
         scenes => Vec::from_iter(scenes),
         groups => Vec::from_iter(groups),
-        sheets => [profile.workarounds(), profile.precisions(), profile.formats(), profile.limits(), profile.extensions()],
+        sheets => [profile.versions(), profile.workarounds(), profile.precisions(), profile.formats(), profile.limits(), profile.extensions()],
         json => profile.to_json()?,
     };
     let mut environment = Environment::new();

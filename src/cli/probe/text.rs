@@ -21,10 +21,10 @@ const HEADLINES: &[Feature] = &[
 
 fn coloured(value: &str) -> String {
     match value {
-        "core" | "works" => paint(GOOD, value),
+        "core" | "works" | "provided" => paint(GOOD, value),
         "extension" => paint(FINE, value),
-        "polyfilled" | "untested" => paint(WARNING, value),
-        "unavailable" | "wrong" | "crashed" | "hung" | "missing" => paint(BAD, value),
+        "polyfilled" | "emulated" | "untested" => paint(WARNING, value),
+        "unavailable" | "refused" | "lower" | "wrong" | "crashed" | "hung" | "missing" => paint(BAD, value),
         _ => plain(value),
     }
 }

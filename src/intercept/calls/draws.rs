@@ -2,8 +2,8 @@
 
 use super::{Forward, blend, multiview, opaque, primitives};
 use crate::Feature::{self, BaseInstance, BaseVertex, MultiDraw, MultiDrawIndirect};
-use crate::intercept::context::current::surface_size;
 use crate::intercept::context::records::InUse;
+use crate::intercept::context::surface;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::raw;
@@ -261,7 +261,8 @@ impl Call {
             && !blend::is_polyfilled(cx)
             && !multiview::is_polyfilled(cx)
             && !cx.store().sampling.needs_variant()
-            && !primitives::is_followed(cx);
+            && !primitives::is_followed(cx)
+            && !cx.has_supplied_state();
         if is_drivers_own
             && in_use.steps().all(|step| step == Step::SeparateCommands && !self.has_many_commands)
         {
@@ -304,7 +305,7 @@ pub(super) fn with_job<R>(cx: &Context, in_use: &InUse, draw: &Draw, work: impl 
     if in_use.steps().any(|step| step == Step::TargetHeight) && cx.word(DRAW_FRAMEBUFFER) == 0 {
         cx.store()
             .window
-            .set(Window { framebuffer: None, height: surface_size(None).map(|[_, height]| height) });
+            .set(Window { framebuffer: None, height: surface::size().map(|[_, height]| height) });
     }
     let programs =
         SmallVec::<[_; 2]>::from_iter(in_use.programs.iter().map(|(linked, _)| linked.program(cx)));

@@ -5,7 +5,7 @@ use super::state::dirty;
 use super::{Forward, names};
 use crate::caps::Limit;
 use crate::intercept::context::Context;
-use crate::intercept::context::current::surface_size;
+use crate::intercept::context::surface;
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{SIZES, STATE};
@@ -77,7 +77,7 @@ handlers! {
         (texture, _, _, width, height, depth, ..), STATE | SIZES => Named(texture).allocate(cx, [width, height, depth], forward);
     [glGenerateMipmap] (target,), STATE | SIZES => { On(target).with_sizes(cx, |levels| levels.truncate(1)); change_image(cx, forward) };
     [eglBindTexImage] (display, surface, _), STATE | SIZES => {
-        let [width, height] = surface_size(Some([display, surface])).unwrap_or_default();
+        let [width, height] = surface::size_of([display, surface]).unwrap_or_default();
         On(glow::TEXTURE_2D).allocate(cx, [width as i32, height as i32, 1], forward)
     };
 

@@ -15,7 +15,7 @@ use std::mem::transmute;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, Once, OnceLock};
+use std::sync::{Arc, Mutex, Once};
 
 /// Each window system's libraries, and the function that tells its current context.
 #[cfg(not(any(windows, target_vendor = "apple")))]
@@ -56,6 +56,11 @@ fn find_function(library: &str, name: &str) -> Option<*mut c_void> {
     let library = std::mem::ManuallyDrop::new(library.ok()?);
     // SAFETY: the symbol is taken only as an address.
     unsafe { library.get::<*mut c_void>(name.as_bytes()) }.ok().map(|symbol| *symbol)
+}
+
+/// A function of EGL or GLX, if the process has loaded that.
+pub(super) fn window_system_function(name: &str) -> Option<usize> {
+    SYSTEMS.iter().flat_map(|it| it.0).find_map(|library| find_function(library, name)).map(|it| it as usize)
 }
 
 fn address_by_known_functions() -> Option<usize> {
@@ -116,40 +121,6 @@ pub fn guarded<R>(work: impl FnOnce() -> R) -> Option<R> {
 #[inline(never)]
 pub fn with_context(work: &mut dyn FnMut(&Context)) {
     guarded(|| context().map(|context| work(&context)));
-}
-
-/// The width and height of an EGL surface, or of the one being drawn to.
-pub fn surface_size(surface: Option<[*mut c_void; 2]>) -> Option<[u32; 2]> {
-    const DRAW: i32 = 0x3059;
-    const SIDES: [i32; 2] = [0x3057, 0x3056];
-    static FUNCTIONS: OnceLock<[usize; 3]> = OnceLock::new();
-    let egl = |name| {
-        SYSTEMS
-            .iter()
-            .flat_map(|it| it.0)
-            .find_map(|library| find_function(library, name))
-            .map(|it| it as usize)
-    };
-    let [display, current, query] = match FUNCTIONS.get() {
-        Some(functions) => *functions,
-        None => {
-            let found = [egl("eglGetCurrentDisplay")?, egl("eglGetCurrentSurface")?, egl("eglQuerySurface")?];
-            *FUNCTIONS.get_or_init(|| found)
-        }
-    };
-    type Handle = *mut c_void;
-    // SAFETY: these are EGL's functions, with their types, and EGL checks its handles.
-    unsafe {
-        let display = transmute::<usize, unsafe extern "system" fn() -> Handle>(display);
-        let current = transmute::<usize, unsafe extern "system" fn(i32) -> Handle>(current);
-        let query =
-            transmute::<usize, unsafe extern "system" fn(Handle, Handle, i32, *mut i32) -> u32>(query);
-        let [display, surface] =
-            Some(surface.unwrap_or_else(|| [display(), current(DRAW)])).filter(|it| !it[1].is_null())?;
-        let [width, height] =
-            SIDES.map(|name| raw::value(|side: &mut i32| _ = query(display, surface, name, side)) as u32);
-        Some([width, height])
-    }
 }
 
 /// The gate of the calls with which an app begins on a context. It is always open, and first forgets

@@ -5,6 +5,7 @@ pub mod current;
 pub mod group;
 pub mod provision;
 pub mod records;
+pub mod surface;
 
 use super::entry::watch::{GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE};
 use super::entry::{addresses, raw};
@@ -177,6 +178,11 @@ impl Context {
         self.advertised.provision.is_some() && self.caps().glsl().es
     }
 
+    /// Whether the draw in progress needs state that the driver lacks, and that [`provide`](super::provide) holds.
+    pub fn has_supplied_state(&self) -> bool {
+        self.store().supplied.get() != Default::default()
+    }
+
     /// Whether `feature` works only through a polyfill.
     pub fn polyfills(&self, feature: Feature) -> bool {
         self.caps().rung(feature).is_some_and(|rung| !rung.is_native())
@@ -291,13 +297,18 @@ impl Context {
         has_switch && raw::glIsEnabled(glow::DEBUG_OUTPUT) != 0
     }
 
+    /// Logs `refusal` the first time.
+    pub fn warn(&self, refusal: impl Display) {
+        let (refusal, mut logged) = (refusal.to_string(), self.refusals.borrow_mut());
+        if !logged.contains(&refusal) {
+            log::warn!("{refusal}");
+            logged.push(refusal);
+        }
+    }
+
     /// Raises `GL_INVALID_OPERATION`, and logs `cause` the first time.
     pub fn refuse(&self, cause: impl Display) {
-        let (cause, mut logged) = (cause.to_string(), self.refusals.borrow_mut());
-        if !logged.contains(&cause) {
-            log::warn!("a call was refused with GL_INVALID_OPERATION: {cause}");
-            logged.push(cause);
-        }
+        self.warn(format_args!("a call was refused with GL_INVALID_OPERATION: {cause}"));
         self.raise(Invalid::Operation);
     }
 

@@ -25,6 +25,10 @@ functions! {
     glBegin(a: u32) -> () {
         glBegin (110, NEVER) []
     }
+    glBeginConditionalRender(a: u32, b: u32) -> () {
+        glBeginConditionalRender (130, NEVER) []
+        glBeginConditionalRenderNV (NEVER, NEVER) ["GL_NV_conditional_render"]
+    }
     glBeginOcclusionQueryNV(a: u32) -> () {
         glBeginOcclusionQueryNV (NEVER, NEVER) ["GL_NV_occlusion_query"]
     }
@@ -260,6 +264,13 @@ functions! {
     glClearBufferuiv(a: u32, b: i32, c: *const u32) -> () {
         glClearBufferuiv (130, 300) []
     }
+    glClearDepth(a: f64) -> () {
+        glClearDepth (110, NEVER) []
+    }
+    glClearDepthf(a: f32) -> () {
+        glClearDepthf (410, 100) ["GL_ARB_ES2_compatibility"]
+        glClearDepthfOES (NEVER, NEVER) ["GL_OES_single_precision"]
+    }
     glClearNamedBufferData(a: u32, b: u32, c: u32, d: u32, e: *const c_void) -> () {
         glClearNamedBufferData (450, NEVER) ["GL_ARB_direct_state_access"]
     }
@@ -286,6 +297,10 @@ functions! {
     }
     glClientAttribDefaultEXT(a: u32) -> () {
         glClientAttribDefaultEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glClientWaitSync(a: *mut c_void, b: u32, c: u64) -> u32 {
+        glClientWaitSync (150, 300) ["GL_ARB_sync"]
+        glClientWaitSyncAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
     }
     glClipControl(a: u32, b: u32) -> () {
         glClipControl (450, NEVER) ["GL_ARB_clip_control"]
@@ -497,6 +512,10 @@ functions! {
     glDeleteShader(a: u32) -> () {
         glDeleteShader (110, 100) []
     }
+    glDeleteSync(a: *mut c_void) -> () {
+        glDeleteSync (150, 300) ["GL_ARB_sync"]
+        glDeleteSyncAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
+    }
     glDeleteTextures(a: i32, b: *const u32) -> () {
         glDeleteTextures (110, 100) []
     }
@@ -517,6 +536,13 @@ functions! {
     }
     glDepthMask(a: u8) -> () {
         glDepthMask (110, 100) []
+    }
+    glDepthRange(a: f64, b: f64) -> () {
+        glDepthRange (110, NEVER) []
+    }
+    glDepthRangef(a: f32, b: f32) -> () {
+        glDepthRangef (410, 100) ["GL_ARB_ES2_compatibility"]
+        glDepthRangefOES (NEVER, NEVER) ["GL_OES_single_precision"]
     }
     glDetachShader(a: u32, b: u32) -> () {
         glDetachShader (110, 100) []
@@ -730,6 +756,11 @@ functions! {
     glEnd() -> () {
         glEnd (110, NEVER) []
     }
+    glEndConditionalRender() -> () {
+        glEndConditionalRender (130, NEVER) []
+        glEndConditionalRenderNV (NEVER, NEVER) ["GL_NV_conditional_render"]
+        glEndConditionalRenderNVX (NEVER, NEVER) ["GL_NVX_conditional_render"]
+    }
     glEndList() -> () {
         glEndList (110, NEVER) []
     }
@@ -759,6 +790,13 @@ functions! {
     }
     glEvalMesh2(a: u32, b: i32, c: i32, d: i32, e: i32) -> () {
         glEvalMesh2 (110, NEVER) []
+    }
+    glFenceSync(a: u32, b: u32) -> *mut c_void {
+        glFenceSync (150, 300) ["GL_ARB_sync"]
+        glFenceSyncAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
+    }
+    glFinish() -> () {
+        glFinish (110, 100) []
     }
     glFlushMappedBufferRange(a: u32, b: isize, c: isize) -> () {
         glFlushMappedBufferRange (130, 300) ["GL_ARB_map_buffer_range"]
@@ -847,6 +885,10 @@ functions! {
         glGenProgramPipelines (410, 310) ["GL_ARB_separate_shader_objects"]
         glGenProgramPipelinesEXT (NEVER, NEVER) ["GL_EXT_separate_shader_objects"]
     }
+    glGenQueries(a: i32, b: *mut u32) -> () {
+        glGenQueries (110, 300) []
+        glGenQueriesARB (NEVER, NEVER) ["GL_ARB_occlusion_query"]
+    }
     glGenRenderbuffers(a: i32, b: *mut u32) -> () {
         glGenRenderbuffers (130, 100) ["GL_ARB_framebuffer_object"]
         glGenRenderbuffersEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
@@ -917,6 +959,10 @@ functions! {
         glGetAttribLocation (110, 100) []
         glGetAttribLocationARB (NEVER, NEVER) ["GL_ARB_vertex_shader"]
     }
+    glGetBooleani_v(a: u32, b: u32, c: *mut u8) -> () {
+        glGetBooleani_v (130, 310) []
+        glGetBooleanIndexedvEXT (NEVER, NEVER) ["GL_EXT_direct_state_access", "GL_EXT_draw_buffers2"]
+    }
     glGetBooleanv(a: u32, b: *mut u8) -> () {
         glGetBooleanv (110, 100) []
     }
@@ -931,6 +977,10 @@ functions! {
         glGetBufferPointerv (110, 300) []
         glGetBufferPointervARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
         glGetBufferPointervOES (NEVER, NEVER) ["GL_OES_mapbuffer"]
+    }
+    glGetBufferSubData(a: u32, b: isize, c: isize, d: *mut c_void) -> () {
+        glGetBufferSubData (110, NEVER) []
+        glGetBufferSubDataARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
     }
     glGetCompressedTexImage(a: u32, b: i32, c: *mut c_void) -> () {
         glGetCompressedTexImage (110, NEVER) []
@@ -974,6 +1024,10 @@ functions! {
     }
     glGetIntegerv(a: u32, b: *mut i32) -> () {
         glGetIntegerv (110, 100) []
+    }
+    glGetMultisamplefv(a: u32, b: u32, c: *mut f32) -> () {
+        glGetMultisamplefv (150, 310) ["GL_ARB_texture_multisample"]
+        glGetMultisamplefvNV (NEVER, NEVER) ["GL_NV_explicit_multisample"]
     }
     glGetNamedFramebufferAttachmentParameteriv(a: u32, b: u32, c: u32, d: *mut i32) -> () {
         glGetNamedFramebufferAttachmentParameteriv (450, NEVER) ["GL_ARB_direct_state_access"]
@@ -1096,6 +1150,10 @@ functions! {
     glGetSubroutineUniformLocation(a: u32, b: u32, c: *const c_char) -> i32 {
         glGetSubroutineUniformLocation (400, NEVER) ["GL_ARB_shader_subroutine"]
     }
+    glGetSynciv(a: *mut c_void, b: u32, c: i32, d: *mut i32, e: *mut i32) -> () {
+        glGetSynciv (150, 300) ["GL_ARB_sync"]
+        glGetSyncivAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
+    }
     glGetTexImage(a: u32, b: i32, c: u32, d: u32, e: *mut c_void) -> () {
         glGetTexImage (110, NEVER) []
     }
@@ -1174,6 +1232,34 @@ functions! {
     glGetVaryingLocationNV(a: u32, b: *const c_char) -> i32 {
         glGetVaryingLocationNV (NEVER, NEVER) ["GL_NV_transform_feedback"]
     }
+    glGetVertexAttribIiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetVertexAttribIiv (130, 300) []
+        glGetVertexAttribIivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glGetVertexAttribIuiv(a: u32, b: u32, c: *mut u32) -> () {
+        glGetVertexAttribIuiv (130, 300) []
+        glGetVertexAttribIuivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glGetVertexAttribPointerv(a: u32, b: u32, c: *mut *mut c_void) -> () {
+        glGetVertexAttribPointerv (110, 100) []
+        glGetVertexAttribPointervARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glGetVertexAttribPointervNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glGetVertexAttribdv(a: u32, b: u32, c: *mut f64) -> () {
+        glGetVertexAttribdv (110, NEVER) []
+        glGetVertexAttribdvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glGetVertexAttribdvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glGetVertexAttribfv(a: u32, b: u32, c: *mut f32) -> () {
+        glGetVertexAttribfv (110, 100) []
+        glGetVertexAttribfvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glGetVertexAttribfvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glGetVertexAttribiv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetVertexAttribiv (110, 100) []
+        glGetVertexAttribivARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glGetVertexAttribivNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
     glGetnUniformdv(a: u32, b: i32, c: i32, d: *mut f64) -> () {
         glGetnUniformdv (450, NEVER) []
     }
@@ -1209,12 +1295,22 @@ functions! {
     glGetnUniformuivARB(a: u32, b: i32, c: i32, d: *mut u32) -> () {
         glGetnUniformuivARB (NEVER, NEVER) ["GL_ARB_robustness"]
     }
+    glHint(a: u32, b: u32) -> () {
+        glHint (110, 100) []
+    }
     glIsBuffer(a: u32) -> u8 {
         glIsBuffer (110, 100) []
         glIsBufferARB (NEVER, NEVER) ["GL_ARB_vertex_buffer_object"]
     }
     glIsEnabled(a: u32) -> u8 {
         glIsEnabled (110, 100) []
+    }
+    glIsEnabledi(a: u32, b: u32) -> u8 {
+        glIsEnabledi (130, 320) []
+        glIsEnabledIndexedEXT (NEVER, NEVER) ["GL_EXT_direct_state_access", "GL_EXT_draw_buffers2"]
+        glIsEnablediEXT (NEVER, NEVER) ["GL_EXT_draw_buffers_indexed"]
+        glIsEnablediNV (NEVER, NEVER) ["GL_NV_viewport_array"]
+        glIsEnablediOES (NEVER, NEVER) ["GL_OES_draw_buffers_indexed", "GL_OES_viewport_array"]
     }
     glIsFramebuffer(a: u32) -> u8 {
         glIsFramebuffer (130, 100) ["GL_ARB_framebuffer_object"]
@@ -1236,6 +1332,10 @@ functions! {
     }
     glIsShader(a: u32) -> u8 {
         glIsShader (110, 100) []
+    }
+    glIsSync(a: *mut c_void) -> u8 {
+        glIsSync (150, 300) ["GL_ARB_sync"]
+        glIsSyncAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
     }
     glIsTexture(a: u32) -> u8 {
         glIsTexture (110, 100) []
@@ -1264,6 +1364,9 @@ functions! {
     glLinkProgram(a: u32) -> () {
         glLinkProgram (110, 100) []
         glLinkProgramARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
+    }
+    glLogicOp(a: u32) -> () {
+        glLogicOp (110, NEVER) []
     }
     glMapBuffer(a: u32, b: u32) -> *mut c_void {
         glMapBuffer (110, NEVER) []
@@ -1505,10 +1608,36 @@ functions! {
     glPixelTransferxOES(a: u32, b: i32) -> () {
         glPixelTransferxOES (NEVER, NEVER) ["GL_OES_fixed_point"]
     }
+    glPointParameterf(a: u32, b: f32) -> () {
+        glPointParameterf (110, NEVER) []
+        glPointParameterfARB (NEVER, NEVER) ["GL_ARB_point_parameters"]
+        glPointParameterfEXT (NEVER, NEVER) ["GL_EXT_point_parameters"]
+        glPointParameterfSGIS (NEVER, NEVER) ["GL_SGIS_point_parameters"]
+    }
+    glPointParameterfv(a: u32, b: *const f32) -> () {
+        glPointParameterfv (110, NEVER) []
+        glPointParameterfvARB (NEVER, NEVER) ["GL_ARB_point_parameters"]
+        glPointParameterfvEXT (NEVER, NEVER) ["GL_EXT_point_parameters"]
+        glPointParameterfvSGIS (NEVER, NEVER) ["GL_SGIS_point_parameters"]
+    }
+    glPointParameteri(a: u32, b: i32) -> () {
+        glPointParameteri (110, NEVER) []
+        glPointParameteriNV (NEVER, NEVER) ["GL_NV_point_sprite"]
+    }
+    glPointParameteriv(a: u32, b: *const i32) -> () {
+        glPointParameteriv (110, NEVER) []
+        glPointParameterivNV (NEVER, NEVER) ["GL_NV_point_sprite"]
+    }
+    glPointSize(a: f32) -> () {
+        glPointSize (110, NEVER) []
+    }
     glPolygonMode(a: u32, b: u32) -> () {
         glPolygonMode (110, NEVER) []
         glPolygonModeANGLE (NEVER, NEVER) []
         glPolygonModeNV (NEVER, NEVER) ["GL_NV_polygon_mode"]
+    }
+    glPolygonOffset(a: f32, b: f32) -> () {
+        glPolygonOffset (110, 100) []
     }
     glPopAttrib() -> () {
         glPopAttrib (110, NEVER) []
@@ -1892,6 +2021,10 @@ functions! {
     glPushClientAttribDefaultEXT(a: u32) -> () {
         glPushClientAttribDefaultEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
+    glQueryCounter(a: u32, b: u32) -> () {
+        glQueryCounter (330, NEVER) ["GL_ARB_timer_query"]
+        glQueryCounterEXT (NEVER, NEVER) ["GL_EXT_disjoint_timer_query"]
+    }
     glReadBuffer(a: u32) -> () {
         glReadBuffer (110, 300) []
     }
@@ -1964,6 +2097,9 @@ functions! {
     glResumeTransformFeedback() -> () {
         glResumeTransformFeedback (400, 300) ["GL_ARB_transform_feedback2"]
         glResumeTransformFeedbackNV (NEVER, NEVER) ["GL_NV_transform_feedback2"]
+    }
+    glSampleMaski(a: u32, b: u32) -> () {
+        glSampleMaski (150, 310) ["GL_ARB_texture_multisample"]
     }
     glSamplerParameterIiv(a: u32, b: u32, c: *const i32) -> () {
         glSamplerParameterIiv (330, 320) ["GL_ARB_sampler_objects"]
@@ -2677,6 +2813,141 @@ functions! {
     glVertexArrayVertexBuffers(a: u32, b: u32, c: i32, d: *const u32, e: *const isize, f: *const i32) -> () {
         glVertexArrayVertexBuffers (450, NEVER) ["GL_ARB_direct_state_access"]
     }
+    glVertexAttrib1d(a: u32, b: f64) -> () {
+        glVertexAttrib1d (110, NEVER) []
+        glVertexAttrib1dARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib1dNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib1dv(a: u32, b: *const f64) -> () {
+        glVertexAttrib1dv (110, NEVER) []
+        glVertexAttrib1dvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib1dvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib1s(a: u32, b: i16) -> () {
+        glVertexAttrib1s (110, NEVER) []
+        glVertexAttrib1sARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib1sNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib1sv(a: u32, b: *const i16) -> () {
+        glVertexAttrib1sv (110, NEVER) []
+        glVertexAttrib1svARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib1svNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib2d(a: u32, b: f64, c: f64) -> () {
+        glVertexAttrib2d (110, NEVER) []
+        glVertexAttrib2dARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib2dNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib2dv(a: u32, b: *const f64) -> () {
+        glVertexAttrib2dv (110, NEVER) []
+        glVertexAttrib2dvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib2dvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib2s(a: u32, b: i16, c: i16) -> () {
+        glVertexAttrib2s (110, NEVER) []
+        glVertexAttrib2sARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib2sNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib2sv(a: u32, b: *const i16) -> () {
+        glVertexAttrib2sv (110, NEVER) []
+        glVertexAttrib2svARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib2svNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib3d(a: u32, b: f64, c: f64, d: f64) -> () {
+        glVertexAttrib3d (110, NEVER) []
+        glVertexAttrib3dARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib3dNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib3dv(a: u32, b: *const f64) -> () {
+        glVertexAttrib3dv (110, NEVER) []
+        glVertexAttrib3dvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib3dvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib3s(a: u32, b: i16, c: i16, d: i16) -> () {
+        glVertexAttrib3s (110, NEVER) []
+        glVertexAttrib3sARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib3sNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib3sv(a: u32, b: *const i16) -> () {
+        glVertexAttrib3sv (110, NEVER) []
+        glVertexAttrib3svARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib3svNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4Nbv(a: u32, b: *const i8) -> () {
+        glVertexAttrib4Nbv (110, NEVER) []
+        glVertexAttrib4NbvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4Niv(a: u32, b: *const i32) -> () {
+        glVertexAttrib4Niv (110, NEVER) []
+        glVertexAttrib4NivARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4Nsv(a: u32, b: *const i16) -> () {
+        glVertexAttrib4Nsv (110, NEVER) []
+        glVertexAttrib4NsvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4Nub(a: u32, b: u8, c: u8, d: u8, e: u8) -> () {
+        glVertexAttrib4Nub (110, NEVER) []
+        glVertexAttrib4NubARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4ubNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4Nubv(a: u32, b: *const u8) -> () {
+        glVertexAttrib4Nubv (110, NEVER) []
+        glVertexAttrib4NubvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4ubvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4Nuiv(a: u32, b: *const u32) -> () {
+        glVertexAttrib4Nuiv (110, NEVER) []
+        glVertexAttrib4NuivARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4Nusv(a: u32, b: *const u16) -> () {
+        glVertexAttrib4Nusv (110, NEVER) []
+        glVertexAttrib4NusvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4bv(a: u32, b: *const i8) -> () {
+        glVertexAttrib4bv (110, NEVER) []
+        glVertexAttrib4bvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4d(a: u32, b: f64, c: f64, d: f64, e: f64) -> () {
+        glVertexAttrib4d (110, NEVER) []
+        glVertexAttrib4dARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4dNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4dv(a: u32, b: *const f64) -> () {
+        glVertexAttrib4dv (110, NEVER) []
+        glVertexAttrib4dvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4dvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4fv(a: u32, b: *const f32) -> () {
+        glVertexAttrib4fv (110, 100) []
+        glVertexAttrib4fvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4fvNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4iv(a: u32, b: *const i32) -> () {
+        glVertexAttrib4iv (110, NEVER) []
+        glVertexAttrib4ivARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4s(a: u32, b: i16, c: i16, d: i16, e: i16) -> () {
+        glVertexAttrib4s (110, NEVER) []
+        glVertexAttrib4sARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4sNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4sv(a: u32, b: *const i16) -> () {
+        glVertexAttrib4sv (110, NEVER) []
+        glVertexAttrib4svARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+        glVertexAttrib4svNV (NEVER, NEVER) ["GL_NV_vertex_program"]
+    }
+    glVertexAttrib4ubv(a: u32, b: *const u8) -> () {
+        glVertexAttrib4ubv (110, NEVER) []
+        glVertexAttrib4ubvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4uiv(a: u32, b: *const u32) -> () {
+        glVertexAttrib4uiv (110, NEVER) []
+        glVertexAttrib4uivARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
+    glVertexAttrib4usv(a: u32, b: *const u16) -> () {
+        glVertexAttrib4usv (110, NEVER) []
+        glVertexAttrib4usvARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
+    }
     glVertexAttribArrayObjectATI(a: u32, b: i32, c: u32, d: u8, e: i32, f: u32, g: u32) -> () {
         glVertexAttribArrayObjectATI (NEVER, NEVER) ["GL_ATI_vertex_attrib_array_object"]
     }
@@ -2695,6 +2966,78 @@ functions! {
     }
     glVertexAttribFormatNV(a: u32, b: i32, c: u32, d: u8, e: i32) -> () {
         glVertexAttribFormatNV (NEVER, NEVER) ["GL_NV_vertex_buffer_unified_memory"]
+    }
+    glVertexAttribI1i(a: u32, b: i32) -> () {
+        glVertexAttribI1i (130, NEVER) []
+        glVertexAttribI1iEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI1iv(a: u32, b: *const i32) -> () {
+        glVertexAttribI1iv (130, NEVER) []
+        glVertexAttribI1ivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI1ui(a: u32, b: u32) -> () {
+        glVertexAttribI1ui (130, NEVER) []
+        glVertexAttribI1uiEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI1uiv(a: u32, b: *const u32) -> () {
+        glVertexAttribI1uiv (130, NEVER) []
+        glVertexAttribI1uivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI2i(a: u32, b: i32, c: i32) -> () {
+        glVertexAttribI2i (130, NEVER) []
+        glVertexAttribI2iEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI2iv(a: u32, b: *const i32) -> () {
+        glVertexAttribI2iv (130, NEVER) []
+        glVertexAttribI2ivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI2ui(a: u32, b: u32, c: u32) -> () {
+        glVertexAttribI2ui (130, NEVER) []
+        glVertexAttribI2uiEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI2uiv(a: u32, b: *const u32) -> () {
+        glVertexAttribI2uiv (130, NEVER) []
+        glVertexAttribI2uivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI3i(a: u32, b: i32, c: i32, d: i32) -> () {
+        glVertexAttribI3i (130, NEVER) []
+        glVertexAttribI3iEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI3iv(a: u32, b: *const i32) -> () {
+        glVertexAttribI3iv (130, NEVER) []
+        glVertexAttribI3ivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI3ui(a: u32, b: u32, c: u32, d: u32) -> () {
+        glVertexAttribI3ui (130, NEVER) []
+        glVertexAttribI3uiEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI3uiv(a: u32, b: *const u32) -> () {
+        glVertexAttribI3uiv (130, NEVER) []
+        glVertexAttribI3uivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4bv(a: u32, b: *const i8) -> () {
+        glVertexAttribI4bv (130, NEVER) []
+        glVertexAttribI4bvEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4iv(a: u32, b: *const i32) -> () {
+        glVertexAttribI4iv (130, 300) []
+        glVertexAttribI4ivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4sv(a: u32, b: *const i16) -> () {
+        glVertexAttribI4sv (130, NEVER) []
+        glVertexAttribI4svEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4ubv(a: u32, b: *const u8) -> () {
+        glVertexAttribI4ubv (130, NEVER) []
+        glVertexAttribI4ubvEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4uiv(a: u32, b: *const u32) -> () {
+        glVertexAttribI4uiv (130, 300) []
+        glVertexAttribI4uivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
+    }
+    glVertexAttribI4usv(a: u32, b: *const u16) -> () {
+        glVertexAttribI4usv (130, NEVER) []
+        glVertexAttribI4usvEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
     }
     glVertexAttribIFormat(a: u32, b: i32, c: u32, d: u32) -> () {
         glVertexAttribIFormat (430, 310) ["GL_ARB_vertex_attrib_binding"]
@@ -2715,6 +3058,30 @@ functions! {
     glVertexAttribLPointer(a: u32, b: i32, c: u32, d: i32, e: *const c_void) -> () {
         glVertexAttribLPointer (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
         glVertexAttribLPointerEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribP1ui(a: u32, b: u32, c: u8, d: u32) -> () {
+        glVertexAttribP1ui (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP1uiv(a: u32, b: u32, c: u8, d: *const u32) -> () {
+        glVertexAttribP1uiv (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP2ui(a: u32, b: u32, c: u8, d: u32) -> () {
+        glVertexAttribP2ui (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP2uiv(a: u32, b: u32, c: u8, d: *const u32) -> () {
+        glVertexAttribP2uiv (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP3ui(a: u32, b: u32, c: u8, d: u32) -> () {
+        glVertexAttribP3ui (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP3uiv(a: u32, b: u32, c: u8, d: *const u32) -> () {
+        glVertexAttribP3uiv (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP4ui(a: u32, b: u32, c: u8, d: u32) -> () {
+        glVertexAttribP4ui (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
+    }
+    glVertexAttribP4uiv(a: u32, b: u32, c: u8, d: *const u32) -> () {
+        glVertexAttribP4uiv (330, NEVER) ["GL_ARB_vertex_type_2_10_10_10_rev"]
     }
     glVertexAttribPointer(a: u32, b: i32, c: u32, d: u8, e: i32, f: *const c_void) -> () {
         glVertexAttribPointer (110, 100) []
@@ -2744,30 +3111,49 @@ functions! {
         glViewportIndexedfvNV (NEVER, NEVER) ["GL_NV_viewport_array"]
         glViewportIndexedfvOES (NEVER, NEVER) ["GL_OES_viewport_array"]
     }
+    glWaitSync(a: *mut c_void, b: u32, c: u64) -> () {
+        glWaitSync (150, 300) ["GL_ARB_sync"]
+        glWaitSyncAPPLE (NEVER, NEVER) ["GL_APPLE_sync"]
+    }
 }
 
 without_rows! {
     Handler:
+    glBeginConditionalRender
     glBlitFramebuffer
     glClampColor
+    glClearDepth
+    glClearDepthf
+    glClientWaitSync
     glCompressedTexSubImage1D
     glCompressedTexSubImage2D
     glCompressedTexSubImage3D
     glCopyTexSubImage1D
     glCopyTexSubImage2D
     glCopyTexSubImage3D
+    glDeleteSync
+    glDepthRange
+    glDepthRangef
+    glEndConditionalRender
+    glFenceSync
+    glFinish
     glGenFramebuffers
+    glGenQueries
     glGenRenderbuffers
     glGenSamplers
+    glGetBooleani_v
     glGetBufferParameteri64v
     glGetBufferParameteriv
+    glGetBufferSubData
     glGetCompressedTexImage
     glGetError
+    glGetMultisamplefv
     glGetRenderbufferParameteriv
     glGetSamplerParameterIiv
     glGetSamplerParameterIuiv
     glGetSamplerParameterfv
     glGetSamplerParameteriv
+    glGetSynciv
     glGetTexImage
     glGetTexLevelParameterfv
     glGetTexLevelParameteriv
@@ -2775,13 +3161,87 @@ without_rows! {
     glGetTexParameterIuiv
     glGetTexParameterfv
     glGetTexParameteriv
+    glGetVertexAttribIiv
+    glGetVertexAttribIuiv
+    glGetVertexAttribPointerv
+    glGetVertexAttribdv
+    glGetVertexAttribfv
+    glGetVertexAttribiv
+    glHint
+    glIsEnabledi
+    glIsSync
+    glLogicOp
     glPixelStoref
     glPixelStorei
+    glPointParameterf
+    glPointParameterfv
+    glPointParameteri
+    glPointParameteriv
+    glPointSize
+    glPolygonOffset
+    glQueryCounter
     glReadPixels
+    glSampleMaski
     glTexBuffer
     glTexSubImage1D
     glTexSubImage2D
     glTexSubImage3D
+    glVertexAttrib1d
+    glVertexAttrib1dv
+    glVertexAttrib1s
+    glVertexAttrib1sv
+    glVertexAttrib2d
+    glVertexAttrib2dv
+    glVertexAttrib2s
+    glVertexAttrib2sv
+    glVertexAttrib3d
+    glVertexAttrib3dv
+    glVertexAttrib3s
+    glVertexAttrib3sv
+    glVertexAttrib4Nbv
+    glVertexAttrib4Niv
+    glVertexAttrib4Nsv
+    glVertexAttrib4Nub
+    glVertexAttrib4Nubv
+    glVertexAttrib4Nuiv
+    glVertexAttrib4Nusv
+    glVertexAttrib4bv
+    glVertexAttrib4d
+    glVertexAttrib4dv
+    glVertexAttrib4fv
+    glVertexAttrib4iv
+    glVertexAttrib4s
+    glVertexAttrib4sv
+    glVertexAttrib4ubv
+    glVertexAttrib4uiv
+    glVertexAttrib4usv
+    glVertexAttribI1i
+    glVertexAttribI1iv
+    glVertexAttribI1ui
+    glVertexAttribI1uiv
+    glVertexAttribI2i
+    glVertexAttribI2iv
+    glVertexAttribI2ui
+    glVertexAttribI2uiv
+    glVertexAttribI3i
+    glVertexAttribI3iv
+    glVertexAttribI3ui
+    glVertexAttribI3uiv
+    glVertexAttribI4bv
+    glVertexAttribI4iv
+    glVertexAttribI4sv
+    glVertexAttribI4ubv
+    glVertexAttribI4uiv
+    glVertexAttribI4usv
+    glVertexAttribP1ui
+    glVertexAttribP1uiv
+    glVertexAttribP2ui
+    glVertexAttribP2uiv
+    glVertexAttribP3ui
+    glVertexAttribP3uiv
+    glVertexAttribP4ui
+    glVertexAttribP4uiv
+    glWaitSync
 }
 
 without_rows! {
@@ -2791,9 +3251,7 @@ without_rows! {
     glActiveStencilFaceEXT
     glAsyncCopyBufferSubDataNVX
     glAttachShader
-    glBegin
     glBeginOcclusionQueryNV
-    glBeginQuery
     glBeginQueryEXT
     glBeginQueryIndexed
     glBeginTransformFeedback
@@ -2804,18 +3262,14 @@ without_rows! {
     glBindBufferRange
     glBindFragDataLocation
     glBindFragDataLocationIndexed
-    glBindFramebuffer
-    glBindFramebufferEXT
     glBindMultiTextureEXT
     glBindProgramPipeline
     glBindRenderbuffer
-    glBindRenderbufferEXT
     glBindSamplers
     glBindTextureUnit
     glBindTextures
     glBindTransformFeedback
     glBindTransformFeedbackNV
-    glBindVertexArray
     glBindVertexArrayAPPLE
     glBindVertexBuffer
     glBindVertexBuffers
@@ -2831,7 +3285,6 @@ without_rows! {
     glBlendFuncSeparate
     glBlendFuncSeparatei
     glBlendFunci
-    glBlitFramebuffer
     glBufferAttachMemoryNV
     glBufferData
     glBufferPageCommitmentARB
@@ -2843,16 +3296,11 @@ without_rows! {
     glCallCommandListNV
     glCallList
     glCallLists
-    glCheckFramebufferStatus
     glCheckNamedFramebufferStatus
     glCheckNamedFramebufferStatusEXT
-    glClear
     glClearBufferData
     glClearBufferSubData
-    glClearBufferfi
-    glClearBufferfv
-    glClearBufferiv
-    glClearBufferuiv
+    glClearDepthf
     glClearNamedBufferData
     glClearNamedBufferDataEXT
     glClearNamedBufferSubData
@@ -2863,8 +3311,6 @@ without_rows! {
     glClearNamedFramebufferuiv
     glClientAttribDefaultEXT
     glClipControl
-    glColorMask
-    glColorMaski
     glCompileShader
     glCompileShaderIncludeARB
     glCompressedMultiTexImage1DEXT
@@ -2901,37 +3347,27 @@ without_rows! {
     glCreateShaderProgramvEXT
     glCreateTextures
     glCreateVertexArrays
-    glDeleteFramebuffers
     glDeleteLists
     glDeleteObjectARB
     glDeleteOcclusionQueriesNV
     glDeleteProgram
     glDeleteProgramPipelines
-    glDeleteQueries
     glDeleteQueriesEXT
     glDeleteShader
     glDeleteTexturesEXT
     glDeleteTransformFeedbacks
-    glDeleteVertexArrays
     glDepthFunc
     glDepthMask
+    glDepthRangef
     glDetachShader
-    glDisable
     glDisableClientState
     glDisableVertexArrayAttrib
     glDisableVertexArrayAttribEXT
     glDisableVertexArrayEXT
     glDisableVertexAttribArray
-    glDisablei
     glDispatchCompute
     glDispatchComputeGroupSizeARB
     glDispatchComputeIndirect
-    glDrawArrays
-    glDrawArraysIndirect
-    glDrawArraysInstanced
-    glDrawArraysInstancedBaseInstance
-    glDrawBuffer
-    glDrawBuffers
     glDrawBuffersIndexedEXT
     glDrawBuffersNV
     glDrawCommandsAddressNV
@@ -2940,23 +3376,13 @@ without_rows! {
     glDrawCommandsStatesNV
     glDrawElementArrayAPPLE
     glDrawElementArrayATI
-    glDrawElements
-    glDrawElementsBaseVertex
-    glDrawElementsIndirect
-    glDrawElementsInstanced
-    glDrawElementsInstancedBaseInstance
-    glDrawElementsInstancedBaseVertex
-    glDrawElementsInstancedBaseVertexBaseInstance
     glDrawMeshArraysSUN
     glDrawMeshTasksIndirectNV
     glDrawMeshTasksNV
     glDrawPixels
     glDrawRangeElementArrayAPPLE
     glDrawRangeElementArrayATI
-    glDrawRangeElements
-    glDrawRangeElementsBaseVertex
     glDrawTextureNV
-    glDrawTransformFeedback
     glDrawTransformFeedbackInstanced
     glDrawTransformFeedbackStream
     glDrawTransformFeedbackStreamInstanced
@@ -2964,23 +3390,21 @@ without_rows! {
     glEGLImageTargetRenderbufferStorageOES
     glEGLImageTargetTexStorageEXT
     glEGLImageTargetTextureStorageEXT
-    glEnable
     glEnableClientState
     glEnableVertexArrayAttrib
     glEnableVertexArrayAttribEXT
     glEnableVertexArrayEXT
     glEnableVertexAttribArray
-    glEnablei
     glEnd
     glEndList
     glEndOcclusionQueryNV
-    glEndQuery
     glEndQueryEXT
     glEndQueryIndexed
     glEndTransformFeedback
     glEvalMapsNV
     glEvalMesh1
     glEvalMesh2
+    glFinish
     glFlushMappedBufferRange
     glFramebufferDrawBufferEXT
     glFramebufferDrawBuffersEXT
@@ -2988,17 +3412,11 @@ without_rows! {
     glFramebufferParameteri
     glFramebufferParameteriMESA
     glFramebufferReadBufferEXT
-    glFramebufferRenderbuffer
-    glFramebufferTexture
-    glFramebufferTexture1D
-    glFramebufferTexture2D
     glFramebufferTexture2DDownsampleIMG
     glFramebufferTexture2DMultisampleEXT
     glFramebufferTexture2DMultisampleIMG
-    glFramebufferTexture3D
     glFramebufferTexture3DOES
     glFramebufferTextureFaceARB
-    glFramebufferTextureLayer
     glFramebufferTextureLayerDownsampleIMG
     glFramebufferTextureMultisampleMultiviewOVR
     glFramebufferTextureMultiviewOVR
@@ -3023,16 +3441,10 @@ without_rows! {
     glGetActiveVaryingNV
     glGetAttachedShaders
     glGetAttribLocation
-    glGetBufferParameteri64v
-    glGetBufferParameteriv
     glGetBufferPointerv
-    glGetDoublev
     glGetFragDataIndex
     glGetFragDataLocation
-    glGetFramebufferAttachmentParameteriv
     glGetInfoLogARB
-    glGetInteger64i_v
-    glGetIntegeri_v
     glGetNamedFramebufferAttachmentParameteriv
     glGetObjectParameterfvARB
     glGetObjectParameterivARB
@@ -3053,11 +3465,6 @@ without_rows! {
     glGetQueryBufferObjectiv
     glGetQueryBufferObjectui64v
     glGetQueryBufferObjectuiv
-    glGetQueryObjecti64v
-    glGetQueryObjectiv
-    glGetQueryObjectui64v
-    glGetQueryObjectuiv
-    glGetQueryiv
     glGetShaderInfoLog
     glGetShaderiv
     glGetStringi
@@ -3079,6 +3486,7 @@ without_rows! {
     glGetUniformui64vNV
     glGetUniformuiv
     glGetVaryingLocationNV
+    glGetVertexAttribPointerv
     glGetnUniformdv
     glGetnUniformdvARB
     glGetnUniformfv
@@ -3090,32 +3498,23 @@ without_rows! {
     glGetnUniformuiv
     glGetnUniformuivARB
     glIsBuffer
-    glIsEnabled
     glIsFramebuffer
     glIsProgram
-    glIsQuery
     glIsRenderbuffer
     glIsShader
     glIsTextureEXT
     glIsTransformFeedback
     glIsVertexArray
     glLGPUNamedBufferSubDataNVX
-    glLineWidth
     glLineWidthxOES
     glLinkProgram
-    glMapBuffer
     glMapBufferRange
     glMemoryBarrier
     glMemoryBarrierByRegion
-    glMultiDrawArrays
-    glMultiDrawArraysIndirect
     glMultiDrawArraysIndirectBindlessCountNV
     glMultiDrawArraysIndirectBindlessNV
     glMultiDrawArraysIndirectCount
     glMultiDrawElementArrayAPPLE
-    glMultiDrawElements
-    glMultiDrawElementsBaseVertex
-    glMultiDrawElementsIndirect
     glMultiDrawElementsIndirectBindlessCountNV
     glMultiDrawElementsIndirectBindlessNV
     glMultiDrawElementsIndirectCount
@@ -3175,10 +3574,9 @@ without_rows! {
     glPixelTransferf
     glPixelTransferi
     glPixelTransferxOES
-    glPolygonMode
+    glPolygonOffset
     glPopAttrib
     glPopClientAttrib
-    glPrimitiveRestartIndex
     glPrimitiveRestartIndexNV
     glProgramBinary
     glProgramParameteri
@@ -3287,20 +3685,10 @@ without_rows! {
     glProgramUniformMatrix4x3fv
     glProgramUniformui64NV
     glProgramUniformui64vNV
-    glProvokingVertex
     glPushAttrib
     glPushClientAttribDefaultEXT
-    glReadBuffer
     glReadBufferIndexedEXT
     glReadBufferNV
-    glRectd
-    glRectdv
-    glRectf
-    glRectfv
-    glRecti
-    glRectiv
-    glRects
-    glRectsv
     glRectxOES
     glRectxvOES
     glRenderMode
@@ -3500,18 +3888,18 @@ without_rows! {
     glVertexArrayVertexBindingDivisorEXT
     glVertexArrayVertexBuffer
     glVertexArrayVertexBuffers
+    glVertexAttrib4fv
     glVertexAttribArrayObjectATI
     glVertexAttribBinding
-    glVertexAttribDivisor
     glVertexAttribFormat
     glVertexAttribFormatNV
+    glVertexAttribI4iv
+    glVertexAttribI4uiv
     glVertexAttribIFormat
     glVertexAttribIFormatNV
-    glVertexAttribIPointer
     glVertexAttribLFormat
     glVertexAttribLFormatNV
     glVertexAttribLPointer
-    glVertexAttribPointer
     glVertexAttribPointerNV
     glVertexBindingDivisor
     glViewport

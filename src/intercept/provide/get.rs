@@ -1,7 +1,7 @@
 //! `glGet*`: what the context says that it is, and the state that the layer holds.
 
-use super::{Failure, Forward, Layer, Outcome, textures};
-use crate::caps::Profile;
+use super::{Failure, Forward, Layer, Outcome, framebuffers, queries, switches, textures};
+use crate::caps::{ApiFeature, Feature, Limit, Profile};
 use crate::intercept::context::advertised::lasting;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::{slice_mut, text};
@@ -14,8 +14,24 @@ provided! {
     [glGetString] (name,), revalidate_context() => string(cx, name, forward);
     [glGetBooleanv] (name, to) => write(get(cx, name), to, |it| (it != 0.0).into(), forward);
     [glGetIntegerv] (name, to) => write(get(cx, name), to, |it| it.round() as i32, forward);
-    [glGetInteger64v] (name, to) => write(get(cx, name), to, |it| it.round() as i64, forward);
     [glGetFloatv] (name, to) => write(get(cx, name), to, |it| it as f32, forward);
+    [glGetInteger64v] (name, to) => {
+        let narrow = || values(cx, name, |to| gl!(cx, glGetIntegerv(name, to)));
+        write(get(cx, name).or_else(|| cx.lacks(ApiFeature::Fences).then(narrow)), to, |it| it.round() as i64, forward)
+    };
+    [glGetDoublev] (name, to) => {
+        let narrow = || values(cx, name, |to| gl!(cx, glGetFloatv(name, to)));
+        write(get(cx, name).or_else(|| cx.is_es().then(narrow)), to, |it| it, forward)
+    };
+
+    es [glGetBooleani_v] (name, index, to) => indexed(cx, name, index).map(|it| write(Some(it), to, |it| (it != 0.0).into(), forward));
+    [glGetIntegeri_v] (name, index, to), matches!(name, glow::COLOR_WRITEMASK | glow::BLEND | glow::SAMPLE_MASK_VALUE)
+        => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i32, forward));
+    [glGetInteger64i_v] (name, index, to) => match name {
+        glow::COLOR_WRITEMASK | glow::BLEND | glow::SAMPLE_MASK_VALUE => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i64, forward)),
+        _ if cx.caps().glsl().at_least(150, 300) => Ok(forward()),
+        _ => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i64, forward)),
+    };
 }
 
 /// The values of a query. A double holds each of GL's exactly, but for times of more than a hundred days.
@@ -72,6 +88,42 @@ fn get(cx: &Layer, name: u32) -> Option<Answer> {
             _ = cx.silently(|| gl!(cx, glGetIntegerv(name, &mut flags)));
             Answer::one(flags & !1 | i32::from(cx.provision.is_forward_compatible))
         }
-        _ => textures::get(cx, name),
+        glow::MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS if !cx.caps().has(Feature::Geometry) => {
+            let limit = |limit| cx.advertised.caps.limit(limit) as f64;
+            let in_blocks = limit(Limit::MaxGeometryUniformBlocks) * limit(Limit::MaxUniformBlockSize) / 4.0;
+            Answer::one(in_blocks + limit(Limit::MaxGeometryUniformComponents))
+        }
+        _ => [switches::get, framebuffers::get, queries::get, textures::get]
+            .iter()
+            .find_map(|get| get(cx, name)),
+    }
+}
+
+/// What `ask` writes for `name`, which is nothing if that is an error.
+fn values<T: Copy + Default + Into<f64>>(cx: &Layer, name: u32, ask: impl FnOnce(*mut T)) -> Answer {
+    use glow::*;
+    let count = match name {
+        VIEWPORT | SCISSOR_BOX | COLOR_CLEAR_VALUE | COLOR_WRITEMASK | BLEND_COLOR => 4,
+        DEPTH_RANGE | MAX_VIEWPORT_DIMS | ALIASED_LINE_WIDTH_RANGE | ALIASED_POINT_SIZE_RANGE => 2,
+        SMOOTH_LINE_WIDTH_RANGE | SMOOTH_POINT_SIZE_RANGE | POLYGON_MODE => 2,
+        COMPRESSED_TEXTURE_FORMATS => cx.integer(NUM_COMPRESSED_TEXTURE_FORMATS),
+        PROGRAM_BINARY_FORMATS => cx.integer(NUM_PROGRAM_BINARY_FORMATS),
+        SHADER_BINARY_FORMATS => cx.integer(NUM_SHADER_BINARY_FORMATS),
+        _ => 1,
+    } as usize;
+    // An extension's name may have more values than that, but none has more than a matrix.
+    let mut values = vec![T::default(); count.max(16)];
+    let count = if cx.succeeds(|| ask(values.as_mut_ptr())) { count } else { 0 };
+    Answer(values[..count].iter().map(|it| (*it).into()).collect())
+}
+
+/// `glGet*i_v`.
+fn indexed(cx: &Layer, name: u32, index: u32) -> Outcome<Answer> {
+    match name {
+        glow::COLOR_WRITEMASK | glow::BLEND if cx.is_es() => switches::of_draw_buffer(cx, name, index),
+        glow::SAMPLE_MASK_VALUE if cx.lacks(ApiFeature::SampleMasks) => {
+            Answer::one(cx.own.switches.get().sample_mask as i32).filter(|_| index == 0).ok_or(Failure::VALUE)
+        }
+        _ => Ok(values(cx, name, |to| gl!(cx, glGetIntegeri_v(name, index, to)))),
     }
 }

@@ -1,6 +1,6 @@
 //! The current context as this layer's handlers have it, with the state that the layer holds in the driver's place.
 
-use super::textures;
+use super::{draws, fences, framebuffers, queries, switches, textures, vertices};
 use crate::caps::{ApiFeature, Profile, Remedy};
 use crate::intercept::context::current::with_context;
 use crate::intercept::context::provision::Provision;
@@ -16,12 +16,20 @@ pub struct Records {
     /// An error of the app's that has been taken from the driver, and that `glGetError` has yet to give.
     pub error: Cell<u32>,
     pub pixels: super::pixels::Records,
+    /// The layer's own programs, by the macros of their fragment shaders.
+    pub programs: std::cell::RefCell<rustc_hash::FxHashMap<String, glow::Program>>,
+    pub draws: draws::Records,
+    pub framebuffers: framebuffers::Records,
+    pub queries: queries::Records,
+    pub switches: Cell<switches::State>,
     pub textures: textures::Records,
+    pub vertices: vertices::Records,
 }
 
 /// What it keeps for a share group.
 #[derive(Default)]
 pub struct SharedRecords {
+    pub fences: fences::Records,
     pub textures: textures::SharedRecords,
 }
 
@@ -112,6 +120,9 @@ impl Layer<'_> {
             let layer = Layer { context, provision, own, shared };
             if is_new {
                 context.hold_state();
+                switches::start(&layer);
+                framebuffers::start(&layer);
+                vertices::start(&layer);
                 textures::start(&layer);
             }
             if !needs_es || layer.is_es() {

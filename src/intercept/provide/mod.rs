@@ -68,19 +68,28 @@ macro_rules! provided {
 macro_rules! gl {
     ($cx:expr, $function:ident($($argument:expr),* $(,)?)) => {{
         type This = crate::intercept::entry::functions::$function;
-        let arguments: <This as crate::intercept::entry::function::Function>::Arguments = ($($argument,)*);
-        // SAFETY: the macro's documentation says why.
-        #[allow(unused_unsafe)]
-        unsafe {
-            $cx.call::<This>(arguments)
+        type Arguments = <This as crate::intercept::entry::function::Function>::Arguments;
+        // A `match` keeps the arguments' temporaries for the length of the call.
+        match std::convert::identity::<Arguments>(($($argument,)*)) {
+            // SAFETY: the macro's documentation says why.
+            #[allow(unused_unsafe)]
+            arguments => unsafe { $cx.call::<This>(arguments) },
         }
     }};
 }
 
+mod buffers;
+mod draws;
+mod fences;
+mod framebuffers;
 mod get;
 mod layer;
 mod pixels;
+mod queries;
+mod saved;
+mod switches;
 mod textures;
+mod vertices;
 
 use layer::{Failure, Layer, Outcome};
 

@@ -1,9 +1,12 @@
-//! Keeps the precision of WebGPU's depth on targets without clip control.
+//! Has the fragment shader work out the depth: to keep the precision of WebGPU's on targets without clip control, and to
+//! clamp it on those that can only clip.
 //!
-//! The rasteriser gets `2z - w`, which rounds a depth to steps of about 2⁻²⁵, where reversed depth in a float
+//! Without clip control the rasteriser gets `2z - w`, which rounds a depth to steps of about 2⁻²⁵, where reversed depth in a float
 //! buffer has far finer ones. So z and w also travel as a varying, and the fragment shader divides them. The
 //! program itself does that only if it reads `position.z`. Writing the result costs the early depth test, so it is
 //! left to a variant, for the draws to a float buffer.
+//!
+//! For depth clamping the rasteriser gets a z of 0, which the near and far planes never cut (OpenGL 3.3, section 2.22).
 
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
@@ -15,13 +18,18 @@ const ROUTINE: &str = include_str!("../../../shaders/depth.glsl");
 const SURE_VARYINGS: usize = 15;
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
+    if let Some(rate) = cx.options.variant.supplied.clamps_depth {
+        return clamp(program, cx, rate);
+    }
     let rung = Rung::Polyfill(Polyfill::ShaderDepth);
     if cx.plan.conventions != Conventions::WebGpu || cx.caps.rung(Feature::ClipControl) != Some(rung) {
         return Ok(());
     }
     let Some(last) = cx.stages.iter().position(|stage| cx.feeds_rasteriser(*stage)) else { return Ok(()) };
     let (vertex, fragment) = (&program.shaders[last], program.shaders.get(last + 1));
-    let Some(position) = vertex.find_builtin(BuiltinVar::Position) else { return Ok(()) };
+    if vertex.find_builtin(BuiltinVar::Position).is_none() {
+        return Ok(());
+    }
     let decides_depth = |it: &Shader| {
         it.find_builtin(BuiltinVar::FragDepth).is_some() || it.input_layout.has(Key::EarlyFragmentTests)
     };
@@ -39,6 +47,57 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     }
     cx.plan.rungs.insert(Feature::ClipControl, rung);
 
+    let (depth, mut stores) = pass_depth(program, cx, last, rate);
+    let b = &mut program.builder(last + 1);
+    let operands = [b.var(depth), b.float(0.0), b.float(1.0)];
+    let clamped = b.builtin(Builtin::Clamp, &operands);
+    stores.push(Stmt::Expr(b.store(depth, clamped)));
+    if rate.is_some() {
+        let (output, depth) = (b.builtin_variable("gl_FragDepth", cx.caps), b.var(depth));
+        stores.push(Stmt::Expr(b.store(output, depth)));
+    }
+    b.prepend_to_main(stores);
+    Ok(())
+}
+
+fn clamp(program: &mut Program, cx: &mut Lowering, rate: DepthRate) -> Lowered {
+    let last = cx.stages.iter().position(|stage| cx.feeds_rasteriser(*stage));
+    let has_fixed_fragments =
+        !cx.stages.contains(&Stage::Fragment) && cx.plan.rung(Feature::FixedFunction).is_some();
+    let Some(last) = last.filter(|_| !has_fixed_fragments && !cx.options.separable) else {
+        return Err(cx.unsupported(
+            Span::NONE,
+            "depth clamping, unless one program has both a vertex and a fragment shader",
+        ));
+    };
+    let Some(position) = program.shaders[last].find_builtin(BuiltinVar::Position) else { return Ok(()) };
+    let (depth, mut stores) = pass_depth(program, cx, last, Some(rate));
+    let b = &mut program.builder(last);
+    let (z, zero) = (b.part_of(position, 2), b.float(0.0));
+    let flatten = b.assign(z, zero);
+    b.before_output(|_| vec![Stmt::Expr(flatten)]);
+
+    let b = &mut program.builder(last + 1);
+    let (output, own) = (b.builtin_variable("gl_FragDepth", cx.caps), b.var(depth));
+    stores.push(Stmt::Expr(b.store(output, own)));
+    b.prepend_to_main(stores);
+    let written = b.var(output);
+    let clamped = cx.call_routine(b, ROUTINE, "glfit_clamp_depth", &[], &[written]);
+    let store = b.store(output, clamped);
+    b.append_to_main(vec![Stmt::Expr(store)]);
+    Ok(())
+}
+
+/// Passes z and w from the stage at `last`, which writes `gl_Position`. Gives the fragment shader's global that takes the
+/// place of `gl_FragCoord.z`, and the statements that work it out.
+fn pass_depth(
+    program: &mut Program,
+    cx: &mut Lowering,
+    last: usize,
+    rate: Option<DepthRate>,
+) -> (VarId, Block) {
+    let vertex = &program.shaders[last];
+    let position = vertex.find_builtin(BuiltinVar::Position).expect("the caller has found it");
     // Two programs that give one position must give one depth.
     let mut flags = vertex[position].qualifiers.flags & Flags::INVARIANT;
     flags.set(Flags::SAMPLE, rate == Some(DepthRate::Sample));
@@ -48,14 +107,19 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         qualifiers: qualifiers.clone(),
         ..Variable::new(name, Type::vec(2), storage, span)
     };
-    if fragment.is_none() {
+    if program.shaders.len() == last + 1 {
         add_fragment_stage(program, cx);
     }
 
     let b = &mut program.builder(last);
     b.span = span;
     let (output, whole) = (b.add_global(varying(Storage::Out)), b.var(position));
-    let clip = b.swizzle(whole, "zw");
+    let mut clip = b.swizzle(whole, "zw");
+    if cx.plan.conventions == Conventions::Gl {
+        let halves = b.constant(Type::vec(2), &[Value::Float(0.5); 2]);
+        let parts = [b.builtin(Builtin::Dot, &[clip, halves]), b.part_of(position, 3)];
+        clip = b.construct(Type::vec(2), &parts);
+    }
     let store = b.store(output, clip);
     b.before_output(|_| vec![Stmt::Expr(store)]);
 
@@ -71,16 +135,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     }
     let offset = cx.helper(b, Helper::PolygonOffset, "glfit_polygon_offset", Type::VEC4);
     let operands = [b.var(input), b.var(offset)];
-    let (exact, least, most) =
-        (cx.call_routine(b, ROUTINE, "glfit_window_depth", &[], &operands), b.float(0.0), b.float(1.0));
-    let exact = b.builtin(Builtin::Clamp, &[exact, least, most]);
-    let mut stores = vec![Stmt::Expr(b.store(depth, exact))];
-    if rate.is_some() {
-        let (output, depth) = (b.builtin_variable("gl_FragDepth", cx.caps), b.var(depth));
-        stores.push(Stmt::Expr(b.store(output, depth)));
-    }
-    b.prepend_to_main(stores);
-    Ok(())
+    let exact = cx.call_routine(b, ROUTINE, "glfit_window_depth", &[], &operands);
+    (depth, vec![Stmt::Expr(b.store(depth, exact))])
 }
 
 /// A program that only writes depth must give the same depths as the others.

@@ -103,12 +103,12 @@ pub fn first_output(b: &mut Builder, cx: &Lowering) -> Result<VarId, Problem> {
 }
 
 impl Builder<'_> {
-    /// A scalar or vector of floats as a `vec4`, filled out with zeros and an alpha of 1.
+    /// A scalar or a vector with four components, filled out with zeros and an alpha of 1.
     pub(crate) fn padded_colour(&mut self, colour: ExprId) -> ExprId {
         let rows = self[colour].ty.value().map_or(4, |shape| shape.rows);
-        let mut operands = vec![colour];
-        operands.extend((rows..4).map(|component| self.float(f32::from(component / 3))));
-        if rows == 4 { colour } else { self.construct(Type::VEC4, &operands) }
+        let (mut operands, scalar) = (vec![colour], self[colour].ty.scalar().unwrap_or(Scalar::F32));
+        operands.extend((rows..4).map(|component| self.number(i64::from(component / 3), scalar)));
+        if rows == 4 { colour } else { self.construct(Type::vector(scalar, 4), &operands) }
     }
 }
 

@@ -8,4 +8,6 @@ pub mod emulate_draw_parameters;
 pub mod emulate_dual_source;
 pub mod emulate_fetch;
 pub mod emulate_multiview;
+pub mod merge_outputs;
 pub mod override_flat;
+pub mod supply_vertex_state;

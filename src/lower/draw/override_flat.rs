@@ -10,10 +10,7 @@ use crate::plan::{Conventions, Helper, LinkStep};
 use crate::{Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    if cx.plan.conventions != Conventions::WebGpu
-        || b.stage != Stage::Vertex
-        || cx.caps.has(Feature::ProvokingVertex)
-    {
+    if b.stage != Stage::Vertex || cx.caps.has(Feature::ProvokingVertex) {
         return Ok(());
     }
     let has_flat_part = |v: &Variable| {
@@ -22,7 +19,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     };
     let outputs = b.globals_where(|v| v.storage == Storage::Out && v.builtin().is_none() && has_flat_part(v));
     cx.plan.has_flat_outputs = !outputs.is_empty();
-    cx.plan.has_variants |= cx.plan.has_flat_outputs;
+    cx.plan.has_variants |= cx.plan.has_flat_outputs && cx.plan.conventions == Conventions::WebGpu;
     if outputs.is_empty() || !cx.options.variant.overrides_flat {
         return Ok(());
     }

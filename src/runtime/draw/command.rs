@@ -334,7 +334,7 @@ impl<'a> Submitter<'a> {
 
     fn conventions(&self) -> Conventions {
         let job = self.job;
-        let wants_first = job.vertex_program().plan().first_vertex_flat;
+        let wants_first = job.supplies_first_vertex();
         let has_first = job.driver.has(Feature::ProvokingVertex)
             && (wants_first || job.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION);
         let convention = |is_first| if is_first { Provoking::First } else { Provoking::Last };

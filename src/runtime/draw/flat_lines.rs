@@ -23,8 +23,7 @@ pub(super) fn is_line(mode: u32) -> bool {
 
 /// Whether the draw is of such lines.
 pub(crate) fn are_drawn(job: Job) -> bool {
-    let plan = job.vertex_program().plan();
-    plan.first_vertex_flat && plan.has_flat_outputs && is_line(job.draw.mode)
+    job.supplies_first_vertex() && job.vertex_program().plan().has_flat_outputs && is_line(job.draw.mode)
 }
 
 /// One command, whose indices have been rewritten as a list.

@@ -47,8 +47,15 @@ impl<'a> Job<'a> {
     /// Whether flat varyings are to come from each primitive's first vertex.
     pub fn first_provokes(&self) -> bool {
         self.vertex_program().plan().first_vertex_flat
+            || self.driver.store.supplied.get().provokes_first
             || self.driver.has(Feature::ProvokingVertex)
                 && self.integer(glow::PROVOKING_VERTEX) == glow::FIRST_VERTEX_CONVENTION
+    }
+
+    /// Whether they are, and it is for glfit and not the driver's state to see to that.
+    pub fn supplies_first_vertex(&self) -> bool {
+        let plan = self.vertex_program().plan();
+        plan.first_vertex_flat || plan.has_flat_outputs && self.driver.store.supplied.get().provokes_first
     }
 
     /// Whether any of the shaders uses `feature`.

@@ -145,7 +145,7 @@ pub(crate) fn submit(
     mut split: Option<Split>,
 ) -> Result<(), DrawError> {
     let (Job { driver, draw, .. }, program) = (job, job.vertex_program());
-    let wants_first = program.plan().first_vertex_flat && draw.mode != glow::POINTS;
+    let wants_first = job.supplies_first_vertex() && draw.mode != glow::POINTS;
     let is_native = driver.has(Feature::ProvokingVertex);
     let rotates =
         wants_first && !is_native && (!flat_lines::is_line(draw.mode) || job.has(Helper::OverridesFlat));

@@ -26,9 +26,14 @@ pub(crate) type Choice = SmallVec<[Option<Variant>; 5]>;
 fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Variant, DrawError> {
     let plan = job.fragment_program().plan();
     let blend = blending.map(Blending::in_shader);
+    let mut supplied = job.driver.store.supplied.get().shaders;
+    // The pass that captured the vertices has read the attributes.
+    if pass != Pass::Whole {
+        (supplied.bgra_attributes, supplied.offsets_instances) = Default::default();
+    }
     let blend_reads = blend.is_some_and(|blend| blend.reads_destination());
-    let avoids_arm_fetch =
-        (blend_reads || plan.steps.contains(&Step::Fetch)) && destination::must_avoid_arm(job);
+    let avoids_arm_fetch = (blend_reads || supplied.merge.is_some() || plan.steps.contains(&Step::Fetch))
+        && destination::must_avoid_arm(job);
     let is_coherent =
         job.driver.has(Feature::FramebufferFetch) || job.driver.has(Feature::FramebufferFetchArm);
     let may_split = !job.draw.no_overlap
@@ -51,6 +56,7 @@ fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Va
         overrides_flat,
         pass,
         sampling: job.driver.store.sampling.variant.get(),
+        supplied,
     })
 }
 

@@ -28,3 +28,12 @@ pub(crate) fn tell_height(job: Job) -> Result<(), DrawError> {
     job.set(Helper::TargetHeight, height as f32);
     Ok(())
 }
+
+pub(crate) fn tell_supplied_state(job: Job) {
+    let supplied = job.driver.store.supplied.get();
+    job.set(Helper::PointSize, supplied.point_size);
+    job.set(Helper::InstancesDone, supplied.instances_done as i32);
+    if job.has(Helper::BlendConstant) {
+        job.set(Helper::BlendConstant, job.state.floats(job.driver, glow::BLEND_COLOR));
+    }
+}

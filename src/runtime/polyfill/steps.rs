@@ -45,8 +45,15 @@ fn carry_out(
             let _textures = blocks::feed(job, program, blocks)?;
             rest(blocks, demands)
         }
-        Step::WebGpuConventions => {
+        Step::PolygonOffset => {
             depth::tell_polygon_offset(job);
+            rest(blocks, demands)
+        }
+        Step::SuppliedState => {
+            rasteriser::tell_supplied_state(job);
+            rest(blocks, demands)
+        }
+        Step::WebGpuConventions => {
             let _state =
                 (webgpu::orient(job), webgpu::enable_fixed_state(job), webgpu::control_clipping(job));
             rest(blocks, demands)
@@ -113,9 +120,14 @@ impl Workspace {
     /// Runs `work` within the steps of a `pass` that reaches no fragment shader.
     pub(super) fn run_pass(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
         // Only the app's own program can write to its feedback buffers.
-        let (is_split, sampling) =
-            (matches!(pass, Pass::Capture(_)), job.driver.store.sampling.variant.get());
-        let variant = Variant { pass, is_split, sampling, ..Variant::default() };
+        let mut variant =
+            Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
+        if let Pass::Capture(_) = pass {
+            let (supplied, own) = (job.driver.store.supplied.get().shaders, &mut variant.supplied);
+            (own.bgra_attributes, own.offsets_instances) =
+                (supplied.bgra_attributes, supplied.offsets_instances);
+            variant.is_split = true;
+        }
         let choice = Choice::from_elem((pass != Pass::Whole).then_some(variant), job.programs.len());
         choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
             within_steps(job, &mut self.blocks, &mut |_| work(job))

@@ -110,6 +110,11 @@ impl Linked {
             Some(inputs) => {
                 if original.is_as_written {
                     inputs.options.attribute_locations = original.attributes.iter().cloned().collect();
+                } else if variant.supplied.bgra_attributes != 0 {
+                    let author_name = original.reflection().author_names();
+                    let located =
+                        original.attributes.iter().map(|(name, location)| (author_name(name), *location));
+                    inputs.options.attribute_locations = located.collect();
                 }
                 crate::translate::with_stack(|| inputs.translate(&driver.caps, variant))?
             }

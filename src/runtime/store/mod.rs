@@ -21,6 +21,7 @@ pub use primitives::PrimitiveCounts;
 #[cfg(feature = "intercept")]
 pub(crate) use sampling::SamplerFacts;
 
+use crate::plan::SuppliedState;
 use crate::runtime::BlendFactors;
 use std::cell::Cell;
 use std::sync::Arc;
@@ -38,6 +39,16 @@ pub(crate) struct Window {
     pub height: Option<u32>,
 }
 
+/// The state of a provided version that the draw in progress needs, and that the driver lacks.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Supplied {
+    pub shaders: SuppliedState,
+    pub point_size: f32,
+    pub provokes_first: bool,
+    /// The instances that have been drawn by calls of their own, where the driver has no divisors.
+    pub instances_done: u32,
+}
+
 /// One context's part of the store.
 pub(crate) struct Store {
     pub id: ContextId,
@@ -49,6 +60,7 @@ pub(crate) struct Store {
     pub blend_factors: Cell<Option<BlendFactors>>,
     /// A bit for each clip distance that is enabled.
     pub clip_enables: Cell<u32>,
+    pub supplied: Cell<Supplied>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub primitives: primitives::Primitives,
@@ -71,6 +83,7 @@ impl Store {
             window: Cell::default(),
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
+            supplied: Cell::default(),
             has_begun_feedback: Cell::default(),
             primitives: Default::default(),
             sampling: Default::default(),

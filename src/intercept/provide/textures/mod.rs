@@ -35,8 +35,6 @@ pub struct Records {
     proxies: RefCell<FxHashMap<(Target, i32), Image>>,
     /// `GL_CLAMP_READ_COLOR`, unless it is `GL_FIXED_ONLY`.
     clamps_read_colour: Cell<Option<bool>>,
-    /// The programs that read what `glReadPixels` can't, by their macros.
-    readers: RefCell<FxHashMap<String, glow::Program>>,
     most_lod_bias: OnceCell<f32>,
     draws: draw::Records,
 }

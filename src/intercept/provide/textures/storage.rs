@@ -1,6 +1,5 @@
 //! What a framebuffer must know of an image that is attached to it. There are records only on OpenGL ES.
 
-use super::formats::Kind;
 use super::objects::texture::Image;
 use super::objects::{bindings, renderbuffers};
 use super::target::Face;
@@ -39,7 +38,7 @@ pub struct Storage {
     /// The sizes of red, green, blue, alpha, depth and stencil that the app is told.
     pub bits: [i32; 6],
     pub component_type: u32,
-    pub is_srgb: bool,
+    pub is_compressed: bool,
 }
 
 impl Storage {
@@ -57,7 +56,7 @@ impl Storage {
             is_renderable: image.stored.is_renderable(cx) && image.format.codec().is_none(),
             bits: image.bits(),
             component_type: image.format.component_type(),
-            is_srgb: image.format.kind == Kind::Srgb,
+            is_compressed: image.format.codec().is_some(),
         }
     }
 }

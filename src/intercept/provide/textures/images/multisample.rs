@@ -7,6 +7,7 @@
 use super::{Place, Region, set_proxy, sides};
 use crate::caps::ApiFeature;
 use crate::intercept::entry::lock;
+use crate::intercept::provide::framebuffers::reattach;
 use crate::intercept::provide::textures::objects::bindings::bound;
 use crate::intercept::provide::textures::objects::renderbuffers;
 use crate::intercept::provide::textures::objects::texture::{IDENTITY, Image, State, Texture};
@@ -19,9 +20,9 @@ provided! {
     (cx, next, forward)
 
     es [glTexImage2DMultisample] (target, samples, format, width, height, is_fixed)
-        => specify(cx, (2, target), samples, format, [width, height, 1], is_fixed != 0);
+        => specify(cx, (2, target), samples, format, [width, height, 1], is_fixed != 0).map(|()| reattach(cx));
     es [glTexImage3DMultisample] (target, samples, format, width, height, depth, is_fixed)
-        => specify(cx, (3, target), samples, format, [width, height, depth], is_fixed != 0);
+        => specify(cx, (3, target), samples, format, [width, height, depth], is_fixed != 0).map(|()| reattach(cx));
 }
 
 fn specify(

@@ -228,7 +228,7 @@ impl<'a> Scene<'a> {
 
     /// Draws over the whole viewport with `read_back.glsl`.
     fn draw(&self, macros: &str, layer: i32) -> Outcome {
-        let (gl, program) = (self.cx.shim.gl(), reader(self.cx, macros)?);
+        let (gl, program) = (self.cx.shim.gl(), self.cx.own_program(SHADER, macros)?);
         // SAFETY: the context is current, and the program is linked.
         unsafe {
             gl.use_program(Some(program));
@@ -306,33 +306,5 @@ impl<'a> Scene<'a> {
             }
         }
         Ok(values)
-    }
-}
-
-fn reader(cx: &Layer, macros: &str) -> Outcome<glow::Program> {
-    let (gl, mut readers) = (cx.shim.gl(), cx.own.textures.readers.borrow_mut());
-    if let Some(program) = readers.get(macros) {
-        return Ok(*program);
-    }
-    let refusal = |cause: String| {
-        Failure::Refused(format!("the driver refused the program that reads pixels back: {cause}"))
-    };
-    // SAFETY: the context is current.
-    unsafe {
-        let program = cx.driver().create().map_err(|error| refusal(error.to_string()))?;
-        for (stage, macros) in [(glow::VERTEX_SHADER, "#define VERTEX"), (glow::FRAGMENT_SHADER, macros)] {
-            let shader = gl.create_shader(stage).map_err(refusal)?;
-            gl.shader_source(shader, &format!("#version 300 es\n{macros}\n{SHADER}"));
-            gl.compile_shader(shader);
-            gl.attach_shader(program, shader);
-            gl.delete_shader(shader);
-        }
-        gl.link_program(program);
-        if !gl.get_program_link_status(program) {
-            let log = gl.get_program_info_log(program);
-            cx.driver().delete(program);
-            return Err(refusal(log));
-        }
-        Ok(*readers.entry(macros.into()).or_insert(program))
     }
 }

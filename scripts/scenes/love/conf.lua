@@ -1,0 +1,4 @@
+function love.conf(settings)
+    settings.window.width, settings.window.height = 480, 360
+    settings.modules.audio = false
+end

@@ -1,0 +1,179 @@
+//! The draw calls, with all the state that the layer holds carried out around them.
+
+mod commands;
+pub mod passes;
+
+use super::framebuffers::{self, Targets};
+use super::queries::{self, counts};
+use super::saved::OwnName;
+use super::switches::State;
+use super::{Failure, Forward, Layer, Outcome, textures, vertices};
+use crate::Feature;
+use crate::caps::ApiFeature;
+use crate::intercept::entry::arguments::slice;
+use crate::intercept::entry::watch::DRAWS;
+use crate::intercept::program::in_use::in_use;
+use crate::plan::{DepthRate, Merge, SuppliedState};
+use crate::runtime::gl::restore::Restore;
+use crate::runtime::store::Supplied;
+use commands::{Command, Commands};
+use glow::*;
+use std::cell::Cell;
+use std::iter::zip;
+
+provided! {
+    (cx, next, forward)
+
+    [glDrawArrays] (mode, first, count) => draw(cx, mode, None, &|| vec![Command::new(first, count)], forward);
+    [glDrawArraysInstanced] (mode, first, count, instances)
+        => draw(cx, mode, None, &|| vec![Command { instances, ..Command::new(first, count) }], forward);
+    [glDrawArraysInstancedBaseInstance] (mode, first, count, instances, first_instance)
+        => draw(cx, mode, None, &|| vec![Command { instances, first_instance, ..Command::new(first, count) }], forward);
+    [glDrawElements glDrawRangeElements] (mode, .., count, ty, at) => draw(cx, mode, Some(ty), &|| vec![Command::at(at, count)], forward);
+    [glDrawElementsBaseVertex glDrawRangeElementsBaseVertex] (mode, .., count, ty, at, base_vertex)
+        => draw(cx, mode, Some(ty), &|| vec![Command { base_vertex, ..Command::at(at, count) }], forward);
+    [glDrawElementsInstanced] (mode, count, ty, at, instances)
+        => draw(cx, mode, Some(ty), &|| vec![Command { instances, ..Command::at(at, count) }], forward);
+    [glDrawElementsInstancedBaseVertex] (mode, count, ty, at, instances, base_vertex)
+        => draw(cx, mode, Some(ty), &|| vec![Command { instances, base_vertex, ..Command::at(at, count) }], forward);
+    [glDrawElementsInstancedBaseInstance] (mode, count, ty, at, instances, first_instance)
+        => draw(cx, mode, Some(ty), &|| vec![Command { instances, first_instance, ..Command::at(at, count) }], forward);
+    [glDrawElementsInstancedBaseVertexBaseInstance] (mode, count, ty, at, instances, base_vertex, first_instance)
+        => draw(cx, mode, Some(ty), &|| vec![Command { instances, base_vertex, first_instance, ..Command::at(at, count) }], forward);
+    [glMultiDrawArrays] (mode, firsts, counts, draws) => {
+        let each = || zip(slice(firsts, draws), slice(counts, draws)).map(|(first, count)| Command::new(*first, *count)).collect();
+        draw(cx, mode, None, &each, forward)
+    };
+    [glMultiDrawElements] (mode, counts, ty, indices, draws) => {
+        let each = || zip(slice(indices, draws), slice(counts, draws)).map(|(at, count)| Command::at(*at, *count)).collect();
+        draw(cx, mode, Some(ty), &each, forward)
+    };
+    [glMultiDrawElementsBaseVertex] (mode, counts, ty, indices, draws, bases) => {
+        let each = || {
+            let plain = zip(slice(indices, draws), slice(counts, draws)).map(|(at, count)| Command::at(*at, *count));
+            zip(plain, slice(bases, draws)).map(|(it, base)| Command { base_vertex: *base, ..it }).collect()
+        };
+        draw(cx, mode, Some(ty), &each, forward)
+    };
+    [glDrawArraysIndirect glMultiDrawArraysIndirect glDrawTransformFeedback] (mode, ..) => draw(cx, mode, None, &Vec::new, forward);
+    [glDrawElementsIndirect glMultiDrawElementsIndirect] (mode, ty, ..) => draw(cx, mode, Some(ty), &Vec::new, forward);
+
+    // Fixed function, and the programs that are used with it in this way, can't have a variant.
+    [glBegin glRectd glRectdv glRectf glRectfv glRecti glRectiv glRects glRectsv] _ => {
+        let cause = "this device can't clamp the depth of vertices that are given in immediate mode";
+        let is_clamped = cx.lacks(ApiFeature::DepthClamp) && cx.own.switches.get().is_on(DEPTH_CLAMP);
+        Failure::Refused(cause.into()).unless(!is_clamped).and(Failure::OPERATION.unless(!cx.hides_compatibility())).map(|()| forward())
+    };
+}
+
+#[derive(Default)]
+pub struct Records {
+    /// Whether the driver has `GL_PRIMITIVE_RESTART_FIXED_INDEX` on.
+    restarts: Cell<bool>,
+    /// The element buffer that takes rewritten indices.
+    indices: OwnName,
+    depth_copy: framebuffers::scratch::Scratch,
+}
+
+/// The modes that only the compatibility profile has.
+const QUADS_TO_POLYGON: std::ops::RangeInclusive<u32> = 7..=9;
+
+/// Makes a draw, whose indices have the type `ty`. `commands` gives its numbers, or none if they are in a buffer.
+fn draw(
+    cx: &Layer,
+    mode: u32,
+    ty: Option<u32>,
+    commands: &dyn Fn() -> Vec<Command>,
+    forward: Forward,
+) -> Outcome {
+    Failure::ENUM.unless(!(cx.hides_compatibility() && QUADS_TO_POLYGON.contains(&mode)))?;
+    vertices::check_bound(cx)?;
+    if queries::discards(cx) {
+        return Ok(());
+    }
+    let (state, untold) = (cx.own.switches.get(), vertices::untold(cx));
+    let mut supplied = supplied(cx, &state, mode);
+    supplied.shaders.bgra_attributes = vertices::swapped(cx, &untold);
+    textures::before_draw(cx)?;
+    let _textures = Restore(|| textures::after_draw(cx));
+
+    // All that depends on the framebuffer, around a call that gives the driver the vertices.
+    let fragments = |supplied: Supplied, submit: Forward| {
+        let with_merge = |merge| {
+            cx.store()
+                .supplied
+                .set(Supplied { shaders: SuppliedState { merge, ..supplied.shaders }, ..supplied });
+            if cx.has_supplied_state() {
+                DRAWS.raise();
+            }
+            let _supplied = Restore(|| _ = cx.store().supplied.take());
+            submit();
+        };
+        if cx.lacks(ApiFeature::SampleMasks) && state.is_on(SAMPLE_MASK) {
+            let has_all =
+                state.sample_mask.trailing_ones() >= cx.integer(SAMPLES) || !state.is_on(MULTISAMPLE);
+            has_all.then_some(()).ok_or_else(|| Failure::lacks(ApiFeature::SampleMasks))?;
+        }
+        if !cx.is_es() {
+            return Ok(with_merge(None));
+        }
+        let targets = framebuffers::targets(cx);
+        check_multisampling(cx, &state, &targets)?;
+        let draw = || passes::draw(cx, &state, &targets, &with_merge);
+        if counts::is_counting(cx) {
+            counts::count(cx, &targets, &draw, &|| with_merge(Some(Merge::Count)))
+        } else {
+            draw()
+        }
+    };
+    let restart = commands::set_restart(cx, &state, ty);
+    if restart.is_none() && !vertices::convert::is_needed(cx, &untold) {
+        return fragments(supplied, forward);
+    }
+    let Some(mut commands) = Commands::new(mode, ty, commands()) else {
+        return commands::leave_to_driver(cx, forward);
+    };
+    let _indices = restart.map(|index| commands.rewrite(cx, index)).transpose()?;
+    if !vertices::convert::is_needed(cx, &untold) {
+        return fragments(supplied, &|| commands.submit(cx, None));
+    }
+    vertices::convert::with_arrays(cx, &untold, commands.reach(cx)?, &|instance| {
+        let supplied = Supplied { instances_done: instance.unwrap_or(0), ..supplied };
+        let shaders = SuppliedState { offsets_instances: instance.is_some(), ..supplied.shaders };
+        fragments(Supplied { shaders, ..supplied }, &|| commands.submit(cx, instance))
+    })
+}
+
+/// What shaders must carry out of `state`, whatever the framebuffer.
+fn supplied(cx: &Layer, state: &State, mode: u32) -> Supplied {
+    let mut supplied =
+        Supplied { provokes_first: state.provoking_vertex == FIRST_VERTEX_CONVENTION, ..Supplied::default() };
+    if state.is_on(DEPTH_CLAMP) && cx.lacks(ApiFeature::DepthClamp) {
+        let is_by_sample = cx.caps().has(Feature::SampleInterpolation) && cx.integer(SAMPLE_BUFFERS) != 0;
+        supplied.shaders.clamps_depth = Some(if is_by_sample { DepthRate::Sample } else { DepthRate::Pixel });
+    }
+    if cx.lacks(ApiFeature::PointState) && may_make_points(cx, mode) {
+        supplied.shaders.flips_point_coord = state.sprite_origin == LOWER_LEFT;
+        if !state.is_on(PROGRAM_POINT_SIZE) {
+            (supplied.shaders.sets_point_size, supplied.point_size) = (true, state.point_size);
+        }
+    }
+    supplied
+}
+
+fn may_make_points(cx: &Layer, mode: u32) -> bool {
+    let (linked, _) = &in_use(cx).programs[0];
+    match linked.plan().replay.as_ref().and_then(|replay| replay.geometry.as_ref()) {
+        Some(geometry) => geometry.output_size == 1,
+        None => mode == POINTS || linked.translation().is_some_and(|it| it.has_stage(crate::Stage::Geometry)),
+    }
+}
+
+fn check_multisampling(cx: &Layer, state: &State, targets: &Targets) -> Outcome {
+    let is_plain = targets.samples == 0 || state.is_on(MULTISAMPLE) && !state.is_on(SAMPLE_ALPHA_TO_ONE);
+    if is_plain || !cx.lacks(ApiFeature::MultisampleSwitches) {
+        Ok(())
+    } else {
+        Err(Failure::lacks(ApiFeature::MultisampleSwitches))
+    }
+}
