@@ -131,7 +131,7 @@ api_features! {
         Emulated "RGTC's blocks are kept in memory for it. S3TC's are refused.";
     MultisampleTextures "multisample-textures" "multisample textures" 150, 320,
         [GL_ARB_texture_multisample GL_OES_texture_storage_multisample_2d_array],
-        Emulated "The limit is one sample. A 2D texture of more can be drawn to and blitted, but not sampled.";
+        Emulated "OpenGL ES then has one sample, or more in a 2D texture that no shader reads. OpenGL 3.1 has none.";
     TextureTargets "texture-targets" "1D and rectangle textures" 140, NEVER, [],
         Emulated "They are 2D textures, bound for the length of each draw that samples them.";
     BufferTextures "buffer-textures" "buffer textures" 140, 320, [GL_EXT_texture_buffer GL_OES_texture_buffer],
@@ -141,6 +141,13 @@ api_features! {
         Emulated "A variant of the program clamps to the edges of the face, with a sample for each level.";
     DepthFiltering "depth-filtering" "filtering of depths without a comparison" 110, NEVER, [],
         Emulated "A variant of the program filters, with a sample for each texel.";
+    SamplerObjects "sampler-objects" "sampler objects" 330, 300, [GL_ARB_sampler_objects],
+        Emulated "Each draw lends their state to the textures, and is refused if one texture would need two states.";
+    Swizzles "swizzles" "texture swizzles" 330, 300, [GL_ARB_texture_swizzle GL_EXT_texture_swizzle],
+        Emulated "A variant of the program applies them.";
+    SeamlessCubes "seamless-cubes" "seamless cube maps" 150, 300, [GL_ARB_seamless_cube_map],
+        Refused "`GL_TEXTURE_CUBE_MAP_SEAMLESS` can't be enabled.";
+    Rgb10A2ui "rgb10-a2ui" "`GL_RGB10_A2UI`" 330, 300, [GL_ARB_texture_rgb10_a2ui], Refused "No image can have that format.";
     FloatFiltering "float-filtering" "filtering of 32-bit floats" 130, NEVER, [GL_OES_texture_float_linear],
         Emulated "A variant of the program filters, with a sample for each texel.";
     BorderClamp "border-clamp" "`GL_CLAMP_TO_BORDER`" 110, 320, [GL_EXT_texture_border_clamp GL_OES_texture_border_clamp],

@@ -64,6 +64,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(textures::lower_fetched_textures::run),
     // Once each sampler has the shape that the driver's has.
     Stage(textures::emulate_sampler_state::run),
+    Stage(textures::emulate_swizzles::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(interface::declare_outputs::run),
     // The polyfills that the runtime takes part in.

@@ -219,6 +219,8 @@ pub enum TextureFact {
     BorderHigh,
     /// Of the 2D texture that stands for a buffer texture: the texels that its last row lacks, and whether it has any.
     BufferSize,
+    /// How far each component's source is from it, among red, green, blue, alpha, 0 and 1.
+    Swizzle,
 }
 
 /// The most texels in a row of the 2D texture that stands for a storage buffer. Each has four words.

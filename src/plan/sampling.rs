@@ -14,6 +14,8 @@ pub(crate) struct Sampling {
     pub by_levels: u32,
     /// Of those, it also weighs each texel itself.
     pub by_texels: u32,
+    /// Whether the shader applies every texture's swizzle.
+    pub swizzles: bool,
 }
 
 impl Sampling {

@@ -3345,7 +3345,6 @@ without_rows! {
     glCreateShaderProgramEXT
     glCreateShaderProgramv
     glCreateShaderProgramvEXT
-    glCreateTextures
     glCreateVertexArrays
     glDeleteLists
     glDeleteObjectARB

@@ -188,6 +188,9 @@ fn switch(cx: &Layer, capability: u32, is_on: bool, forward: Forward) -> Outcome
         None if capability == TEXTURE_CUBE_MAP_SEAMLESS && cx.is_es() => {
             textures::set_seamless_cubes(cx, is_on)
         }
+        None if capability == TEXTURE_CUBE_MAP_SEAMLESS && cx.lacks(ApiFeature::SeamlessCubes) => {
+            return Failure::lacks(ApiFeature::SeamlessCubes).unless(!is_on);
+        }
         None => forward(),
     }
     change(cx, |it| {
@@ -200,7 +203,7 @@ fn switch(cx: &Layer, capability: u32, is_on: bool, forward: Forward) -> Outcome
 }
 
 fn is_enabled(cx: &Layer, capability: u32) -> Option<bool> {
-    if capability == TEXTURE_CUBE_MAP_SEAMLESS && cx.is_es() {
+    if capability == TEXTURE_CUBE_MAP_SEAMLESS && (cx.is_es() || cx.lacks(ApiFeature::SeamlessCubes)) {
         return Some(textures::cubes_are_seamless(cx));
     }
     // Mesa answers for some of OpenGL ES's extensions through `glIsEnabled` alone.

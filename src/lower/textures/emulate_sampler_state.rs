@@ -81,7 +81,7 @@ impl Call {
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let sampling = cx.options.variant.sampling;
-    if sampling == Sampling::default() {
+    if sampling.biased | sampling.filtered == 0 {
         return Ok(());
     }
     let flow = Flow::new(b)?;

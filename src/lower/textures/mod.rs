@@ -2,6 +2,7 @@
 
 pub mod emulate_sampler_state;
 pub mod emulate_sampling;
+pub mod emulate_swizzles;
 pub mod emulate_texture_queries;
 pub mod keep_depth_modes;
 pub mod lower_fetched_textures;

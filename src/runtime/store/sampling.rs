@@ -13,6 +13,7 @@ pub(crate) struct SamplerFacts {
     pub border: [f32; 4],
     pub border_high: [f32; 4],
     pub buffer_size: [f32; 4],
+    pub swizzle: [f32; 4],
 }
 
 #[derive(Default)]
@@ -37,6 +38,7 @@ impl EmulatedSampling {
             TextureFact::Border => facts().border,
             TextureFact::BorderHigh => facts().border_high,
             TextureFact::BufferSize => facts().buffer_size,
+            TextureFact::Swizzle => facts().swizzle,
             _ => return None,
         })
     }

@@ -109,7 +109,7 @@ fn levels_and_filters_are_chosen_as_the_driver_does() {
             "textureProjLodOffset(s, vec3(p.xy * 2.0, 2.0), -0.3, ivec2(1, -2))",
             "textureGrad(s, p.xy, vec2(0.6, 0.0), vec2(0.0, 0.1))",
             "texture(s, p.xy * 7.0)",
-            "textureOffset(s, p.xy, ivec2(-1, 0), 3.7)",
+            "textureOffset(s, p.xy * 1.249, ivec2(-1, 0), 3.7)",
         ] {
             show("uniform sampler2D s;", call);
             for (min, mag) in
@@ -297,4 +297,66 @@ fn what_would_be_wrong_is_refused() {
         [several_samples, error()]
     });
     assert_eq!(errors, [[NO_ERROR; 2], [INVALID_OPERATION; 2]]);
+}
+
+#[test]
+fn sampler_objects_and_swizzles_apply_on_every_device() {
+    compare_on(&rig::DEVICES, |findings| {
+        let colour = "texture(first, p.xy).rg, texture(second, p.xy * 4.0).b, float(texelFetch(third, 1, 0).a) / 100.0";
+        let program =
+            show("uniform sampler2D first; uniform sampler2DRect second; uniform usampler1D third;", colour);
+        let sampler = generate("glGenSamplers");
+        gl! {
+            glSamplerParameteri(sampler, TEXTURE_MIN_FILTER, NEAREST);
+            glSamplerParameteri(sampler, TEXTURE_MAG_FILTER, NEAREST);
+            glSamplerParameteri(sampler, TEXTURE_WRAP_S, CLAMP_TO_BORDER);
+            glSamplerParameteri(sampler, TEXTURE_WRAP_T, CLAMP_TO_EDGE);
+            glSamplerParameterfv(sampler, TEXTURE_BORDER_COLOR, &[0.2f32, 0.4, 0.6, 0.8]);
+        }
+        let units =
+            [("third", TEXTURE_1D, RGB8UI), ("second", TEXTURE_RECTANGLE, RG8), ("first", TEXTURE_2D, RGBA8)];
+        for ((name, target, internal), unit) in units.into_iter().zip(1..) {
+            gl!(glActiveTexture(TEXTURE0 + unit); glUniform1i(location(program, name), unit); glBindSampler(unit, sampler));
+            mipmapped(target, internal);
+            gl!(glTexParameteriv(target, TEXTURE_SWIZZLE_RGBA, &[ALPHA, ONE, RED, GREEN]));
+        }
+        findings.picture("with the sampler".into());
+        let mut parameters = [[0; 4]; 2];
+        gl!(glGetTexParameteriv(TEXTURE_2D, TEXTURE_WRAP_S, &mut parameters[0]); glGetTexParameteriv(TEXTURE_2D, TEXTURE_SWIZZLE_RGBA, &mut parameters[1]));
+        findings.exactly("the texture's own".into(), parameters.concat());
+        assert_eq!(integers(SAMPLER_BINDING)[0] as u32, sampler);
+        gl!(glDeleteSamplers(1, &sampler); glTexParameteri(TEXTURE_2D, TEXTURE_SWIZZLE_G, ZERO); glUniform1i(location(program, "third"), 0));
+        gl!(glActiveTexture(TEXTURE0));
+        mipmapped(TEXTURE_1D, RGBA8UI);
+        filter(TEXTURE_1D, NEAREST, NEAREST);
+        findings.picture("without".into());
+    });
+}
+
+#[test]
+fn a_compatibility_profile_gives_depths_and_takes_names_as_the_core_profile() {
+    use crate::egl::{Context, Profile, Surface};
+    use glfit::intercept::{Request, context_was_created, forget_context};
+    let settings = crate::loader::hiding("").with(|it| {
+        (it.context, it.provide) = (Some("gl3.1".parse().unwrap()), vec!["gl3.3".parse().unwrap()]);
+    });
+    let [native, provided] = crate::loader::Turn::take().both(&settings, || {
+        let context = Context::new(if is_wrapped() { Profile::Compatibility } else { Profile::Core }, None);
+        let (surface, profile) = (Surface::new(8, 8, SIZE), glfit::caps::Profile::Core);
+        context_was_created(context.raw as _, Request { profile, is_forward_compatible: false });
+        context.enter(Some(&surface));
+        gl!(glBindVertexArray(generate("glGenVertexArrays")));
+        show("uniform sampler2D s;", "texture(s, p.xy)");
+        let colours = [0, generate("glGenTextures")].map(|texture| {
+            gl!(glBindTexture(TEXTURE_2D, texture));
+            tex_image(TEXTURE_2D, 0, DEPTH_COMPONENT, [1; 3], [DEPTH_COMPONENT, FLOAT], &1f32);
+            gl!(glDrawArrays(TRIANGLES, 0, 3));
+            pixels([1, 1])[0]
+        });
+        gl!(glBindTexture(TEXTURE_2D, 9999));
+        let result = (colours, error());
+        forget_context(context.raw as _);
+        result
+    });
+    assert_eq!([native, provided], [([[255, 0, 0, 255]; 2], INVALID_OPERATION); 2]);
 }

@@ -3,6 +3,7 @@
 //! On OpenGL ES the layer keeps a record of each, and raises their errors itself: that driver would refuse much that is
 //! valid, and can be asked little. A call that it takes as it is still goes straight to it.
 
+mod desktop;
 mod draw;
 mod formats;
 mod images;
@@ -16,14 +17,14 @@ pub use storage::{Object, Storage, renderbuffer_storage, storage, target_of};
 
 use super::get::Answer;
 use super::{Layer, pixels};
-use crate::caps::Limit;
+use crate::caps::{ApiFeature, Limit};
 use formats::Format;
 use objects::bindings::Bindings;
 use objects::samplers::Sampler;
 use objects::texture::{Image, Texture};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use target::Target;
 
@@ -37,6 +38,7 @@ pub struct Records {
     clamps_read_colour: Cell<Option<bool>>,
     most_lod_bias: OnceCell<f32>,
     draws: draw::Records,
+    displaced_parameters: desktop::draw::Displaced,
 }
 
 /// What a share group has of them.
@@ -45,16 +47,21 @@ pub struct SharedRecords {
     /// Each name that has been given out, with its texture once it has been bound.
     textures: Mutex<FxHashMap<u32, Option<Arc<Texture>>>>,
     samplers: Mutex<FxHashMap<u32, Arc<Sampler>>>,
+    /// How many names of samplers the layer has given out itself.
+    sampler_names: AtomicU32,
     renderbuffers: Mutex<FxHashMap<u32, Image>>,
     /// For each buffer, the textures that have been given it.
     buffer_textures: Mutex<FxHashMap<u32, Vec<Weak<Texture>>>>,
+    desktop: desktop::SharedRecords,
     generation: AtomicU64,
     /// Whether any texture or sampler has had state that the driver may be unable to carry out. Until then, draws don't look.
     may_need_variants: AtomicBool,
 }
 
 /// Gives a new context the defaults of the provided version.
-pub fn start(_cx: &Layer) {}
+pub fn start(cx: &Layer) {
+    desktop::start(cx);
+}
 
 /// A number that changes whenever an image gets other storage or is deleted, or a texture's range of levels changes.
 pub fn generation(cx: &Layer) -> u64 {
@@ -74,8 +81,17 @@ fn integer(cx: &Layer, name: u32) -> i32 {
 
 /// `glGet*`, where the driver's answer would be wrong.
 pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
-    if !cx.is_es() {
-        return None;
+    if name == glow::SAMPLER_BINDING && cx.lacks(ApiFeature::SamplerObjects) {
+        let unit = cx.own.textures.bindings.unit(integer(cx, glow::ACTIVE_TEXTURE) as u32 - glow::TEXTURE0);
+        return Answer::one(unit.sampler.as_ref().map_or(0, |it| it.name));
+    } else if !cx.is_es() {
+        let is_of_samples = Target::with_binding(name).is_some_and(Target::is_multisample)
+            || matches!(name, glow::MAX_COLOR_TEXTURE_SAMPLES | glow::MAX_DEPTH_TEXTURE_SAMPLES);
+        return if is_of_samples && cx.lacks(ApiFeature::MultisampleTextures) {
+            Answer::one(0)
+        } else {
+            None
+        };
     }
     let (own, lacks) = (&cx.own.textures, |target: Target| target.for_driver(cx) != target);
     if let Some(target) = Target::with_binding(name) {

@@ -85,6 +85,11 @@ impl Target {
         matches!(self, Multisample | MultisampleArray)
     }
 
+    /// Whether a sampler's state applies to it.
+    pub fn is_filtered(self) -> bool {
+        self != Buffer && !self.is_multisample()
+    }
+
     /// The number in the names of the functions that give it images.
     pub fn dimensions(self) -> usize {
         match self {
@@ -179,8 +184,9 @@ impl Face {
 
     /// Fails unless it is of a target whose pixels are given by the functions of this many dimensions.
     pub fn having(self, dimensions: usize) -> Outcome<Self> {
-        let has_pixels = self.target != Buffer && !self.target.is_multisample();
-        Failure::ENUM.unless(has_pixels && self.target.dimensions() == dimensions).map(|()| self)
+        Failure::ENUM
+            .unless(self.target.is_filtered() && self.target.dimensions() == dimensions)
+            .map(|()| self)
     }
 
     pub fn real(self) -> Outcome<Self> {

@@ -5,28 +5,28 @@
 //! one look-up.
 
 mod emulation;
-mod samplers;
+pub mod samplers;
 
+use super::desktop;
 use super::images::buffers;
 use super::objects::sampling::Sampling;
 use super::objects::texture::Image;
 use super::target::Target;
 use crate::caps::ApiFeature;
 use crate::intercept::entry::lock;
-use crate::intercept::entry::watch::{DRAWS, UNIFORMS};
+use crate::intercept::entry::watch::DRAWS;
 use crate::intercept::program::in_use::in_use;
 use crate::intercept::provide::{Failure, Layer, Outcome};
 use crate::plan;
 use crate::runtime::store::SamplerFacts;
-use samplers::{Programs, SamplerUse};
-use smallvec::SmallVec;
+use samplers::{Programs, SamplerUse, units_of};
 use std::cell::{Cell, RefCell};
 use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Default)]
 pub struct Records {
     are_cubes_seamless: Cell<bool>,
-    programs: Programs,
+    pub programs: Programs,
     stand_ins: emulation::StandIns,
     /// The units on which the driver has other things bound than the app: a target's texture, or else the sampler.
     displaced: RefCell<Vec<(u32, Option<Target>)>>,
@@ -53,9 +53,10 @@ pub fn note_sampling(cx: &Layer, sampling: &Sampling, image: Option<Image>) {
 
 /// Unless it fails, [`after_draw`] must follow.
 pub fn before_draw(cx: &Layer) -> Outcome {
-    if !cx.is_es() {
-        return Ok(());
-    }
+    if cx.is_es() { prepare(cx) } else { desktop::draw::before(cx) }.inspect_err(|_| after_draw(cx))
+}
+
+fn prepare(cx: &Layer) -> Outcome {
     let in_use = in_use(cx);
     let Some(program) = in_use.programs[0].0.translation() else { return Ok(()) };
     let samplers = cx.own.textures.draws.programs.samplers(cx, program);
@@ -66,14 +67,7 @@ pub fn before_draw(cx: &Layer) -> Outcome {
     if !samplers.iter().any(is_of_interest) {
         return Ok(());
     }
-    // The samplers' units are followed from here on.
-    UNIFORMS.raise();
-    let units = {
-        let mut uniforms = program.uniforms(cx.driver());
-        SmallVec::<[u32; 16]>::from_iter(
-            samplers.iter().map(|it| uniforms.sampler_unit(cx.driver(), &it.name)),
-        )
-    };
+    let units = units_of(cx, program, &samplers);
     let mut draw = Draw { cx, active: cx.own.textures.bindings.active(), variant: plan::Sampling::default() };
     let each = || samplers.iter().zip(units.iter().copied());
     let outcome = each().filter(|(sampler, _)| is_of_interest(sampler)).try_for_each(|(sampler, unit)| {
@@ -87,10 +81,11 @@ pub fn before_draw(cx: &Layer) -> Outcome {
         DRAWS.raise();
         cx.store().sampling.variant.set(draw.variant);
     }
-    outcome.inspect_err(|_| after_draw(cx))
+    outcome
 }
 
 pub fn after_draw(cx: &Layer) {
+    desktop::draw::after(cx);
     let (bindings, mut displaced) = (&cx.own.textures.bindings, cx.own.textures.draws.displaced.borrow_mut());
     let mut draw = Draw { cx, active: bindings.active(), variant: cx.store().sampling.variant.take() };
     cx.store().sampling.units.borrow_mut().clear();
@@ -140,7 +135,7 @@ impl Draw<'_> {
             cx.own.textures.draws.displaced.borrow_mut().push((unit, Some(own)));
             gl!(cx, glBindTexture(own.name(), state.object));
         }
-        let facts = if target == Target::Buffer || target.is_multisample() {
+        let facts = if !target.is_filtered() {
             // Its filters could make the stand-in incomplete.
             if sampler.is_some() && own != target {
                 self.replace_sampler(unit, 0);

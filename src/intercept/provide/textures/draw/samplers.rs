@@ -1,12 +1,14 @@
 //! The active samplers of each program, by their authors' types.
 
 use crate::Program;
+use crate::intercept::entry::watch::UNIFORMS;
 use crate::intercept::provide::Layer;
 use crate::intercept::provide::textures::target::Target;
 use crate::plan::Sampling;
 use crate::reflection::UniformType;
 use glow::HasContext;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::atomic::Ordering::Relaxed;
@@ -49,7 +51,10 @@ impl Programs {
         if self.changes.replace(changes) != changes {
             known.clear();
         }
-        known.entry(program.raw()).or_insert_with(|| find(cx, program).into()).clone()
+        known
+            .entry(program.raw())
+            .or_insert_with(|| if cx.is_es() { find(cx, program) } else { ask(cx, program) }.into())
+            .clone()
     }
 }
 
@@ -71,4 +76,50 @@ fn find(cx: &Layer, program: &Program) -> Vec<SamplerUse> {
         }
     }
     samplers
+}
+
+/// Those that filter, from a desktop driver, which has their authors' types. glfit may not have read the program.
+fn ask(cx: &Layer, program: &Program) -> Vec<SamplerUse> {
+    use glow::*;
+    let (gl, raw, mut samplers) = (cx.shim.gl(), program.raw(), Vec::new());
+    // SAFETY: the context is current, and the program is linked.
+    let uniforms = unsafe {
+        Vec::from_iter((0..gl.get_active_uniforms(raw)).filter_map(|at| gl.get_active_uniform(raw, at)))
+    };
+    for uniform in uniforms.into_iter().filter(|it| !program.is_own_name(&it.name)) {
+        let target = match uniform.utype {
+            SAMPLER_1D | SAMPLER_1D_SHADOW | INT_SAMPLER_1D | UNSIGNED_INT_SAMPLER_1D => Target::D1,
+            SAMPLER_2D | SAMPLER_2D_SHADOW | INT_SAMPLER_2D | UNSIGNED_INT_SAMPLER_2D => Target::D2,
+            SAMPLER_3D | INT_SAMPLER_3D | UNSIGNED_INT_SAMPLER_3D => Target::D3,
+            SAMPLER_1D_ARRAY
+            | SAMPLER_1D_ARRAY_SHADOW
+            | INT_SAMPLER_1D_ARRAY
+            | UNSIGNED_INT_SAMPLER_1D_ARRAY => Target::D1Array,
+            SAMPLER_2D_ARRAY
+            | SAMPLER_2D_ARRAY_SHADOW
+            | INT_SAMPLER_2D_ARRAY
+            | UNSIGNED_INT_SAMPLER_2D_ARRAY => Target::D2Array,
+            SAMPLER_2D_RECT | SAMPLER_2D_RECT_SHADOW | INT_SAMPLER_2D_RECT | UNSIGNED_INT_SAMPLER_2D_RECT => {
+                Target::Rectangle
+            }
+            SAMPLER_CUBE | SAMPLER_CUBE_SHADOW | INT_SAMPLER_CUBE | UNSIGNED_INT_SAMPLER_CUBE => Target::Cube,
+            _ => continue,
+        };
+        let array = uniform.name.strip_suffix("[0]").or((uniform.size > 1).then_some(&uniform.name));
+        let name = |at| array.map_or_else(|| uniform.name.clone(), |array| format!("{array}[{at}]"));
+        samplers.extend((0..uniform.size).map(|at| SamplerUse {
+            name: name(at),
+            target,
+            is_native: true,
+            bit: 0,
+        }));
+    }
+    samplers
+}
+
+pub fn units_of(cx: &Layer, program: &Program, samplers: &[SamplerUse]) -> SmallVec<[u32; 16]> {
+    // The layer below follows them from here on.
+    UNIFORMS.raise();
+    let mut uniforms = program.uniforms(cx.driver());
+    samplers.iter().map(|it| uniforms.sampler_unit(cx.driver(), &it.name)).collect()
 }

@@ -13,16 +13,16 @@ use crate::intercept::provide::textures::objects::renderbuffers;
 use crate::intercept::provide::textures::objects::texture::{IDENTITY, Image, State, Texture};
 use crate::intercept::provide::textures::read::scene::Scene;
 use crate::intercept::provide::textures::target::Face;
-use crate::intercept::provide::textures::{announce_change, integer};
-use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::intercept::provide::textures::{announce_change, desktop, integer};
+use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 
 provided! {
     (cx, next, forward)
 
-    es [glTexImage2DMultisample] (target, samples, format, width, height, is_fixed)
-        => specify(cx, (2, target), samples, format, [width, height, 1], is_fixed != 0).map(|()| reattach(cx));
-    es [glTexImage3DMultisample] (target, samples, format, width, height, depth, is_fixed)
-        => specify(cx, (3, target), samples, format, [width, height, depth], is_fixed != 0).map(|()| reattach(cx));
+    [glTexImage2DMultisample] (target, samples, format, width, height, is_fixed)
+        => specify(cx, (2, target), samples, format, [width, height, 1], is_fixed != 0, forward).map(|()| if cx.is_es() { reattach(cx) });
+    [glTexImage3DMultisample] (target, samples, format, width, height, depth, is_fixed)
+        => specify(cx, (3, target), samples, format, [width, height, depth], is_fixed != 0, forward).map(|()| if cx.is_es() { reattach(cx) });
 }
 
 fn specify(
@@ -32,7 +32,11 @@ fn specify(
     format: u32,
     size: [i32; 3],
     is_fixed: bool,
+    forward: Forward,
 ) -> Outcome {
+    if !cx.is_es() {
+        return desktop::pass_if(cx, Some(ApiFeature::MultisampleTextures), forward);
+    }
     Failure::VALUE.unless(samples >= 1)?;
     let face = Face::named(target)?;
     let target = face.target;

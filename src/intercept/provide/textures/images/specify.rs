@@ -2,22 +2,22 @@
 
 use super::{Place, Region, check_pairing, set_proxy, sides, with_new_image, with_place};
 use crate::intercept::provide::pixels::{Class, Direction, Layout, Picture, Pointer, Transfer};
-use crate::intercept::provide::textures::announce_change;
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::objects::bindings::bound;
 use crate::intercept::provide::textures::objects::texture::Image;
 use crate::intercept::provide::textures::target::{Face, Target};
+use crate::intercept::provide::textures::{announce_change, desktop};
 use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 
 provided! {
     (cx, next, forward)
 
-    es [glTexImage1D] (target, level, internal, width, border, format, ty, data)
-        => image(cx, (1, target, level), internal, [width, 1, 1], border, (format, ty, Pointer::new(data)));
-    es [glTexImage2D] (target, level, internal, width, height, border, format, ty, data)
-        => image(cx, (2, target, level), internal, [width, height, 1], border, (format, ty, Pointer::new(data)));
-    es [glTexImage3D] (target, level, internal, width, height, depth, border, format, ty, data)
-        => image(cx, (3, target, level), internal, [width, height, depth], border, (format, ty, Pointer::new(data)));
+    [glTexImage1D] (target, level, internal, width, border, format, ty, data)
+        => image(cx, (1, target, level), internal, [width, 1, 1], border, (format, ty, Pointer::new(data)), forward);
+    [glTexImage2D] (target, level, internal, width, height, border, format, ty, data)
+        => image(cx, (2, target, level), internal, [width, height, 1], border, (format, ty, Pointer::new(data)), forward);
+    [glTexImage3D] (target, level, internal, width, height, depth, border, format, ty, data)
+        => image(cx, (3, target, level), internal, [width, height, depth], border, (format, ty, Pointer::new(data)), forward);
 
     es [glTexSubImage1D] (target, level, x, width, format, ty, data)
         => sub_image(cx, (1, target, level), [x, 0, 0], [width, 1, 1], (format, ty, Pointer::new(data)), forward);
@@ -96,7 +96,11 @@ fn image(
     size: [i32; 3],
     border: i32,
     (format, ty, pointer): Pixels,
+    forward: Forward,
 ) -> Outcome {
+    if !cx.is_es() {
+        return desktop::specify(cx, internal as u32, forward);
+    }
     let (face, size) = (face(cx, named)?, sides(size)?);
     Failure::VALUE.unless(border == 0)?;
     let layout = Layout::new(format, ty)?;

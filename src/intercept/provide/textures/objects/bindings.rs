@@ -9,7 +9,7 @@ use crate::caps::Limit;
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::lock;
 use crate::intercept::provide::textures::target::Target;
-use crate::intercept::provide::textures::{announce_change, images};
+use crate::intercept::provide::textures::{announce_change, desktop, images};
 use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::sync::Arc;
@@ -18,13 +18,22 @@ provided! {
     (cx, next, forward)
 
     es [glActiveTexture] (unit,) => activate(cx, unit.wrapping_sub(glow::TEXTURE0), forward);
-    es [glGenTextures] (count, names) => {
+    [glGenTextures] (count, names) => {
         forward();
-        lock(&cx.shared.textures.textures).extend(slice(names, count).iter().map(|name| (*name, None)))
+        match slice(names, count) {
+            names if cx.is_es() => lock(&cx.shared.textures.textures).extend(names.iter().map(|name| (*name, None))),
+            names => desktop::generated(cx, names),
+        }
     };
-    es [glBindTexture] (target, name) => Target::named(target).and_then(|target| bind(cx, target, name, forward));
+    [glBindTexture] (target, name) => match cx.is_es() {
+        true => Target::named(target).and_then(|target| bind(cx, target, name, forward)),
+        false => desktop::bind(cx, target, name, forward),
+    };
     es [glIsTexture] (name,) => u8::from(find(cx, name).is_some());
-    es [glDeleteTextures] (count, names) => Failure::VALUE.unless(count >= 0).map(|()| delete(cx, slice(names, count)));
+    [glDeleteTextures] (count, names), count > 0 => match slice(names, count) {
+        names if cx.is_es() => delete(cx, names),
+        names => desktop::delete(cx, names, forward),
+    };
 }
 
 #[derive(Default)]

@@ -1,28 +1,29 @@
 //! `glTexParameter*`, and the queries of a texture's parameters and of its levels'.
 
 use super::bindings::bound;
-use super::sampling::{Given, Sent, Words};
+use super::sampling::{Answer, Given, Sent, Words};
 use super::texture::{IDENTITY, Image};
+use crate::intercept::provide::textures::desktop::swizzles;
 use crate::intercept::provide::textures::images::buffers;
 use crate::intercept::provide::textures::target::{Face, Target};
 use crate::intercept::provide::textures::{announce_change, draw};
-use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 use Words::*;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 provided! {
     (cx, next, forward)
 
-    es [glTexParameteri] (target, name, value) => set(cx, target, Given::one(name, Ints, value as u32));
-    es [glTexParameterf] (target, name, value) => set(cx, target, Given::one(name, Floats, value.to_bits()));
-    es [glTexParameteriv] (target, name, values) => set(cx, target, Given::many(name, Ints, values));
-    es [glTexParameterfv] (target, name, values) => set(cx, target, Given::many(name, Floats, values));
-    es [glTexParameterIiv] (target, name, values) => set(cx, target, Given::many(name, PureInts, values));
-    es [glTexParameterIuiv] (target, name, values) => set(cx, target, Given::many(name, PureUints, values));
+    [glTexParameteri] (target, name, value) => set(cx, target, Given::one(name, Ints, value as u32), forward);
+    [glTexParameterf] (target, name, value) => set(cx, target, Given::one(name, Floats, value.to_bits()), forward);
+    [glTexParameteriv] (target, name, values) => set(cx, target, Given::many(name, Ints, values), forward);
+    [glTexParameterfv] (target, name, values) => set(cx, target, Given::many(name, Floats, values), forward);
+    [glTexParameterIiv] (target, name, values) => set(cx, target, Given::many(name, PureInts, values), forward);
+    [glTexParameterIuiv] (target, name, values) => set(cx, target, Given::many(name, PureUints, values), forward);
 
-    es [glGetTexParameteriv] (target, name, to) => Words::write(to, get(cx, target, name, Ints));
-    es [glGetTexParameterfv] (target, name, to) => Words::write(to, get(cx, target, name, Floats));
-    es [glGetTexParameterIiv glGetTexParameterIuiv] (target, name, to) => Words::write(to, get(cx, target, name, PureInts));
+    [glGetTexParameteriv] (target, name, to) => get(cx, target, name, Ints).map_or_else(|| Ok(forward()), |it| Words::write(to, it));
+    [glGetTexParameterfv] (target, name, to) => get(cx, target, name, Floats).map_or_else(|| Ok(forward()), |it| Words::write(to, it));
+    [glGetTexParameterIiv glGetTexParameterIuiv] (target, name, to) => get(cx, target, name, PureInts).map_or_else(|| Ok(forward()), |it| Words::write(to, it));
 
     es [glGetTexLevelParameteriv] (target, level, name, to)
         => Words::write(to, get_of_level(cx, target, level, name).map(|it| smallvec![it as u32]));
@@ -36,14 +37,39 @@ fn with_parameters(target: u32) -> Outcome<Target> {
     Target::named(target).and_then(|target| Failure::ENUM.unless(target != Target::Buffer).map(|()| target))
 }
 
-fn swizzle(source: f64) -> Outcome<u32> {
-    let source = source as u32;
-    Failure::ENUM
-        .unless(IDENTITY.contains(&source) || source == glow::ZERO || source == glow::ONE)
-        .map(|()| source)
+pub fn is_swizzle(name: u32) -> bool {
+    (glow::TEXTURE_SWIZZLE_R..=glow::TEXTURE_SWIZZLE_RGBA).contains(&name)
 }
 
-fn set(cx: &Layer, target: u32, given: Given) -> Outcome {
+pub fn set_swizzle(swizzle: &mut [u32; 4], given: &Given) -> Outcome {
+    let source = |number: f64| {
+        let source = number as u32;
+        Failure::ENUM
+            .unless(IDENTITY.contains(&source) || source == glow::ZERO || source == glow::ONE)
+            .map(|()| source)
+    };
+    match swizzle.get_mut((given.name - glow::TEXTURE_SWIZZLE_R) as usize) {
+        Some(one) => *one = source(given.number()?)?,
+        None => {
+            let [red, green, blue, alpha] = given.numbers()?.map(source);
+            *swizzle = [red?, green?, blue?, alpha?];
+        }
+    }
+    Ok(())
+}
+
+pub fn get_swizzle(swizzle: [u32; 4], name: u32, ty: Words) -> Answer {
+    let words = swizzle.map(|it| ty.word(it.into()));
+    words.get((name - glow::TEXTURE_SWIZZLE_R) as usize).map_or(words.into(), |word| smallvec![*word])
+}
+
+fn set(cx: &Layer, target: u32, given: Given, forward: Forward) -> Outcome {
+    if swizzles::holds(cx, given.name) {
+        return swizzles::set(cx, target, &given);
+    } else if !cx.is_es() {
+        forward();
+        return Ok(());
+    }
     let target = with_parameters(target)?;
     let texture = bound(cx, target);
     let state = &mut *texture.state();
@@ -57,15 +83,7 @@ fn set(cx: &Layer, target: u32, given: Given) -> Outcome {
             announce_change(cx);
             if has_levels { Sent::Int(level as u32) } else { Sent::Nothing }
         }
-        glow::TEXTURE_SWIZZLE_R..=glow::TEXTURE_SWIZZLE_A => {
-            state.swizzle[(given.name - glow::TEXTURE_SWIZZLE_R) as usize] = swizzle(given.number()?)?;
-            Sent::Nothing
-        }
-        glow::TEXTURE_SWIZZLE_RGBA => {
-            let [red, green, blue, alpha] = given.numbers()?.map(swizzle);
-            state.swizzle = [red?, green?, blue?, alpha?];
-            Sent::Nothing
-        }
+        name if is_swizzle(name) => set_swizzle(&mut state.swizzle, &given).map(|()| Sent::Nothing)?,
         _ if target.is_multisample() => return Err(Failure::ENUM),
         _ => state.sampling.set(cx, Some(target), &given)?,
     };
@@ -82,7 +100,15 @@ fn set(cx: &Layer, target: u32, given: Given) -> Outcome {
     Ok(())
 }
 
-fn get(cx: &Layer, target: u32, name: u32, ty: Words) -> Outcome<SmallVec<[u32; 4]>> {
+/// `glGetTexParameter*`, unless the driver answers.
+fn get(cx: &Layer, target: u32, name: u32, ty: Words) -> Option<Outcome<Answer>> {
+    match cx.is_es() {
+        true => Some(get_recorded(cx, target, name, ty)),
+        false => swizzles::holds(cx, name).then(|| swizzles::get(cx, target, name, ty)),
+    }
+}
+
+fn get_recorded(cx: &Layer, target: u32, name: u32, ty: Words) -> Outcome<Answer> {
     let texture = bound(cx, with_parameters(target)?);
     let state = texture.state();
     let number: f64 = match name {
@@ -90,10 +116,7 @@ fn get(cx: &Layer, target: u32, name: u32, ty: Words) -> Outcome<SmallVec<[u32; 
         glow::TEXTURE_MAX_LEVEL => state.max_level.into(),
         glow::TEXTURE_IMMUTABLE_FORMAT => state.immutable_levels.is_some().into(),
         glow::TEXTURE_IMMUTABLE_LEVELS => state.immutable_levels.unwrap_or(0).into(),
-        glow::TEXTURE_SWIZZLE_R..=glow::TEXTURE_SWIZZLE_A => {
-            state.swizzle[(name - glow::TEXTURE_SWIZZLE_R) as usize].into()
-        }
-        glow::TEXTURE_SWIZZLE_RGBA => return Ok(state.swizzle.map(|it| ty.word(it.into())).into()),
+        _ if is_swizzle(name) => return Ok(get_swizzle(state.swizzle, name, ty)),
         _ => return state.sampling.get(cx, name, ty),
     };
     Ok(smallvec![ty.word(number)])

@@ -7,15 +7,15 @@ use crate::intercept::entry::lock;
 use crate::intercept::provide::pixels::Class;
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::read::scene::Scene;
-use crate::intercept::provide::textures::{announce_change, images, integer};
-use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::intercept::provide::textures::{announce_change, desktop, images, integer};
+use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 
 provided! {
     (cx, next, forward)
 
-    es [glRenderbufferStorage] (target, format, width, height) => store(cx, target, 0, format, [width, height, 1]);
-    es [glRenderbufferStorageMultisample] (target, samples, format, width, height)
-        => store(cx, target, samples, format, [width, height, 1]);
+    [glRenderbufferStorage] (target, format, width, height) => store(cx, target, 0, format, [width, height, 1], forward);
+    [glRenderbufferStorageMultisample] (target, samples, format, width, height)
+        => store(cx, target, samples, format, [width, height, 1], forward);
     es [glGetRenderbufferParameteriv] (target, name, to) => answer(to, get(cx, target, name), forward);
     es [glDeleteRenderbuffers] (count, names) => {
         slice(names, count).iter().for_each(|name| _ = lock(&cx.shared.textures.renderbuffers).remove(name));
@@ -51,7 +51,10 @@ pub fn check_samples(cx: &Layer, format: &Format, samples: i32) -> Outcome {
     Failure::OPERATION.unless(format.class() != Class::Integer || samples <= most_integer_samples(cx))
 }
 
-fn store(cx: &Layer, target: u32, samples: i32, format: u32, size: [i32; 3]) -> Outcome {
+fn store(cx: &Layer, target: u32, samples: i32, format: u32, size: [i32; 3], forward: Forward) -> Outcome {
+    if !cx.is_es() {
+        return desktop::specify(cx, format, forward);
+    }
     Failure::ENUM.unless(target == glow::RENDERBUFFER)?;
     let name = bound(cx);
     Failure::OPERATION.unless(name != 0)?;

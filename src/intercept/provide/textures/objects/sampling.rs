@@ -12,6 +12,9 @@ const SKIP_DECODE: u32 = 0x8A4A;
 
 pub const WRAPS: [u32; 3] = [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T, glow::TEXTURE_WRAP_R];
 
+/// The words that a query gives.
+pub type Answer = SmallVec<[u32; 4]>;
+
 /// The type of a call's values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Words {
@@ -40,7 +43,7 @@ impl Words {
     /// # Safety
     ///
     /// `to` must be null, or have room for it.
-    pub unsafe fn write<T>(to: *mut T, answer: Outcome<SmallVec<[u32; 4]>>) -> Outcome {
+    pub unsafe fn write<T>(to: *mut T, answer: Outcome<Answer>) -> Outcome {
         // SAFETY: the caller's promise.
         answer.map(|words| {
             unsafe { slice_mut(to.cast(), words.len()) }
@@ -107,6 +110,7 @@ pub struct Sampling {
     pub compare_func: u32,
     /// The bits of four floats, or of four integers.
     pub border: [u32; 4],
+    pub has_integer_border: bool,
     pub anisotropy: f32,
     pub srgb_decode: u32,
 }
@@ -123,13 +127,14 @@ impl Default for Sampling {
             compare_mode: glow::NONE,
             compare_func: glow::LEQUAL,
             border: [0; 4],
+            has_integer_border: false,
             anisotropy: 1.0,
             srgb_decode: DECODE,
         }
     }
 }
 
-fn has_parameter(cx: &Layer, name: u32) -> bool {
+pub fn has_parameter(cx: &Layer, name: u32) -> bool {
     match name {
         glow::TEXTURE_MAX_ANISOTROPY => cx.driver().lists("GL_EXT_texture_filter_anisotropic"),
         SRGB_DECODE => cx.driver().lists("GL_EXT_texture_sRGB_decode"),
@@ -205,6 +210,7 @@ impl Sampling {
             TEXTURE_MAX_ANISOTROPY => take(&mut self.anisotropy),
             TEXTURE_BORDER_COLOR => {
                 let numbers = given.numbers::<4>()?;
+                self.has_integer_border = matches!(given.ty, Words::PureInts | Words::PureUints);
                 self.border = match given.ty {
                     Words::Ints => numbers.map(|it| ((it / f64::from(i32::MAX)).max(-1.0) as f32).to_bits()),
                     _ => std::array::from_fn(|at| given.words[at]),
@@ -219,10 +225,10 @@ impl Sampling {
         }
     }
 
-    pub fn get(&self, cx: &Layer, name: u32, ty: Words) -> Outcome<SmallVec<[u32; 4]>> {
+    /// The value of a parameter that has one.
+    pub fn number(&self, name: u32) -> Option<f64> {
         use glow::*;
-        Failure::ENUM.unless(has_parameter(cx, name))?;
-        let number: f64 = match name {
+        Some(match name {
             TEXTURE_WRAP_S => self.wraps[0].into(),
             TEXTURE_WRAP_T => self.wraps[1].into(),
             TEXTURE_WRAP_R => self.wraps[2].into(),
@@ -235,13 +241,20 @@ impl Sampling {
             TEXTURE_MAX_LOD => self.max_lod.into(),
             TEXTURE_LOD_BIAS => self.lod_bias.into(),
             TEXTURE_MAX_ANISOTROPY => self.anisotropy.into(),
-            TEXTURE_BORDER_COLOR if ty == Words::Ints => {
-                let scale = |bits| ty.word(f64::from(f32::from_bits(bits)) * f64::from(i32::MAX));
-                return Ok(self.border.map(scale).into());
-            }
-            TEXTURE_BORDER_COLOR => return Ok(self.border.into()),
-            _ => return Err(Failure::ENUM),
-        };
-        Ok(smallvec![ty.word(number)])
+            _ => return None,
+        })
+    }
+
+    pub fn get(&self, cx: &Layer, name: u32, ty: Words) -> Outcome<Answer> {
+        let scale = |bits| ty.word(f64::from(f32::from_bits(bits)) * f64::from(i32::MAX));
+        match name {
+            glow::TEXTURE_BORDER_COLOR if ty == Words::Ints => Ok(self.border.map(scale).into()),
+            glow::TEXTURE_BORDER_COLOR => Ok(self.border.into()),
+            _ => self
+                .number(name)
+                .filter(|_| has_parameter(cx, name))
+                .map(|it| smallvec![ty.word(it)])
+                .ok_or(Failure::ENUM),
+        }
     }
 }
