@@ -129,6 +129,8 @@ extensions! {
     ArbShaderGroupVote "GL_ARB_shader_group_vote" 130, NEVER, Own;
     ArbShaderImageLoadStore "GL_ARB_shader_image_load_store" 130, NEVER, Own;
     ArbShaderImageSize "GL_ARB_shader_image_size" 130, NEVER, Own;
+    // It adds nothing to the language, and asks no more of `highp` than GLSL ES 3.00 does (section 4.5.1).
+    ArbShaderPrecision "GL_ARB_shader_precision" 400, NEVER, Own;
     ArbShaderStencilExport "GL_ARB_shader_stencil_export" 110, NEVER, Own;
     ArbShaderStorageBufferObject "GL_ARB_shader_storage_buffer_object" 140, NEVER, Own;
     ArbShaderTextureImageSamples "GL_ARB_shader_texture_image_samples" 150, NEVER, Own;

@@ -8,6 +8,7 @@ mod allocations;
 mod contexts;
 mod costs;
 mod draws;
+mod geometry;
 mod kept;
 #[path = "../support/leaks.rs"]
 mod leaks;

@@ -46,7 +46,9 @@ impl Qualifier {
             Keyword::Restrict => Self::Flag(Flags::RESTRICT),
             Keyword::ReadOnly => Self::Flag(Flags::READONLY),
             Keyword::WriteOnly => Self::Flag(Flags::WRITEONLY),
-            Keyword::Varying if stage == Stage::Vertex => Self::Storage(Storage::Out),
+            Keyword::Varying if matches!(stage, Stage::Vertex | Stage::Geometry) => {
+                Self::Storage(Storage::Out)
+            }
             Keyword::In | Keyword::Attribute | Keyword::Varying => Self::Storage(Storage::In),
             Keyword::Out => Self::Storage(Storage::Out),
             Keyword::InOut => Self::Storage(Storage::InOut),
@@ -148,7 +150,9 @@ impl Parser<'_, '_> {
 
     fn check_legacy_storage(&mut self, keyword: Keyword, written: &Written) {
         let stage = self.b.stage;
-        if !(stage == Stage::Vertex || (stage == Stage::Fragment && keyword == Keyword::Varying)) {
+        if (stage, keyword) == (Stage::Geometry, Keyword::Varying) {
+            self.sloppy(written.span, "a geometry shader has no `varying`; this is taken for an output");
+        } else if !(stage == Stage::Vertex || (stage == Stage::Fragment && keyword == Keyword::Varying)) {
             self.error(written.span, format!("a {stage} shader has no `{}`", keyword.text()));
         } else if self.dialect.profile != Profile::Compatibility && self.dialect.at_least(420, 300) {
             let message = format!("{} doesn't have `{}`", self.dialect.version, keyword.text());

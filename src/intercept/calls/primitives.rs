@@ -13,8 +13,8 @@ use crate::intercept::entry::arguments::{answer, slice};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, STATE};
 use crate::intercept::program::in_use;
-use crate::runtime::gl::value_types;
 use crate::runtime::store::key::{DirtyGroup, StateKey};
+use std::num::NonZeroU32;
 
 handlers! {
     (cx, next, forward)
@@ -151,42 +151,31 @@ pub(super) fn counting<R>(cx: &Context, in_use: &InUse, draw: impl FnOnce() -> R
 /// `glBeginTransformFeedback`. `begin` makes that call of the driver.
 fn begin_feedback(cx: &Context, mode: u32, begin: &dyn Fn(u32)) {
     cx.cache().forget(DirtyGroup::Queries);
-    let is_active = || raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0;
+    // A driver that can't pause feedback can't be asked about it.
+    let is_active = |otherwise| match cx.driver().can_pause_feedback() {
+        true => raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0,
+        false => otherwise,
+    };
     let is_own = cx.supplies_geometry()
-        && cx.driver().can_pause_feedback()
         && matches!(mode, glow::POINTS | glow::LINES | glow::TRIANGLES)
         && (lacks_rules(cx) || has_replay(&in_use::in_use(cx)))
-        && !is_active();
+        && !is_active(cx.store().has_begun_feedback.get());
     if !is_own {
         return begin(mode);
     }
     begin(cx.driver().feedback_mode(mode));
-    if is_active() {
+    if is_active(true) {
         cx.hold_state();
         DRAWS.raise();
-        cx.driver().note_feedback(Some((mode, room(in_use::in_use(cx).programs[0].0.name))));
+        let program = NonZeroU32::new(in_use::in_use(cx).programs[0].0.name).map(glow::NativeProgram);
+        let strides = program.map(|it| cx.driver().feedback_strides(it)).unwrap_or_default();
+        cx.driver().note_feedback(Some((mode, room(strides))));
     }
 }
 
-/// The vertices of `program` that the bound feedback buffers have room for.
-fn room(program: u32) -> u64 {
+/// The vertices that the bound feedback buffers have room for, of so many bytes in each.
+fn room(strides: Vec<u64>) -> u64 {
     const TARGET: u32 = glow::TRANSFORM_FEEDBACK_BUFFER;
-    let of_program = |name| raw::program_parameter(program, name);
-    let is_separate = of_program(glow::TRANSFORM_FEEDBACK_BUFFER_MODE) == glow::SEPARATE_ATTRIBS;
-    let mut strides = vec![0];
-    for index in 0..of_program(glow::TRANSFORM_FEEDBACK_VARYINGS) {
-        let (mut size, mut ty) = (0, 0);
-        let name = raw::string(16, |room, len, name| {
-            raw::glGetTransformFeedbackVarying(program, index, room, len, &mut size, &mut ty, name)
-        });
-        if name == "gl_NextBuffer" || is_separate && index > 0 {
-            strides.push(0);
-        }
-        // Skipped components have no type.
-        let bytes =
-            value_types::of(ty).map_or(4, |it| u32::from(it.columns * it.rows) * it.scalar.bits() / 8);
-        *strides.last_mut().expect("there is one from the start") += u64::from(bytes) * size as u64;
-    }
     let generic = raw::integer(glow::TRANSFORM_FEEDBACK_BUFFER_BINDING);
     let vertices = |(index, stride): (u32, u64)| {
         let get = |name| u64::from(raw::value(|value| raw::glGetIntegeri_v(name, index, value)) as u32);

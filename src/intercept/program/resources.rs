@@ -63,8 +63,10 @@ fn number_of(ty: ValueType) -> Option<u32> {
 /// One list of `program`.
 pub fn list(program: &Program, list: u32) -> Vec<Resource> {
     let (reflection, authors) = (program.reflection(), program.reflection().author_names());
-    let visible =
-        (0..).zip(driver_names(program.raw().0.get(), list)).filter(|(_, name)| !program.is_own_name(name));
+    // Drivers differ on whether they list `gl_VertexID`, which a stand-in for a later stage always reads.
+    let is_own =
+        |name: &str| program.is_own_name(name) || name == "gl_VertexID" && program.plan().replay.is_some();
+    let visible = (0..).zip(driver_names(program.raw().0.get(), list)).filter(|(_, name)| !is_own(name));
     let mut resources = Vec::from_iter(visible.map(|(index, name)| Resource {
         name: authors(&name),
         index: Some(index),

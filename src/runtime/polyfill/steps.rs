@@ -108,6 +108,7 @@ impl Workspace {
     pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
         self.revalidate(job, targets);
         textures::check_capture(job, &mut self.variants)?;
+        let _view = targets.show_view(job.driver, job.state);
         if !geometry::is_needed(job) {
             return self.rasterise(job, targets, Pass::Whole, &mut |_, rest| rest());
         }
@@ -137,7 +138,6 @@ impl Workspace {
     /// Makes the job's draw, as a `pass` of the app's.
     pub(super) fn rasterise(&mut self, job: Job, targets: &Targets, pass: Pass, around: Around) -> Outcome {
         let Self { variants, blocks, pieces, .. } = self;
-        let _view = targets.show_view(job.driver, job.state);
         let blending = Blending::choose(job)?;
         let choice = choose_variants::choose(job, blending.as_ref(), pass)?;
         if choice.iter().all(Option::is_none) {

@@ -17,8 +17,13 @@ pub struct PrimitiveCounts {
 pub(crate) struct Capture {
     /// As the app gave it.
     pub mode: u32,
-    /// The vertices that its buffers still have room for.
+    /// The vertices that its buffers have room for.
     pub room: u64,
+    /// Those that have been given some of it.
+    pub taken: u64,
+    /// Those that have been written, where the driver can't pause and so doesn't remember.
+    #[cfg_attr(webgl, expect(dead_code))]
+    pub filled: u64,
 }
 
 #[derive(Default)]

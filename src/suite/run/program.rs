@@ -87,7 +87,11 @@ impl Runner<'_> {
         if !self.is_webgpu() && !has(Stage::Compute) && !is_whole {
             let fixed = dialect.is_none_or(|dialect| !dialect.es && dialect.number < 140);
             let vertex = Source::vertex(if fixed { FIXED_VERTEX } else { PASSTHROUGH });
-            let fragment = Source::fragment(if fixed { FIXED_FRAGMENT } else { NO_FRAGMENT });
+            let fragment =
+                match sources.iter().filter_map(version_line).find(|it| it.contains("compatibility")) {
+                    Some(version) => Source::fragment(format!("#version{version}\n{FIXED_FRAGMENT}")),
+                    None => Source::fragment(if fixed { FIXED_FRAGMENT } else { NO_FRAGMENT }),
+                };
             // Tests of the linker leave the vertex shader out before later stages on purpose.
             let needs_vertex = !has(Stage::Vertex)
                 && sources.iter().all(|s| matches!(s.code, Code::Glsl(Stage::Fragment, _)));
@@ -215,11 +219,15 @@ fn stop_for(diagnostics: &Diagnostics) -> Stop {
     }
 }
 
-/// The version in a shader's `#version` line, for the shaders that the runner adds to it.
-fn declared_version(source: &Source) -> Option<GlslVersion> {
+/// What follows a shader's `#version`.
+fn version_line<'s>(source: &'s Source) -> Option<&'s str> {
     let Code::Glsl(_, text) = &source.code else { return None };
-    let line = text.lines().find_map(|line| line.trim_start().strip_prefix("#version"))?;
-    let number = line.split_whitespace().next()?.parse().ok()?;
+    text.lines().find_map(|line| line.trim_start().strip_prefix("#version"))
+}
+
+/// The version in that line, for the shaders that the runner adds to it.
+fn declared_version(source: &Source) -> Option<GlslVersion> {
+    let number = version_line(source)?.split_whitespace().next()?.parse().ok()?;
     [GlslVersion::desktop(number), GlslVersion::es(number)].into_iter().find(|version| version.exists())
 }
 

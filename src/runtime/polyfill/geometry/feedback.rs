@@ -3,6 +3,8 @@
 //! OpenGL ES 3.0 captures only from unindexed draws of the very mode that feedback was begun with, and refuses one that
 //! would overflow (section 2.15.2). So where glfit sees feedback begin, the driver is told to capture points, and each
 //! primitive's vertices are drawn as such, for as long as there is room.
+//!
+//! OpenGL 3.0 can't pause feedback. There it is ended instead, and begun again further on in its buffers.
 
 use super::Outcome;
 use super::assembly::{Assembly, Vertices};
@@ -12,6 +14,8 @@ use crate::plan::Helper;
 use crate::runtime::draw::job::Job;
 use crate::runtime::draw::streams::Moved;
 use crate::runtime::gl::restore::Restore;
+#[cfg(not(webgl))]
+use crate::runtime::gl::value_types;
 use crate::runtime::store::Capture;
 use crate::runtime::{DrawError, Driver};
 use glow::HasContext;
@@ -32,11 +36,34 @@ impl Driver {
         if self.is_desktop() { mode } else { glow::POINTS }
     }
 
+    /// The bytes that `program` writes to each feedback buffer for a vertex.
+    #[cfg(not(webgl))]
+    pub(crate) fn feedback_strides(&self, program: glow::Program) -> Vec<u64> {
+        // SAFETY: a driver's context is current, and has transform feedback.
+        let of_program = |name| unsafe { self.gl.get_program_parameter_i32(program, name) } as u32;
+        let is_separate = of_program(glow::TRANSFORM_FEEDBACK_BUFFER_MODE) == glow::SEPARATE_ATTRIBS;
+        let mut strides = vec![0];
+        for index in 0..of_program(glow::TRANSFORM_FEEDBACK_VARYINGS) {
+            // SAFETY: as above.
+            let Some(it) = (unsafe { self.gl.get_transform_feedback_varying(program, index) }) else {
+                continue;
+            };
+            if it.name == "gl_NextBuffer" || is_separate && index > 0 {
+                strides.push(0);
+            }
+            // Skipped components have no type.
+            let bytes = value_types::of(it.tftype)
+                .map_or(4, |ty| u32::from(ty.columns * ty.rows) * ty.scalar.bits() / 8);
+            *strides.last_mut().expect("there is one from the start") += u64::from(bytes) * it.size as u64;
+        }
+        strides
+    }
+
     /// Follows the start of feedback, of primitives of `mode` to buffers with `room` for so many vertices; or its end.
     pub(crate) fn note_feedback(&self, begun: Option<(u32, u64)>) {
         let (object, mut captures) = (self.feedback_object(), self.store.primitives.captures.borrow_mut());
         match begun {
-            Some((mode, room)) => _ = captures.insert(object, Capture { mode, room }),
+            Some((mode, room)) => _ = captures.insert(object, Capture { mode, room, taken: 0, filled: 0 }),
             None => _ = captures.remove(&object),
         }
         self.store.primitives.has_captures.set(!captures.is_empty());
@@ -59,7 +86,7 @@ pub(super) struct Feedback<'a> {
 impl<'a> Feedback<'a> {
     /// The feedback that captures the job's primitives, which have `size` vertices.
     pub fn of(job: Job<'a>, size: u32) -> Result<Option<Self>, DrawError> {
-        if !job.captures() {
+        if !job.captures() || !job.is_feedback_running() {
             return Ok(None);
         }
         let (driver, object, mode) = (job.driver, job.driver.feedback_object(), list_mode(size));
@@ -83,36 +110,106 @@ impl<'a> Feedback<'a> {
     pub fn take_room(self, primitives: u64) -> u64 {
         let (state, size) = (&self.driver.store.primitives, u64::from(self.size));
         let written = state.captures.borrow_mut().get_mut(&self.object).map_or(primitives, |capture| {
-            let written = primitives.min(capture.room / size);
-            capture.room -= written * size;
+            let written = primitives.min((capture.room - capture.taken) / size);
+            capture.taken += written * size;
             written
         });
         state.count(|counts| counts.written += written);
         written
     }
 
-    /// Pauses it until the result is dropped. The app's program must then be in use again.
-    pub fn pause(self) -> Result<impl Sized + use<'a>, DrawError> {
-        if !self.driver.can_pause_feedback() {
-            let cause = "the program has outputs for transform feedback, and this context can't pause that";
-            return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
-        }
-        let gl = &*self.driver.gl;
-        // SAFETY: a driver's context is current, and it has the calls.
+    fn set_running(self, is_running: bool) {
+        let Self { driver, mode, .. } = self;
+        // SAFETY: a driver's context is current, and it has the calls as checked.
         unsafe {
-            gl.pause_transform_feedback();
-            Ok(Restore(move || gl.resume_transform_feedback()))
+            match (driver.can_pause_feedback(), is_running) {
+                (true, true) => return driver.gl.resume_transform_feedback(),
+                (true, false) => return driver.gl.pause_transform_feedback(),
+                (false, true) => driver.gl.begin_transform_feedback(mode),
+                (false, false) => driver.gl.end_transform_feedback(),
+            }
         }
+        driver.store.has_begun_feedback.set(is_running);
     }
 
-    /// Runs `draw` with the paused feedback running and the rasteriser off.
-    pub fn resumed(self, job: Job, draw: impl FnOnce()) {
+    /// Pauses it until the result is dropped. The app's program must then be in use again.
+    pub fn pause(self) -> Result<impl Sized + use<'a>, DrawError> {
+        if !self.driver.can_pause_feedback() && !self.driver.store.primitives.has_captures.get() {
+            let cause = "transform feedback is active, and this context can't pause it";
+            return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
+        }
+        self.set_running(false);
+        Ok(Restore(move || self.set_running(true)))
+    }
+
+    /// Runs `draw` with the paused feedback running and the rasteriser off. It fills the room that has been taken.
+    pub fn resumed(self, job: Job, draw: impl FnOnce() -> Outcome) -> Outcome {
+        #[cfg(not(webgl))]
+        let mut _bindings = Vec::new();
+        #[cfg(not(webgl))]
+        if !self.driver.can_pause_feedback() {
+            let mut captures = self.driver.store.primitives.captures.borrow_mut();
+            let Some(capture) = captures.get_mut(&None).filter(|it| it.filled < it.taken) else {
+                return Ok(());
+            };
+            let vertices = std::mem::replace(&mut capture.filled, capture.taken)..capture.taken;
+            for (index, stride) in (0..).zip(self.driver.feedback_strides(job.vertex_program().raw)) {
+                let apps = Binding::keep(self.driver, index);
+                apps.narrow(vertices.start * stride..vertices.end * stride);
+                _bindings.push(apps);
+            }
+            // Each puts back the generic binding that it found.
+            _bindings.reverse();
+        }
         let _discard = job.enable(glow::RASTERIZER_DISCARD);
-        // SAFETY: a job's context is current, and feedback has been paused.
+        self.set_running(true);
+        let _paused = Restore(|| self.set_running(false));
+        draw()
+    }
+}
+
+/// One of the app's feedback buffers, which is bound again on drop. It serves where there are no feedback objects.
+#[cfg(not(webgl))]
+pub(super) struct Binding<'a> {
+    gl: &'a glow::Context,
+    index: u32,
+    buffer: Option<glow::Buffer>,
+    generic: Option<glow::Buffer>,
+    start: i32,
+    size: i32,
+}
+
+#[cfg(not(webgl))]
+impl<'a> Binding<'a> {
+    pub fn keep(driver: &'a Driver, index: u32) -> Self {
+        use glow::{TRANSFORM_FEEDBACK_BUFFER_BINDING as NAME, TRANSFORM_FEEDBACK_BUFFER_SIZE as SIZE};
+        // SAFETY: a driver's context is current, and has transform feedback.
+        let [name, start, size] = [NAME, glow::TRANSFORM_FEEDBACK_BUFFER_START, SIZE]
+            .map(|name| unsafe { driver.gl.get_parameter_indexed_i32(name, index) });
+        let buffer = std::num::NonZeroU32::new(name as u32).map(glow::NativeBuffer);
+        Self { gl: &driver.gl, index, buffer, generic: driver.bound(NAME), start, size }
+    }
+
+    /// Binds only these `bytes` of the app's range.
+    fn narrow(&self, bytes: Range<u64>) {
+        let (start, size) = (self.start + bytes.start as i32, (bytes.end - bytes.start) as i32);
+        // SAFETY: the context is current, and GL checks the range.
         unsafe {
-            job.gl().resume_transform_feedback();
-            draw();
-            job.gl().pause_transform_feedback();
+            self.gl.bind_buffer_range(glow::TRANSFORM_FEEDBACK_BUFFER, self.index, self.buffer, start, size)
+        }
+    }
+}
+
+#[cfg(not(webgl))]
+impl Drop for Binding<'_> {
+    fn drop(&mut self) {
+        // SAFETY: the context is current, and feedback isn't active.
+        unsafe {
+            match self.size {
+                0 => self.gl.bind_buffer_base(glow::TRANSFORM_FEEDBACK_BUFFER, self.index, self.buffer),
+                size => self.narrow(0..size as u64),
+            }
+            self.gl.bind_buffer(glow::TRANSFORM_FEEDBACK_BUFFER, self.generic);
         }
     }
 }

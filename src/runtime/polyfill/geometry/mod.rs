@@ -149,9 +149,12 @@ fn count_and_feed_back(
             })
         })?;
     }
-    if feedback.is_some() && !is_by_points && job.vertex_program().plan().replay.is_some() {
-        let _discard = job.enable(glow::RASTERIZER_DISCARD);
-        passes.run(job, Pass::Whole, &mut |job| submit::submit(job, whole, 1, false, None))?;
+    if let Some(feedback) = feedback.filter(|_| !is_by_points && job.vertex_program().plan().replay.is_some())
+    {
+        let _paused = feedback.pause()?;
+        passes.run(job, Pass::Whole, &mut |job| {
+            feedback.resumed(job, || submit::submit(job, whole, 1, false, None))
+        })?;
     }
     Ok(())
 }

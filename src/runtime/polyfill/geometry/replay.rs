@@ -196,8 +196,10 @@ impl Replayer<'_, '_> {
         self.passes.run(job, Pass::Whole, &mut |job| {
             let _sheet = sheet.bind(job)?;
             batch.tell(job);
-            feedback.resumed(job, || draw_arrays(job, feedback.mode, corners.len() as u32));
-            Ok(())
+            feedback.resumed(job, || {
+                draw_arrays(job, feedback.mode, corners.len() as u32);
+                Ok(())
+            })
         })
     }
 

@@ -92,7 +92,7 @@ impl CaptureBuffer {
                 })
             });
             #[cfg(not(webgl))]
-            let _binding = object.is_none().then(|| keep_first_binding(gl));
+            let _binding = object.is_none().then(|| super::feedback::Binding::keep(driver, 0));
             gl.bind_buffer_range(CAPTURE, 0, self.buffer, bytes.start as i32, bytes.len() as i32);
             let _discard = job.enable(glow::RASTERIZER_DISCARD);
             gl.begin_transform_feedback(glow::POINTS);
@@ -100,29 +100,6 @@ impl CaptureBuffer {
             gl.end_transform_feedback();
         }
         Ok(())
-    }
-}
-
-/// Puts the app's first feedback buffer back when dropped, where glfit can't have a feedback object of its own.
-///
-/// # Safety
-///
-/// The context must be current, and have transform feedback.
-#[cfg(not(webgl))]
-unsafe fn keep_first_binding(gl: &glow::Context) -> impl Sized {
-    use glow::{
-        TRANSFORM_FEEDBACK_BUFFER_BINDING, TRANSFORM_FEEDBACK_BUFFER_SIZE, TRANSFORM_FEEDBACK_BUFFER_START,
-    };
-    let names =
-        [TRANSFORM_FEEDBACK_BUFFER_BINDING, TRANSFORM_FEEDBACK_BUFFER_START, TRANSFORM_FEEDBACK_BUFFER_SIZE];
-    // SAFETY: the caller's promise.
-    unsafe {
-        let [name, start, size] = names.map(|name| gl.get_parameter_indexed_i32(name, 0));
-        let buffer = std::num::NonZeroU32::new(name as u32).map(glow::NativeBuffer);
-        Restore(move || match size {
-            0 => gl.bind_buffer_base(CAPTURE, 0, buffer),
-            _ => gl.bind_buffer_range(CAPTURE, 0, buffer, start, size),
-        })
     }
 }
 
