@@ -10,6 +10,7 @@ mod rows {
     #[cfg(feature = "angle")]
     pub mod angle;
     pub mod draw;
+    pub mod geometry;
     pub mod link;
     pub mod runner;
     pub mod scale;
@@ -18,7 +19,7 @@ mod rows {
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use rows::{draw, link, runner, scale, translate};
+use rows::{draw, geometry, link, runner, scale, translate};
 
 /// Measures glfit beside its peers, and prints a Markdown table
 #[derive(Parser)]
@@ -67,6 +68,8 @@ enum Rows {
     DualSourceLink,
     /// Dual-source blending and fetch, exact
     Exact,
+    /// A polyfilled geometry shader
+    Geometry,
     /// `glfit test` on piglit's tests
     Runner,
 }
@@ -89,6 +92,7 @@ impl Rows {
             Self::DualSource => draw::dual_source(),
             Self::DualSourceLink => draw::dual_source_link(),
             Self::Exact => draw::exact(),
+            Self::Geometry => geometry::points_to_quads(),
             Self::Runner => runner::piglit(),
         }
     }

@@ -24,6 +24,7 @@ mod costs;
 mod differential;
 mod disjoint;
 mod examples;
+mod geometry;
 #[path = "../support/leaks.rs"]
 mod leaks;
 mod lifetimes;

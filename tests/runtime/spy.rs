@@ -1,4 +1,4 @@
-//! A shim whose calls about linking are noted, on a driver that can be made to misbehave.
+//! A shim whose calls about linking and buffers are noted, on a driver that can be made to misbehave.
 
 use crate::rig::Rig;
 use glfit::Shim;
@@ -12,6 +12,8 @@ pub enum Call {
     Link,
     AskCompletion,
     AskLinkStatus,
+    /// One that waits for the GPU.
+    Wait,
 }
 
 #[derive(Default)]
@@ -21,6 +23,7 @@ pub struct Spy {
     /// What stands for the driver's `GL_VERSION`.
     pub version: Option<&'static CStr>,
     pub refuses_binaries: bool,
+    pub largest_buffer: isize,
     /// The programs for which `GL_COMPLETION_STATUS_KHR` is false.
     pub is_busy_with: Option<fn(u32) -> bool>,
 }
@@ -79,6 +82,29 @@ extern "system" fn load_binary(program: u32, format: u32, bytes: *const u8, len:
     )
 }
 
+extern "system" fn buffer_data(target: u32, size: isize, bytes: *const u8, usage: u32) {
+    with(|spy| spy.largest_buffer = spy.largest_buffer.max(size));
+    real::<extern "system" fn(u32, isize, *const u8, u32)>(c"glBufferData", None)(target, size, bytes, usage)
+}
+
+extern "system" fn map_buffer(target: u32, start: isize, len: isize, access: u32) -> *mut u8 {
+    real::<extern "system" fn(u32, isize, isize, u32) -> *mut u8>(c"glMapBufferRange", Some(Call::Wait))(
+        target, start, len, access,
+    )
+}
+
+extern "system" fn read_buffer(target: u32, start: isize, len: isize, bytes: *mut u8) {
+    real::<extern "system" fn(u32, isize, isize, *mut u8)>(c"glGetBufferSubData", Some(Call::Wait))(
+        target, start, len, bytes,
+    )
+}
+
+extern "system" fn read_query(query: u32, name: u32, value: *mut u32) {
+    real::<extern "system" fn(u32, u32, *mut u32)>(c"glGetQueryObjectuiv", Some(Call::Wait))(
+        query, name, value,
+    )
+}
+
 pub fn loader(rig: &Rig) -> impl Fn(&CStr) -> *const c_void {
     |name: &CStr| {
         let address = rig.loader()(name);
@@ -89,6 +115,10 @@ pub fn loader(rig: &Rig) -> impl Fn(&CStr) -> *const c_void {
             b"glGetProgramiv" => get_program as *const c_void,
             b"glGetString" => get_string as *const c_void,
             b"glProgramBinary" => load_binary as *const c_void,
+            b"glBufferData" => buffer_data as *const c_void,
+            b"glMapBufferRange" => map_buffer as *const c_void,
+            b"glGetBufferSubData" => read_buffer as *const c_void,
+            b"glGetQueryObjectuiv" => read_query as *const c_void,
             _ => address,
         }
     }

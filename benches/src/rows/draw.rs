@@ -30,13 +30,13 @@ const FETCH: &str = "#version 330
     void main() { colour = mix(colour.yzxw, tint, 0.5); }";
 
 /// Marks a measure that was made on a software rasteriser, which says little about a GPU.
-fn marked(scene: &Scene, measure: &str) -> String {
+pub fn marked(scene: &Scene, measure: &str) -> String {
     let is_software = scene.shim.caps().driver().and_then(|driver| driver.gpu()) == Some(GpuVendor::Software);
     format!("{measure}{}", if is_software { " †" } else { "" })
 }
 
 /// Blending in two passes rounds twice for each of a pixel's layers.
-fn compare([ours, theirs]: [Vec<u8>; 2]) -> Result<()> {
+pub fn compare([ours, theirs]: [Vec<u8>; 2]) -> Result<()> {
     ensure!(theirs.iter().any(|level| *level > 0), "nothing was drawn");
     ensure!(ours.iter().zip(&theirs).all(|(a, b)| a.abs_diff(*b) <= 3), "the two sides' pictures differ");
     Ok(())

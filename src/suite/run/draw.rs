@@ -130,9 +130,9 @@ impl Runner<'_> {
                 return program.draw(&call);
             }
             self.need(Feature::TransformFeedback)?;
-            self.gl.begin_transform_feedback(mode);
+            self.door.switch_feedback(Some(mode), program.plan())?;
             let result = program.draw(&call);
-            self.gl.end_transform_feedback();
+            self.door.switch_feedback(None, program.plan())?;
             result
         }
     }

@@ -76,6 +76,8 @@ fn geometry_shader(random: &mut Rng, (input, size): (&str, u32), output: &str, i
     let is_fixed = random.bool();
     let ((body, most), invocations) =
         (statements(random, size, 0, is_fixed), random.choice([1, 1, 2, 3]).unwrap());
+    // Only an output that is written can be captured.
+    let (body, most) = if most == 0 { (body + "emit(0, vec2(0));", 1) } else { (body, most) };
     // All the vertices of a strip have one layer, since the driver chooses which of them decides.
     let layer = if is_layered {
         format!("gl_Layer = (gl_PrimitiveIDIn + gl_InvocationID) % {LAYERS};")
@@ -101,7 +103,7 @@ fn geometry_shader(random: &mut Rng, (input, size): (&str, u32), output: &str, i
             EmitVertex();
         }}
         void main() {{ {body} }}",
-        most.max(1) + random.u32(..3)
+        most + random.u32(..3)
     )
 }
 

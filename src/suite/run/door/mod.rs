@@ -10,6 +10,7 @@ use crate::reflection::{BlockKind, Reflection};
 use crate::suite::format::command::Submission;
 use crate::{BlendFactors, Diagnostics, DrawCommand, DrawError, IndexType, Options, Plan, Polyfill};
 use crate::{LayeredAttachment, Source, Translation, ViewAttachment};
+use glow::HasContext;
 use std::rc::Rc;
 
 /// One draw command of a test.
@@ -89,10 +90,23 @@ pub trait Door {
     /// A framebuffer for all the layers, and one for the first alone.
     fn layered_target(&self, attachment: LayeredAttachment) -> Done<[glow::Framebuffer; 2]>;
 
+    /// Begins transform feedback for the program in use, or ends it. The context must have the feature.
+    unsafe fn switch_feedback(&self, mode: Option<u32>, _plan: &Plan) -> Done {
+        // SAFETY: the caller's promise.
+        unsafe { switch_feedback(self.gl(), mode) }
+    }
+
     /// Has clears reach every view, or every layer.
     fn broadcast(&self, clears: &dyn Fn());
 
     fn clear(&self, mask: u32);
+}
+
+/// GL's own calls for [`Door::switch_feedback`].
+unsafe fn switch_feedback(gl: &glow::Context, mode: Option<u32>) -> Done {
+    // SAFETY: the caller's promise.
+    unsafe { mode.map_or_else(|| gl.end_transform_feedback(), |mode| gl.begin_transform_feedback(mode)) };
+    Ok(())
 }
 
 pub type Program = dyn Linked;

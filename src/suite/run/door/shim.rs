@@ -86,6 +86,16 @@ impl Door for Shim {
         Ok([target.framebuffer(), target.layers()[0]])
     }
 
+    unsafe fn switch_feedback(&self, mode: Option<u32>, plan: &Plan) -> Done {
+        match mode {
+            // SAFETY: the caller's promise.
+            _ if plan.replay.is_none() => unsafe { super::switch_feedback(self.gl(), mode)? },
+            Some(mode) => self.begin_feedback(mode, u64::MAX)?,
+            None => self.end_feedback(),
+        }
+        Ok(())
+    }
+
     fn broadcast(&self, clears: &dyn Fn()) {
         self.broadcast(clears)
     }
