@@ -6,6 +6,7 @@
 use super::{Program, driver_log};
 use crate::plan::{Conventions, LinkStep};
 use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::{DrawError, Driver};
 use crate::{
     Diagnostic, DiagnosticKind, Diagnostics, Feature, Options, Polyfill, Source, Stage, Translation,
@@ -73,6 +74,7 @@ impl Linking {
                     }
                     LinkStep::CaptureVaryings { names } => {
                         let names: Vec<&str> = names.iter().map(String::as_str).collect();
+                        let _apps = set_feedback_aside(driver);
                         gl.transform_feedback_varyings(raw, &names, glow::INTERLEAVED_ATTRIBS);
                     }
                     LinkStep::BindUniformBlock { .. } | LinkStep::SetUniform { .. } => {}
@@ -145,5 +147,22 @@ pub(crate) fn shader_type(stage: Stage) -> u32 {
         Stage::Geometry => glow::GEOMETRY_SHADER,
         Stage::Fragment => glow::FRAGMENT_SHADER,
         Stage::Compute => glow::COMPUTE_SHADER,
+    }
+}
+
+/// Binds an idle feedback object in the place of a paused one, until the result is dropped. No program can be given
+/// varyings to capture while that is bound (`ARB_transform_feedback2`).
+fn set_feedback_aside(driver: &Driver) -> Option<impl Sized> {
+    // SAFETY: a driver's context is current, and has feedback objects as checked.
+    unsafe {
+        if !driver.can_pause_feedback() || !driver.gl.get_parameter_bool(glow::TRANSFORM_FEEDBACK_PAUSED) {
+            return None;
+        }
+        let (apps, idle) = (driver.bound(glow::TRANSFORM_FEEDBACK_BINDING), driver.create().ok()?);
+        driver.gl.bind_transform_feedback(glow::TRANSFORM_FEEDBACK, Some(idle));
+        Some(Restore(move || {
+            driver.gl.bind_transform_feedback(glow::TRANSFORM_FEEDBACK, apps);
+            driver.delete(idle);
+        }))
     }
 }
