@@ -156,14 +156,13 @@ fn begin_feedback(cx: &Context, mode: u32, begin: &dyn Fn(u32)) {
         true => raw::integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0,
         false => otherwise,
     };
-    let is_own = cx.supplies_geometry()
-        && matches!(mode, glow::POINTS | glow::LINES | glow::TRIANGLES)
+    let is_own = matches!(mode, glow::POINTS | glow::LINES | glow::TRIANGLES)
         && (lacks_rules(cx) || has_replay(&in_use::in_use(cx)))
         && !is_active(cx.store().has_begun_feedback.get());
     if !is_own {
         return begin(mode);
     }
-    begin(cx.driver().feedback_mode(mode));
+    begin(glow::POINTS);
     if is_active(true) {
         cx.hold_state();
         DRAWS.raise();

@@ -30,9 +30,7 @@ impl Shim {
         }
         let is_native = self.driver.has(Feature::Geometry);
         // SAFETY: a shim's context is current, and it has the call.
-        unsafe {
-            self.gl().begin_transform_feedback(if is_native { mode } else { self.driver.feedback_mode(mode) })
-        };
+        unsafe { self.gl().begin_transform_feedback(if is_native { mode } else { glow::POINTS }) };
         self.driver.store.has_begun_feedback.set(true);
         self.driver.note_feedback((!is_native).then_some((mode, room)));
         Ok(())

@@ -13,11 +13,12 @@ struct Outcome {
     pixels: Vec<u8>,
     captured: Vec<u32>,
     counts: Vec<u32>,
+    error: u32,
 }
 
-/// Whether the app has a call for all that the scene does.
+/// OpenGL ES has no call to choose the provoking vertex, and a bare OpenGL 3.1 can't be given the first one of a line.
 fn suits(context: Context, scene: &Scene) -> bool {
-    context != Context::Extension || !scene.first_provokes
+    !(scene.first_provokes && matches!(context, Context::Extension | Context::Provided("gl3.1")))
 }
 
 fn switch(rig: &Rig, capability: u32, is_on: bool) {
@@ -84,8 +85,9 @@ fn draw(rig: &Rig, context: Context, scene: &Scene) {
 
 fn render(rig: &Rig, context: Context, scene: &Scene) -> Outcome {
     // llvmpipe overruns its heap where a shader ends more strips than its vertices could complete.
-    let spare = if context == Context::Native { "max_vertices = 2 +" } else { "max_vertices =" };
-    let shaders = scene.shaders.each_ref().map(|it| it.replace("max_vertices =", spare));
+    let most = |spare| format!("max_vertices = {}", scene.max_vertices + spare);
+    let spare = if context == Context::Native { 2 } else { 0 };
+    let shaders = scene.shaders.each_ref().map(|it| it.replace("max_vertices", &most(spare)));
     let (program, texture) = (
         context.unlinked(rig, shaders.each_ref().map(String::as_str)),
         layered_texture(rig, TEXTURE_2D_ARRAY, SIDE, LAYERS),
@@ -133,11 +135,11 @@ fn render(rig: &Rig, context: Context, scene: &Scene) -> Outcome {
         queries.iter().for_each(|(target, _)| rig.end_query(*target));
         let counts =
             queries.iter().map(|(_, query)| rig.get_query_parameter_u32(*query, QUERY_RESULT)).collect();
-        assert_eq!(rig.get_error(), NO_ERROR, "{context:?}: {scene:#?}");
+        let error = rig.get_error();
         let pixels =
             (0..LAYERS).flat_map(|layer| read_layer(rig, TEXTURE_2D_ARRAY, texture, SIDE, layer)).collect();
         rig.delete_program(program);
-        Outcome { pixels, captured, counts }
+        Outcome { pixels, captured, counts, error }
     }
 }
 
@@ -158,10 +160,11 @@ fn compare(scenes: &[Scene]) {
             // A varying's last bit depends on which corner a triangle starts with.
             let pixel = own.pixels.iter().zip(&native.pixels).position(|(a, b)| a.abs_diff(*b) > 1);
             let word = own.captured.iter().zip(&native.captured).position(|(a, b)| a != b);
-            if pixel.is_some() || word.is_some() || own.counts != native.counts {
+            if pixel.is_some() || word.is_some() || own.counts != native.counts || own.error != NO_ERROR {
                 let (counts, shaders) = ([&own.counts, &native.counts], scene.shaders.join("\n"));
                 faults.push(format!(
-                    "{context:?}: byte {pixel:?}, word {word:?}, counts {counts:?}\n{shaders}\n{:?}",
+                    "{context:?}: byte {pixel:?}, word {word:?}, counts {counts:?}, error {}\n{shaders}\n{:?}",
+                    own.error,
                     Scene { shaders: Default::default(), commands: scene.commands.clone(), ..*scene }
                 ));
             }

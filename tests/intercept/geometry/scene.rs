@@ -20,6 +20,8 @@ const INPUTS: [(&str, u32, &[u32]); 5] = [
 #[derive(Debug)]
 pub struct Scene {
     pub shaders: [String; 3],
+    /// The value that the geometry shader's qualifier is yet to be given.
+    pub max_vertices: u32,
     pub mode: u32,
     /// Each command's first vertex or index, and its count. Several make a multi-draw.
     pub commands: Vec<(i32, i32)>,
@@ -72,7 +74,12 @@ fn statements(random: &mut Rng, size: u32, depth: u32, is_fixed: bool) -> (Strin
     (text, most)
 }
 
-fn geometry_shader(random: &mut Rng, (input, size): (&str, u32), output: &str, is_layered: bool) -> String {
+fn geometry_shader(
+    random: &mut Rng,
+    (input, size): (&str, u32),
+    output: &str,
+    is_layered: bool,
+) -> (String, u32) {
     let is_fixed = random.bool();
     let ((body, most), invocations) =
         (statements(random, size, 0, is_fixed), random.choice([1, 1, 2, 3]).unwrap());
@@ -84,9 +91,9 @@ fn geometry_shader(random: &mut Rng, (input, size): (&str, u32), output: &str, i
     } else {
         String::new()
     };
-    format!(
+    let text = format!(
         "layout({input}, invocations = {invocations}) in;
-        layout({output}, max_vertices = {}) out;
+        layout({output}, max_vertices) out;
         in Vertex {{ flat ivec2 number; vec2 spot; }} from[];
         uniform vec2 step;
         flat out ivec3 tag;
@@ -102,9 +109,9 @@ fn geometry_shader(random: &mut Rng, (input, size): (&str, u32), output: &str, i
             {layer}
             EmitVertex();
         }}
-        void main() {{ {body} }}",
-        most + random.u32(..3)
-    )
+        void main() {{ {body} }}"
+    );
+    (text, most + random.u32(..3))
 }
 
 impl Scene {
@@ -141,7 +148,9 @@ impl Scene {
             "layout(location = 0) in vec2 {attribute}; layout(location = 1) in vec2 shift; uniform float scale; {declared}
             void main() {{ gl_Position = vec4({attribute} * scale + shift, 0, 1); gl_PointSize = 2.0; {written} }}"
         );
-        let geometry = has_shader.then(|| geometry_shader(random, (input, size), output, is_layered));
+        let (geometry, max_vertices) = has_shader
+            .then(|| geometry_shader(random, (input, size), output, is_layered))
+            .unwrap_or_default();
         let id = if has_shader || random.bool() { "gl_PrimitiveID" } else { "0" };
         let layer = if has_shader && is_layered { "gl_Layer" } else { "0" };
         let fragment = format!(
@@ -162,7 +171,8 @@ impl Scene {
         // A driver may refuse to capture primitives with adjacency that no geometry shader takes.
         let captures = (has_shader || size < 4) && random.bool();
         Self {
-            shaders: [vertex, geometry.unwrap_or_default(), fragment],
+            shaders: [vertex, geometry, fragment],
+            max_vertices,
             mode: *random.choice(modes).unwrap(),
             commands,
             instances: if is_multi { 1 } else { random.choice([1, 1, 2, 5]).unwrap() },

@@ -2,7 +2,8 @@
 //!
 //! OpenGL ES 3.0 captures only from unindexed draws of the very mode that feedback was begun with, and refuses one that
 //! would overflow (section 2.15.2). So where glfit sees feedback begin, the driver is told to capture points, and each
-//! primitive's vertices are drawn as such, for as long as there is room.
+//! primitive's vertices are drawn as such, for as long as there is room. That is so on a desktop too, since Mesa
+//! keeps one mode for all feedback objects, and glfit's own passes capture points.
 //!
 //! OpenGL 3.0 can't pause feedback. There it is ended instead, and begun again further on in its buffers.
 
@@ -29,11 +30,6 @@ pub(crate) fn list_mode(size: u32) -> u32 {
 impl Driver {
     fn feedback_object(&self) -> Option<glow::TransformFeedback> {
         self.can_pause_feedback().then(|| self.bound(glow::TRANSFORM_FEEDBACK_BINDING))?
-    }
-
-    /// The mode that the driver is to be given for the app's.
-    pub(crate) fn feedback_mode(&self, mode: u32) -> u32 {
-        if self.is_desktop() { mode } else { glow::POINTS }
     }
 
     /// The bytes that `program` writes to each feedback buffer for a vertex.
@@ -77,9 +73,7 @@ pub(super) struct Feedback<'a> {
     object: Option<glow::TransformFeedback>,
     /// The vertices of a primitive.
     size: u32,
-    /// The mode in which the driver captures.
-    pub mode: u32,
-    /// Whether that is points for glfit's sake.
+    /// Whether glfit has seen it begin, and has had the driver capture points.
     pub is_by_points: bool,
 }
 
@@ -96,14 +90,11 @@ impl<'a> Feedback<'a> {
                 "transform feedback has been begun for another kind of primitive",
             ));
         }
-        let is_by_points = begun.is_some() && !driver.is_desktop();
-        Ok(Some(Self {
-            driver,
-            object,
-            size,
-            mode: if is_by_points { glow::POINTS } else { mode },
-            is_by_points,
-        }))
+        if begun.is_none() && job.vertex_program().plan().replay.is_some() {
+            let cause = "the program's transform feedback must be begun by `Shim::begin_feedback`";
+            return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
+        }
+        Ok(Some(Self { driver, object, size, is_by_points: begun.is_some() }))
     }
 
     /// Takes the room for as many of `primitives` as fit, and gives their number.
@@ -119,13 +110,13 @@ impl<'a> Feedback<'a> {
     }
 
     fn set_running(self, is_running: bool) {
-        let Self { driver, mode, .. } = self;
+        let driver = self.driver;
         // SAFETY: a driver's context is current, and it has the calls as checked.
         unsafe {
             match (driver.can_pause_feedback(), is_running) {
                 (true, true) => return driver.gl.resume_transform_feedback(),
                 (true, false) => return driver.gl.pause_transform_feedback(),
-                (false, true) => driver.gl.begin_transform_feedback(mode),
+                (false, true) => driver.gl.begin_transform_feedback(glow::POINTS),
                 (false, false) => driver.gl.end_transform_feedback(),
             }
         }
@@ -133,13 +124,9 @@ impl<'a> Feedback<'a> {
     }
 
     /// Pauses it until the result is dropped. The app's program must then be in use again.
-    pub fn pause(self) -> Result<impl Sized + use<'a>, DrawError> {
-        if !self.driver.can_pause_feedback() && !self.driver.store.primitives.has_captures.get() {
-            let cause = "transform feedback is active, and this context can't pause it";
-            return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
-        }
+    pub fn pause(self) -> impl Sized + use<'a> {
         self.set_running(false);
-        Ok(Restore(move || self.set_running(true)))
+        Restore(move || self.set_running(true))
     }
 
     /// Runs `draw` with the paused feedback running and the rasteriser off. It fills the room that has been taken.

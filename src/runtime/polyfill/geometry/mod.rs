@@ -32,7 +32,6 @@ type Outcome = Result<(), DrawError>;
 pub(crate) struct Scratch {
     replay: replay::Scratch,
     indices: IndexScratch,
-    whole: submit::Scratch,
 }
 
 /// The other polyfills, within which each pass is made.
@@ -67,12 +66,6 @@ fn check(job: Job, replay: Option<&Replay>) -> Result<Assembly, DrawError> {
         return Err(DrawError::Invalid("the draw's mode doesn't give the geometry shader's input primitive"));
     } else if size.is_none() || job.makes_primitives() {
         return refuse("quads, polygons and patches can't be counted or numbered");
-    } else if replay.is_some()
-        && [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN]
-            .iter()
-            .any(|it| job.counts(*it))
-    {
-        return refuse("the driver's query would count glfit's own passes; use `Shim::count_primitives`");
     }
     Ok(Assembly {
         mode: job.draw.mode,
@@ -132,31 +125,16 @@ fn count_and_feed_back(
     passes: &mut Passes,
     scratch: &mut Scratch,
 ) -> Outcome {
-    let Scratch { replay, indices, whole } = scratch;
-    let is_by_points = feedback.is_some_and(|feedback| feedback.is_by_points);
-    if job.driver.store.primitives.is_followed() {
-        for_each_command(job, indices, is_by_points, |command| {
-            let generated =
-                u64::from(command.vertices.count(assembly)) * u64::from(command.numbers.instances);
-            job.driver.store.primitives.count(|counts| counts.generated += generated);
-            let written = feedback.map_or(0, |feedback| feedback.take_room(generated));
-            if !is_by_points || written == 0 {
-                return Ok(());
-            }
-            let _discard = job.enable(glow::RASTERIZER_DISCARD);
-            passes.run(job, Pass::Whole, &mut |job| {
-                feedback::draw_points(job, command, assembly, written, &mut replay.arrays)
-            })
-        })?;
-    }
-    if let Some(feedback) = feedback.filter(|_| !is_by_points && job.vertex_program().plan().replay.is_some())
-    {
-        let _paused = feedback.pause()?;
+    let (Scratch { replay, indices }, paused) = (scratch, feedback.filter(|it| it.is_by_points));
+    for_each_command(job, indices, paused.is_some(), |command| {
+        let generated = u64::from(command.vertices.count(assembly)) * u64::from(command.numbers.instances);
+        job.driver.store.primitives.count(|counts| counts.generated += generated);
+        let written = feedback.map_or(0, |feedback| feedback.take_room(generated));
+        let Some(paused) = paused.filter(|_| written > 0) else { return Ok(()) };
         passes.run(job, Pass::Whole, &mut |job| {
-            feedback.resumed(job, || submit::submit(job, whole, 1, false, None))
-        })?;
-    }
-    Ok(())
+            paused.resumed(job, || feedback::draw_points(job, command, assembly, written, &mut replay.arrays))
+        })
+    })
 }
 
 pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scratch: &mut Scratch) -> Outcome {
@@ -164,13 +142,18 @@ pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scrat
     let (geometry, assembly) = (replay.and_then(|replay| replay.geometry.as_ref()), check(job, replay)?);
     let feedback = Feedback::of(job, geometry.map_or(assembly.size(), |geometry| geometry.output_size))?;
     let (passes, rasterises) = (&mut Passes { workspace, targets }, !job.enabled(glow::RASTERIZER_DISCARD));
-    if geometry.is_none() {
-        count_and_feed_back(job, assembly, feedback, passes, scratch)?;
+    let is_fed_apart = feedback.is_some_and(|feedback| feedback.is_by_points);
+    let queries = [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN];
+    if (replay.is_some() || is_fed_apart) && queries.into_iter().any(|it| job.counts(it)) {
+        let cause = "the driver's query would count glfit's own passes; use `Shim::count_primitives`";
+        return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
     }
-    let is_fed_apart = feedback.is_some_and(|feedback| feedback.is_by_points || replay.is_some());
-    let _paused = feedback.filter(|_| is_fed_apart).map(Feedback::pause).transpose()?;
+    let _paused = feedback.filter(|_| is_fed_apart).map(Feedback::pause);
     // What the state has cached of feedback is the app's.
     let job = if is_fed_apart { Job { state: &Queried, ..job } } else { job };
+    if geometry.is_none() && job.driver.store.primitives.is_followed() {
+        count_and_feed_back(job, assembly, feedback, passes, scratch)?;
+    }
     let Some(replay) = replay else {
         let is_done = is_fed_apart && !rasterises;
         return if is_done { Ok(()) } else { passes.rasterise(job, Pass::Whole, &mut |_, rest| rest()) };
@@ -182,7 +165,7 @@ pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scrat
     {
         return Ok(());
     }
-    let Scratch { replay: scratch, indices, .. } = scratch;
+    let Scratch { replay: scratch, indices } = scratch;
     let mut replayer = Replayer { job, replay, assembly, feedback, counts, rasterises, passes, scratch };
     for_each_command(job, indices, true, |command| replayer.draw(command))
 }

@@ -197,7 +197,7 @@ impl Replayer<'_, '_> {
             let _sheet = sheet.bind(job)?;
             batch.tell(job);
             feedback.resumed(job, || {
-                draw_arrays(job, feedback.mode, corners.len() as u32);
+                draw_arrays(job, glow::POINTS, corners.len() as u32);
                 Ok(())
             })
         })
