@@ -279,6 +279,9 @@ pub struct BlockMember {
     pub matrix_stride: u32,
     /// Whether it is a matrix stored by rows.
     pub row_major: bool,
+    /// The length and the stride of the array of structs or arrays that it is in, if that is a storage block's own member.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) top_level_array: Option<(u32, u32)>,
 }
 
 /// A `@group` and `@binding` that the entry points use.

@@ -120,11 +120,11 @@ polyfills! {
         "Where a rung goes primitive by primitive, a large draw's positions are read back, and triangles that \
         don't overlap go together.";
     PlainUniforms "plain-uniforms" for [UniformBlocks] needs []
-        "Plain uniforms, set from the bytes of `Shim::set_block_data` when those change.";
+        "Plain uniforms, set from the bound buffer's bytes when those change.";
     StorageBufferTexture "storage-buffer-texture" for [ReadOnlyStorage] needs [TextureBuffers Integers TexelAccess]
-        "A buffer texture with the bytes of `Shim::set_block_data`: one fetch for each vector.";
+        "A buffer texture over the bound buffer: one fetch for each vector.";
     StorageTexture2d "storage-texture-2d" for [ReadOnlyStorage] needs [Integers TexelAccess]
-        "A 2D texture with the bytes of `Shim::set_block_data`: one fetch for each vector.";
+        "A 2D texture that the bound buffer is unpacked into: one fetch for each vector.";
     ClipDiscard "clip-discard" for [ClipDistance] needs []
         "Varyings and `discard`, switched by `Shim::set_clip_distance`. Multisampling doesn't smooth the edge.";
     FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []

@@ -47,6 +47,7 @@ pub(super) const SUPPLIED: &[Extension] = {
         ArbShadingLanguage420pack,
         ArbShadingLanguagePacking,
         ArbTextureQueryLevels,
+        ArbUniformBufferObject,
         ArmShaderFramebufferFetch,
         ArmShaderFramebufferFetchDepthStencil,
         ExtBaseInstance,

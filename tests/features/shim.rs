@@ -8,7 +8,16 @@ use glow::HasContext;
 
 /// Runs `test` with a target of one pixel, and a program that draws a point of the `colour` there.
 fn with_program(context: &str, declarations: &str, colour: &str, test: impl FnOnce(&Shim, &Program)) {
-    let context = Headless::open(&ContextRequest::named(context).unwrap()).unwrap();
+    with_program_on(&ContextRequest::named(context).unwrap(), declarations, colour, test)
+}
+
+fn with_program_on(
+    request: &ContextRequest,
+    declarations: &str,
+    colour: &str,
+    test: impl FnOnce(&Shim, &Program),
+) {
+    let context = Headless::open(request).unwrap();
     let shim = unsafe { Shim::with_caps(|name| context.proc_address(name), context.caps().clone()) };
     let gl = shim.gl();
     unsafe {
@@ -78,6 +87,9 @@ fn a_uniform_block_follows_its_binding_point_on_every_rung() {
 fn a_polyfilled_block_without_enough_data_is_refused() {
     with_program("gles2.0-bare", "uniform Tints { vec4 tints[2]; };", "tints[1]", |shim, program| {
         assert!(draw(shim, program).unwrap_err().to_string().contains("set_block_data"));
+        let refusal =
+            shim.bind_block_buffer(BlockKind::Uniform, 0, unsafe { shim.gl().create_buffer() }.ok());
+        assert!(refusal.unwrap_err().to_string().contains("set_block_data"));
         shim.set_block_data(BlockKind::Uniform, 0, &[0; 16]).unwrap();
         assert!(matches!(draw(shim, program), Err(DrawError::Invalid(_))));
         assert!(matches!(shim.set_block_data(BlockKind::Storage, 0, &[]), Err(DrawError::MissingFeature(_))));
@@ -163,4 +175,56 @@ fn counting_from_the_top_needs_the_height_of_the_target() {
             assert!(draw(shim, program).unwrap_err().to_string().contains("set_window"));
         },
     );
+}
+
+#[test]
+fn a_block_reads_its_buffer_as_it_is_at_each_draw() {
+    use BlockKind::{Storage, Uniform};
+    let cases = [
+        ("gl4.5", Uniform),
+        ("gl2.1-bare", Uniform),
+        ("gl4.5", Storage),
+        ("gl3.3-bare", Storage),
+        ("gles3.0-bare", Storage),
+    ];
+    for (context, kind) in cases {
+        let block = format!(
+            "layout(binding = 1) {} Tint {{ vec4 tint; }};",
+            if kind == Uniform { "uniform" } else { "buffer" }
+        );
+        with_program(context, &block, "tint", |shim, program| unsafe {
+            let (gl, buffer) = (shim.gl(), shim.gl().create_buffer().unwrap());
+            let shows = |colour| assert_eq!(draw(shim, program), Ok(colour), "{context}");
+            shim.set_block_data(kind, 1, bytes(&[0.2; 4])).unwrap();
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes(&[0.4; 128]), glow::STATIC_DRAW);
+            shim.bind_block_buffer(kind, 1, Some(buffer)).unwrap();
+            shows([102; 4]);
+            gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 0, bytes(&[1.0; 4]));
+            shows([255; 4]);
+            let start = shim.block_offset_alignment(kind);
+            shim.bind_block_range(kind, 1, buffer, start..start + 16).unwrap();
+            shows([102; 4]);
+            assert!(matches!(shim.bind_block_range(kind, 1, buffer, 1..17), Err(DrawError::Invalid(_))));
+            shim.set_block_data(kind, 1, bytes(&[0.2; 4])).unwrap();
+            shows([51; 4]);
+        });
+    }
+}
+
+#[test]
+fn a_polyfill_sees_the_drivers_own_binding() {
+    for hidden in ["read-only-storage", "storage-buffers"] {
+        let mut request = ContextRequest::named("gl4.5").unwrap();
+        request.without.push(hidden.parse().unwrap());
+        with_program_on(&request, "buffer Tint { vec4 tint; };", "tint", |shim, program| unsafe {
+            let (gl, target) = (shim.gl(), glow::SHADER_STORAGE_BUFFER);
+            assert!(!program.plan().blocks.is_empty());
+            shim.set_block_data(BlockKind::Storage, 0, bytes(&[0.2; 4])).unwrap();
+            assert_eq!(draw(shim, program), Ok([51; 4]));
+            gl.bind_buffer_base(target, 0, gl.create_buffer().ok());
+            gl.buffer_data_u8_slice(target, bytes(&[0.4; 4]), glow::STATIC_DRAW);
+            assert_eq!(draw(shim, program), Ok([102; 4]), "{hidden}");
+        });
+    }
 }

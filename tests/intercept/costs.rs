@@ -190,3 +190,22 @@ fn fetching_depth_and_stencil() {
         is_free_when_warm(&rig, || unsafe { rig.draw_arrays(glow::TRIANGLES, 0, 6) });
     }
 }
+
+#[test]
+fn blocks_whose_buffers_havent_changed() {
+    let cases = [
+        ("gl2.1-bare", "uniform", glow::UNIFORM_BUFFER),
+        ("gles3.0-bare", "buffer", glow::SHADER_STORAGE_BUFFER),
+    ];
+    for (context, qualifier, target) in cases {
+        let rig = Rig::new(context, "");
+        let fragment = format!(
+            "#version 430\n{qualifier} Tint {{ vec4 tint; }}; out vec4 o; void main() {{ o = tint; }}"
+        );
+        rig.program("#version 430\nin vec4 a; void main() { gl_Position = a; }", &fragment);
+        rig.attribute(0, 2, &[-1.0, -1.0, 3.0, -1.0, -1.0, 3.0]);
+        unsafe { rig.bind_buffer_base(target, 0, Some(rig.buffer(target, &[0f32, 1.0, 0.0, 1.0]))) };
+        is_free_when_warm(&rig, || unsafe { rig.draw_arrays(glow::TRIANGLES, 0, 3) });
+        assert_eq!(rig.pixel(1), GREEN);
+    }
+}

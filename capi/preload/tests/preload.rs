@@ -62,6 +62,16 @@ fn every_way_to_a_function_leads_through_glfit() {
 }
 
 #[test]
+fn polyfilled_blocks_are_bound_with_plain_calls() {
+    let folder = Folder::new();
+    folder.build("blocks", "blocks.c", "-lEGL -lGLESv2");
+    let native = folder.run(&["blocks"], &[], "");
+    assert_eq!(native, ["red 51, green 102, error 0\n", ""]);
+    let settings = r#"{"context": "gles3.0-bare", "without": ["uniform-blocks"]}"#;
+    assert_eq!(folder.run(&["blocks"], &[GLFIT], settings), native);
+}
+
+#[test]
 fn a_lesser_device_refuses_a_higher_version() {
     assert_eq!(run("DLSYM", "1", LESSER)[0], "no context\n");
 }

@@ -1,64 +1,80 @@
 //! The calls on buffers. They keep true what polyfills have read of them; and since OpenGL ES 2.0 can't read a buffer
-//! back, there they keep a copy of each element buffer.
+//! back, there they keep a copy of each element buffer and uniform buffer.
 
-use super::names;
+use super::{blocks, names};
 use crate::intercept::context::Context;
 use crate::intercept::entry::arguments::{answer, slice};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::STATE;
 use crate::runtime::store::key::{BUFFER_TARGETS, DirtyGroup, StateKey, VERTEX_ARRAY};
 use crate::runtime::store::names::{Container, Slot};
-use crate::runtime::store::{Change, IndexCopy};
+use crate::runtime::store::{BufferCopy, Change};
 use std::ffi::c_void;
 use std::num::NonZeroU32;
+
+/// Makes the app's call, whose first argument is a target. The driver may lack that.
+macro_rules! on_target {
+    ($cx:ident, $next:ident($arguments:ident)) => {
+        blocks::on_target($cx, $arguments.0, None, |target| {
+            let mut arguments = $arguments;
+            arguments.0 = target;
+            $next(arguments)
+        })
+    };
+}
 
 handlers! {
     (cx, next, forward)
 
-    [glBindBuffer] (target, buffer), STATE => {
+    [glBindBuffer] (target, buffer), is_followed(target) => {
         names::free(cx, buffer, glow::NativeBuffer);
-        forward();
+        blocks::supplied_kind(cx, target).map_or_else(forward, |kind| blocks::bind_target(cx, kind, buffer));
         follow_binding(cx, target, buffer)
     };
-    [glBindBufferBase glBindBufferRange glBindBufferOffsetEXT] (_, _, buffer, ..),
-        STATE => { names::free(cx, buffer, glow::NativeBuffer); forward() };
+    [glBindBufferOffsetEXT] (_, _, buffer, _), STATE => { names::free(cx, buffer, glow::NativeBuffer); forward() };
     [glDeleteBuffers] (count, buffers), true => {
         names::delete(cx, slice(buffers, count), glow::NativeBuffer);
         forward();
         forget(cx, slice(buffers, count))
     };
 
-    [glBufferData] (target, size, data, _), STATE => {
-        forward();
+    [glBufferData] all @ (target, size, data, _), is_followed(target) => {
+        on_target!(cx, next(all));
         wrote_to(cx, target);
         keep_copy(cx, target, size, slice(data.cast(), size))
     };
-    [glBufferSubData] (target, offset, size, data), STATE => {
-        forward();
+    [glBufferSubData] all @ (target, offset, size, data), is_followed(target) => {
+        on_target!(cx, next(all));
         wrote_to(cx, target);
         with_copy(cx, target, |copy| {
             let data = slice(data.cast(), size);
             copy.bytes.get_mut(offset as usize..)?.get_mut(..data.len()).map(|part| part.copy_from_slice(data))
         });
     };
-    [glMapBuffer] (target, access), STATE => map(cx, target, None, access != glow::READ_ONLY, forward());
-    [glMapBufferRange] (target, offset, len, access),
-        STATE => map(cx, target, Some(offset as usize..offset.wrapping_add(len) as usize), access & glow::MAP_WRITE_BIT != 0, forward());
-    [glGetBufferPointerv] (target, name, pointer), STATE.is_up() && name == glow::BUFFER_MAP_POINTER => {
+    [glMapBuffer] all @ (target, access), is_followed(target) => map(cx, target, None, access != glow::READ_ONLY, on_target!(cx, next(all)));
+    [glMapBufferRange] all @ (target, offset, len, access),
+        is_followed(target) => map(cx, target, Some(offset as usize..offset.wrapping_add(len) as usize), access & glow::MAP_WRITE_BIT != 0, on_target!(cx, next(all)));
+    [glGetBufferPointerv] all @ (target, name, pointer), blocks::may_supply(target) || STATE.is_up() && name == glow::BUFFER_MAP_POINTER => {
         let own = with_copy(cx, target, |copy| Some(copy.bytes[copy.mapping.clone()?.0].as_mut_ptr().cast()));
-        answer(pointer, own, forward)
+        answer(pointer, own.filter(|_| name == glow::BUFFER_MAP_POINTER), || on_target!(cx, next(all)))
     };
-    [glFlushMappedBufferRange] (target, ..), STATE => { with_copy(cx, target, |copy| flush(copy)); forward() };
-    [glUnmapBuffer] (target,), STATE => {
+    [glFlushMappedBufferRange] all @ (target, ..), is_followed(target) => { with_copy(cx, target, |copy| flush(copy)); on_target!(cx, next(all)) };
+    [glUnmapBuffer] all @ (target,), is_followed(target) => {
         wrote_to(cx, target);
         with_copy(cx, target, |copy| flush(copy).and(copy.mapping.take()));
-        forward()
+        on_target!(cx, next(all))
     };
     [
         glBufferStorage glBufferStorageExternalEXT glBufferStorageMemEXT glBufferAttachMemoryNV glBufferPageCommitmentARB
         glBufferPageCommitmentMemNV glClearBufferData glClearBufferSubData
-    ] (target, ..), STATE => { forward(); wrote_unseen(cx, target) };
-    [glCopyBufferSubData] (_, target, ..), STATE => { forward(); wrote_unseen(cx, target) };
+    ] all @ (target, ..), is_followed(target) => { on_target!(cx, next(all)); wrote_unseen(cx, target) };
+    [glCopyBufferSubData] (source, target, from, to, size), is_followed(source) || is_followed(target) => {
+        blocks::on_target(cx, source, Some(target), |source| {
+            blocks::on_target(cx, target, Some(source), |target| next((source, target, from, to, size)))
+        });
+        wrote_unseen(cx, target)
+    };
+    [glGetBufferParameteriv glGetBufferParameteri64v glGetBufferSubData] all, blocks::may_supply(all.0) => on_target!(cx, next(all));
 
     [
         glNamedBufferData glNamedBufferStorage glNamedBufferSubData glNamedBufferStorageExternalEXT glNamedBufferStorageMemEXT
@@ -90,10 +106,16 @@ const OTHER_TARGETS: [(u32, u32); 7] = {
     ]
 };
 
+#[inline(always)]
+fn is_followed(target: u32) -> bool {
+    STATE.is_up() || blocks::may_supply(target)
+}
+
 fn buffer_on(cx: &Context, target: u32) -> Option<u32> {
     let binding = |targets: &[(u32, u32)]| targets.iter().find(|it| it.0 == target).map(|it| it.1);
     binding(&BUFFER_TARGETS)
         .map(|name| cx.word(StateKey::Bound(name)))
+        .or_else(|| blocks::buffer_on(cx, target))
         .or_else(|| binding(&OTHER_TARGETS).map(raw::integer))
 }
 
@@ -119,9 +141,10 @@ fn follow_binding(cx: &Context, target: u32, buffer: u32) {
 fn forget(cx: &Context, names: &[u32]) {
     [DirtyGroup::Bindings, DirtyGroup::Vertices].into_iter().for_each(|group| cx.cache().forget(group));
     cx.cache().forget_buffers();
+    cx.store().unbind_blocks(names);
     let mut objects = cx.store().group.objects();
     for buffer in names.iter().copied().filter_map(buffer) {
-        objects.index_copies.remove(&buffer);
+        objects.buffer_copies.remove(&buffer);
         objects.writes.remove(&buffer);
         objects.cacheable.remove(&buffer).inspect(|_| cx.store().group.announce(Change::Contents));
     }
@@ -152,7 +175,7 @@ fn wrote_to(cx: &Context, target: u32) {
 /// Follows a write of bytes that glfit can't copy.
 fn wrote_unseen(cx: &Context, target: u32) {
     wrote_to(cx, target);
-    copied_buffer(cx, target).inspect(|buffer| _ = cx.store().group.objects().index_copies.remove(buffer));
+    copied_buffer(cx, target).inspect(|buffer| _ = cx.store().group.objects().buffer_copies.remove(buffer));
 }
 
 /// The buffer on `target`, if this context keeps copies.
@@ -160,20 +183,21 @@ fn copied_buffer(cx: &Context, target: u32) -> Option<glow::Buffer> {
     buffer((!cx.caps().glsl().at_least(0, 300)).then(|| buffer_on(cx, target))??)
 }
 
-fn with_copy<R>(cx: &Context, target: u32, work: impl FnOnce(&mut IndexCopy) -> Option<R>) -> Option<R> {
+fn with_copy<R>(cx: &Context, target: u32, work: impl FnOnce(&mut BufferCopy) -> Option<R>) -> Option<R> {
     let buffer = copied_buffer(cx, target)?;
-    work(cx.store().group.objects().index_copies.get_mut(&buffer)?)
+    work(cx.store().group.objects().buffer_copies.get_mut(&buffer)?)
 }
 
 fn keep_copy(cx: &Context, target: u32, size: isize, data: &[u8]) {
     let (Some(buffer), Ok(size)) = (copied_buffer(cx, target), usize::try_from(size)) else { return };
-    let (copies, mut bytes) = (&mut cx.store().group.objects().index_copies, Vec::new());
-    if (copies.remove(&buffer).is_some() || target == glow::ELEMENT_ARRAY_BUFFER)
+    let (copies, mut bytes) = (&mut cx.store().group.objects().buffer_copies, Vec::new());
+    if (copies.remove(&buffer).is_some()
+        || matches!(target, glow::ELEMENT_ARRAY_BUFFER | glow::UNIFORM_BUFFER))
         && bytes.try_reserve_exact(size).is_ok()
     {
         bytes.extend_from_slice(data);
         bytes.resize(size, 0);
-        copies.insert(buffer, IndexCopy { bytes, mapping: None });
+        copies.insert(buffer, BufferCopy { bytes, mapping: None });
     }
 }
 
@@ -186,7 +210,7 @@ fn map(
     address: *mut c_void,
 ) -> *mut c_void {
     wrote_to(cx, target);
-    let map = |copy: &mut IndexCopy| {
+    let map = |copy: &mut BufferCopy| {
         let range = range.unwrap_or(0..copy.bytes.len());
         let own = copy.bytes.get_mut(range.clone())?.as_mut_ptr().cast();
         copy.mapping = Some((range, address as usize));
@@ -196,7 +220,7 @@ fn map(
 }
 
 /// Gives the driver what the app has written to a mapped copy.
-fn flush(copy: &IndexCopy) -> Option<()> {
+fn flush(copy: &BufferCopy) -> Option<()> {
     let (range, address) = copy.mapping.clone()?;
     // SAFETY: the driver has mapped this many bytes at that address for writing, and has yet to unmap them.
     unsafe { (address as *mut u8).copy_from_nonoverlapping(copy.bytes[range.clone()].as_ptr(), range.len()) };

@@ -1,14 +1,16 @@
 //! The queries of a program's resources. [`interface`] answers them as the author would expect.
 
 use crate::Feature;
-use crate::intercept::context::Context;
+use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{GEOMETRY, PROGRAMS, UNIFORMS};
+use crate::intercept::entry::watch::{GEOMETRY, PROGRAMS, STORAGE_BUFFERS, UNIFORM_BUFFERS, UNIFORMS};
+use crate::intercept::program::blocks::List;
 use crate::intercept::program::in_use::for_driver;
 use crate::intercept::program::interface::{self, ResourceId};
 use crate::intercept::program::resources::ATTRIBUTES;
 use crate::intercept::program::uniforms;
+use crate::reflection::BlockKind;
 use glow::{PROGRAM_OUTPUT, SHADER_STORAGE_BLOCK, TRANSFORM_FEEDBACK_VARYING, UNIFORM, UNIFORM_BLOCK};
 use std::iter::zip;
 
@@ -29,12 +31,18 @@ handlers! {
     supplied [glGetProgramResourceLocationIndex glGetProgramResourceLocationIndexEXT] (program, list, name),
         true => interface::output_index(cx, program, list, &text(name), |it, name| next((it, list, name)));
 
-    [glGetUniformBlockIndex] (program, name),
-        PROGRAMS => interface::index(cx, program, UNIFORM_BLOCK, &text(name), |it, name| next((it, name)));
-    [glGetProgramResourceIndex] (program, list, name),
-        PROGRAMS => interface::index(cx, program, list, &text(name), |it, name| next((it, list, name)));
-    [glGetUniformIndices] (program, count, names, indices), PROGRAMS => match interface::translated(cx, program) {
-        Some(_) if count > 0 => zip(texts(names, count), slice_mut(indices, count)).for_each(|(name, index)| {
+    supplied [glGetUniformBlockIndex] (program, name), PROGRAMS | UNIFORM_BUFFERS => match List::of(cx, program, UNIFORM_BLOCK) {
+        Some(own) => own.index(&text(name)),
+        None => interface::index(cx, program, UNIFORM_BLOCK, &text(name), |it, name| next((it, name))),
+    };
+    supplied [glGetProgramResourceIndex] (program, list, name), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => match List::of(cx, program, list) {
+        Some(own) => own.index(&text(name)),
+        None => interface::index(cx, program, list, &text(name), |it, name| next((it, list, name))),
+    };
+    supplied [glGetUniformIndices] (program, count, names, indices), PROGRAMS | UNIFORM_BUFFERS => match (List::of(cx, program, UNIFORM), interface::translated(cx, program)) {
+        (Some(_), _) if count < 0 => cx.raise(Invalid::Value),
+        (Some(own), _) => zip(texts(names, count), slice_mut(indices, count)).for_each(|(name, index)| *index = own.index(&name)),
+        (_, Some(_)) if count > 0 => zip(texts(names, count), slice_mut(indices, count)).for_each(|(name, index)| {
             *index = interface::index(cx, program, UNIFORM, &name, |it, name| raw::value(|index: &mut u32| next((it, 1, &name, index))));
         }),
         _ => next((for_driver(cx, program), count, names, indices)),
@@ -47,27 +55,31 @@ handlers! {
             _ => TRANSFORM_FEEDBACK_VARYING,
         };
         let id = ResourceId { program, interface, index };
-        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, size, ty, name)));
+        describe(cx, id, TextOut::new(room, len, name), |it, index| next((it, index, room, len, size, ty, name)));
         answer(ty, id.shape(cx).map(|shape| shape.0), || ());
         answer(size, id.shape(cx).map(|shape| shape.1), || ())
     };
-    [glGetActiveUniformName] (program, index, room, len, name), PROGRAMS => {
-        let id = ResourceId { program, interface: UNIFORM, index };
-        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, name)))
+    supplied [glGetActiveUniformName glGetActiveUniformBlockName] (program, index, room, len, name), PROGRAMS | UNIFORM_BUFFERS => {
+        let (interface, to) = (if This::NAME == "glGetActiveUniformName" { UNIFORM } else { UNIFORM_BLOCK }, TextOut::new(room, len, name));
+        match List::of(cx, program, interface) {
+            Some(own) => own.name(index, to),
+            None => ResourceId { program, interface, index }.describe(cx, to, |it, index| next((it, index, room, len, name))),
+        }
     };
-    [glGetActiveUniformBlockName] (program, index, room, len, name), PROGRAMS => {
-        let id = ResourceId { program, interface: UNIFORM_BLOCK, index };
-        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, index, room, len, name)))
-    };
-    [glGetProgramResourceName] (program, interface, index, room, len, name), PROGRAMS => {
+    supplied [glGetProgramResourceName] (program, interface, index, room, len, name), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => {
         let id = ResourceId { program, interface, index };
-        id.describe(cx, TextOut::new(room, len, name), |it, index| next((it, interface, index, room, len, name)))
+        describe(cx, id, TextOut::new(room, len, name), |it, index| next((it, interface, index, room, len, name)))
     };
 
-    [glGetProgramInterfaceiv] (program, list, name, value), PROGRAMS => {
-        answer(value, interface::list_parameter(cx, program, list, name), || next((for_driver(cx, program), list, name, value)))
+    supplied [glGetProgramInterfaceiv] (program, list, name, value), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => match List::of(cx, program, list) {
+        Some(own) => answer(value, own.settle(own.parameter(name)), || ()),
+        None => answer(value, interface::list_parameter(cx, program, list, name), || next((for_driver(cx, program), list, name, value))),
     };
-    [glGetActiveUniformsiv] (program, count, indices, name, values), PROGRAMS => {
+    supplied [glGetActiveUniformsiv] (program, count, indices, name, values), PROGRAMS | UNIFORM_BUFFERS => 'call: {
+        if let Some(own) = List::of(cx, program, UNIFORM) {
+            let all = if count < 0 { Err(Invalid::Value) } else { own.parameters(slice(indices, count), name) };
+            break 'call write(values, own.settle(all));
+        }
         let ids = slice(indices, count).iter().map(|index| ResourceId { program, interface: UNIFORM, index: *index });
         let own = Vec::from_iter(ids.clone().map(|id| id.for_driver(cx).1));
         next((for_driver(cx, program), count, own.as_ptr(), name, values));
@@ -76,11 +88,14 @@ handlers! {
             zip(ids, slice_mut(values, count).chunks_mut(1)).for_each(|(id, value)| id.correct(cx, &[property], value, || 1));
         }
     };
-    [glGetActiveUniformBlockiv glGetActiveAtomicCounterBufferiv] (program, index, name, values), PROGRAMS | GEOMETRY => {
+    supplied [glGetActiveUniformBlockiv glGetActiveAtomicCounterBufferiv] (program, index, name, values), PROGRAMS | GEOMETRY | UNIFORM_BUFFERS => 'call: {
         let (interface, count) = match This::NAME {
             "glGetActiveUniformBlockiv" => (UNIFORM_BLOCK, glow::UNIFORM_BLOCK_ACTIVE_UNIFORMS),
             _ => (glow::ATOMIC_COUNTER_BUFFER, glow::ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS),
         };
+        if let Some(own) = List::of(cx, program, interface) {
+            break 'call write(values, own.settle(own.parameters(&[index], name)));
+        }
         let id = ResourceId { program, interface, index };
         let (own, index) = id.for_driver(cx);
         next((own, index, for_vertex_stage(cx, name), values));
@@ -90,7 +105,14 @@ handlers! {
             id.correct(cx, &[property], slice_mut(values, len), || len);
         }
     };
-    [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values), PROGRAMS | GEOMETRY => {
+    supplied [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values),
+        PROGRAMS | GEOMETRY | UNIFORM_BUFFERS | STORAGE_BUFFERS => 'call: {
+        if let Some(own) = List::with_polyfilled(cx, program, interface, index) {
+            let all = own.settle(if room < 0 { Err(Invalid::Value) } else { own.properties(index, slice(properties, count)) });
+            let fitting = all.map(|all| all[..all.len().min(room as usize)].to_vec());
+            answer(len, fitting.as_ref().map(|it| it.len() as i32), || ());
+            break 'call write(values, fitting);
+        }
         let (id, properties, mut written) = (ResourceId { program, interface, index }, slice(properties, count), -1);
         let (own, index) = id.for_driver(cx);
         let is_unknown = |it: u32| it == glow::LOCATION_INDEX && interface == PROGRAM_OUTPUT && cx.polyfills(Feature::DualSource);
@@ -101,8 +123,15 @@ handlers! {
         id.correct(cx, properties, slice_mut(values, written), variables)
     };
 
-    [glUniformBlockBinding glShaderStorageBlockBinding] (program, index, binding), PROGRAMS | UNIFORMS => {
-        let interface = if This::NAME == "glUniformBlockBinding" { UNIFORM_BLOCK } else { SHADER_STORAGE_BLOCK };
+    supplied [glUniformBlockBinding glShaderStorageBlockBinding] (program, index, binding),
+        PROGRAMS | UNIFORMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => 'call: {
+        let (kind, interface) = match This::NAME {
+            "glUniformBlockBinding" => (BlockKind::Uniform, UNIFORM_BLOCK),
+            _ => (BlockKind::Storage, SHADER_STORAGE_BLOCK),
+        };
+        if let Some(own) = List::of(cx, program, interface) {
+            break 'call own.settle(own.rebind(index, binding, super::blocks::points(cx, kind))).unwrap_or_default();
+        }
         let (own, index) = ResourceId { program, interface, index }.for_driver(cx);
         next((own, index, binding));
         uniforms::rebound_block(cx, program)
@@ -113,6 +142,25 @@ handlers! {
         glGetProgramStageiv glGetActiveSubroutineName glGetActiveSubroutineUniformName glGetActiveSubroutineUniformiv
         glGetProgramResourcefvNV glGetActiveVaryingNV glGetTransformFeedbackVaryingNV
     ] mut arguments, PROGRAMS => { arguments.0 = for_driver(cx, arguments.0); next(arguments) };
+}
+
+/// Stores the values of a query that hasn't failed.
+///
+/// # Safety
+///
+/// `to` must be null, or have room for them.
+unsafe fn write(to: *mut i32, values: Option<Vec<i32>>) {
+    let values = values.unwrap_or_default();
+    // SAFETY: the caller's promise.
+    zip(unsafe { slice_mut(to, values.len()) }, values).for_each(|(to, value)| *to = value);
+}
+
+/// As [`ResourceId::describe`], for a resource that may be a polyfilled block or a member of one.
+fn describe(cx: &Context, id: ResourceId, name: TextOut, query: impl FnOnce(u32, u32)) {
+    match List::with_polyfilled(cx, id.program, id.interface, id.index) {
+        Some(own) => own.name(id.index, name),
+        None => id.describe(cx, name, query),
+    }
 }
 
 /// The like question about the vertex shader, in the place of one about a geometry shader that the driver lacks.

@@ -58,6 +58,7 @@ macro_rules! handlers {
 }
 
 mod blend;
+mod blocks;
 mod buffers;
 mod draws;
 mod framebuffers;

@@ -6,6 +6,7 @@ use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS, PROVIDED};
+use crate::intercept::program::blocks::List;
 use crate::intercept::program::in_use::{self, for_driver};
 use crate::intercept::program::{binary, bindings, interface, lifetime, link, shader, stand_ins};
 
@@ -75,6 +76,11 @@ handlers! {
         true => answer(value, shader::parameter(cx, name, parameter), || next((hide_sentinel(cx, name), parameter, value)));
     [glGetProgramiv] (program, name, value), true => match name {
         glow::PROGRAM_BINARY_LENGTH => answer(value, binary::length(cx, program), || next((for_driver(cx, program), name, value))),
+        glow::ACTIVE_UNIFORM_BLOCKS | glow::ACTIVE_UNIFORM_BLOCK_MAX_NAME_LENGTH => match List::of(cx, program, glow::UNIFORM_BLOCK) {
+            Some(own) if name == glow::ACTIVE_UNIFORM_BLOCKS => answer(value, own.parameter(glow::ACTIVE_RESOURCES).ok(), || ()),
+            Some(own) => answer(value, own.parameter(glow::MAX_NAME_LENGTH).ok(), || ()),
+            None => answer(value, interface::parameter(cx, program, name), forward),
+        },
         _ if stand_ins::is_of_layout(cx, name) => answer(value, stand_ins::layout(cx, program, name), || ()),
         _ => answer(value, interface::parameter(cx, program, name), forward),
     };

@@ -1,6 +1,6 @@
 //! `glGet*`: the version, the extensions and the limits that the app is shown, and the state that polyfills hold.
 
-use super::{blend, state};
+use super::{blend, blocks, state};
 use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::context::advertised::lasting;
@@ -27,8 +27,13 @@ handlers! {
     [glGetFloatv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f32), forward);
     [glGetDoublev] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f64), forward);
     [glGetBooleanv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward);
-    [glGetIntegeri_v] (name, index, value), DRAWS | LIMITS => answer(value, integer(cx, name, Some(index)).map(saturate), forward);
-    [glGetInteger64i_v] (name, index, value), DRAWS | LIMITS => answer(value, integer(cx, name, Some(index)), forward);
+    supplied [glGetIntegeri_v glGetInteger64i_v] (name, index, value), (DRAWS | LIMITS).is_up() || blocks::may_hold(name) => {
+        let narrow = |it: i64| it.try_into().unwrap_or(saturate(it) as _);
+        match blocks::integer(cx, name, Some(index)) {
+            Some(own) => answer(value, own.map(narrow), || ()),
+            None => answer(value, integer(cx, name, Some(index)).map(narrow), forward),
+        }
+    };
 }
 
 const MAX_VIEWS_OVR: u32 = 0x9631;
@@ -46,6 +51,7 @@ fn may_differ(name: u32) -> bool {
     LIMITS.is_up()
         || DRAWS.is_up() && blend::FACTOR_NAMES.contains(&name)
         || state::may_hold(name)
+        || blocks::may_hold(name)
         || matches!(
             name,
             NUM_EXTENSIONS
@@ -97,6 +103,7 @@ fn integer(cx: &Context, name: u32, index: Option<u32>) -> Option<i64> {
     let own = match name {
         _ if blend::FACTOR_NAMES.contains(&name) => blend::factor(cx, name, index),
         _ if index.is_some() => None,
+        _ if blocks::may_hold(name) => blocks::integer(cx, name, None).flatten(),
         glow::NUM_EXTENSIONS => shown.extensions.as_ref().filter(|_| has_numbers).map(|all| all.len() as i64),
         glow::MAJOR_VERSION => held.map(|version| version.major.into()),
         glow::MINOR_VERSION => held.map(|version| version.minor.into()),

@@ -167,6 +167,11 @@ fn can_supply(caps: &Caps, glsl: GlslVersion, extension: Extension) -> bool {
     let has_rung = |feature| match feature {
         // The runtime makes a loop of single indirect draws.
         Feature::MultiDrawIndirect => caps.has(Feature::DrawIndirect) && caps.allows(Polyfill::DrawLoop),
+        // Blocks become plain uniforms. Those must have room for one of the least size, 16 KiB, and a few more.
+        Feature::UniformBlocks if !caps.has(feature) => {
+            let stages = [Limit::MaxVertexUniformVectors, Limit::MaxFragmentUniformVectors];
+            caps.rung(feature).is_some() && stages.iter().all(|limit| caps.limit(*limit) >= 1024 + 128)
+        }
         _ => caps.rung(feature).is_some(),
     };
     extension.applies_to(glsl)

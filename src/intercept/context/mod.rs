@@ -7,10 +7,11 @@ pub mod provision;
 pub mod records;
 pub mod surface;
 
-use super::entry::watch::{GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE};
+use super::entry::watch::{GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE, STORAGE_BUFFERS, UNIFORM_BUFFERS};
 use super::entry::{addresses, raw};
 use super::settings::{self, Settings};
 use crate::cache::Shelf;
+use crate::reflection::BlockKind;
 use crate::runtime::gl::object::AnyObject;
 use crate::runtime::store::Store;
 use crate::runtime::store::cache::StateCache;
@@ -43,6 +44,10 @@ pub enum Invalid {
     Value,
     Operation,
     FramebufferOperation,
+}
+
+fn supplies_buffers(caps: &Caps, kind: BlockKind) -> bool {
+    !caps.has(kind.features().0) && caps.rung(kind.features().1).is_some()
 }
 
 pub struct Context {
@@ -104,6 +109,8 @@ impl Context {
             (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
             (LIMITS, advertised.provision.is_some()),
             (GEOMETRY | LIMITS, advertised.caps.has(Feature::Geometry) && !caps.has(Feature::Geometry)),
+            (UNIFORM_BUFFERS, supplies_buffers(&caps, BlockKind::Uniform)),
+            (STORAGE_BUFFERS, supplies_buffers(&caps, BlockKind::Storage)),
             (SIZES, !caps.has(Feature::DirectStateAccess)),
             (STATE, !caps.glsl().at_least(0, 300)),
         ];
@@ -191,6 +198,11 @@ impl Context {
     /// Whether the app is shown geometry shaders, and all that comes with them, and the driver lacks them.
     pub fn supplies_geometry(&self) -> bool {
         !self.driver().has(Feature::Geometry) && self.advertised.caps.has(Feature::Geometry)
+    }
+
+    /// Whether the target and the binding points of such buffers are glfit's, and not the driver's.
+    pub fn supplies_buffers(&self, kind: BlockKind) -> bool {
+        supplies_buffers(self.caps(), kind)
     }
 
     /// Whether the current context is this one, and not a later one at its address. Each test makes

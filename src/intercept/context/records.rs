@@ -75,6 +75,23 @@ pub struct Resource {
     pub index: Option<u32>,
     /// The author's type and array size, where the driver may report a stand-in's.
     pub shape: Option<(u32, i32)>,
+    pub polyfilled: Option<Polyfilled>,
+}
+
+/// A polyfilled block, or a part of one.
+pub enum Polyfilled {
+    Block {
+        /// Its place in the reflection.
+        declared: usize,
+        /// Its place in the plan, unless no shader reads it.
+        feed: Option<usize>,
+        binding: std::sync::atomic::AtomicU32,
+    },
+    Member {
+        /// The place of its block in the reflection.
+        declared: usize,
+        layout: crate::reflection::BlockMember,
+    },
 }
 
 /// One call of `glLinkProgram`.

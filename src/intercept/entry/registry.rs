@@ -69,6 +69,12 @@ functions! {
         glBindBufferRangeEXT (NEVER, NEVER) ["GL_EXT_transform_feedback"]
         glBindBufferRangeNV (NEVER, NEVER) ["GL_NV_transform_feedback"]
     }
+    glBindBuffersBase(a: u32, b: u32, c: i32, d: *const u32) -> () {
+        glBindBuffersBase (440, NEVER) ["GL_ARB_multi_bind"]
+    }
+    glBindBuffersRange(a: u32, b: u32, c: i32, d: *const u32, e: *const isize, f: *const isize) -> () {
+        glBindBuffersRange (440, NEVER) ["GL_ARB_multi_bind"]
+    }
     glBindFragDataLocation(a: u32, b: u32, c: *const c_char) -> () {
         glBindFragDataLocation (130, NEVER) []
         glBindFragDataLocationEXT (NEVER, NEVER) ["GL_EXT_blend_func_extended", "GL_EXT_gpu_shader4"]
@@ -3142,9 +3148,6 @@ without_rows! {
     glGenRenderbuffers
     glGenSamplers
     glGetBooleani_v
-    glGetBufferParameteri64v
-    glGetBufferParameteriv
-    glGetBufferSubData
     glGetCompressedTexImage
     glGetError
     glGetMultisamplefv
@@ -3260,6 +3263,8 @@ without_rows! {
     glBindBufferBase
     glBindBufferOffsetEXT
     glBindBufferRange
+    glBindBuffersBase
+    glBindBuffersRange
     glBindFragDataLocation
     glBindFragDataLocationIndexed
     glBindMultiTextureEXT

@@ -31,6 +31,10 @@ pub const PROVIDED: Watch = Watch(1 << 8);
 
 /// A context shows the app geometry shaders that its driver lacks.
 pub const GEOMETRY: Watch = Watch(1 << 12);
+/// A context has uniform buffers only through a polyfill.
+pub const UNIFORM_BUFFERS: Watch = Watch(1 << 14);
+/// The same, of storage buffers.
+pub const STORAGE_BUFFERS: Watch = Watch(1 << 15);
 
 /// Relaxed order is enough: GL makes the app synchronise whatever passes between threads.
 static RAISED: AtomicU16 = AtomicU16::new(0);

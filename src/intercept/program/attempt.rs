@@ -63,7 +63,7 @@ impl Link {
             })
         });
         let internal = || Diagnostic::error(DiagnosticKind::Internal, "glfit has a fault").into();
-        let mut translation = translation.unwrap_or_else(|| Err(internal())).and_then(check_reach);
+        let mut translation = translation.unwrap_or_else(|| Err(internal()));
         if let Ok(translation) = &mut translation
             && may_need_variants(cx, &options)
         {
@@ -86,7 +86,7 @@ impl Link {
 
     /// Why the program would be wrong as written, even if the driver took it.
     fn need(&self, cx: &Context) -> Option<&'static str> {
-        let plan = &self.translation.as_ref().ok()?.plan;
+        let Translation { plan, reflection, .. } = self.translation.as_ref().ok()?;
         let mentions = |word: &str| self.shaders.iter().any(|shader| shader.text.contains(word));
         let matters = |feature: &Feature| match feature {
             // A driver may go beyond what GLSL ES 1.00 demands.
@@ -101,6 +101,9 @@ impl Link {
                 || !plan.helpers.is_empty() && !self.has_shader_workaround() =>
             {
                 "it needs a polyfill"
+            }
+            _ if reflection.blocks.iter().any(|it| cx.supplies_buffers(it.kind)) => {
+                "the driver lacks its blocks"
             }
             _ if cx.provides_on_es() => "the driver has another API",
             _ if self.has_polyfilled_outputs(cx) => "the driver can't bind its outputs",
@@ -372,13 +375,4 @@ fn with_other_shaders<R>(program: u32, work: impl FnOnce() -> R) -> R {
     hand(holder, program);
     raw::glDeleteProgram(holder);
     result
-}
-
-/// Refuses the polyfills that must be told something for which this context's API has no call.
-fn check_reach(translation: Translation) -> Result<Translation, Diagnostics> {
-    let Some(block) = translation.plan.blocks.first() else { return Ok(translation) };
-    let message = format!("this context can't bind a buffer to the block `{}`", block.name);
-    Err(Diagnostic::error(DiagnosticKind::Unsupported, message)
-        .note("only `glfit::Shim` can polyfill this")
-        .into())
 }

@@ -6,7 +6,8 @@ use crate::intercept::context::records::{Linked, LinkedKind, Resource};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{TextOut, length_of, text};
 use crate::intercept::entry::{lock, raw};
-use crate::{Feature, Polyfill, Stage};
+use crate::reflection::BlockKind;
+use crate::{Feature, Polyfill, Program, Stage};
 use std::ffi::c_char;
 use std::sync::Arc;
 
@@ -19,12 +20,26 @@ pub fn translated(cx: &Context, program: u32) -> Option<Arc<Linked>> {
     linked.filter(|linked| linked.translation().is_some() && raw::glIsProgram(program) != 0)
 }
 
-fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resource]>> {
+/// The kind of block that `list` tells of, if the driver knows nothing of those in `program`.
+pub(super) fn polyfilled_kind(cx: &Context, program: &Program, list: u32) -> Option<BlockKind> {
+    resources::kind_of(list)
+        .filter(|kind| cx.supplies_buffers(*kind) || program.plan().polyfills(kind.features().1))
+}
+
+pub(super) fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resource]>> {
     let linked = translated(cx, program).filter(|_| resources::has_names(list))?;
     let LinkedKind::Translated { program, lists, .. } = &linked.kind else { return None };
     let known = lock(lists).get(&list).cloned();
     known.or_else(|| {
-        let found: Arc<[Resource]> = resources::list(program, list).into();
+        let found: Arc<[Resource]> = match (polyfilled_kind(cx, program, list), list) {
+            (None, _) => resources::list(program, list).into(),
+            (Some(kind), glow::UNIFORM) => resources::list(program, list)
+                .into_iter()
+                .chain(resources::polyfilled_members(program, kind))
+                .collect(),
+            (Some(kind), glow::BUFFER_VARIABLE) => resources::polyfilled_members(program, kind).into(),
+            (Some(kind), _) => resources::polyfilled_blocks(program, kind).into(),
+        };
         Some(lock(lists).entry(list).or_insert(found).clone())
     })
 }
@@ -112,7 +127,7 @@ impl ResourceId {
         name.answer(self.name(cx), || ());
     }
 
-    fn referenced(self, cx: &Context, stage: Stage, drivers: i32) -> i32 {
+    pub(super) fn referenced(self, cx: &Context, stage: Stage, drivers: i32) -> i32 {
         stand_ins::is_referenced(cx, self.program, self.name(cx), stage).map_or(drivers, i32::from)
     }
 

@@ -3,6 +3,7 @@
 mod attempt;
 pub mod binary;
 pub mod bindings;
+pub mod blocks;
 mod dump;
 pub mod in_use;
 pub mod interface;

@@ -1,8 +1,8 @@
 //! The active resources of a translated program, as its author would find them on a driver that lacked nothing.
 
-use crate::intercept::context::records::Resource;
+use crate::intercept::context::records::{Polyfilled, Resource};
 use crate::intercept::entry::raw;
-use crate::reflection::{UniformType, ValueType};
+use crate::reflection::{BlockKind, BlockMember, UniformType, ValueType};
 use crate::runtime::gl::value_types;
 use crate::{Feature, Program};
 
@@ -60,7 +60,47 @@ fn number_of(ty: ValueType) -> Option<u32> {
     value_types::all().find(|(own, _)| *own == ty).map(|(_, number)| number)
 }
 
-/// One list of `program`.
+/// The blocks of one kind, where the driver knows nothing of them. None counts as inactive, which GL allows.
+pub fn polyfilled_blocks(program: &Program, kind: BlockKind) -> Vec<Resource> {
+    let blocks = program.reflection().blocks.iter().enumerate().filter(|(_, block)| block.kind == kind);
+    let elements = blocks.flat_map(|(declared, block)| {
+        block.element_names().zip(0..).map(move |(name, element)| {
+            let binding = block.binding.map_or(0, |first| first + element).into();
+            let polyfilled =
+                Some(Polyfilled::Block { declared, feed: program.feed_of(kind, &name), binding });
+            Resource { name, index: None, shape: None, polyfilled }
+        })
+    });
+    elements.collect()
+}
+
+/// Their members. Of a storage block's own array of structs, GL lists the first alone (OpenGL 4.6, section 7.3.1.1).
+pub fn polyfilled_members(program: &Program, kind: BlockKind) -> Vec<Resource> {
+    let is_listed = |it: &&BlockMember| {
+        it.top_level_array.is_none() || it.name.split_once('[').is_none_or(|(_, rest)| rest.starts_with("0]"))
+    };
+    let blocks = program.reflection().blocks.iter().enumerate().filter(|(_, block)| block.kind == kind);
+    let members = blocks.flat_map(|(declared, block)| {
+        block.members.iter().filter(is_listed).map(move |member| Resource {
+            name: member.array_len.map_or_else(|| member.name.clone(), |_| format!("{}[0]", member.name)),
+            index: None,
+            shape: number_of(member.ty).map(|ty| (ty, member.array_len.unwrap_or(1) as i32)),
+            polyfilled: Some(Polyfilled::Member { declared, layout: member.clone() }),
+        })
+    });
+    members.collect()
+}
+
+/// The kind of block that a program interface lists, or lists the members of.
+pub fn kind_of(list: u32) -> Option<BlockKind> {
+    match list {
+        glow::UNIFORM_BLOCK | glow::UNIFORM => Some(BlockKind::Uniform),
+        glow::SHADER_STORAGE_BLOCK | glow::BUFFER_VARIABLE => Some(BlockKind::Storage),
+        _ => None,
+    }
+}
+
+/// One list of `program`, as far as the driver knows of it.
 pub fn list(program: &Program, list: u32) -> Vec<Resource> {
     let (reflection, authors) = (program.reflection(), program.reflection().author_names());
     // Drivers differ on whether they list `gl_VertexID`, which a stand-in for a later stage always reads.
@@ -71,6 +111,7 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
         name: authors(&name),
         index: Some(index),
         shape: None,
+        polyfilled: None,
     }));
     match list {
         glow::UNIFORM => {
@@ -94,7 +135,9 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
                 let shape = number_of(output.ty).map(|ty| (ty, output.array_len.unwrap_or(1) as i32));
                 match resources.iter_mut().find(|resource| resource.name == name) {
                     Some(first) => first.shape = shape,
-                    None if output.index == 1 => resources.push(Resource { name, index: None, shape }),
+                    None if output.index == 1 => {
+                        resources.push(Resource { name, index: None, shape, polyfilled: None })
+                    }
                     None => {}
                 }
             }
@@ -126,7 +169,7 @@ fn restore_uniform(program: &Program, resource: &mut Resource) -> Option<()> {
 }
 
 /// The names in one of the driver's lists. The older calls serve where there are any.
-fn driver_names(program: u32, list: u32) -> Vec<String> {
+pub fn driver_names(program: u32, list: u32) -> Vec<String> {
     let parameter = |name| raw::program_parameter(program, name);
     let of_interface =
         |name| raw::value(|value| raw::glGetProgramInterfaceiv(program, list, name, value)) as u32;

@@ -167,7 +167,15 @@ pub fn block(
     let mut walk = Members { types, names, most, found: Vec::new() };
     for (member, offset) in types[id].members.iter().zip(places.offsets) {
         let path = format!("{prefix}{}", &names[member.name]);
-        walk.add(path, member.ty, offset, Packing::of_member(layout, member));
+        let (first, packing) = (walk.found.len(), Packing::of_member(layout, member));
+        walk.add(path, member.ty, offset, packing);
+        if let Some(array) = types.as_array(member.ty)
+            && variable.storage == Storage::Buffer
+            && array.element.value().is_none()
+        {
+            let array = (array.length.unwrap_or(0), packing.extent(member.ty, types).stride);
+            walk.found[first..].iter_mut().for_each(|it| it.top_level_array = Some(array));
+        }
     }
     walk.found.last().map_or(Ok(()), |last| check_path(&last.name, variable))?;
     let levels = std::iter::successors(types.as_array(variable.ty), |array| types.as_array(array.element));
@@ -206,6 +214,7 @@ impl Members<'_> {
                 array_stride: if ty.is_array() { packing.extent(ty, types).stride } else { 0 },
                 matrix_stride: packing.extent(element, types).stride,
                 row_major: packing.row_major && element.is_matrix(),
+                top_level_array: None,
             }),
             (Type::Array(id), element) => {
                 let stride = packing.extent(ty, types).stride;

@@ -173,8 +173,11 @@ impl Workspace {
     #[cfg(feature = "intercept")]
     pub fn prepare_opaque(&mut self, job: Job, targets: &Targets) -> Result<bool, DrawError> {
         use Step::*;
-        let only_sets_uniforms =
-            |it: &Step| matches!(it, TextureInfo | ClipEnables(_) | TargetHeight | DrawParameters);
+        let has_storage = job.programs.iter().any(|it| it.plan().polyfills(crate::Feature::ReadOnlyStorage));
+        let only_sets_uniforms = |it: &Step| {
+            matches!(it, TextureInfo | ClipEnables(_) | TargetHeight | DrawParameters)
+                || *it == FeedBlocks && !has_storage
+        };
         let mut steps = job.programs.iter().flat_map(|program| &program.plan().steps);
         if !steps.all(|step| only_sets_uniforms(step) || step.is_workaround()) {
             return Ok(false);

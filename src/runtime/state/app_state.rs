@@ -157,6 +157,13 @@ pub unsafe trait AppState {
         unsafe { driver.gl.get_buffer_parameter_i32(target, glow::BUFFER_SIZE) as u32 as usize }
     }
 
+    /// Numbers that change whenever a GL call may have written to `buffer`, if all those calls are seen.
+    #[doc(hidden)]
+    fn buffer_writes(&self, buffer: glow::Buffer) -> Option<[u64; 4]> {
+        let _ = buffer;
+        None
+    }
+
     /// Fills `bytes` from `offset` in that buffer, and returns whether it could. Asking the driver waits for
     /// the GPU.
     fn buffer_bytes(&self, driver: &Driver, target: u32, offset: usize, bytes: &mut [u8]) -> bool {

@@ -57,16 +57,16 @@ pub(crate) struct Objects {
     /// The buffers that polyfills have read, each with whether contexts may cache what they read.
     #[cfg(feature = "intercept")]
     pub cacheable: FxHashMap<glow::Buffer, bool>,
-    /// The buffers of which textures hold copies, each with a count of the calls that have written to it.
+    /// The buffers of which textures or uniforms hold copies, each with a count of the calls that have written to it.
     #[cfg(feature = "intercept")]
     pub writes: FxHashMap<glow::Buffer, u64>,
-    /// The contents of element buffers, where those can't be read back.
+    /// The contents of element and uniform buffers, where those can't be read back.
     #[cfg(feature = "intercept")]
-    pub index_copies: FxHashMap<glow::Buffer, IndexCopy>,
+    pub buffer_copies: FxHashMap<glow::Buffer, BufferCopy>,
 }
 
 #[cfg(feature = "intercept")]
-pub(crate) struct IndexCopy {
+pub(crate) struct BufferCopy {
     pub bytes: Vec<u8>,
     /// While the app has these bytes mapped in the place of the driver's: which, and the address of the driver's.
     pub mapping: Option<(std::ops::Range<usize>, usize)>,

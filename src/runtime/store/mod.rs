@@ -3,6 +3,7 @@
 //! It is data alone, and makes no GL call. Every door fills the same store: the shim from its own methods,
 //! and the wrapped loader from the app's calls as well.
 
+mod blocks;
 #[cfg(feature = "intercept")]
 pub mod cache;
 mod group;
@@ -13,8 +14,9 @@ pub mod names;
 mod primitives;
 mod sampling;
 
+pub(crate) use blocks::BufferRange;
 #[cfg(feature = "intercept")]
-pub(crate) use group::IndexCopy;
+pub(crate) use group::BufferCopy;
 pub(crate) use group::{Change, ShareGroup};
 pub(crate) use primitives::Capture;
 pub use primitives::PrimitiveCounts;
@@ -63,6 +65,7 @@ pub(crate) struct Store {
     pub supplied: Cell<Supplied>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
+    pub blocks: blocks::BlockBindings,
     pub primitives: primitives::Primitives,
     pub sampling: sampling::EmulatedSampling,
     /// Whether a display list is known to be open, so that calls may be compiled and not carried out.
@@ -85,6 +88,7 @@ impl Store {
             clip_enables: Cell::default(),
             supplied: Cell::default(),
             has_begun_feedback: Cell::default(),
+            blocks: Default::default(),
             primitives: Default::default(),
             sampling: Default::default(),
             is_listing: Cell::default(),

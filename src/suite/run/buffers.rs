@@ -3,7 +3,7 @@
 use super::door::Program;
 use super::{Done, Runner, fail, within_size_limit};
 use crate::Feature;
-use crate::reflection::Slot;
+use crate::reflection::{BlockKind, Slot};
 use crate::suite::files::read_data;
 use crate::suite::format::command::{Binding, BufferCommand, BufferKind};
 use crate::suite::format::has_extension;
@@ -12,11 +12,12 @@ use crate::suite::picture;
 use glow::HasContext;
 use std::collections::BTreeMap;
 
-#[derive(Clone, Copy)]
 pub struct Buffer {
     raw: glow::Buffer,
     target: u32,
     len: usize,
+    /// The contents of a uniform buffer.
+    bytes: Vec<u8>,
 }
 
 pub type Buffers = BTreeMap<(BufferKind, Binding), Buffer>;
@@ -32,13 +33,17 @@ impl BufferKind {
     }
 
     /// The binding point that `slot` is for this kind of buffer.
-    pub(super) fn point(self, slot: Slot) -> Option<u32> {
+    fn point(self, slot: Slot) -> Option<u32> {
         match (self, slot) {
             (Self::Uniform, Slot::UniformBuffer(point)) | (Self::Storage, Slot::StorageBuffer(point)) => {
                 Some(point)
             }
             _ => None,
         }
+    }
+
+    fn block(self) -> Option<BlockKind> {
+        [BlockKind::Uniform, BlockKind::Storage].get(self as usize).copied()
     }
 
     fn feature(self) -> Feature {
@@ -82,15 +87,13 @@ impl Runner<'_> {
         if kind == BufferKind::Uniform {
             bytes.resize(bytes.len().next_multiple_of(16), 0);
         }
-        if self.polyfills_blocks(kind) {
-            self.block_bytes.insert((kind, binding), bytes.clone());
-            if !self.caps.has(kind.feature()) {
-                return Ok(());
-            }
+        if kind.block().is_none_or(|block| self.caps.rung(block.features().1).is_none()) {
+            self.need(kind.feature())?;
         }
-        self.need(kind.feature())?;
-        let raw = self.new_buffer(kind.target(), &bytes)?;
-        self.buffers.insert((kind, binding), Buffer { raw, target: kind.target(), len: bytes.len() });
+        let target = kind.block().map_or(kind.target(), |block| self.door.block_target(block));
+        let (raw, len) = (self.new_buffer(target, &bytes)?, bytes.len());
+        let bytes = if kind == BufferKind::Uniform { bytes } else { Vec::new() };
+        self.buffers.insert((kind, binding), Buffer { raw, target, len, bytes });
         Ok(())
     }
 
@@ -103,8 +106,7 @@ impl Runner<'_> {
     }
 
     fn buffer_len(&self, kind: BufferKind, binding: Binding) -> Option<usize> {
-        let key = (kind, binding);
-        self.buffers.get(&key).map(|buffer| buffer.len).or(self.block_bytes.get(&key).map(Vec::len))
+        self.buffers.get(&(kind, binding)).map(|buffer| buffer.len)
     }
 
     /// A buffer with `bytes`, which is left bound to `target`.
@@ -118,15 +120,15 @@ impl Runner<'_> {
         }
     }
 
-    fn buffer(&self, kind: BufferKind, binding: Binding) -> Done<Buffer> {
+    fn buffer(&self, kind: BufferKind, binding: Binding) -> Done<&Buffer> {
         match self.buffers.get(&(kind, binding)) {
-            Some(buffer) => Ok(*buffer),
+            Some(buffer) => Ok(buffer),
             None => fail(format!("no buffer has been made at {binding}")),
         }
     }
 
     /// Binds `buffer` and returns its target, once it is known to have `len` bytes at `offset`.
-    fn bind_range(&self, buffer: Buffer, offset: u32, len: usize) -> Done<u32> {
+    fn bind_range(&self, buffer: &Buffer, offset: u32, len: usize) -> Done<u32> {
         if offset as usize + len > buffer.len {
             return fail(format!("{len} bytes at offset {offset} don't fit in the buffer's {}", buffer.len));
         }
@@ -142,19 +144,16 @@ impl Runner<'_> {
         offset: u32,
         bytes: &[u8],
     ) -> Done {
-        if self.polyfills_blocks(kind) {
-            self.write_block_bytes(kind, binding, offset, bytes)?;
-            if !self.caps.has(kind.feature()) {
-                return Ok(());
-            }
-        }
         let target = self.bind_range(self.buffer(kind, binding)?, offset, bytes.len())?;
         // SAFETY: the context is current.
         unsafe { self.gl.buffer_sub_data_u8_slice(target, offset as i32, bytes) };
+        if let Some(buffer) = self.buffers.get_mut(&(kind, binding)).filter(|_| kind == BufferKind::Uniform) {
+            buffer.bytes[offset as usize..][..bytes.len()].copy_from_slice(bytes);
+        }
         Ok(())
     }
 
-    fn probe_buffer(&self, buffer: Buffer, offset: u32, comparison: Comparison, expected: &Values) -> Done {
+    fn probe_buffer(&self, buffer: &Buffer, offset: u32, comparison: Comparison, expected: &Values) -> Done {
         let size = size_of(expected.scalar);
         let len = size * expected.numbers.len();
         let target = self.bind_range(buffer, offset, len)?;
@@ -179,11 +178,13 @@ impl Runner<'_> {
 
     /// Binds each buffer where `program` looks for it.
     pub(super) fn bind_buffers(&self, program: &Program) -> Done {
-        self.feed_blocks(program)?;
         for (&(kind, binding), buffer) in &self.buffers {
             for point in slots(program, binding, |slot| kind.point(slot)) {
-                // SAFETY: the context is current, and has this kind of buffer since one was made.
-                unsafe { self.gl.bind_buffer_base(kind.target(), point, Some(buffer.raw)) };
+                match kind.block() {
+                    Some(block) => self.door.bind_block(block, point, buffer.raw, &buffer.bytes)?,
+                    // SAFETY: the context is current, and has this kind of buffer since one was made.
+                    None => unsafe { self.gl.bind_buffer_base(kind.target(), point, Some(buffer.raw)) },
+                }
             }
         }
         for resource in &program.reflection().resources {

@@ -13,7 +13,6 @@ mod framebuffer;
 #[cfg_attr(not(webgl), path = "native.rs")]
 #[cfg_attr(webgl, path = "webgl.rs")]
 mod platform;
-mod polyfilled_blocks;
 mod program;
 mod readback;
 mod requirements;
@@ -63,7 +62,6 @@ struct Runner<'a> {
     programs: program::Programs,
     uniforms: uniforms::Uniforms,
     buffers: buffers::Buffers,
-    block_bytes: polyfilled_blocks::BlockBytes,
     textures: textures::Textures,
     framebuffers: framebuffer::Framebuffers,
     attributes: attributes::Attributes,
@@ -127,7 +125,6 @@ pub fn run(
         programs: Default::default(),
         uniforms: Default::default(),
         buffers: Default::default(),
-        block_bytes: Default::default(),
         textures: Default::default(),
         framebuffers: Default::default(),
         attributes: Default::default(),

@@ -169,7 +169,16 @@ impl Placement {
             // SPIR-V has no `bool` in a block.
             let ty =
                 ValueType { scalar: if ty.scalar == Scalar::Bool { Scalar::U32 } else { ty.scalar }, ..ty };
-            into.push(BlockMember { name, ty, array_len, offset, array_stride, matrix_stride, row_major });
+            into.push(BlockMember {
+                top_level_array: None,
+                name,
+                ty,
+                array_len,
+                offset,
+                array_stride,
+                matrix_stride,
+                row_major,
+            });
         } else if let Some(count) = array_len {
             for index in 0..count.max(1) {
                 let before = into.len();

@@ -2,6 +2,7 @@
 //!
 //! Each runs natively first, which shows that what it expects is GL's own behaviour.
 
+mod blocks;
 mod contexts;
 mod draws;
 mod names;

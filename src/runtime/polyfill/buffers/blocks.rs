@@ -1,6 +1,6 @@
-//! Feeds uniform and storage blocks from bytes: through a buffer where the program has the block
-//! itself, and otherwise through the plain uniforms or the texture that stand for it.
+//! Feeds the plain uniforms or the texture that stand for a block, from the buffer or the bytes at its binding point.
 
+use super::source::{Opened, Source, Stamp};
 use super::storage_texture::{self, StorageTexture};
 use crate::plan::Helper;
 use crate::reflection::{BlockKind, BlockMember, Scalar};
@@ -14,36 +14,54 @@ use std::collections::BTreeMap;
 use std::sync::PoisonError;
 use std::sync::atomic::Ordering::Relaxed;
 
-/// What the app has given for one binding point.
+/// What is kept for one binding point.
 #[derive(Default)]
 pub(crate) struct Data {
-    /// Kept only where some program may need a polyfill.
-    pub bytes: Vec<u8>,
+    /// What `Shim::set_block_data` gave, where some program may need a polyfill.
+    pub bytes: Option<Vec<u8>>,
+    /// The buffer that has the same, where the driver has the binding point.
     pub buffer: Option<glow::Buffer>,
     pub texture: StorageTexture,
+    read: ReadBack,
+}
+
+/// The start of a uniform buffer.
+#[derive(Default)]
+struct ReadBack {
+    bytes: Vec<u8>,
+    /// Of what, and how many bytes were asked for.
+    of: Option<(Stamp, usize)>,
+}
+
+impl ReadBack {
+    /// The first `most` bytes of `source`, or more; or all that it has.
+    fn get<'a>(&'a mut self, job: Job, source: Source<'a>, most: usize) -> Result<&'a [u8], DrawError> {
+        let range = match source {
+            Source::Bytes(bytes) => return Ok(bytes),
+            Source::Buffer(range) => range,
+        };
+        let stamp = source.stamp(job);
+        if self.of.is_none_or(|(own, asked)| Some(own) != stamp || asked < most) {
+            self.of = None;
+            let opened = Opened::new(job, range, Feature::UniformBlocks)?;
+            opened.read(most, &mut self.bytes)?;
+            self.of = stamp.filter(|_| opened.shows_writes()).zip(Some(most));
+        }
+        Ok(&self.bytes)
+    }
 }
 
 /// A context's data, by kind and binding point.
 #[derive(Default)]
 pub(crate) struct BlockData(pub BTreeMap<(BlockKind, u32), Data>);
 
-impl BlockKind {
-    /// The feature that has its buffers, and the one that a polyfill can supply.
-    pub(crate) fn features(self) -> (Feature, Feature) {
-        match self {
-            Self::Uniform => (Feature::UniformBlocks, Feature::UniformBlocks),
-            Self::Storage => (Feature::StorageBuffers, Feature::ReadOnlyStorage),
-        }
-    }
-}
-
 /// Gives the program's polyfilled blocks their data. Their textures stay bound until the result is dropped.
 pub(crate) fn feed<'a>(
     job: Job<'a>,
     program: &Program,
     data: &mut BlockData,
-) -> Result<Vec<storage_texture::Bound<'a>>, DrawError> {
-    let mut bound = Vec::new();
+) -> Result<SmallVec<[storage_texture::Bound<'a>; 4]>, DrawError> {
+    let mut bound = SmallVec::new();
     for ((block, feed), position) in std::iter::zip(&program.plan().blocks, &program.feeds).zip(0..) {
         let unit = program.helpers.samplers().find(|it| *it.0 == Helper::StorageTexture(position));
         let is_active = unit.is_some()
@@ -52,20 +70,35 @@ pub(crate) fn feed<'a>(
         if !is_active {
             continue;
         }
-        let data =
-            data.0.get_mut(&(block.kind, feed.binding.load(Relaxed))).ok_or(DrawError::Unsupported {
-                feature: block.kind.features().1,
-                cause: "a block has no data at its binding point; give its bytes to `Shim::set_block_data`",
-            })?;
-        if block.kind == BlockKind::Uniform {
+        let (kind, point) = (block.kind, feed.binding.load(Relaxed));
+        let Data { bytes, buffer, texture, read } = data.0.entry((kind, point)).or_default();
+        let source = match (job.driver.block_buffer(kind, point), bytes) {
+            (Some(range), Some(bytes)) if Some(range.buffer) == *buffer && range.size.is_none() => {
+                Source::Bytes(bytes)
+            }
+            (Some(range), _) => Source::Buffer(range),
+            (None, Some(bytes)) if buffer.is_none() => Source::Bytes(bytes),
+            (None, _) => {
+                let cause = "a block has no data at its binding point; bind a buffer there, or give its bytes to \
+                    `Shim::set_block_data`";
+                return Err(DrawError::Unsupported { feature: kind.features().1, cause });
+            }
+        };
+        if kind == BlockKind::Uniform {
             job.uses(Polyfill::PlainUniforms);
             job.select(program);
-            set_uniforms(job, program, &block.uniforms, feed, &data.bytes)?;
+            set_uniforms(job, program, &block.uniforms, feed, read.get(job, source, feed.extent)?)?;
+            continue;
         }
-        job.set(Helper::StorageSize(position), data.bytes.len() as i32);
-        if let Some((_, unit)) = unit {
-            bound.push(data.texture.bind(job, program, unit, &data.bytes)?);
-        }
+        let size = match (unit, source) {
+            (Some((_, unit)), _) => {
+                bound.push(texture.bind(job, program, unit, source)?);
+                texture.size
+            }
+            (None, Source::Bytes(bytes)) => bytes.len(),
+            (None, Source::Buffer(range)) => Opened::new(job, range, Feature::ReadOnlyStorage)?.len(),
+        };
+        job.set(Helper::StorageSize(position), size as i32);
     }
     Ok(bound)
 }

@@ -1,4 +1,6 @@
 //! Uniform and storage blocks.
 
 pub mod blocks;
+pub mod points;
+mod source;
 pub mod storage_texture;

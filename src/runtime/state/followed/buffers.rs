@@ -3,7 +3,7 @@
 //! Only a buffer that the app has called `GL_STATIC_DRAW` is cacheable, which leaves out persistent mappings and
 //! the stores of other APIs. Once a call writes to it, it is read at each draw for the rest of its life.
 
-use crate::caps::NEVER;
+use crate::runtime::state::is_bound_for_results;
 use crate::runtime::store::Change;
 use crate::runtime::store::cache::Contents;
 use crate::runtime::{AppState, Driver, Queried};
@@ -23,7 +23,7 @@ pub(super) fn read(
     if !driver.at_least(0, 300) {
         let objects = driver.store.group.objects();
         let part =
-            objects.index_copies.get(&buffer).and_then(|copy| copy.bytes.get(offset..)?.get(..bytes.len()));
+            objects.buffer_copies.get(&buffer).and_then(|copy| copy.bytes.get(offset..)?.get(..bytes.len()));
         return part.inspect(|part| bytes.copy_from_slice(part)).is_some();
     }
     let is_kept = cached_size(driver, target, buffer).is_some() && bytes.len() <= MOST_BYTES;
@@ -61,15 +61,7 @@ pub(super) fn cached_size(driver: &Driver, target: u32, buffer: glow::Buffer) ->
 
 /// Whether only a call that names `buffer`, or binds it anew, can write to it.
 fn is_static(driver: &Driver, target: u32, buffer: glow::Buffer) -> bool {
-    let written = [
-        (driver.at_least(120, 300), glow::PIXEL_PACK_BUFFER_BINDING),
-        (
-            driver.at_least(440, NEVER) || driver.lists("GL_ARB_query_buffer_object"),
-            glow::QUERY_BUFFER_BINDING,
-        ),
-    ];
     // SAFETY: a driver's context is current, and the name has one value.
     let usage = unsafe { driver.gl.get_buffer_parameter_i32(target, glow::BUFFER_USAGE) } as u32;
-    usage == glow::STATIC_DRAW
-        && !written.into_iter().any(|(exists, name)| exists && driver.bound(name) == Some(buffer))
+    usage == glow::STATIC_DRAW && !is_bound_for_results(driver, buffer)
 }

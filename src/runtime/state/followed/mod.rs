@@ -179,6 +179,12 @@ unsafe impl AppState for Followed<'_> {
         kept.unwrap_or_else(|| Queried.buffer_size(driver, target))
     }
 
+    fn buffer_writes(&self, buffer: glow::Buffer) -> Option<[u64; 4]> {
+        let group = &self.0.store.group;
+        let [a, b, c] = [Change::Contents, Change::BoundBuffers, Change::Names].map(|it| group.count(it));
+        Some([*group.objects().writes.entry(buffer).or_default(), a, b, c])
+    }
+
     fn buffer_bytes(&self, driver: &Driver, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
         self.buffer_on(target).is_some_and(|buffer| buffers::read(driver, target, buffer, offset, bytes))
     }

@@ -78,7 +78,11 @@ pub trait Door {
     /// The range must be inside the buffer that is bound to `target`.
     unsafe fn read_buffer(&self, target: u32, offset: usize, bytes: &mut [u8]) -> bool;
 
-    fn set_block_data(&self, kind: BlockKind, point: u32, bytes: &[u8]) -> Done;
+    /// The target through which to fill a block's buffer.
+    fn block_target(&self, kind: BlockKind) -> u32;
+
+    /// `bytes` are those of a uniform buffer, for a door that can't read them from it.
+    fn bind_block(&self, kind: BlockKind, point: u32, buffer: glow::Buffer, bytes: &[u8]) -> Done;
 
     fn set_texture_size(&self, texture: glow::Texture, size: [u32; 3]);
 

@@ -64,8 +64,15 @@ impl Door for Shim {
         unsafe { self.read_buffer(target, offset, bytes) }
     }
 
-    fn set_block_data(&self, kind: BlockKind, point: u32, bytes: &[u8]) -> Done {
-        Ok(self.set_block_data(kind, point, bytes)?)
+    fn block_target(&self, kind: BlockKind) -> u32 {
+        if self.caps().has(kind.features().0) { kind.names().target } else { glow::ARRAY_BUFFER }
+    }
+
+    fn bind_block(&self, kind: BlockKind, point: u32, buffer: glow::Buffer, bytes: &[u8]) -> Done {
+        match self.caps().glsl().at_least(0, 300) {
+            true => Ok(self.bind_block_buffer(kind, point, Some(buffer))?),
+            false => Ok(self.set_block_data(kind, point, bytes)?),
+        }
     }
 
     fn set_texture_size(&self, texture: glow::Texture, size: [u32; 3]) {

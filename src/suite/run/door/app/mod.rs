@@ -178,8 +178,13 @@ impl Door for App {
         }
     }
 
-    /// A program that would read the bytes is skipped as it is linked.
-    fn set_block_data(&self, _: BlockKind, _: u32, _: &[u8]) -> Done {
+    fn block_target(&self, kind: BlockKind) -> u32 {
+        kind.names().target
+    }
+
+    fn bind_block(&self, kind: BlockKind, point: u32, buffer: glow::Buffer, _: &[u8]) -> Done {
+        // SAFETY: as above. The wrapped loader has the target wherever it has a rung for such blocks.
+        unsafe { self.gl.bind_buffer_base(kind.names().target, point, Some(buffer)) };
         Ok(())
     }
 

@@ -22,9 +22,6 @@ pub fn link(
     sources: &[Source],
     options: &Options,
 ) -> Done<Rc<Program>> {
-    if !translation.plan.blocks.is_empty() {
-        return needs_shim("binding a block on a context that lacks such blocks");
-    }
     let Reflection { uniforms, attributes, .. } = &translation.reflection;
     let mut names = uniforms.iter().map(|it| &it.name).chain(attributes.iter().map(|it| &it.name));
     // Attribute 0 stands for `gl_Vertex` on any context.
@@ -43,7 +40,7 @@ pub fn link(
 
 /// Takes a block's layout from GL, since that of a `shared` or `packed` one is the driver's to choose.
 fn ask_layout(gl: &glow::Context, program: glow::Program, block: &mut Block) {
-    // SAFETY: the context is current, and has uniform blocks since this one isn't polyfilled.
+    // SAFETY: the context is current, and has uniform blocks since the program does.
     unsafe {
         let index = block.element_names().find_map(|name| gl.get_uniform_block_index(program, &name));
         if let Some(index) = index {
@@ -173,7 +170,7 @@ impl Linked for AppProgram {
     }
 
     fn set_block_binding(&self, name: &str, binding: u32) {
-        // SAFETY: the context is current, and has uniform blocks since this one isn't polyfilled.
+        // SAFETY: the context is current, and has uniform blocks since the program does.
         unsafe {
             if let Some(index) = self.app.gl.get_uniform_block_index(self.raw, name) {
                 self.app.gl.uniform_block_binding(self.raw, index, binding);
