@@ -64,7 +64,7 @@ api_features! {
         Emulated "The fragment shader writes the depth, so there is no early depth test.";
 
     PolygonMode "polygon-mode" "polygons drawn as lines or points" 110, NEVER, [],
-        Emulated "A geometry shader makes the lines or points.";
+        Emulated "The vertices are captured, and drawn again. Edges that clipping adds to a triangle aren't drawn.";
     PointState "point-state" "`glPointSize` and the origin of point sprites" 110, NEVER, [],
         Emulated "Points are drawn by a variant of the program.";
     Smoothing "smoothing" "smooth lines and polygons" 110, NEVER, [],

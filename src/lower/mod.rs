@@ -52,6 +52,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(control::zero_initialise::run),
     // From here on, the program has only the stages that the target has. Its sampler is the first helper.
     Program(stages::emulate_geometry::run),
+    Program(draw::emulate_polygon_mode::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
     Stage(rasteriser::lower_fragment_layouts::run),
     // Resources, while blocks still have the author's types. These call functions that may need polyfills.

@@ -48,6 +48,11 @@ pub enum Helper {
     PointSize,
     /// `int`: what `gl_InstanceID` lacks because the driver has no divisors.
     InstancesDone,
+    /// `vec4`: for triangles that are drawn as lines or points, 1 if front faces are counter-clockwise and otherwise -1;
+    /// 1 if front faces are culled; 1 if back faces are; and the vertex that provokes.
+    OutlineFaces,
+    /// `vec4`: their polygon offset in normalised coordinates: the factors of the slopes along x and y, and the constant.
+    OutlineOffset,
     /// `float`: the height in pixels of the window being drawn to.
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
@@ -93,7 +98,7 @@ impl Helper {
             VertexIdOffset | InstanceIdOffset | PrimitiveIdOffset | ProvokingVertex => Step::DrawParameters,
             FlipY | ZeroToOneDepth => Step::WebGpuConventions,
             PolygonOffset => Step::PolygonOffset,
-            PointSize | InstancesDone => Step::SuppliedState,
+            PointSize | InstancesDone | OutlineFaces | OutlineOffset => Step::SuppliedState,
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,

@@ -24,7 +24,7 @@ pub enum Step {
     Replay,
     /// Tells the fragment shader the polygon offset, which it adds to the depth that it works out.
     PolygonOffset,
-    /// Tells the shaders the point size, the instance and the blend colour, where a provided version has them carry those out.
+    /// Tells the shaders the state of a provided version that they carry out, such as the point size.
     SuppliedState,
     /// Checks the framebuffer's views against [`Plan::views`](super::Plan::views), and draws to each.
     Views,

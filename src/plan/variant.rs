@@ -39,6 +39,8 @@ pub(crate) struct SuppliedState {
     pub bgra_attributes: u32,
     /// Each instance is drawn by a call of its own.
     pub offsets_instances: bool,
+    /// Triangles are drawn as this many vertices of lines or points, by a replay of their own.
+    pub outlines: Option<u32>,
     pub merge: Option<Merge>,
 }
 

@@ -124,7 +124,7 @@ fn each_draw_buffer_has_its_own_mask_and_blend_switch() {
 
 #[test]
 fn bad_calls_raise_the_core_profiles_errors() {
-    let calls: [&dyn Fn(); 12] = [
+    let calls: [&dyn Fn(); 13] = [
         &|| gl!(glPointSize(0f32)),
         &|| gl!(glPolygonMode(FRONT, LINE)),
         &|| gl!(glLogicOp(FILL)),
@@ -135,6 +135,7 @@ fn bad_calls_raise_the_core_profiles_errors() {
         &|| gl!(glDrawBuffer(RIGHT)),
         &|| gl!(glVertexAttribPointer(0, BGRA, FLOAT, 1u8, 0, 0usize)),
         &|| gl!(glEndConditionalRender()),
+        &|| gl!(glBindBuffer(ARRAY_BUFFER, 4321)),
         &|| gl!(glBeginQuery(TIME_ELAPSED, 4321)),
         &|| gl!(glBindVertexArray(0); glDrawArrays(POINTS, 0, 1)),
     ];

@@ -48,6 +48,63 @@ fn points_take_their_size_and_origin_from_the_state() {
 }
 
 #[test]
+fn an_outline_keeps_what_belongs_to_its_triangle() {
+    draws_alike(1, || {
+        triangles();
+        shade("vec4(v.r, f.g, gl_FrontFacing, 1)");
+        let changes: [&dyn Fn(); 5] = [
+            &|| gl!(glPolygonMode(FRONT_AND_BACK, LINE)),
+            &|| gl!(glFrontFace(CW); glProvokingVertex(FIRST_VERTEX_CONVENTION)),
+            &|| gl!(glEnable(CULL_FACE); glProvokingVertex(LAST_VERTEX_CONVENTION)),
+            &|| gl!(glPolygonMode(FRONT_AND_BACK, POINT); glPointSize(3f32); glCullFace(FRONT)),
+            &|| gl!(glPolygonMode(FRONT_AND_BACK, FILL)),
+        ];
+        let pictures = changes.map(|change| {
+            change();
+            [TRIANGLES, TRIANGLE_STRIP].map(|mode| afresh(|| draw(mode)))
+        });
+        pictures.concat()
+    });
+}
+
+#[test]
+fn an_outline_is_offset_in_front_of_its_filled_triangle() {
+    draws_alike(1, || {
+        triangles();
+        gl!(glEnable(DEPTH_TEST); glEnable(POLYGON_OFFSET_LINE));
+        let each = [-2f32, 2.0].map(|factor| {
+            afresh(|| {
+                for (colour, mode) in [("v", FILL), ("vec4(1)", LINE)] {
+                    shade(colour);
+                    gl!(glPolygonOffset(factor, factor); glPolygonMode(FRONT_AND_BACK, mode); glDrawArrays(TRIANGLES, 0, 3));
+                }
+            })
+        });
+        assert_ne!(each[0], each[1]);
+        each.into()
+    });
+}
+
+#[test]
+fn a_geometry_shaders_triangles_are_outlined() {
+    draws_alike(1, || {
+        triangles();
+        let geometry = "layout(points) in; layout(triangle_strip, max_vertices = 4) out; in vec4 v[]; flat out vec4 g;
+            void main() {
+                for (int i = 0; i < 3 + gl_PrimitiveIDIn % 2; i++) {
+                    g = v[0] * float(i) / 3.0;
+                    gl_Position = gl_in[0].gl_Position + vec4(i & 1, i >> 1, 0, 0) * 0.27;
+                    EmitVertex();
+                }
+            }";
+        let fragment = "flat in vec4 g; out vec4 o; void main() { o = g; }";
+        program(&[(VERTEX_SHADER, PASS_ON), (GEOMETRY_SHADER, geometry), (FRAGMENT_SHADER, fragment)]);
+        gl!(glPolygonMode(FRONT_AND_BACK, LINE));
+        vec![afresh(|| draw(POINTS))]
+    });
+}
+
+#[test]
 fn the_first_vertex_can_provoke() {
     draws_alike(0, || {
         triangles();

@@ -153,7 +153,8 @@ impl Limits {
             let own = driver.states(source).then(|| driver.limit(source))?;
             let promised = rehearsed.map_or(own, |device| match limit.is_stricter_when_larger() {
                 true => own.max(device.limit(source).min(shown.limit(limit))),
-                false => own.min(device.limit(source).max(shown.limit(limit))),
+                // OpenGL 3.2 lowered a minimum, but a context of it must serve a request for 3.1.
+                false => own.min(device.limit(source).max(shown.limit(limit)).max(limit.minimum(GlslVersion::desktop(140)))),
             });
             Some((limit, promised))
         };

@@ -3259,17 +3259,13 @@ without_rows! {
     glBeginQueryIndexed
     glBeginTransformFeedback
     glBindAttribLocation
-    glBindBuffer
-    glBindBufferBase
     glBindBufferOffsetEXT
-    glBindBufferRange
     glBindBuffersBase
     glBindBuffersRange
     glBindFragDataLocation
     glBindFragDataLocationIndexed
     glBindMultiTextureEXT
     glBindProgramPipeline
-    glBindRenderbuffer
     glBindSamplers
     glBindTextureUnit
     glBindTextures
@@ -3424,10 +3420,7 @@ without_rows! {
     glFramebufferTextureLayerDownsampleIMG
     glFramebufferTextureMultisampleMultiviewOVR
     glFramebufferTextureMultiviewOVR
-    glGenBuffers
-    glGenFramebuffers
     glGenProgramPipelines
-    glGenRenderbuffers
     glGenVertexArrays
     glGenerateMultiTexMipmapEXT
     glGenerateTextureMipmap

@@ -9,7 +9,8 @@
 use super::dump::dump;
 use super::linked::{inputs_of, may_need_variants};
 use super::shader::{self, info_log, is_accepted_by_driver, is_rescued};
-use crate::caps::Workaround;
+use crate::Stage;
+use crate::caps::{Profile, Workaround};
 use crate::intercept::context::Context;
 use crate::intercept::context::current::guarded;
 use crate::intercept::context::records::{Attempt, Bindings, Compiled, Link, Linked};
@@ -42,7 +43,14 @@ fn handle(program: u32) -> glow::Program {
 
 impl Link {
     /// Translates the shaders. There are none if the driver has any that glfit hasn't seen compiled.
-    pub fn new(cx: &Context, program: u32, shaders: Vec<Arc<Compiled>>, bindings: Bindings) -> Self {
+    pub fn new(cx: &Context, program: u32, mut shaders: Vec<Arc<Compiled>>, bindings: Bindings) -> Self {
+        // A core profile needs no fragment shader (OpenGL 3.3, section 3.9). OpenGL ES does, and so do the polyfills.
+        let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
+        let is_core = cx.advertised.provision.as_ref().is_some_and(|it| it.profile == Profile::Core);
+        if is_core && !bindings.is_separable && has(Stage::Vertex) && !has(Stage::Fragment) {
+            let text = "#version 330\nvoid main() {}".into();
+            shaders.push(Arc::new(Compiled { stage: Stage::Fragment, text, verdict: Default::default() }));
+        }
         let mut options = Options {
             attribute_locations: bindings.attributes.clone(),
             output_locations: bindings.outputs.clone(),

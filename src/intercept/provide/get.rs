@@ -1,7 +1,7 @@
 //! `glGet*`: what the context says that it is, and the state that the layer holds.
 
 use super::{Failure, Forward, Layer, Outcome, framebuffers, queries, switches, textures};
-use crate::caps::{ApiFeature, Feature, Limit, Profile};
+use crate::caps::{ApiFeature, Feature, Profile};
 use crate::intercept::context::advertised::lasting;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::entry::arguments::{slice_mut, text};
@@ -89,9 +89,9 @@ fn get(cx: &Layer, name: u32) -> Option<Answer> {
             Answer::one(flags & !1 | i32::from(cx.provision.is_forward_compatible))
         }
         glow::MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS if !cx.caps().has(Feature::Geometry) => {
-            let limit = |limit| cx.advertised.caps.limit(limit) as f64;
-            let in_blocks = limit(Limit::MaxGeometryUniformBlocks) * limit(Limit::MaxUniformBlockSize) / 4.0;
-            Answer::one(in_blocks + limit(Limit::MaxGeometryUniformComponents))
+            let limit = |name| f64::from(cx.integer(name));
+            let in_blocks = limit(glow::MAX_GEOMETRY_UNIFORM_BLOCKS) * limit(glow::MAX_UNIFORM_BLOCK_SIZE) / 4.0;
+            Answer::one(in_blocks + limit(glow::MAX_GEOMETRY_UNIFORM_COMPONENTS))
         }
         _ => [switches::get, framebuffers::get, queries::get, textures::get]
             .iter()

@@ -30,6 +30,7 @@ pub struct Records {
 #[derive(Default)]
 pub struct SharedRecords {
     pub fences: fences::Records,
+    pub names: super::names::Records,
     pub textures: textures::SharedRecords,
 }
 

@@ -84,6 +84,7 @@ mod fences;
 mod framebuffers;
 mod get;
 mod layer;
+mod names;
 mod pixels;
 mod queries;
 mod saved;

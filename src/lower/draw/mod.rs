@@ -8,6 +8,7 @@ pub mod emulate_draw_parameters;
 pub mod emulate_dual_source;
 pub mod emulate_fetch;
 pub mod emulate_multiview;
+pub mod emulate_polygon_mode;
 pub mod merge_outputs;
 pub mod override_flat;
 pub mod supply_vertex_state;

@@ -13,11 +13,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     if b.stage != Stage::Vertex || cx.caps.has(Feature::ProvokingVertex) {
         return Ok(());
     }
-    let has_flat_part = |v: &Variable| {
-        is_flat(b, &v.qualifiers, v.ty)
-            || b.types.members(b.types.base(v.ty)).iter().any(|it| is_flat(b, &it.qualifiers, it.ty))
-    };
-    let outputs = b.globals_where(|v| v.storage == Storage::Out && v.builtin().is_none() && has_flat_part(v));
+    let outputs = flat_outputs(b);
     cx.plan.has_flat_outputs = !outputs.is_empty();
     cx.plan.has_variants |= cx.plan.has_flat_outputs && cx.plan.conventions == Conventions::WebGpu;
     if outputs.is_empty() || !cx.options.variant.overrides_flat {
@@ -25,8 +21,30 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
     // The lines are drawn in runs.
     cx.plan.splits = true;
-    let (mut parts, mut stores) = (Vec::new(), Block::new());
-    for output in outputs {
+    let (parts, mut stores) = (flat_places(b, &outputs), Block::new());
+    parts.iter().try_for_each(|(_, place)| store_words(b, cx, *place, &mut stores))?;
+    let names = parts.into_iter().map(|(name, _)| name).chain(["gl_Position".to_owned()]).collect();
+    cx.plan.link_steps.push(LinkStep::CaptureVaryings { names });
+    let flag = cx.helper(b, Helper::OverridesFlat, "glfit_overrides_flat", Type::FLOAT);
+    let (flag, half) = (b.var(flag), b.float(0.5));
+    let is_overridden = b.binary(flag, BinaryOp::Greater, half);
+    b.append_to_main(vec![Stmt::If(vec![(is_overridden, stores)], Block::new())]);
+    Ok(())
+}
+
+/// The outputs that are flat, or have a flat member.
+pub(super) fn flat_outputs(b: &Builder) -> Vec<VarId> {
+    let has_flat_part = |v: &Variable| {
+        is_flat(b, &v.qualifiers, v.ty)
+            || b.types.members(b.types.base(v.ty)).iter().any(|it| is_flat(b, &it.qualifiers, it.ty))
+    };
+    b.globals_where(|v| v.storage == Storage::Out && v.builtin().is_none() && has_flat_part(v))
+}
+
+/// Their flat parts, each with its name for transform feedback.
+pub(super) fn flat_places(b: &mut Builder, outputs: &[VarId]) -> Vec<(String, ExprId)> {
+    let mut parts = Vec::new();
+    for output in outputs.iter().copied() {
         b.span = b[output].span;
         let (block, place) = (b.types.block(b[output].ty), b.var(output));
         let name = match block {
@@ -37,14 +55,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         let is_flat = block.is_none() || b[output].qualifiers.flags.contains(Flags::FLAT);
         flat_parts(b, name.to_owned(), place, is_flat, &mut parts);
     }
-    parts.iter().try_for_each(|(_, place)| store_words(b, cx, *place, &mut stores))?;
-    let names = parts.into_iter().map(|(name, _)| name).chain(["gl_Position".to_owned()]).collect();
-    cx.plan.link_steps.push(LinkStep::CaptureVaryings { names });
-    let flag = cx.helper(b, Helper::OverridesFlat, "glfit_overrides_flat", Type::FLOAT);
-    let (flag, half) = (b.var(flag), b.float(0.5));
-    let is_overridden = b.binary(flag, BinaryOp::Greater, half);
-    b.append_to_main(vec![Stmt::If(vec![(is_overridden, stores)], Block::new())]);
-    Ok(())
+    parts
 }
 
 fn is_flat(b: &Builder, qualifiers: &Qualifiers, ty: Type) -> bool {

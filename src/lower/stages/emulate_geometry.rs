@@ -22,7 +22,10 @@ const PASSED_ON: [(BuiltinVar, Feature, &str); 3] = [
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     match program.shaders.iter().find(|shader| shader.stage == Stage::Geometry) {
-        Some(_) if cx.caps.has(Feature::Geometry) => Ok(()),
+        Some(shader) if cx.caps.has(Feature::Geometry) => match cx.options.variant.supplied.outlines {
+            Some(_) => Err(cx.unsupported(shader.span, "a polygon mode for the triangles of its own geometry shaders")),
+            None => Ok(()),
+        },
         Some(shader) => {
             let span = shader.span;
             prepare(program, cx, Feature::Geometry, span)?;
@@ -109,6 +112,8 @@ fn describe(program: &mut Program, cx: &Lowering) -> Result<Geometry, Problem> {
         return Err(Problem::limit(b.layout_span, "the number of invocations", most as usize));
     }
     let (most_emitted, strips) = emission::analyse(b, max_vertices);
+    // An outline needs each triangle's vertices apart from the others'.
+    let strips = strips.filter(|_| cx.options.variant.supplied.outlines.is_none());
     Ok(Geometry {
         input_size: primitive(&b.input_layout).input_vertices().expect("it is an input primitive"),
         output_size: match primitive(&b.output_layout) {
@@ -181,11 +186,13 @@ fn without(program: &mut Program, cx: &mut Lowering) -> Lowered {
         b.make_private(id);
         b[id].init = Some(b.int(0));
     }
-    let Some((_, span)) = number else { return Ok(()) };
+    // A replay's own primitives have other numbers than the app's.
+    let is_outlined = cx.options.variant.supplied.outlines.is_some();
+    let Some(span) = number.map(|it| it.1).or(is_outlined.then_some(Span::NONE)) else { return Ok(()) };
     prepare(program, cx, Feature::PrimitiveId, span)?;
     let fields = pass_through::fields(&program.shaders[0]);
     let replay = plan(program, cx, &fields, None)?;
-    let name = receive(program, BuiltinVar::PrimitiveId, PASSED_ON[0].2).expect("it has been found");
+    let name = receive(program, BuiltinVar::PrimitiveId, PASSED_ON[0].2);
     let pass = cx.options.variant.pass;
     if let Pass::Capture(plane) = pass {
         capture::records(program, cx, &fields, plane);
@@ -195,7 +202,7 @@ fn without(program: &mut Program, cx: &mut Lowering) -> Lowered {
     b.span = b.shader.span;
     let reader = &mut Reader::new(b, cx, &replay);
     let Pass::Rasterise { is_listed } = pass else {
-        pass_through::declare_number(reader, name);
+        name.into_iter().for_each(|name| pass_through::declare_number(reader, name));
         return Ok(());
     };
     pass_through::run(reader, &fields, name, is_listed);

@@ -22,8 +22,8 @@ pub fn declare_number(reader: &mut Reader, name: Name) {
     reader.b.prepend_to_main(vec![Stmt::Expr(store)]);
 }
 
-/// Replaces the vertex shader's code, and gives the varying `name` the primitive's number.
-pub fn run(reader: &mut Reader, fields: &[Field], name: Name, is_listed: bool) {
+/// Replaces the vertex shader's code, and gives any varying `name` the primitive's number.
+pub fn run(reader: &mut Reader, fields: &[Field], name: Option<Name>, is_listed: bool) {
     let (id, corners) = (reader.vertex_id(), reader.value(ReplayValue::Corners));
     let number = reader.local("glfit_number", id);
     let corner = reader.take_digit(number, corners);
@@ -33,9 +33,11 @@ pub fn run(reader: &mut Reader, fields: &[Field], name: Name, is_listed: bool) {
     let record = reader.record(primitive, corner, size);
     let places = Vec::from_iter(fields.iter().map(|field| reader.b.var(field.input)));
     reader.unpack(record, &places);
-    let output = Variable::new(name, Type::INT, Storage::Out, reader.b.span);
-    let (output, id) = (reader.b.add_global(output), reader.id(primitive));
-    reader.store(output, id);
+    if let Some(name) = name {
+        let output = Variable::new(name, Type::INT, Storage::Out, reader.b.span);
+        let (output, id) = (reader.b.add_global(output), reader.id(primitive));
+        reader.store(output, id);
+    }
 
     let b = &mut *reader.b;
     let main = b.main.expect("a linked stage has `main`");

@@ -4,6 +4,7 @@ use crate::caps::NEVER;
 use crate::plan::Helper;
 use crate::runtime::gl::restore::Restore;
 use crate::runtime::program::helpers::HelperValue;
+use crate::runtime::store::Supplied;
 use crate::runtime::{AppState, Draw, DrawError, Driver, Program};
 use crate::{Feature, Polyfill, Stage};
 use glow::HasContext;
@@ -55,7 +56,13 @@ impl<'a> Job<'a> {
     /// Whether they are, and it is for glfit and not the driver's state to see to that.
     pub fn supplies_first_vertex(&self) -> bool {
         let plan = self.vertex_program().plan();
-        plan.first_vertex_flat || plan.has_flat_outputs && self.driver.store.supplied.get().provokes_first
+        let Supplied { provokes_first, shaders, .. } = self.driver.store.supplied.get();
+        plan.first_vertex_flat || plan.has_flat_outputs && provokes_first && shaders.outlines.is_none()
+    }
+
+    /// The vertices of lines or points that each triangle is drawn as, where the driver has no polygon mode.
+    pub fn outlines(&self) -> Option<u32> {
+        self.driver.store.supplied.get().shaders.outlines
     }
 
     /// Whether any of the shaders uses `feature`.

@@ -5,7 +5,7 @@ use super::depth;
 use super::fetch::destination;
 use crate::Feature;
 use crate::caps::Profile;
-use crate::plan::{Pass, Step, Variant};
+use crate::plan::{Pass, Step, SuppliedState, Variant};
 use crate::runtime::draw::flat_lines;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::draw_call::Commands;
@@ -76,6 +76,17 @@ pub(crate) fn choose(job: Job, blending: Option<&Blending>, pass: Pass) -> Resul
         Variant { is_split: fragment.is_split && counts && !is_single, ..Variant::default() }
     });
     Ok(each.zip(job.programs).map(|(variant, program)| substitute(job, program, variant)).collect())
+}
+
+/// What a `pass` that reaches no fragment shader needs.
+pub(crate) fn for_pass(job: Job, pass: Pass) -> Variant {
+    let mut variant = Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
+    if let Pass::Capture(_) = pass {
+        let SuppliedState { bgra_attributes, offsets_instances, outlines, .. } = job.driver.store.supplied.get().shaders;
+        variant.supplied = SuppliedState { bgra_attributes, offsets_instances, outlines, ..variant.supplied };
+        variant.is_split = true;
+    }
+    variant
 }
 
 /// What draws in the place of `program`, if anything, when `variant` is needed.

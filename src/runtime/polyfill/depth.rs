@@ -7,7 +7,7 @@ use crate::runtime::draw::primitives;
 use crate::runtime::{AttachmentFormat, DrawError};
 use crate::{Feature, Polyfill};
 
-fn depth_format(job: Job) -> Option<AttachmentFormat> {
+pub(super) fn depth_format(job: Job) -> Option<AttachmentFormat> {
     let is_window = job.state.draw_framebuffer(job.driver).is_none();
     let point = if is_window { glow::DEPTH } else { glow::DEPTH_ATTACHMENT };
     job.state.attachment(job.driver, point).map(|attachment| attachment.format)

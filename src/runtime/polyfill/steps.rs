@@ -121,14 +121,7 @@ impl Workspace {
     /// Runs `work` within the steps of a `pass` that reaches no fragment shader.
     pub(super) fn run_pass(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
         // Only the app's own program can write to its feedback buffers.
-        let mut variant =
-            Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
-        if let Pass::Capture(_) = pass {
-            let (supplied, own) = (job.driver.store.supplied.get().shaders, &mut variant.supplied);
-            (own.bgra_attributes, own.offsets_instances) =
-                (supplied.bgra_attributes, supplied.offsets_instances);
-            variant.is_split = true;
-        }
+        let variant = choose_variants::for_pass(job, pass);
         let choice = Choice::from_elem((pass != Pass::Whole).then_some(variant), job.programs.len());
         choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
             within_steps(job, &mut self.blocks, &mut |_| work(job))

@@ -47,6 +47,8 @@ pub(crate) struct Supplied {
     pub shaders: SuppliedState,
     pub point_size: f32,
     pub provokes_first: bool,
+    /// Whether the polygon offset applies to triangles that are drawn as lines or points.
+    pub offsets_outlines: bool,
     /// The instances that have been drawn by calls of their own, where the driver has no divisors.
     pub instances_done: u32,
 }

@@ -14,6 +14,7 @@ use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::watch::DRAWS;
 use crate::intercept::program::in_use::in_use;
 use crate::plan::{DepthRate, Merge, SuppliedState};
+use crate::runtime::draw::primitives::list_of;
 use crate::runtime::gl::restore::Restore;
 use crate::runtime::store::Supplied;
 use commands::{Command, Commands};
@@ -152,7 +153,15 @@ fn supplied(cx: &Layer, state: &State, mode: u32) -> Supplied {
         let is_by_sample = cx.caps().has(Feature::SampleInterpolation) && cx.integer(SAMPLE_BUFFERS) != 0;
         supplied.shaders.clamps_depth = Some(if is_by_sample { DepthRate::Sample } else { DepthRate::Pixel });
     }
-    if cx.lacks(ApiFeature::PointState) && may_make_points(cx, mode) {
+    if !cx.is_es() {
+        return supplied;
+    }
+    let corners = corners(cx, mode);
+    if state.polygon_mode != FILL && corners.is_none_or(|it| it == 3) {
+        let (each, offset) = if state.polygon_mode == LINE { (6, POLYGON_OFFSET_LINE) } else { (3, POLYGON_OFFSET_POINT) };
+        (supplied.shaders.outlines, supplied.offsets_outlines) = (Some(each), state.is_on(offset));
+    }
+    if corners.is_none_or(|it| it == 1) || supplied.shaders.outlines == Some(3) {
         supplied.shaders.flips_point_coord = state.sprite_origin == LOWER_LEFT;
         if !state.is_on(PROGRAM_POINT_SIZE) {
             (supplied.shaders.sets_point_size, supplied.point_size) = (true, state.point_size);
@@ -161,11 +170,13 @@ fn supplied(cx: &Layer, state: &State, mode: u32) -> Supplied {
     supplied
 }
 
-fn may_make_points(cx: &Layer, mode: u32) -> bool {
+/// The vertices of each primitive that is rasterised, unless only the driver knows.
+fn corners(cx: &Layer, mode: u32) -> Option<u32> {
     let (linked, _) = &in_use(cx).programs[0];
     match linked.plan().replay.as_ref().and_then(|replay| replay.geometry.as_ref()) {
-        Some(geometry) => geometry.output_size == 1,
-        None => mode == POINTS || linked.translation().is_some_and(|it| it.has_stage(crate::Stage::Geometry)),
+        Some(geometry) => Some(geometry.output_size),
+        None if linked.translation().is_some_and(|it| it.has_stage(crate::Stage::Geometry)) => None,
+        None => Some(list_of(mode).map_or(0, |(_, corners)| corners)),
     }
 }
 

@@ -15,6 +15,7 @@ pub use attachments::reattach;
 pub use selection::{enable_draw_buffers, get};
 pub use targets::{Targets, size, targets};
 
+use super::names::{self, Kind};
 use super::{Failure, Layer, Outcome};
 use crate::caps::Limit;
 use crate::intercept::entry::arguments::slice;
@@ -26,14 +27,12 @@ use std::cell::{Cell, RefCell};
 provided! {
     (cx, next, forward)
 
-    es [glBindFramebuffer glBindFramebufferEXT] (target, name) => {
-        gl!(cx, glBindFramebuffer(target, name));
-        sides_of(target).iter().for_each(|side| cx.own.framebuffers.bound[*side].set(name));
-        reattach(cx)
-    };
+    es [glBindFramebuffer] (target, name) => names::check(cx, Kind::Framebuffer, name).map(|()| bind(cx, target, name));
+    es [glBindFramebufferEXT] (target, name) => bind(cx, target, name);
     es [glBindRenderbufferEXT] (target, name) => gl!(cx, glBindRenderbuffer(target, name));
     es [glDeleteFramebuffers] (count, names) => {
         forward();
+        names::forget(cx, Kind::Framebuffer, slice(names, count));
         for name in slice(names, count).iter().filter(|name| **name != 0) {
             cx.own.framebuffers.all.borrow_mut().remove(name);
             cx.own.framebuffers.bound.iter().filter(|it| it.get() == *name).for_each(|it| it.set(0));
@@ -109,6 +108,12 @@ fn sides_of(target: u32) -> &'static [usize] {
         READ_FRAMEBUFFER => &[READ],
         _ => &[],
     }
+}
+
+fn bind(cx: &Layer, target: u32, name: u32) {
+    gl!(cx, glBindFramebuffer(target, name));
+    sides_of(target).iter().for_each(|side| cx.own.framebuffers.bound[*side].set(name));
+    reattach(cx);
 }
 
 fn bound(cx: &Layer, side: usize) -> u32 {

@@ -16,13 +16,15 @@ provided! {
 
     es [glDrawBuffer] (buffer,) => select_draw_buffers(cx, &[buffer]);
     es [glDrawBuffers] (count, buffers) => Failure::VALUE.unless((0..=draw_buffer_count(cx) as i32).contains(&count)).and_then(|()| {
-        // Each must name one buffer, but for a lone `GL_BACK` (OpenGL 4.5, section 17.4.1).
-        let names_one = |it: &u32| !matches!(*it, FRONT | LEFT | RIGHT | FRONT_AND_BACK) && (*it != BACK || count == 1);
+        let names_one = |it: &u32| !(FRONT..=FRONT_AND_BACK).contains(it);
         Failure::ENUM.unless(slice(buffers, count).iter().all(names_one))?;
         select_draw_buffers(cx, slice(buffers, count))
     });
     es [glReadBuffer] (buffer,) => select_read_buffer(cx, buffer);
 }
+
+/// A query of `EXT_texture_integer`.
+const RGBA_INTEGER_MODE: u32 = 0x8D9E;
 
 /// Fails unless `buffer` is one that `framebuffer` can have (OpenGL 3.3, section 4.2.1).
 fn check(cx: &Layer, framebuffer: u32, buffer: u32) -> Outcome {
@@ -136,6 +138,7 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
         DRAW_BUFFER => get(cx, DRAW_BUFFER0),
         READ_BUFFER => Answer::one(with_record(cx, bound(cx, READ), |it| it.read_buffer)),
         DOUBLEBUFFER => Answer::one(bound(cx, DRAW) == 0 && surface::is_double_buffered()),
+        RGBA_INTEGER_MODE => Answer::one(super::targets(cx).colours.iter().flatten().any(|it| it.is_integer())),
         STEREO => Answer::one(0),
         MAX_DRAW_BUFFERS => Answer::one(draw_buffer_count(cx) as u32),
         MAX_COLOR_ATTACHMENTS => Answer::one(attachment_count(cx) as u32),

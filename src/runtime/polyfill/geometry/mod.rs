@@ -11,6 +11,7 @@ mod patterns;
 mod replay;
 mod sheet;
 
+use super::choose_variants::for_pass;
 use super::multiview::target::Targets;
 use super::steps::{Around, Workspace};
 use crate::plan::{Pass, Replay};
@@ -52,7 +53,7 @@ impl Passes<'_> {
 
 /// Whether the job's draw is one for [`draw`].
 pub(crate) fn is_needed(job: Job) -> bool {
-    job.vertex_program().plan().replay.is_some() || job.driver.store.primitives.is_followed()
+    job.vertex_program().plan().replay.is_some() || job.outlines().is_some() || job.driver.store.primitives.is_followed()
 }
 
 /// Refuses what GL refuses, and what the passes would get wrong.
@@ -138,7 +139,16 @@ fn count_and_feed_back(
 }
 
 pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scratch: &mut Scratch) -> Outcome {
-    let replay = job.vertex_program().plan().replay.as_ref();
+    let (program, mut outlined) = (job.vertex_program(), None);
+    if job.outlines().is_some() && program.plan().replay.is_none() {
+        if job.is_feedback_running() && !job.driver.store.primitives.is_followed() {
+            let cause = "triangles can't be drawn as lines or points while the driver's transform feedback is active";
+            return Err(DrawError::Unsupported { feature: Feature::TransformFeedback, cause });
+        }
+        let capturing = workspace.variants.get_or_link(job.driver, program, for_pass(job, Pass::Capture(0)))?;
+        outlined.clone_from(&capturing.program.plan().replay);
+    }
+    let replay = program.plan().replay.as_ref().or(outlined.as_ref());
     let (geometry, assembly) = (replay.and_then(|replay| replay.geometry.as_ref()), check(job, replay)?);
     let feedback = Feedback::of(job, geometry.map_or(assembly.size(), |geometry| geometry.output_size))?;
     let (passes, rasterises) = (&mut Passes { workspace, targets }, !job.enabled(glow::RASTERIZER_DISCARD));

@@ -205,9 +205,13 @@ impl Replayer<'_, '_> {
 
     fn rasterise(&mut self, job: Job, batch: &Batch) -> Outcome {
         let (primitives, mut _restart) = (batch.primitives(), None);
-        let mut draw = match &self.replay.geometry {
-            None => Draw::arrays(list_mode(batch.assembly.size()), 0..primitives * batch.assembly.size()),
-            Some(geometry) => {
+        let mut draw = match (&self.replay.geometry, job.outlines()) {
+            (geometry, Some(each)) => {
+                let triangles = primitives * geometry.as_ref().map_or(1, |it| it.invocations * it.slots());
+                Draw::arrays(list_mode(each / 3), 0..triangles * each)
+            }
+            (None, _) => Draw::arrays(list_mode(batch.assembly.size()), 0..primitives * batch.assembly.size()),
+            (Some(geometry), _) => {
                 let pattern = Pattern::rasterised(geometry, batch.assembly.first_provokes);
                 let (mode, invocations) =
                     (list_mode(geometry.output_size), primitives * geometry.invocations);

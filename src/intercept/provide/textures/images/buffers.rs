@@ -15,6 +15,7 @@ use crate::plan::BUFFER_TEXTURE_WIDTH;
 use crate::runtime::store::Change;
 use std::num::NonZeroU32;
 use std::ptr::without_provenance;
+use crate::intercept::provide::names;
 use std::sync::{Arc, Weak};
 
 provided! {
@@ -23,6 +24,7 @@ provided! {
     es [glTexBuffer] (target, format, buffer) => attach(cx, target, format, buffer, forward);
     es [glDeleteBuffers] (count, names) => {
         slice(names, count).iter().for_each(|name| orphan(cx, *name));
+        names::forget(cx, names::Kind::Buffer, slice(names, count));
         forward()
     };
 }

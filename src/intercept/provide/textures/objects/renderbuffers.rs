@@ -8,7 +8,7 @@ use crate::intercept::provide::pixels::Class;
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::read::scene::Scene;
 use crate::intercept::provide::textures::{announce_change, desktop, images, integer};
-use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
+use crate::intercept::provide::{names, Failure, Forward, Layer, Outcome};
 
 provided! {
     (cx, next, forward)
@@ -19,6 +19,7 @@ provided! {
     es [glGetRenderbufferParameteriv] (target, name, to) => answer(to, get(cx, target, name), forward);
     es [glDeleteRenderbuffers] (count, names) => {
         slice(names, count).iter().for_each(|name| _ = lock(&cx.shared.textures.renderbuffers).remove(name));
+        names::forget(cx, names::Kind::Renderbuffer, slice(names, count));
         announce_change(cx);
         forward()
     };
