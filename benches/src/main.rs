@@ -12,6 +12,7 @@ mod rows {
     pub mod draw;
     pub mod geometry;
     pub mod link;
+    pub mod provide;
     pub mod runner;
     pub mod scale;
     pub mod translate;
@@ -70,6 +71,8 @@ enum Rows {
     Exact,
     /// A polyfilled geometry shader
     Geometry,
+    /// Real programs' frames, with OpenGL 3.3 provided
+    Provide,
     /// `glfit test` on piglit's tests
     Runner,
 }
@@ -93,6 +96,7 @@ impl Rows {
             Self::DualSourceLink => draw::dual_source_link(),
             Self::Exact => draw::exact(),
             Self::Geometry => geometry::points_to_quads(),
+            Self::Provide => rows::provide::frames(),
             Self::Runner => runner::piglit(),
         }
     }

@@ -69,6 +69,7 @@ const PASSES: &[(&str, Pass)] = passes![
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(interface::declare_outputs::run),
     // The polyfills that the runtime takes part in.
+    Stage(interface::merge_aliased_attributes::run),
     Stage(draw::supply_vertex_state::run),
     Stage(draw::merge_outputs::run),
     // The depth is passed on before it is adapted.

@@ -7,7 +7,7 @@
 use super::{Lowering, PASSES, run};
 use crate::caps::{Driver, GlslVersion, Workaround};
 use crate::glsl::{self, Job, Program};
-use crate::plan::{Conventions, DepthRate};
+use crate::plan::{Conventions, DepthRate, Merge};
 use crate::{Caps, Diagnostics, Options, Plan, Reflection, SmallFloats, Source, Stage};
 use serde_json::{Value, json};
 use std::fmt::Write;
@@ -25,6 +25,16 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
             "webgpu" => conventions = Conventions::WebGpu,
             "flat-lines" => options.variant.overrides_flat = true,
             "float-depth" => options.variant.writes_depth = Some(DepthRate::Pixel),
+            "xor" => options.variant.supplied.merge = Some(Merge::LogicOp(glow::XOR, [[5, 6, 5, 0]; 8])),
+            "bgra-points" => {
+                let supplied = &mut options.variant.supplied;
+                (supplied.bgra_attributes, supplied.sets_point_size, supplied.flips_point_coord) =
+                    (0b10, true, true);
+            }
+            "outlines" => {
+                (options.variant.supplied.outlines, options.variant.pass) =
+                    (Some(6), crate::plan::Pass::Rasterise { is_listed: false })
+            }
             "separable" => options.separable = true,
             "half" => options.small_floats = SmallFloats::Half,
             "mesa" => {

@@ -5,7 +5,7 @@ mod inputs;
 mod limits;
 #[cfg(feature = "wgsl")]
 mod modules;
-mod pipeline;
+pub(crate) mod pipeline;
 pub(crate) mod quote;
 #[cfg(test)]
 mod round_trip;
@@ -106,7 +106,9 @@ fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation
 /// There is no target, so every extension that glfit knows is there. The shader needs no `main`.
 pub fn check(source: &Source, options: &Options) -> Result<Vec<Diagnostic>, Diagnostics> {
     match source.code {
-        Code::Glsl(stage, _) => pipeline::check(stage, source, options),
+        Code::Glsl(stage, _) => {
+            pipeline::check(stage, source, &Caps::minimum(crate::caps::GlslVersion::desktop(460)), options)
+        }
         #[cfg(feature = "spirv")]
         Code::SpirV(ref bytes) => modules::check(&source.name, bytes).map(|()| Vec::new()),
         _ => entry_points(source).map(|_| Vec::new()),

@@ -1,7 +1,6 @@
 //! The one way down: parse, check, link, lower and print.
 
 use super::{TranslatedShader, Translation, unread, vulkan};
-use crate::caps::GlslVersion;
 use crate::caps::Profile;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Files, Job, Program, Shader};
@@ -109,15 +108,14 @@ fn print<'f>(shader: &Shader, program: &Program, files: &'f Files, caps: &Caps) 
     TranslatedShader { stage: shader.stage, text: printed.text, files: names, lines }
 }
 
-/// Checks one GLSL shader alone.
-pub(super) fn check(
+/// Checks one GLSL shader alone. Only the values of constants such as `gl_MaxDrawBuffers` come from `caps`.
+pub(crate) fn check(
     stage: Stage,
     source: &Source,
+    caps: &Caps,
     options: &Options,
 ) -> Result<Vec<Diagnostic>, Diagnostics> {
-    // Only the values of constants such as `gl_MaxDrawBuffers` come from this.
-    let caps = Caps::minimum(GlslVersion::desktop(460));
-    let mut job = Job::new(&caps, options);
+    let mut job = Job::new(caps, options);
     glsl::check(stage, source, &mut job);
     let has_failed = job.report.errors() > 0;
     let diagnostics = job.report.finish(&job.files);

@@ -1,7 +1,7 @@
 //! Keeps `docs/features.md` the same as the tables in `src/caps/`.
 
 use crate::target;
-use glfit::caps::{GlslVersion, NEVER};
+use glfit::caps::{ApiFeature, GlslVersion, NEVER, Remedy};
 use glfit::{Caps, Feature, Polyfill, Rung};
 
 const PAGE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/features.md");
@@ -57,7 +57,17 @@ fn page() -> String {
             [polyfill.supplies(), polyfill.needs()].map(|it| code(it.iter().map(|it| it.name())));
         row([code([polyfill.name()]), supplies, needs, polyfill.how().to_owned()])
     }));
-    page
+    page += &heading("The API of a provided version", &["Part", "Lacking in", "glfit"]);
+    page.extend(ApiFeature::ALL.iter().map(|feature| {
+        let lacking =
+            ["gl3.1", "gles3.0", "gles3.2"].into_iter().filter(|name| !feature.is_in(&target(name)));
+        let remedy = match feature.remedy() {
+            Remedy::Emulated(how) => how.to_owned(),
+            Remedy::Refused(rule) => format!("**Refused.** {rule}"),
+        };
+        row([format!("`{feature}`: {}", feature.summary()), code(lacking), remedy])
+    }));
+    page + "\nThese are the parts of [OpenGL 3.3](provide.md) that each version lacks if it has no extensions.\n"
 }
 
 #[test]

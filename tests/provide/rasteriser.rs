@@ -54,7 +54,14 @@ fn an_outline_keeps_what_belongs_to_its_triangle() {
         shade("vec4(v.r, f.g, gl_FrontFacing, 1)");
         let changes: [&dyn Fn(); 5] = [
             &|| gl!(glPolygonMode(FRONT_AND_BACK, LINE)),
-            &|| gl!(glFrontFace(CW); glProvokingVertex(FIRST_VERTEX_CONVENTION)),
+            // A smooth value at a corner would show the order of the edges, which GL leaves open.
+            &|| {
+                (
+                    shade("vec4(f.rg, gl_FrontFacing, 1)"),
+                    gl!(glFrontFace(CW); glProvokingVertex(FIRST_VERTEX_CONVENTION)),
+                )
+                    .1
+            },
             &|| gl!(glEnable(CULL_FACE); glProvokingVertex(LAST_VERTEX_CONVENTION)),
             &|| gl!(glPolygonMode(FRONT_AND_BACK, POINT); glPointSize(3f32); glCullFace(FRONT)),
             &|| gl!(glPolygonMode(FRONT_AND_BACK, FILL)),
@@ -67,29 +74,33 @@ fn an_outline_keeps_what_belongs_to_its_triangle() {
     });
 }
 
+/// llvmpipe is no judge of this, as its outlines come out the same for any offset.
 #[test]
-fn an_outline_is_offset_in_front_of_its_filled_triangle() {
-    draws_alike(1, || {
+fn an_outline_is_offset_from_its_filled_triangle() {
+    let [_, [filled, over, in_front, behind]] = on("gles3.0-bare", || {
         triangles();
-        gl!(glEnable(DEPTH_TEST); glEnable(POLYGON_OFFSET_LINE));
-        let each = [-2f32, 2.0].map(|factor| {
+        gl!(glEnable(POLYGON_OFFSET_LINE); glEnable(DEPTH_TEST));
+        [(NEVER, 0f32), (ALWAYS, 0.0), (LESS, -2.0), (LESS, 2.0)].map(|(function, factor)| {
             afresh(|| {
-                for (colour, mode) in [("v", FILL), ("vec4(1)", LINE)] {
+                for (colour, mode, function) in [("vec4(0, 0, 1, 1)", FILL, LESS), ("vec4(1)", LINE, function)] {
                     shade(colour);
-                    gl!(glPolygonOffset(factor, factor); glPolygonMode(FRONT_AND_BACK, mode); glDrawArrays(TRIANGLES, 0, 3));
+                    gl!(glDepthFunc(function); glPolygonOffset(factor, factor); glPolygonMode(FRONT_AND_BACK, mode));
+                    gl!(glDrawArrays(TRIANGLES, 0, 3));
                 }
             })
-        });
-        assert_ne!(each[0], each[1]);
-        each.into()
+        })
     });
+    let hides_any =
+        |picture: &Picture| filled.iter().zip(picture).any(|(filled, it)| filled[3] != 0 && filled != it);
+    assert!(in_front == over && hides_any(&over) && !hides_any(&behind));
 }
 
 #[test]
 fn a_geometry_shaders_triangles_are_outlined() {
     draws_alike(1, || {
         triangles();
-        let geometry = "layout(points) in; layout(triangle_strip, max_vertices = 4) out; in vec4 v[]; flat out vec4 g;
+        let geometry =
+            "layout(points) in; layout(triangle_strip, max_vertices = 4) out; in vec4 v[]; flat out vec4 g;
             void main() {
                 for (int i = 0; i < 3 + gl_PrimitiveIDIn % 2; i++) {
                     g = v[0] * float(i) / 3.0;

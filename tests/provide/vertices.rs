@@ -82,3 +82,41 @@ fn current_values_may_have_any_form() {
         ([-3000, 0, 0, 1000], [5000, 2000, -1000, 1000], [-1, 2, -3, 4])
     );
 }
+
+#[test]
+fn attributes_may_be_arrays_and_may_share_a_location() {
+    let (locations, sizes, _) = agrees(|| {
+        triangles();
+        let vertex = "layout(location = 0) in vec4 p[2]; layout(location = 2) in vec2 one; layout(location = 2) in vec3 other;
+            uniform bool picks; out vec4 v; void main() { gl_Position = p[0]; v = p[1] + (picks ? one.y : other.z); }";
+        let name = program(&[
+            (VERTEX_SHADER, vertex),
+            (FRAGMENT_SHADER, "in vec4 v; out vec4 o; void main() { o = v; }"),
+        ]);
+        let size = |index: i32| {
+            let (mut size, mut ty, mut text) = (0, 0, [0u8; 32]);
+            gl!(glGetActiveAttrib(name, index, 32, 0usize, &mut size, &mut ty, &mut text));
+            size
+        };
+        clear([0.0; 4]);
+        gl!(glVertexAttrib3f(2, 0f32, 0.25f32, 0.5f32));
+        draw(TRIANGLES);
+        let locations =
+            ["p", "one", "other"].map(|it| gl!(glGetAttribLocation(name, text(it).as_ptr()) -> i32));
+        (locations, (0..program_integer(name, ACTIVE_ATTRIBUTES)).map(size).max(), picture())
+    });
+    assert_eq!((locations, sizes), ([0, 2, 2], Some(2)));
+}
+
+#[test]
+fn a_program_needs_no_fragment_shader() {
+    draws_alike(0, || {
+        triangles();
+        clear([0.0; 4]);
+        program(&[(VERTEX_SHADER, PASS_ON)]);
+        gl!(glEnable(DEPTH_TEST); glColorMask(0u8, 0u8, 0u8, 0u8); glDrawArrays(TRIANGLES, 0, 3); glColorMask(1u8, 1u8, 1u8, 1u8));
+        shade("f");
+        gl!(glDrawArrays(TRIANGLES, 3, 6));
+        vec![picture()]
+    });
+}

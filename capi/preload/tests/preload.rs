@@ -7,12 +7,12 @@ use tempfile::TempDir;
 const WAYS: [&str; 4] = ["LINKED", "PROC_ADDRESS", "DLSYM", "DLSYM_PROC_ADDRESS"];
 const GLFIT: &str = "glfit";
 
-/// A folder in which to build and run C programs.
-struct Folder(TempDir);
+/// A folder in which to build and run C programs, and variables for those.
+struct Folder(TempDir, &'static [(&'static str, &'static str)]);
 
 impl Folder {
     fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self(tempfile::tempdir().unwrap(), &[])
     }
 
     /// Builds one of this folder's C files. An `output` that ends in `.so` is a library.
@@ -37,6 +37,7 @@ impl Folder {
             .current_dir(&self.0)
             .env("LD_PRELOAD", std::env::join_paths(paths).unwrap())
             .env("GLFIT_SETTINGS", settings)
+            .envs(self.1.iter().copied())
             .output()
             .unwrap();
         assert!(output.status.success(), "{command:?} with {preloads:?}: {output:?}");
@@ -74,6 +75,90 @@ fn polyfilled_blocks_are_bound_with_plain_calls() {
 #[test]
 fn a_lesser_device_refuses_a_higher_version() {
     assert_eq!(run("DLSYM", "1", LESSER)[0], "no context\n");
+}
+
+const PROVIDING: &str = r#"{"provide": [{"version": "gl3.3"}]}"#;
+const STOPS_AT_3_1: &[(&str, &str)] = &[("MESA_EXTENSION_OVERRIDE", "-GL_ARB_depth_clamp")];
+const CORE: &str = "3.3 (Core Profile)\n";
+const REFUSED: &str = "no context, error 0x3009\n";
+
+/// A folder with `desktop.c` built, for a driver that has these variables.
+fn desktop_app(variables: &'static [(&str, &str)]) -> Folder {
+    let folder = Folder(Folder::new().0, variables);
+    folder.build("desktop", "desktop.c", "-lEGL -lGLESv2");
+    folder
+}
+
+#[test]
+fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
+    let folder = desktop_app(STOPS_AT_3_1);
+    for (request, given) in [
+        (["33", "core"], CORE),
+        (["32", "core"], CORE),
+        (["33", "compatibility"], "3.3 (Compatibility Profile)\n"),
+        (["10", "compatibility"], "3.3 (Compatibility Profile)\n"),
+        (["40", "core"], REFUSED),
+        (["27", "core"], REFUSED),
+        (["30", "es"], "OpenGL ES 3.0\n"),
+    ] {
+        assert_eq!(
+            folder.run(&["desktop", request[0], request[1]], &[GLFIT], PROVIDING),
+            [given, ""],
+            "{request:?}"
+        );
+    }
+}
+
+#[test]
+fn a_failed_request_is_told_the_option_that_would_serve_it() {
+    let folder = desktop_app(STOPS_AT_3_1);
+    let advice = "glfit: warning: the driver has no OpenGL 3.2 context; `glfit run --provide gl3.3` would supply one\n";
+    assert_eq!(folder.run(&["desktop", "32", "core"], &[GLFIT], "{}"), [REFUSED, advice]);
+    assert_eq!(folder.run(&["desktop", "45", "core"], &[GLFIT], "{}"), [REFUSED, ""]);
+}
+
+#[test]
+fn a_driver_that_has_the_version_is_left_alone() {
+    let (folder, request) = (desktop_app(&[]), ["desktop", "33", "core"]);
+    assert_eq!(folder.run(&request, &[GLFIT], PROVIDING), folder.run(&request, &[], ""));
+}
+
+#[test]
+fn opengl_es_serves_the_core_profile_and_refuses_fixed_function() {
+    let (folder, settings) = (desktop_app(&[]), PROVIDING.replacen('{', r#"{"context": "gles3.0", "#, 1));
+    for (request, given) in [
+        (["33", "core"], CORE),
+        (["31", "core"], CORE),
+        (["33", "compatibility"], REFUSED),
+        (["21", "core"], REFUSED),
+    ] {
+        assert_eq!(
+            folder.run(&["desktop", request[0], request[1]], &[GLFIT], &settings),
+            [given, ""],
+            "{request:?}"
+        );
+    }
+}
+
+#[test]
+fn an_egl_without_desktop_opengl_shows_it() {
+    let folder = desktop_app(&[("LD_LIBRARY_PATH", ".")]);
+    let system = Command::new("cc").arg("-print-file-name=libEGL.so.1").output().unwrap().stdout;
+    // Under another name, the system's EGL is one that the stand-in can depend on.
+    let mut copy = std::fs::read(String::from_utf8(system).unwrap().trim()).unwrap();
+    let name = copy.windows(12).position(|it| it == b"libEGL.so.1\0").unwrap();
+    copy[name..name + 6].copy_from_slice(b"libSYS");
+    std::fs::write(folder.0.path().join("libSYS.so.1"), copy).unwrap();
+    folder.build(
+        "libEGL.so",
+        "desktop.c",
+        r#"-DES_ONLY_EGL="libSYS.so.1" -Wl,--no-as-needed,-soname,libEGL.so.1 ./libSYS.so.1"#,
+    );
+    std::fs::rename(folder.0.path().join("libEGL.so"), folder.0.path().join("libEGL.so.1")).unwrap();
+
+    assert_eq!(folder.run(&["desktop", "33", "core"], &[], "")[0], "no API\n");
+    assert_eq!(folder.run(&["desktop", "33", "core"], &[GLFIT], PROVIDING), [CORE, ""]);
+    assert_eq!(folder.run(&["desktop", "21", "core"], &[GLFIT], PROVIDING), [REFUSED, ""]);
 }
 
 #[test]

@@ -23,3 +23,18 @@ func _ready() -> void:
 	for _frame in 3:
 		yield(VisualServer, "frame_post_draw")
 	printerr("The scene is drawn")
+	if OS.has_environment("FRAMES"):
+		time(int(OS.get_environment("FRAMES")))
+	else:
+		Engine.target_fps = 2
+
+# Prints the seconds of the median frame among so many, and ends.
+func time(frames: int) -> void:
+	var times := []
+	for _frame in frames:
+		var start := OS.get_ticks_usec()
+		yield(VisualServer, "frame_post_draw")
+		times.append((OS.get_ticks_usec() - start) / 1e6)
+	times.sort()
+	print(times[frames / 2])
+	get_tree().quit()

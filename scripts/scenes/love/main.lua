@@ -21,5 +21,29 @@ function love.draw()
     graphics.setPointSize(9)
     graphics.points(380, 60, 410, 120, 440, 180)
     graphics.print("OpenGL 3.3", 300, 300, 0, 2, 2)
-    love.timer.sleep(0.2)
+    for row = 1, 100 do
+        graphics.setScissor(0, 3 * row, 24, 2)
+        graphics.draw(canvas, 0, 3 * row - 40)
+    end
+    graphics.setScissor()
+end
+
+-- Given FRAMES, it prints the seconds of the median frame among so many, and ends.
+local frames, times = tonumber(os.getenv("FRAMES") or ""), {}
+
+function love.update(seconds)
+    if not frames then
+        return love.timer.sleep(0.2)
+    end
+    times[#times + 1] = seconds
+    if #times == frames then
+        table.sort(times)
+        print(times[frames / 2])
+        love.event.quit()
+    end
+end
+
+-- The usual loop sleeps for a millisecond in each frame.
+if frames then
+    love.timer.sleep = function() end
 end

@@ -154,7 +154,12 @@ impl Limits {
             let promised = rehearsed.map_or(own, |device| match limit.is_stricter_when_larger() {
                 true => own.max(device.limit(source).min(shown.limit(limit))),
                 // OpenGL 3.2 lowered a minimum, but a context of it must serve a request for 3.1.
-                false => own.min(device.limit(source).max(shown.limit(limit)).max(limit.minimum(GlslVersion::desktop(140)))),
+                false => own.min(
+                    device
+                        .limit(source)
+                        .max(shown.limit(limit))
+                        .max(limit.minimum(GlslVersion::desktop(140))),
+                ),
             });
             Some((limit, promised))
         };
@@ -187,7 +192,10 @@ impl Caps {
     fn of_replay(&self, limit: Limit) -> Option<i64> {
         use Limit::*;
         let value = match limit {
-            MaxGeometryInputComponents | MaxGeometryOutputComponents => self.limit(MaxVertexOutputComponents),
+            // Before OpenGL 3.2, a driver states only the second.
+            MaxGeometryInputComponents | MaxGeometryOutputComponents => {
+                self.limit(MaxVertexOutputComponents).max(self.limit(MaxVaryingComponents))
+            }
             MaxGeometryUniformComponents => self.limit(MaxVertexUniformComponents),
             MaxGeometryUniformBlocks => self.limit(MaxVertexUniformBlocks),
             // One unit has the captured vertices.

@@ -121,12 +121,15 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
         }
         ATTRIBUTES | glow::PROGRAM_INPUT => {
             for resource in &mut resources {
-                let own = reflection
-                    .attributes
-                    .iter()
-                    .find(|it| it.name == resource.name && it.array_len.is_none());
-                resource.shape = own.and_then(|attribute| Some((number_of(attribute.ty)?, 1)));
+                // An array may have become an attribute for each element.
+                let whole = resource.name.split('[').next().unwrap_or_default();
+                let Some(own) = reflection.attributes.iter().find(|it| it.name == whole) else { continue };
+                resource.shape = number_of(own.ty).map(|ty| (ty, own.array_len.unwrap_or(1) as i32));
+                resource.name =
+                    own.array_len.map_or_else(|| own.name.clone(), |_| format!("{}[0]", own.name));
             }
+            let mut seen = rustc_hash::FxHashSet::default();
+            resources.retain(|resource| seen.insert(resource.name.clone()));
         }
         glow::PROGRAM_OUTPUT if program.plan().polyfills(Feature::DualSource) => {
             for output in &reflection.outputs {

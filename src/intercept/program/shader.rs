@@ -12,8 +12,9 @@ use crate::intercept::context::records::{Compiled, Verdict};
 use crate::intercept::entry::arguments::length_of;
 use crate::intercept::entry::raw;
 use crate::runtime::program::link::shader_type;
+use crate::translate::pipeline::check;
 use crate::translate::with_stack;
-use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options, Severity, Source, Stage, check, translate};
+use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options, Severity, Source, Stage, translate};
 use std::fmt::Write;
 use std::sync::{Arc, OnceLock};
 
@@ -142,7 +143,9 @@ pub fn verdict<'a>(cx: &Context, shader: &'a Arc<Compiled>) -> Option<&'a Verdic
     let judge = || {
         let (source, mut options) =
             (Source::glsl(shader.stage, &*shader.text).named("0"), Options::default());
-        let outcome = in_any_dialect(cx, &mut options, std::slice::from_ref(shader), |it| check(&source, it));
+        let outcome = in_any_dialect(cx, &mut options, std::slice::from_ref(shader), |it| {
+            check(shader.stage, &source, cx.caps(), it)
+        });
         let is_foreign = !shader.is_in_drivers_language(cx);
         match outcome {
             Ok(warnings) => {

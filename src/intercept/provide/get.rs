@@ -90,7 +90,8 @@ fn get(cx: &Layer, name: u32) -> Option<Answer> {
         }
         glow::MAX_COMBINED_GEOMETRY_UNIFORM_COMPONENTS if !cx.caps().has(Feature::Geometry) => {
             let limit = |name| f64::from(cx.integer(name));
-            let in_blocks = limit(glow::MAX_GEOMETRY_UNIFORM_BLOCKS) * limit(glow::MAX_UNIFORM_BLOCK_SIZE) / 4.0;
+            let in_blocks =
+                limit(glow::MAX_GEOMETRY_UNIFORM_BLOCKS) * limit(glow::MAX_UNIFORM_BLOCK_SIZE) / 4.0;
             Answer::one(in_blocks + limit(glow::MAX_GEOMETRY_UNIFORM_COMPONENTS))
         }
         _ => [switches::get, framebuffers::get, queries::get, textures::get]

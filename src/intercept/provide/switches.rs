@@ -257,11 +257,6 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
     }
     match name {
         PROVOKING_VERTEX if !cx.caps().has(Feature::ProvokingVertex) => Answer::one(state.provoking_vertex),
-        QUADS_FOLLOW_PROVOKING_VERTEX_CONVENTION
-            if !cx.caps().has(Feature::ProvokingVertex) || cx.is_es() =>
-        {
-            Answer::one(0)
-        }
         MAX_SAMPLE_MASK_WORDS if cx.lacks(ApiFeature::SampleMasks) => Answer::one(1),
         _ if !cx.is_es() => None,
         POINT_SIZE => Answer::one(state.point_size),

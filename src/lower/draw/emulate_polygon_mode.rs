@@ -14,7 +14,9 @@ const ROUTINES: &str = include_str!("../../../shaders/outline.glsl");
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let variant = cx.options.variant;
-    let (Some(each), Pass::Rasterise { .. }) = (variant.supplied.outlines, variant.pass) else { return Ok(()) };
+    let (Some(each), Pass::Rasterise { .. }) = (variant.supplied.outlines, variant.pass) else {
+        return Ok(());
+    };
     let fragment = &mut program.builder(program.shaders.len() - 1);
     let facing = fragment.find_builtin(BuiltinVar::FrontFacing).map(|own| {
         let name = fragment.names.fresh("glfit_facing");
@@ -35,7 +37,11 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let offset = cx.helper(b, Helper::OutlineOffset, "glfit_outline_offset", Type::VEC4);
     let corners = b.new_global("glfit_corners", Type::matrix(Scalar::F32, 4, 4), Storage::Private);
     let flats = flat_places(b, &flat_outputs(b));
-    let flats = Vec::from_iter(flats.into_iter().map(|(_, place)| (place, b.new_global("glfit_flat", b[place].ty, Storage::Private))));
+    let flats = Vec::from_iter(
+        flats
+            .into_iter()
+            .map(|(_, place)| (place, b.new_global("glfit_flat", b[place].ty, Storage::Private))),
+    );
 
     let mut main = vec![b.count_to(4, |b, round| {
         let operands = [b.var(id), b.int(each), b.var(round)];
@@ -61,7 +67,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let placed = cx.call_routine(b, ROUTINES, "glfit_outline_position", &[], &operands);
     main.push(Stmt::Expr(b.store(position, placed)));
     if let Some(name) = facing {
-        let (output, operands) = (b.add_global(flat_varying(name, Storage::Out)), [b.var(corners), b.var(faces)]);
+        let (output, operands) =
+            (b.add_global(flat_varying(name, Storage::Out)), [b.var(corners), b.var(faces)]);
         let value = cx.call_routine(b, ROUTINES, "glfit_outline_facing", &[], &operands);
         main.push(Stmt::Expr(b.store(output, value)));
     }

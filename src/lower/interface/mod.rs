@@ -6,6 +6,7 @@ pub mod flatten_interface;
 pub mod lower_fixed_function;
 pub mod lower_outputs;
 pub mod match_per_vertex;
+pub mod merge_aliased_attributes;
 pub mod move_to_link_steps;
 pub mod reflect;
 pub mod remove_instance_names;

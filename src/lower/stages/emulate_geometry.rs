@@ -23,7 +23,10 @@ const PASSED_ON: [(BuiltinVar, Feature, &str); 3] = [
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     match program.shaders.iter().find(|shader| shader.stage == Stage::Geometry) {
         Some(shader) if cx.caps.has(Feature::Geometry) => match cx.options.variant.supplied.outlines {
-            Some(_) => Err(cx.unsupported(shader.span, "a polygon mode for the triangles of its own geometry shaders")),
+            Some(_) => {
+                Err(cx
+                    .unsupported(shader.span, "a polygon mode for the triangles of its own geometry shaders"))
+            }
             None => Ok(()),
         },
         Some(shader) => {

@@ -80,9 +80,11 @@ pub(crate) fn choose(job: Job, blending: Option<&Blending>, pass: Pass) -> Resul
 
 /// What a `pass` that reaches no fragment shader needs.
 pub(crate) fn for_pass(job: Job, pass: Pass) -> Variant {
-    let mut variant = Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
+    let mut variant =
+        Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
     if let Pass::Capture(_) = pass {
-        let SuppliedState { bgra_attributes, offsets_instances, outlines, .. } = job.driver.store.supplied.get().shaders;
+        let SuppliedState { bgra_attributes, offsets_instances, outlines, .. } =
+            job.driver.store.supplied.get().shaders;
         variant.supplied = SuppliedState { bgra_attributes, offsets_instances, outlines, ..variant.supplied };
         variant.is_split = true;
     }

@@ -34,11 +34,16 @@ pub(crate) fn tell_supplied_state(job: Job) {
     job.set(Helper::PointSize, supplied.point_size);
     job.set(Helper::InstancesDone, supplied.instances_done as i32);
     if job.has(Helper::OutlineFaces) {
-        let culled = if job.enabled(glow::CULL_FACE) { job.integer(glow::CULL_FACE_MODE) } else { glow::NONE };
-        let [front, back] = [glow::FRONT, glow::BACK].map(|face| f32::from(culled == face || culled == glow::FRONT_AND_BACK));
+        let culled =
+            if job.enabled(glow::CULL_FACE) { job.integer(glow::CULL_FACE_MODE) } else { glow::NONE };
+        let [front, back] =
+            [glow::FRONT, glow::BACK].map(|face| f32::from(culled == face || culled == glow::FRONT_AND_BACK));
         let winding = if job.integer(glow::FRONT_FACE) == glow::CCW { 1.0 } else { -1.0 };
         job.set(Helper::OutlineFaces, [winding, front, back, if job.first_provokes() { 0.0 } else { 2.0 }]);
-        job.set(Helper::OutlineOffset, if supplied.offsets_outlines { outline_offset(job) } else { [0.0; 4] });
+        job.set(
+            Helper::OutlineOffset,
+            if supplied.offsets_outlines { outline_offset(job) } else { [0.0; 4] },
+        );
     }
     if job.has(Helper::BlendConstant) {
         job.set(Helper::BlendConstant, job.state.floats(job.driver, glow::BLEND_COLOR));
@@ -48,7 +53,8 @@ pub(crate) fn tell_supplied_state(job: Job) {
 /// Equation 3.13 of OpenGL 3.3, before the viewport's transformation.
 fn outline_offset(job: Job) -> [f32; 4] {
     let floats = |name| job.state.floats(job.driver, name);
-    let ([factor, ..], [units, ..]) = (floats(glow::POLYGON_OFFSET_FACTOR), floats(glow::POLYGON_OFFSET_UNITS));
+    let ([factor, ..], [units, ..]) =
+        (floats(glow::POLYGON_OFFSET_FACTOR), floats(glow::POLYGON_OFFSET_UNITS));
     let ([near, far, ..], [.., width, height]) = (floats(glow::DEPTH_RANGE), floats(glow::VIEWPORT));
     let bits = super::depth::depth_format(job).map_or(24, |format| format.depth_bits.min(24));
     let (range, step) = (far - near, (-f32::from(bits)).exp2());

@@ -158,7 +158,8 @@ fn supplied(cx: &Layer, state: &State, mode: u32) -> Supplied {
     }
     let corners = corners(cx, mode);
     if state.polygon_mode != FILL && corners.is_none_or(|it| it == 3) {
-        let (each, offset) = if state.polygon_mode == LINE { (6, POLYGON_OFFSET_LINE) } else { (3, POLYGON_OFFSET_POINT) };
+        let (each, offset) =
+            if state.polygon_mode == LINE { (6, POLYGON_OFFSET_LINE) } else { (3, POLYGON_OFFSET_POINT) };
         (supplied.shaders.outlines, supplied.offsets_outlines) = (Some(each), state.is_on(offset));
     }
     if corners.is_none_or(|it| it == 1) || supplied.shaders.outlines == Some(3) {

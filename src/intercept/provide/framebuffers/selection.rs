@@ -138,7 +138,9 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
         DRAW_BUFFER => get(cx, DRAW_BUFFER0),
         READ_BUFFER => Answer::one(with_record(cx, bound(cx, READ), |it| it.read_buffer)),
         DOUBLEBUFFER => Answer::one(bound(cx, DRAW) == 0 && surface::is_double_buffered()),
-        RGBA_INTEGER_MODE => Answer::one(super::targets(cx).colours.iter().flatten().any(|it| it.is_integer())),
+        RGBA_INTEGER_MODE => {
+            Answer::one(super::targets(cx).colours.iter().flatten().any(|it| it.is_integer()))
+        }
         STEREO => Answer::one(0),
         MAX_DRAW_BUFFERS => Answer::one(draw_buffer_count(cx) as u32),
         MAX_COLOR_ATTACHMENTS => Answer::one(attachment_count(cx) as u32),

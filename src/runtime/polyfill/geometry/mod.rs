@@ -53,7 +53,9 @@ impl Passes<'_> {
 
 /// Whether the job's draw is one for [`draw`].
 pub(crate) fn is_needed(job: Job) -> bool {
-    job.vertex_program().plan().replay.is_some() || job.outlines().is_some() || job.driver.store.primitives.is_followed()
+    job.vertex_program().plan().replay.is_some()
+        || job.outlines().is_some()
+        || job.driver.store.primitives.is_followed()
 }
 
 /// Refuses what GL refuses, and what the passes would get wrong.
@@ -142,10 +144,12 @@ pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scrat
     let (program, mut outlined) = (job.vertex_program(), None);
     if job.outlines().is_some() && program.plan().replay.is_none() {
         if job.is_feedback_running() && !job.driver.store.primitives.is_followed() {
-            let cause = "triangles can't be drawn as lines or points while the driver's transform feedback is active";
+            let cause =
+                "triangles can't be drawn as lines or points while the driver's transform feedback is active";
             return Err(DrawError::Unsupported { feature: Feature::TransformFeedback, cause });
         }
-        let capturing = workspace.variants.get_or_link(job.driver, program, for_pass(job, Pass::Capture(0)))?;
+        let capturing =
+            workspace.variants.get_or_link(job.driver, program, for_pass(job, Pass::Capture(0)))?;
         outlined.clone_from(&capturing.program.plan().replay);
     }
     let replay = program.plan().replay.as_ref().or(outlined.as_ref());

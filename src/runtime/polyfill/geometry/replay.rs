@@ -210,7 +210,9 @@ impl Replayer<'_, '_> {
                 let triangles = primitives * geometry.as_ref().map_or(1, |it| it.invocations * it.slots());
                 Draw::arrays(list_mode(each / 3), 0..triangles * each)
             }
-            (None, _) => Draw::arrays(list_mode(batch.assembly.size()), 0..primitives * batch.assembly.size()),
+            (None, _) => {
+                Draw::arrays(list_mode(batch.assembly.size()), 0..primitives * batch.assembly.size())
+            }
             (Some(geometry), _) => {
                 let pattern = Pattern::rasterised(geometry, batch.assembly.first_provokes);
                 let (mode, invocations) =

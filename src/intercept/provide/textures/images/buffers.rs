@@ -5,6 +5,7 @@ use super::{Place, Region};
 use crate::caps::{ApiFeature, Limit};
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::lock;
+use crate::intercept::provide::names;
 use crate::intercept::provide::pixels::{Direction, Picture};
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::objects::bindings::bound;
@@ -15,7 +16,6 @@ use crate::plan::BUFFER_TEXTURE_WIDTH;
 use crate::runtime::store::Change;
 use std::num::NonZeroU32;
 use std::ptr::without_provenance;
-use crate::intercept::provide::names;
 use std::sync::{Arc, Weak};
 
 provided! {

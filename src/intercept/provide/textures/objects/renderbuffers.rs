@@ -8,7 +8,7 @@ use crate::intercept::provide::pixels::Class;
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::read::scene::Scene;
 use crate::intercept::provide::textures::{announce_change, desktop, images, integer};
-use crate::intercept::provide::{names, Failure, Forward, Layer, Outcome};
+use crate::intercept::provide::{Failure, Forward, Layer, Outcome, names};
 
 provided! {
     (cx, next, forward)
