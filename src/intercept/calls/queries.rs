@@ -28,7 +28,7 @@ handlers! {
     [glGetDoublev] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f64), forward);
     [glGetBooleanv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward);
     supplied [glGetIntegeri_v glGetInteger64i_v] (name, index, value), (DRAWS | LIMITS).is_up() || blocks::may_hold(name) => {
-        let narrow = |it: i64| it.try_into().unwrap_or(saturate(it) as _);
+        let narrow = |it: i64| if This::NAME == "glGetIntegeri_v" { saturate(it) as _ } else { it as _ };
         match blocks::integer(cx, name, Some(index)) {
             Some(own) => answer(value, own.map(narrow), || ()),
             None => answer(value, integer(cx, name, Some(index)).map(narrow), forward),
