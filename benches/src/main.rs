@@ -49,6 +49,8 @@ enum Rows {
     Angle,
     /// WGSL to GLSL
     Wgsl,
+    /// SPIR-V to GLSL
+    Spirv,
     /// Time and memory for large shaders
     Scale,
     /// Making a shim
@@ -85,6 +87,7 @@ impl Rows {
             #[cfg(feature = "angle")]
             Self::Angle => rows::angle::es_to_desktop(),
             Self::Wgsl => translate::wgsl(),
+            Self::Spirv => translate::spirv(),
             Self::Scale => scale::scale(),
             Self::Probe => link::probe(),
             Self::Link => link::cold(),

@@ -9,6 +9,8 @@ use std::ffi::{CString, c_char};
 
 unsafe extern "C" {
     fn peer_translate(text: *const c_char, is_vertex: bool, to_es: bool) -> usize;
+    fn peer_compile(text: *const c_char, is_vertex: bool, out: *mut u32, room: usize) -> usize;
+    fn peer_cross(words: *const u32, count: usize, to_es: bool) -> usize;
 }
 
 /// A shader, rewritten so that glslang will make SPIR-V of it: that takes GLSL 3.30 at least.
@@ -44,6 +46,21 @@ impl Modernised {
         // SAFETY: the text ends in a null.
         unsafe { peer_translate(self.1.as_ptr(), self.0 == Stage::Vertex, target.glsl().es) > 0 }
     }
+
+    /// The words of glslang's SPIR-V for Vulkan.
+    pub fn compile(&self) -> Option<Vec<u32>> {
+        let mut words = vec![0; 1 << 18];
+        let is_vertex = self.0 == Stage::Vertex;
+        // SAFETY: the text ends in a null, and no more words are written than there is room for.
+        let count = unsafe { peer_compile(self.1.as_ptr(), is_vertex, words.as_mut_ptr(), words.len()) };
+        (count > 0).then(|| words[..count].to_vec())
+    }
+}
+
+/// Translates a module with SPIRV-Cross, and returns whether it could.
+pub fn spirv_cross(words: &[u32], target: &Caps) -> bool {
+    // SAFETY: the pointer and the count are those of one slice.
+    unsafe { peer_cross(words.as_ptr(), words.len(), target.glsl().es) > 0 }
 }
 
 /// Parses, validates and writes, and no more.

@@ -1,9 +1,9 @@
-//! Translation, against glslang with SPIRV-Cross, and against naga.
+//! Translation, against glslang, SPIRV-Cross and naga.
 
 use crate::child::{self, Side};
 use crate::corpus::{self, Shader};
 use crate::measure::{Clock, Goal, Pair, pair, quantile, report};
-use crate::peer::{Modernised, plain_naga};
+use crate::peer::{Modernised, plain_naga, spirv_cross};
 use anyhow::{Result, ensure};
 use glfit::{Caps, Options, Source, Stage, entry_points, translate};
 use std::path::Path;
@@ -33,6 +33,10 @@ pub fn quantiles(rounds: &[[Vec<f64>; 2]], fraction: f64) -> Vec<Pair> {
         .iter()
         .map(|round| round.each_ref().map(|times| quantile(times.iter().copied(), fraction)))
         .collect()
+}
+
+fn totals(rounds: &[[Vec<f64>; 2]]) -> Vec<Pair> {
+    rounds.iter().map(|round| round.each_ref().map(|times| times.iter().sum())).collect()
 }
 
 /// The shaders that the peer can take. glfit must take them all.
@@ -101,13 +105,27 @@ pub fn wgsl() -> Result<()> {
     }
     let ours = |(text, options): &(String, Options)| translate(&[Source::wgsl(&**text)], &caps, options);
     let rounds = sweep(41, &modules, ours, |(text, options)| plain_naga(text, &options.entry_points));
-    let totals: Vec<Pair> =
-        rounds.iter().map(|round| round.each_ref().map(|times| times.iter().sum())).collect();
-    report(
-        &format!("WGSL to `gles3.0`, all of {} modules", modules.len()),
-        "plain naga",
-        &totals,
-        Goal::AtMost(1.5),
-    );
+    let measure = format!("WGSL to `gles3.0`, all of {} modules", modules.len());
+    report(&measure, "plain naga", &totals(&rounds), Goal::AtMost(1.3));
+    Ok(())
+}
+
+pub fn spirv() -> Result<()> {
+    let compile = |shader: &Shader| Modernised::new(shader).compile();
+    let compiled: Vec<_> = corpus::glsl()?.iter().filter_map(compile).collect();
+    for name in ["gl3.3", "gles3.0"] {
+        let (caps, options) = (target(name), Options::default());
+        let ours = |words: &&Vec<u32>| {
+            translate(&[Source::spirv(bytemuck::cast_slice::<_, u8>(words))], &caps, &options)
+        };
+        let modules: Vec<_> = compiled.iter().filter(|words| spirv_cross(words, &caps)).collect();
+        ensure!(!modules.is_empty(), "SPIRV-Cross takes no module");
+        modules.iter().try_for_each(|words| ours(words).map(drop))?;
+        let rounds = sweep(9, &modules, ours, |words| spirv_cross(words, &caps));
+        for (which, figures) in [("median", quantiles(&rounds, 0.5)), ("all", totals(&rounds))] {
+            let measure = format!("SPIR-V to `{name}`, {which} of {} modules", modules.len());
+            report(&measure, "SPIRV-Cross", &figures, Goal::Faster(3.0));
+        }
+    }
     Ok(())
 }
