@@ -10,7 +10,6 @@ mod group;
 mod image;
 mod memory;
 mod nodes;
-mod switch;
 mod values;
 
 pub use function::Instances;

@@ -1,6 +1,7 @@
 //! `OpSwitch`. Each case is read alone; they are then put in an order in which each falls into its next.
 
-use super::flow::{Construct, Exit, Next};
+use super::Next;
+use super::frames::{Construct, Exit};
 use crate::glsl::*;
 use crate::spirv::reader::Reader;
 use crate::spirv::{Id, Read};
