@@ -82,7 +82,7 @@ impl Runner<'_> {
         self.put_buffer(kind, binding, bytes)
     }
 
-    fn put_buffer(&mut self, kind: BufferKind, binding: Binding, mut bytes: Vec<u8>) -> Done {
+    pub(super) fn put_buffer(&mut self, kind: BufferKind, binding: Binding, mut bytes: Vec<u8>) -> Done {
         // GL rounds a block's size up to whole vectors, which a test's author shouldn't need to know.
         if kind == BufferKind::Uniform {
             bytes.resize(bytes.len().next_multiple_of(16), 0);
@@ -105,7 +105,7 @@ impl Runner<'_> {
         }
     }
 
-    fn buffer_len(&self, kind: BufferKind, binding: Binding) -> Option<usize> {
+    pub(super) fn buffer_len(&self, kind: BufferKind, binding: Binding) -> Option<usize> {
         self.buffers.get(&(kind, binding)).map(|buffer| buffer.len)
     }
 

@@ -26,8 +26,14 @@ impl Runner<'_> {
         let reflection = program.reflection();
         let (base, index) = split_index(name);
         let blocks = reflection.blocks.iter().filter(|block| block.kind == BlockKind::Uniform);
-        let mut members = blocks.flat_map(|block| block.members.iter().map(move |member| (block, member)));
-        if let Some((block, member)) = members.find(|(_, member)| member.name == base) {
+        let members = blocks.flat_map(|block| block.members.iter().map(move |member| (block, member)));
+        // In Vulkan's model a member always has its block's name before it, which the shader may not have written.
+        let mut short = members.clone().filter(|(block, member)| {
+            !reflection.resources.is_empty()
+                && member.name.strip_prefix(&block.name).and_then(|it| it.strip_prefix('.')) == Some(base)
+        });
+        let only_short = short.next().filter(|_| short.next().is_none());
+        if let Some((block, member)) = members.clone().find(|(_, it)| it.name == base).or(only_short) {
             return self.write_member(block, member, index, ty, values);
         }
         if ty.columns != ty.rows
@@ -115,7 +121,7 @@ impl Runner<'_> {
         if index >= member.array_len.unwrap_or(1) || element >= block.array_len.unwrap_or(1) {
             return fail(format!("the index is beyond the end of `{}` or of its block", member.name));
         }
-        // A module's buffer is one that a `ubo` command has made.
+        // A module's buffer is one that a `ubo` command has made, or else one of zeros.
         let (program, slot) =
             (self.program()?, block.binding.map(|first| Slot::UniformBuffer(first + element)));
         let resource = program.reflection().resources.iter().find(|it| it.slots.first() == slot.as_ref());
@@ -123,6 +129,9 @@ impl Runner<'_> {
             || Binding::Unit(self.uniforms.block_bindings[&block.name] + element),
             Binding::from,
         );
+        if self.buffer_len(BufferKind::Uniform, binding).is_none() {
+            self.put_buffer(BufferKind::Uniform, binding, vec![0; block.size as usize])?;
+        }
         let (scalar, rows) = (member.ty.scalar, usize::from(ty.rows));
         for (i, number) in values.numbers.iter().enumerate() {
             let (major, minor) =
