@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 const WITHOUT_A_TEST: &[(Feature, &str)] = &[
     (Feature::Barycentrics, "no software driver has it"),
     (Feature::Subgroups, "no software driver has it"),
+    (Feature::SparseResidency, "no software driver has it"),
+    (Feature::LodClamp, "no software driver has it"),
     (Feature::Int16, "no software driver has it"),
     (Feature::Int8, "no software driver has it"),
     (Feature::ExternalTextures, "its pictures come from EGL"),

@@ -138,6 +138,8 @@ extensions! {
     ArbShaderViewportLayerArray "GL_ARB_shader_viewport_layer_array" 150, NEVER, Own;
     ArbShadingLanguage420pack "GL_ARB_shading_language_420pack" 130, NEVER, Own;
     ArbShadingLanguagePacking "GL_ARB_shading_language_packing" 130, NEVER, Own;
+    ArbSparseTexture2 "GL_ARB_sparse_texture2" 450, NEVER, Own;
+    ArbSparseTextureClamp "GL_ARB_sparse_texture_clamp" 450, NEVER, Own;
     ArbStencilTexturing "GL_ARB_stencil_texturing" 130, NEVER, Api;
     ArbTessellationShader "GL_ARB_tessellation_shader" 150, NEVER, Own;
     ArbTextureBarrier "GL_ARB_texture_barrier" 110, NEVER, Api;

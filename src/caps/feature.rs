@@ -247,6 +247,8 @@ features! {
             400, 320, [ArbGpuShader5 ExtGpuShader5 OesGpuShader5];
         TextureLevels "texture-levels" "`textureQueryLevels`" 430, NEVER, [ArbTextureQueryLevels];
         TextureQueryLod "texture-query-lod" "`textureQueryLod`" 400, NEVER, [ArbTextureQueryLod ExtTextureQueryLod];
+        SparseResidency "sparse-residency" "lookups that tell whether texels are resident" NEVER, NEVER, [ArbSparseTexture2];
+        LodClamp "lod-clamp" "lookups with a least level of detail" NEVER, NEVER, [ArbSparseTextureClamp];
         TextureSamples "texture-samples" "`textureSamples` and `imageSamples`"
             450, NEVER, [ArbShaderTextureImageSamples];
         ImageSize "image-size" "`imageSize`" 430, 310, [ArbShaderImageSize];

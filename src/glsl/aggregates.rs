@@ -84,6 +84,11 @@ impl Types {
         }))
     }
 
+    /// Whether any type so far is an array of arrays.
+    pub fn has_nested_arrays(&self) -> bool {
+        self.arrays.iter().any(|array| array.element.is_array())
+    }
+
     /// Adds a struct. Its members' types must not change afterwards: make another struct.
     pub fn add_struct(&mut self, declaration: Struct) -> StructId {
         let contents = declaration.members.iter().map(|member| self.contents(member.ty)).fold(
@@ -153,19 +158,11 @@ impl Types {
         Some(Array { element, length: Some(length.into()) })
     }
 
+    #[inline]
     pub fn contents(&self, ty: Type) -> Contents {
         match ty {
             Type::Struct(id) => self.structs[id.0 as usize].1,
-            Type::Array(id) => {
-                let (inner, length) = (self.contents(self[id].element), self[id].length);
-                Contents {
-                    components: inner.components.saturating_mul(length.unwrap_or(1).into()),
-                    depth: inner.depth + 1,
-                    array: true,
-                    unsized_array: inner.unsized_array || length.is_none(),
-                    ..inner
-                }
-            }
+            Type::Array(id) => self.array_contents(id),
             Type::Value(ValueType { scalar, columns, rows }) => Contents {
                 components: (columns * rows).into(),
                 boolean: scalar == Scalar::Bool,
@@ -173,6 +170,18 @@ impl Types {
                 ..Contents::default()
             },
             _ => Contents { components: 1, opaque: ty.is_opaque(), ..Contents::default() },
+        }
+    }
+
+    #[inline(never)]
+    fn array_contents(&self, id: ArrayId) -> Contents {
+        let (inner, length) = (self.contents(self[id].element), self[id].length);
+        Contents {
+            components: inner.components.saturating_mul(length.unwrap_or(1).into()),
+            depth: inner.depth + 1,
+            array: true,
+            unsized_array: inner.unsized_array || length.is_none(),
+            ..inner
         }
     }
 

@@ -2,7 +2,7 @@
 
 use crate::Location;
 use std::borrow::Cow;
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 
 /// A range of bytes. All files of a program share one numbering, which starts at 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +39,8 @@ pub struct File<'a> {
     first_line: u32,
     pub directives: Vec<LineDirective>,
     line_starts: OnceCell<Vec<u32>>,
+    /// The line that was last asked for. The next is usually the same, or soon after.
+    last_line: Cell<usize>,
 }
 
 /// Where each line but the first starts.
@@ -56,7 +58,14 @@ impl File<'_> {
     /// The physical line, from 0, that holds `position`.
     pub fn physical_line(&self, position: u32) -> u32 {
         let starts = self.line_starts.get_or_init(|| line_starts(&self.text));
-        starts.partition_point(|start| *start <= position - self.base) as u32
+        let (has_begun, last) = (|start: &u32| *start <= position - self.base, self.last_line.get());
+        let near = starts[last..].iter().take(8).position(|start| !has_begun(start));
+        let line = match near.filter(|_| starts[..last].last().is_none_or(has_begun)) {
+            Some(further) => last + further,
+            None => starts.partition_point(has_begun),
+        };
+        self.last_line.set(line);
+        line as u32
     }
 
     /// The name and line that the author means by `position`, `#line` included, for a file whose
@@ -89,6 +98,7 @@ impl<'a> Files<'a> {
             first_line,
             directives: Vec::new(),
             line_starts: OnceCell::new(),
+            last_line: Cell::new(0),
         });
         self.0.len() - 1
     }

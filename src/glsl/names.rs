@@ -4,6 +4,7 @@ use super::Builtin;
 use super::keywords::Word;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
+use smallvec::SmallVec;
 use std::hash::BuildHasher;
 use std::ops::{Index, Range};
 
@@ -118,17 +119,34 @@ impl Names {
         if self.find(stem).is_none() {
             return self.intern(stem);
         }
-        // Counting from the number of names finds a free one at once, however many share the stem.
-        let stem = stem.trim_end_matches('_');
-        let mut candidates = (self.entries.len()..).map(|number| format!("{stem}_{number}"));
-        let free = candidates.find(|text| self.find(text).is_none()).expect("the numbers don't run out");
-        self.intern(&free)
+        self.with_free_number(SmallVec::from_slice(stem.trim_end_matches('_').as_bytes()))
     }
 
     /// A free name that begins as `name` does.
     pub fn another(&mut self, name: Name) -> Name {
-        let stem = self[name].to_owned();
-        self.fresh(&stem)
+        self.with_free_number(SmallVec::from_slice(self[name].trim_end_matches('_').as_bytes()))
+    }
+
+    /// Counting from the number of names finds a free one at once, however many share the stem.
+    fn with_free_number(&mut self, mut text: SmallVec<[u8; 64]>) -> Name {
+        text.push(b'_');
+        let (length, mut number) = (text.len(), self.entries.len());
+        loop {
+            text.truncate(length);
+            text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+            if self.look_up(&text).is_none() {
+                return self.add(str::from_utf8(&text).expect("it is made of texts"));
+            }
+            number += 1;
+        }
+    }
+
+    /// `stem` with `number` after it, whether or not that is free.
+    #[cfg(feature = "spirv")]
+    pub fn numbered(&mut self, stem: &str, number: usize) -> Name {
+        let mut text = SmallVec::<[u8; 32]>::from_slice(stem.as_bytes());
+        text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+        self.intern(str::from_utf8(&text).expect("it is made of texts"))
     }
 
     /// The built-in function of this name, in any dialect.

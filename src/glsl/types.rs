@@ -262,6 +262,7 @@ impl Type {
             )
         };
         match text {
+            _ if !text.starts_with(['a', 'b', 'd', 'f', 'i', 'm', 's', 'u', 'v']) => None,
             "void" => Some(Word::Type(Self::Void)),
             "atomic_uint" => Some(Word::Type(Self::AtomicCounter)),
             _ => value(&SCALARS)

@@ -8,6 +8,7 @@
 
 mod code;
 mod declare;
+mod id_map;
 mod lines;
 mod module;
 mod reader;

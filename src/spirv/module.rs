@@ -8,6 +8,8 @@ use crate::{Diagnostic, DiagnosticKind, Stage};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{Decoration, ExecutionModel, MemoryModel, Op};
+use std::borrow::Cow;
+use std::ops::Range;
 
 const MOST_ENTRY_POINTS: usize = 1024;
 
@@ -62,13 +64,16 @@ pub(crate) struct Module<'a> {
     /// The first execution model that GL lacks.
     pub foreign_model: Option<ExecutionModel>,
     pub(super) words: Words,
+    /// The words as bytes, in the order in which a string is packed.
+    bytes: Cow<'a, [u8]>,
     pub(super) index: Index,
 }
 
 /// Positions are those of instructions.
 #[derive(Default)]
 pub(super) struct Index {
-    names: FxHashMap<Target, usize>,
+    /// The words that hold what is kept of each.
+    names: FxHashMap<Target, Range<usize>>,
     /// Each with its first operand, or 0.
     decorations: FxHashMap<Target, SmallVec<[(Decoration, u32); 3]>>,
     specialisation_constants: Vec<Id>,
@@ -87,14 +92,20 @@ pub(super) struct Index {
     /// Whether anything can tell a helper invocation from one that has stopped.
     pub observes_helpers: bool,
     pub demotes: bool,
+    pub has_no_contraction: bool,
     pub has_vulkan_memory_model: bool,
 }
 
 impl<'a> Module<'a> {
-    pub fn parse(name: &'a str, bytes: &[u8]) -> Result<Self, Diagnostic> {
+    pub fn parse(name: &'a str, bytes: &'a [u8]) -> Result<Self, Diagnostic> {
         let in_module = |error: Diagnostic| error.note(format!("in `{name}`"));
         let words = Words::read(bytes).map_err(in_module)?;
         let mut index = Index { mentions: vec![0; words.bound() as usize], ..Index::default() };
+        // Room for what most modules have saves the tables from growing.
+        let room = (bytes.len() / 64).min(1024);
+        index.names.reserve(room);
+        index.labels.reserve(room / 4);
+        index.decorations.reserve(14);
         let (mut entry_points, mut foreign_model) = (Vec::new(), None);
         let (mut function, mut label) = (None, 0);
         for instruction in words.from(HEADER_WORDS) {
@@ -147,15 +158,23 @@ impl<'a> Module<'a> {
             let message = format!("the SPIR-V is cut short at byte {}, inside a function", bytes.len());
             return Err(in_module(Diagnostic::error(DiagnosticKind::Syntax, message)));
         }
-        Ok(Self { name, entry_points, foreign_model, words, index })
+        let bytes = match bytes.starts_with(&spirv::MAGIC_NUMBER.to_le_bytes()) {
+            true => Cow::Borrowed(bytes),
+            false => bytes.chunks(4).flat_map(|word| word.iter().rev().copied()).collect(),
+        };
+        Ok(Self { name, entry_points, foreign_model, words, bytes, index })
     }
 
     /// The author's name, unless that is empty.
     pub(super) fn name_of(&self, target: impl Into<Target>) -> Option<String> {
-        let target = target.into();
-        let operands = self.words.at(*self.index.names.get(&target)?).operands;
-        Some(string(&operands[1 + usize::from(target.1.is_some())..], NAME_BYTES).0)
-            .filter(|name| !name.is_empty())
+        self.borrow_name(target.into()).filter(|name| !name.is_empty()).map(Cow::into_owned)
+    }
+
+    pub(super) fn borrow_name(&self, target: Target) -> Option<Cow<'_, str>> {
+        let words = self.index.names.get(&target)?;
+        let bytes = &self.bytes[4 * words.start..4 * words.end];
+        let bytes = &bytes[..bytes.iter().position(|byte| *byte == 0).unwrap_or(bytes.len())];
+        Some(str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
     }
 
     /// The decoration's first operand, or 0 if it has none.
@@ -180,6 +199,11 @@ impl<'a> Module<'a> {
         self.index.specialisation_constants.iter().map(|id| self.override_of(*id))
     }
 
+    /// Its length in words.
+    pub(super) fn size(&self) -> usize {
+        self.bytes.len() / 4
+    }
+
     /// At least the number of uses of a function's result.
     pub(super) fn uses(&self, id: Id) -> u32 {
         self.index.mentions.get(id as usize).map_or(u32::MAX, |count| count.saturating_sub(1))
@@ -188,12 +212,14 @@ impl<'a> Module<'a> {
 
 impl Index {
     fn decorate(&mut self, target: Target, decoration: Decoration, value: u32) {
+        self.has_no_contraction |= decoration == Decoration::NoContraction;
         let list = self.decorations.entry(target).or_default();
         list.retain(|known| known.0 != decoration);
         list.push((decoration, value));
     }
 
     fn note_global(&mut self, Instruction { op, operands, at }: Instruction) {
+        let name_after = |ids: usize| at + 1 + ids..at + 1 + operands.len().min(ids + NAME_BYTES / 4);
         let mut decorate = |target, kind, rest: &[u32]| {
             Decoration::from_u32(kind)
                 .inspect(|kind| self.decorate(target, *kind, rest.first().copied().unwrap_or(0)));
@@ -210,8 +236,10 @@ impl Index {
                     shared.iter().for_each(|&(decoration, value)| self.decorate(target, decoration, value));
                 }
             }
-            (Op::Name, &[id, ..]) => _ = self.names.insert(id.into(), at),
-            (Op::MemberName, &[id, member, ..]) => _ = self.names.insert(Target(id, Some(member)), at),
+            (Op::Name, &[id, ..]) => _ = self.names.insert(id.into(), name_after(1)),
+            (Op::MemberName, &[id, member, ..]) => {
+                _ = self.names.insert(Target(id, Some(member)), name_after(2))
+            }
             (Op::String, &[id, ..]) => _ = self.strings.insert(id, at),
             (Op::Source, &[_, _, file, _, ..]) => _ = self.sources.insert(file, at),
             (Op::ExecutionMode | Op::ExecutionModeId, _) => self.modes.push(at),
@@ -261,9 +289,11 @@ impl Index {
             }
             _ => [operands, &[]],
         };
-        for id in ids.into_iter().flatten() {
-            if let Some(count) = self.mentions.get_mut(*id as usize) {
-                *count += 1;
+        for ids in ids {
+            for id in ids {
+                if let Some(count) = self.mentions.get_mut(*id as usize) {
+                    *count += 1;
+                }
             }
         }
         self.demotes |= op == DemoteToHelperInvocation;
@@ -284,6 +314,8 @@ pub(super) fn depends_on_neighbours(op: Op) -> bool {
                 | ImageSampleDrefImplicitLod
                 | ImageSampleProjImplicitLod
                 | ImageSampleProjDrefImplicitLod
+                | ImageSparseSampleImplicitLod
+                | ImageSparseSampleDrefImplicitLod
                 | ImageQueryLod
         )
 }

@@ -2,6 +2,7 @@
 
 use super::code::{Body, Instances};
 use super::declare::{Constant, Declared, Globals};
+use super::id_map::IdMap;
 use super::lines::Lines;
 use super::module::{Module, Set, Target};
 use super::words::Instruction;
@@ -9,7 +10,6 @@ use super::{Id, Read};
 use crate::glsl::*;
 use crate::vulkan::{self, Declarations};
 use crate::{Caps, DiagnosticKind, Options};
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use spirv::{NonsemanticShaderDebuginfo100Op as DebugOp, Op};
 use std::rc::Rc;
@@ -76,9 +76,9 @@ pub struct Reader<'r, 'm, 'a> {
     pub lines: Lines<'r, 'a>,
     /// The instruction that is being read.
     pub current: Instruction<'m>,
-    pub types: FxHashMap<Id, Declared<'m>>,
+    pub types: IdMap<Declared<'m>>,
     /// The items outside functions.
-    pub items: FxHashMap<Id, Item<'m>>,
+    pub items: IdMap<Item<'m>>,
     pub globals: Globals,
     pub declarations: Declarations,
     pub instances: Instances<'m>,
@@ -88,6 +88,7 @@ pub struct Reader<'r, 'm, 'a> {
 
 impl<'m> Reader<'_, 'm, '_> {
     /// The error for an instruction that breaks the specification's rules.
+    #[cold]
     pub fn invalid<T>(&self, fault: &str) -> Read<T> {
         let Instruction { op, at, .. } = self.current;
         let message = format!("the SPIR-V is invalid: `Op{op:?}` at byte {} {fault}", at * 4);
@@ -102,15 +103,18 @@ impl<'m> Reader<'_, 'm, '_> {
         self.invalid("has an operand or a result of the wrong type")
     }
 
+    #[cold]
     pub fn unsupported<T>(&self, what: &str) -> Read<T> {
         Err(vulkan::unsupported(self.b.span, what))
     }
 
+    #[cold]
     pub fn over_limit<T>(&self, what: &str, limit: impl std::fmt::Display) -> Read<T> {
         Err(Problem::limit(self.b.span, what, limit))
     }
 
     /// The error for an ID that isn't the `wanted` kind of thing.
+    #[cold]
     pub fn missing<T>(&self, id: Id, wanted: &str) -> Read<T> {
         match self.items.get(&id) {
             Some(Item::Refused(problem)) => Err(problem.moved_to(self.b.span)),
@@ -118,6 +122,7 @@ impl<'m> Reader<'_, 'm, '_> {
         }
     }
 
+    #[inline]
     pub fn item(&mut self, id: Id) -> Read<Item<'m>> {
         match self.body.items.get(&id).or_else(|| self.items.get(&id)) {
             Some(&Item::Undeclared(at, span)) => self.declare_global(at, span),
@@ -129,14 +134,21 @@ impl<'m> Reader<'_, 'm, '_> {
     /// An identifier like the author's name for `target`, or else `fallback` with its number.
     pub fn identifier(&mut self, target: impl Into<Target>, fallback: &str) -> Name {
         let target = target.into();
-        let name = self.module.name_of(target).unwrap_or_default();
+        let name = self.module.borrow_name(target).unwrap_or_default();
         // glslang puts a function's parameters in its name.
-        let name = name.split('(').next().unwrap_or_default();
-        vulkan::code::identifier(self.b.names, name, || format!("{fallback}{}", target.1.unwrap_or(target.0)))
+        let name = &name[..name.bytes().position(|byte| byte == b'(').unwrap_or(name.len())];
+        vulkan::code::identifier(self.b.names, name)
+            .unwrap_or_else(|| self.b.names.numbered(fallback, target.1.unwrap_or(target.0) as usize))
     }
 
     /// Follows the instructions that only say where the code came from. Returns whether this is one.
+    #[inline]
     pub fn follow_line(&mut self, Instruction { op, operands, .. }: Instruction) -> bool {
+        matches!(op, Op::Line | Op::NoLine | Op::Nop | Op::ExtInst | Op::ExtInstWithForwardRefsKHR)
+            && self.follow_debug_info(op, operands)
+    }
+
+    fn follow_debug_info(&mut self, op: Op, operands: &[u32]) -> bool {
         match (op, operands) {
             (Op::Line, &[file, line, _]) => self.b.span = self.lines.span(self.module, file, line),
             (Op::NoLine, _) => self.b.span = self.lines.whole,

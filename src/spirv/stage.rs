@@ -1,5 +1,7 @@
 //! Reads one entry point, with its execution modes.
 
+use super::code::Body;
+use super::id_map::IdMap;
 use super::lines::Lines;
 use super::module::{EntryPoint, Module};
 use super::reader::Reader;
@@ -7,7 +9,7 @@ use super::words::{HEADER_WORDS, Instruction};
 use super::{Id, Read};
 use crate::glsl::*;
 use crate::vulkan::Declarations;
-use crate::{Caps, Options, Stage};
+use crate::{Caps, Diagnostic, Feature, Options, Stage};
 use spirv::{ExecutionMode, Op};
 
 /// Adds the stage of `entry` to `program`.
@@ -23,6 +25,8 @@ pub fn read_stage(
     program.shaders.push(Shader::new(entry.stage, Dialect::everything(), lines.whole));
     let mut b = program.builder(program.shaders.len() - 1);
     b.span = lines.whole;
+    b.reserve((module.size() / 2).min(1 << 16));
+    let bound = module.words.bound();
     let mut reader = Reader {
         b,
         module,
@@ -30,16 +34,19 @@ pub fn read_stage(
         options,
         lines,
         current: module.words.at(HEADER_WORDS),
-        types: Default::default(),
-        items: Default::default(),
+        types: IdMap::new(bound, 32),
+        items: IdMap::new(bound, 24),
         globals: Default::default(),
         declarations: Default::default(),
         instances: Default::default(),
-        body: Default::default(),
+        body: Body::new(bound),
     };
     reader.read_globals()?;
     let modes = module.index.modes.iter().map(|at| module.words.at(*at));
     let modes = Vec::from_iter(modes.filter(|mode| mode.operands.first() == Some(&entry.function)));
+    reader.globals.preserves_nan = modes
+        .iter()
+        .any(|mode| mode.operands.get(1) == Some(&(ExecutionMode::SignedZeroInfNanPreserve as u32)));
     reader.declare_interface(&entry.interface)?;
     reader.read_functions(entry.function)?;
     reader.b.span = reader.lines.whole;
@@ -64,11 +71,17 @@ impl<'m> Reader<'_, 'm, '_> {
                 let depth = self
                     .b
                     .find_builtin(BuiltinVar::FragDepth)
-                    .filter(|_| self.caps.has(crate::Feature::ConservativeDepth));
+                    .filter(|_| self.caps.has(Feature::ConservativeDepth));
                 let key = [Key::DepthGreater, Key::DepthLess, Key::DepthUnchanged]
                     [mode as usize - DepthGreater as usize];
                 depth.inspect(|depth| self.b[*depth].qualifiers.layout.set(key, 0));
                 return Ok(());
+            }
+            (SignedZeroInfNanPreserve, _) if self.caps.has(Feature::Precise) => return Ok(()),
+            (SignedZeroInfNanPreserve, _) => {
+                let problem =
+                    Problem::new(Diagnostic::missing_feature(Feature::Precise, self.caps), self.b.span);
+                return Err(problem.note("the execution mode `SignedZeroInfNanPreserve` needs it"));
             }
             (EarlyFragmentTests, Fragment) => (true, Key::EarlyFragmentTests),
             (Invocations, Geometry) if operands == [1] => return Ok(()),

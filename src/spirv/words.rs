@@ -2,11 +2,16 @@
 
 use crate::{Diagnostic, DiagnosticKind};
 use spirv::Op;
+use std::sync::LazyLock;
 
 pub const HEADER_WORDS: usize = 5;
 /// The specification's limit on the header's bound (section 2.17).
 const MOST_IDS: u32 = 4_194_303;
 const MOST_BYTES: usize = 16 << 20;
+
+/// The opcodes of the core specification, for which a table is quicker than [`Op::from_u32`].
+static CORE: LazyLock<[Option<Op>; 512]> =
+    LazyLock::new(|| std::array::from_fn(|code| Op::from_u32(code as u32)));
 
 #[derive(Clone, Copy)]
 pub struct Instruction<'m> {
@@ -63,11 +68,15 @@ impl Words {
     }
 
     /// The instructions from the one at the position `at` on.
+    #[inline]
     pub fn from(&self, mut at: usize) -> impl Iterator<Item = Instruction<'_>> {
+        let core = &*CORE;
         std::iter::from_fn(move || {
             let first = *self.0.get(at)?;
             let operands = self.0.get(at + 1..at + (first >> 16) as usize)?;
-            let instruction = Instruction { op: Op::from_u32(first & 0xffff)?, operands, at };
+            let op =
+                core.get(first as usize & 0xffff).map_or_else(|| Op::from_u32(first & 0xffff), |op| *op)?;
+            let instruction = Instruction { op, operands, at };
             at = instruction.end();
             Some(instruction)
         })

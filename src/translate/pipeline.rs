@@ -89,7 +89,7 @@ fn print<'f>(shader: &Shader, program: &Program, files: &'f Files, caps: &Caps) 
     let (mut names, mut numbers, mut last) = (Vec::new(), rustc_hash::FxHashMap::default(), None);
     let mut number = |name: &'f str| {
         let number = last
-            .filter(|(known, _): &(&str, usize)| *known == name)
+            .filter(|(known, _): &(&str, usize)| std::ptr::eq(*known, name))
             .map(|(_, number)| number)
             .unwrap_or_else(|| {
                 *numbers.entry(name).or_insert_with(|| {

@@ -7,22 +7,20 @@ pub const MOST_DEPTH: u32 = 16;
 /// The most bytes that are kept of a name.
 const LONGEST_NAME: usize = 64;
 
-/// An identifier like the author's `name`, which may be any text; or else `fallback`.
-pub fn identifier(names: &mut Names, name: &str, fallback: impl FnOnce() -> String) -> Name {
-    let is_foreign = |it: char| !it.is_ascii_alphanumeric() && it != '_';
-    let is_proper =
-        |text: &str| !text.starts_with(|it: char| it.is_ascii_digit()) && !text.starts_with("gl_");
-    if (1..=LONGEST_NAME).contains(&name.len()) && !name.contains(is_foreign) && is_proper(name) {
-        return names.intern(name);
+/// An identifier like the author's `name`, which may be any text, unless none of it can be kept.
+pub fn identifier(names: &mut Names, name: &str) -> Option<Name> {
+    let is_own = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+    let is_proper = |text: &str| !matches!(text.as_bytes(), [b'0'..=b'9', ..] | [b'g', b'l', b'_', ..]);
+    if name.len() <= LONGEST_NAME && name.bytes().all(is_own) && is_proper(name) {
+        return (!name.is_empty()).then(|| names.intern(name));
     }
-    let mut text = Vec::from_iter(name.split(is_foreign).filter(|word| !word.is_empty())).join("_");
+    let words = name.split(|it| !u8::try_from(it).is_ok_and(is_own)).filter(|word| !word.is_empty());
+    let mut text = Vec::from_iter(words).join("_");
     text.truncate(LONGEST_NAME);
-    if text.is_empty() {
-        text = fallback();
-    } else if !is_proper(&text) {
+    if !is_proper(&text) {
         text.insert(0, '_');
     }
-    names.intern(&text)
+    (!text.is_empty()).then(|| names.intern(&text))
 }
 
 /// The function that does `op` for each component of two vectors, if it compares.

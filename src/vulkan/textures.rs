@@ -75,9 +75,19 @@ fn pass_pairs(b: &mut Builder) -> Result<Vec<Site>, Problem> {
     let is_separate = |b: &Builder, id: VarId| matches!(b.types.base(b[id].ty), Type::Separate(_));
     // For each function that has changed: its old parameters, and the pairs that follow those that are left.
     let (mut changed, mut global) = (FxHashMap::<FunctionId, (Vec<VarId>, Vec<Pair>)>::default(), Vec::new());
-    for function in b.call_order(b.main).unwrap_or_default() {
+    let passes_any = b.function_ids().any(|id| b[id].parameters.iter().any(|id| is_separate(b, *id)));
+    let functions = match passes_any {
+        true => b.call_order(b.main).unwrap_or_default(),
+        false => b.function_ids().filter(|id| b[*id].body.is_some()).collect(),
+    };
+    for function in functions {
         let (mut constructors, mut queries) = (Vec::new(), FxHashSet::default());
-        for id in b.expressions_in(b[function].body.as_ref().expect("a called function has a body")) {
+        let matters = |it: &Expr| match it.kind {
+            ExprKind::Construct(_) => matches!(it.ty, Type::Sampler(_)),
+            ExprKind::Builtin(builtin, _) => !builtin.folds(),
+            kind => passes_any && matches!(kind, ExprKind::Call(..)),
+        };
+        for id in b.find_in(b[function].body.as_ref().expect("a called function has a body"), matters) {
             use Builtin::{TextureQueryLevels, TextureQueryLod, TextureSamples, TextureSize};
             match b[id].kind {
                 ExprKind::Construct(_) if matches!(b[id].ty, Type::Sampler(_)) => constructors.push(id),

@@ -27,9 +27,22 @@ fn words(text: &[u8]) -> Vec<(usize, &[u8])> {
     words
 }
 
+/// Whether a constant may call a constructor. A comment or a string could hide where the constant ends.
+fn may_construct(text: &[u8]) -> bool {
+    let mut end = 0;
+    memchr::memmem::find_iter(text, b"const").any(|at| {
+        if at < end || text.get(at + 5).is_some_and(u8::is_ascii_alphanumeric) {
+            return false;
+        }
+        let length = text[at..].iter().position(|byte| matches!(byte, b';' | b'(' | b'/' | b'"'));
+        end = at + length.unwrap_or(text.len());
+        text.get(end).is_some_and(|byte| *byte != b';')
+    })
+}
+
 /// The use at which the constants of `text` pass [`MAX_COPIES`], if they do.
 pub(super) fn excess(text: &str) -> Option<Span> {
-    if !text.contains("const") {
+    if !may_construct(text.as_bytes()) {
         return None;
     }
     let words = words(text.as_bytes());

@@ -47,7 +47,9 @@ pub(super) fn scan(text: &[u8]) -> (Nesting, Span) {
         let Some(skipped) = skipped else { return (nesting, Span::UNDEFINED) };
         at += skipped;
         let (byte, rest) = (text[at], &text[at..]);
-        if let Some(length) = passed_over(rest) {
+        if matches!(byte, b'.' | b'/' | b'"')
+            && let Some(length) = passed_over(rest)
+        {
             at += length;
             continue;
         }
@@ -91,8 +93,11 @@ pub(super) fn passed_over(text: &[u8]) -> Option<usize> {
     match text {
         [b'.', b'0'..=b'9', ..] => Some(2),
         [b'/', b'/', ..] => {
-            let mut at = 2;
-            while let Some(skipped) = text[at..].iter().position(|byte| (*byte as i8) <= b'\r' as i8) {
+            let may_end = |byte: &u8| (*byte as i8) <= b'\r' as i8;
+            // With no early exit, a chunk takes one comparison.
+            let is_plain = |chunk: &&[u8; 16]| !chunk.iter().fold(false, |any, byte| any | may_end(byte));
+            let mut at = 2 + 16 * text[2..].as_chunks().0.iter().take_while(is_plain).count();
+            while let Some(skipped) = text[at..].iter().position(may_end) {
                 at += skipped;
                 if matches!(
                     text[at..],

@@ -204,3 +204,10 @@ fn a_redeclared_vertex_block_enables_its_extension() {
         .text;
     glfit::check(&Source::vertex(text), &strict()).unwrap();
 }
+
+#[test]
+fn a_function_avoids_the_names_that_glslang_declares_for_es() {
+    let text = "#version 330\nout vec4 c; float average(vec2 v) { return v.x + v.y; } void main() { c = vec4(average(gl_FragCoord.xy)); }";
+    assert!(crate::fragment(text, "gl3.3").contains("float average("));
+    assert!(crate::fragment(text, "gles3.0").contains("float glfit_average("));
+}

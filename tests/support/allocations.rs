@@ -7,6 +7,8 @@ thread_local! {
     pub static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
     /// The bytes that this thread has allocated, less those that it has freed.
     pub static LIVE_BYTES: Cell<isize> = const { Cell::new(0) };
+    /// The most that those have been since this was set.
+    pub static PEAK_BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counter;
@@ -19,6 +21,7 @@ unsafe impl GlobalAlloc for Counter {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
         LIVE_BYTES.set(LIVE_BYTES.get() + layout.size() as isize);
+        PEAK_BYTES.set(PEAK_BYTES.get().max(LIVE_BYTES.get()));
         // SAFETY: the caller keeps this method's contract, which is the system's too.
         unsafe { System.alloc(layout) }
     }

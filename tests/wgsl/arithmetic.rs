@@ -208,3 +208,21 @@ fn a_constant_divisor_or_shift_costs_nothing() {
     assert!(!plain.contains("==") && !plain.contains('&'), "{plain}");
     assert!(guarded.contains("==") && guarded.contains('&'), "{guarded}");
 }
+
+#[test]
+fn integers_of_64_bits() {
+    let wgsl = "@group(0) @binding(0) var<uniform> given: vec4<i64>;
+        fn halves(x: u64) -> vec2u { return vec2u(u32(x), u32(x >> 32)); }
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4u {
+            let a = given.x;
+            let b = given.y;
+            if at.x < 1 { return vec4u(halves(u64(a * b)), halves(u64(a / b))); }
+            if at.x < 2 { return vec4u(halves(u64(a / given.z)), halves(u64(a % b))); }
+            return vec4u(halves(u64(a) << u32(given.w)), halves(max(u64(b), 5000000000lu) + u64(i64(-at.x))));
+        }";
+    let [a, b] = [0x1234_5678_9abc_def0_i64, -0x1_0000_0007];
+    let halves = |x: i64| [x as u32, (x >> 32) as u32];
+    let job = Job::new(wgsl).size(3, 1).data([a, b, 0, 64 + 36].into_iter().flat_map(halves));
+    let expected = [a.wrapping_mul(b), a / b, a, a % b, a << 36, b - 2].map(halves);
+    assert_eq!(Gpu::open("gl4.5").draw(&job).unwrap().pixels.as_flattened(), expected.as_flattened());
+}

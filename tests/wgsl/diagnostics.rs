@@ -59,7 +59,7 @@ fn a_missing_feature_points_at_what_needs_it() {
 
 #[test]
 fn what_glsl_cannot_say_is_refused_at_its_declaration() {
-    let wgsl = "enable wgpu_binding_array;\n@group(0) @binding(0) var all: binding_array<texture_2d<f32>, 2>;
+    let wgsl = "enable wgpu_binding_array;\n@group(0) @binding(0) var all: binding_array<texture_2d<f32>>;
         @fragment fn main() -> @location(0) vec4f { return textureLoad(all[1], vec2i(), 0); }";
     let error = refusal(translate(wgsl, "gl4.6"));
     assert_eq!((error.kind, place(&error).0), (DiagnosticKind::Unsupported, 2));

@@ -1,5 +1,7 @@
 //! WGSL and SPIR-V: what they compute on real contexts, and what is said when they are wrong.
 
+#[path = "../support/allocations.rs"]
+mod allocations;
 mod arithmetic;
 mod control_flow;
 mod diagnostics;

@@ -146,3 +146,49 @@ fn a_storage_array_counts_its_layers_and_takes_atomics() {
         assert_eq!(gpu.dispatch(&job), [2, 1, 3, 105], "on {context}");
     }
 }
+
+#[test]
+fn each_pixel_may_take_another_element_of_a_binding_array() {
+    let wgsl = "enable wgpu_binding_array;
+        struct Pick { one: u32 }
+        @group(0) @binding(0) var pictures: binding_array<texture_2d<f32>, 2>;
+        @group(0) @binding(1) var edges: binding_array<sampler, 2>;
+        @group(0) @binding(2) var<uniform> picks: binding_array<Pick, 2>;
+        fn red(t: texture_2d<f32>, s: sampler) -> u32 { return u32(round(255 * textureSampleLevel(t, s, vec2f(1.25), 0).r)); }
+        @fragment fn main(@builtin(position) at: vec4f) -> @location(0) vec4u {
+            var x = u32(at.x);
+            let own = pictures[x];
+            let first = red(pictures[picks[x].one], edges[x]);
+            x += 7;
+            return vec4u(first, red(own, edges[1]), red(pictures[0], edges[0]), textureDimensions(pictures[x]).x);
+        }";
+    let picture = |reds: &[u8]| {
+        Binding::Colour(
+            TEXTURE_2D,
+            [reds.len() as i32, 1],
+            vec![reds.iter().flat_map(|&r| [r, 0, 0, 0]).collect()],
+        )
+    };
+    let job = Job::new(wgsl)
+        .size(2, 1)
+        .data([1, 0, 0, 0])
+        .bind("pictures[0]", picture(&[1, 2]))
+        .bind("pictures[1]", picture(&[30, 40, 50]))
+        .bind("edges[0]", Binding::Sampler(NEAREST, REPEAT, 0))
+        .bind("edges[1]", Binding::Sampler(NEAREST, CLAMP_TO_EDGE, 0));
+    job.draws(&[[30, 2, 1, 3], [50, 50, 1, 3]]);
+}
+
+#[test]
+fn a_binding_array_of_buffers_keeps_its_layout() {
+    let wgsl = "enable wgpu_binding_array;
+        struct Cells { turn: mat2x2f, count: atomic<u32>, rest: array<u32> }
+        @group(0) @binding(0) var<storage, read_write> all: binding_array<Cells, 2>;
+        @compute @workgroup_size(2) fn main(@builtin(local_invocation_index) i: u32) {
+            atomicAdd(&all[i].count, 10 + i);
+            all[i].rest[i] = arrayLength(&all[1].rest) + bitcast<u32>(all[i].turn[1].x);
+        }";
+    for context in COMPUTE_CONTEXTS {
+        assert_eq!(Gpu::open(context).dispatch(&Job::new(wgsl).data(0..8)), [0, 1, 2, 3, 15, 5, 3 + 2, 7]);
+    }
+}

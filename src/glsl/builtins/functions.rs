@@ -91,6 +91,8 @@ const FLAT: Shapes = D1 | D2 | D3 | D1_S | D2_S;
 const OFFSET: Shapes = FLAT | D1_A | D2_A | D1_AS;
 const LEVELS: Shapes = OFFSET | CUBE | CUBE_A | CUBE_S | D2_AS | CUBE_AS;
 const RECTS: Shapes = RECT | RECT_S;
+/// The shapes that may be sparse and take an offset together with a level.
+const PAGED: Shapes = D2 | D3 | D2_A | D2_S;
 
 // What T may be.
 const NONE: &[Scalar] = &[F32];
@@ -120,6 +122,8 @@ const EXT_LOD: Gate = through(&[ExtShaderTextureLod], F::TextureLod).legacy();
 const EXT_SHADOW: Gate = through(&[ExtShadowSamplers], F::ShadowSamplers).legacy();
 const EXT_ARRAY: Gate = through(&[ExtTextureArray], F::TextureArrays).legacy();
 const VOLUME: Gate = with(F::Texture3d).legacy();
+const SPARSE: Gate = with(F::SparseResidency);
+const LOD_CLAMP: Gate = with(F::LodClamp).only(FRAG);
 const DERIVATIVE: Gate = with(F::Derivatives).only(FRAG);
 const CONTROL: Gate = with(F::DerivativeControl).only(FRAG);
 const INTERPOLATE: Gate = with(F::SampleInterpolation).only(FRAG);
@@ -565,6 +569,80 @@ functions! {
         Shadow2dGradArb "shadow2DGradARB" = TextureGrad => { [NONE] vec4 (s(D2_S), coords, axes, axes) ARB_LOD; }
         Shadow1dProjGradArb "shadow1DProjGradARB" = TextureProjGrad => { [NONE] vec4 (s(D1_S), proj, axes, axes) ARB_LOD; }
         Shadow2dProjGradArb "shadow2DProjGradARB" = TextureProjGrad => { [NONE] vec4 (s(D2_S), proj, axes, axes) ARB_LOD; }
+
+        SparseTexelsResident "sparseTexelsResidentARB" => { [NONE] boolean (int) SPARSE; }
+        SparseTexture "sparseTextureARB" => {
+            [TEXEL] int (s(PAGED | CUBE | CUBE_A | CUBE_S), coords, out(texel), bias) SPARSE;
+            [TEXEL] int (s(RECTS | D2_AS), coords, out(texel)) SPARSE;
+            [TEXEL] int (s(CUBE_AS), coords, float, out(texel)) SPARSE;
+        }
+        SparseTextureLod "sparseTextureLodARB" => { [TEXEL] int (s(PAGED | CUBE | CUBE_A), coords, float, out(texel)) SPARSE; }
+        SparseTextureOffset "sparseTextureOffsetARB" => {
+            [TEXEL] int (s(PAGED), coords, offset, out(texel), bias) SPARSE;
+            [TEXEL] int (s(RECTS | D2_AS), coords, offset, out(texel)) SPARSE;
+        }
+        SparseTextureLodOffset "sparseTextureLodOffsetARB" => { [TEXEL] int (s(PAGED), coords, float, offset, out(texel)) SPARSE; }
+        SparseTextureGrad "sparseTextureGradARB" => {
+            [TEXEL] int (s(PAGED | RECTS | CUBE | CUBE_A | CUBE_S | D2_AS), coords, axes, axes, out(texel)) SPARSE;
+        }
+        SparseTextureGradOffset "sparseTextureGradOffsetARB" => {
+            [TEXEL] int (s(PAGED | RECTS | D2_AS), coords, axes, axes, offset, out(texel)) SPARSE;
+        }
+        SparseTexelFetch "sparseTexelFetchARB" => {
+            [TEXEL] int (s(D2 | D3 | D2_A | MS | MS_A), address, int, out(texel)) SPARSE;
+            [TEXEL] int (s(RECT), address, out(texel)) SPARSE;
+        }
+        SparseTexelFetchOffset "sparseTexelFetchOffsetARB" => {
+            [TEXEL] int (s(D2 | D3 | D2_A), address, int, offset, out(texel)) SPARSE;
+            [TEXEL] int (s(RECT), address, offset, out(texel)) SPARSE;
+        }
+        SparseTextureGather "sparseTextureGatherARB" => {
+            [TEXEL] int (s(D2 | D2_A | CUBE | CUBE_A | RECT), place, out(T4)) SPARSE;
+            [TEXEL] int (s(D2 | D2_A | CUBE | CUBE_A | RECT), place, out(T4), literal) SPARSE;
+            [TEXEL] int (s(D2_S | D2_AS | CUBE_S | CUBE_AS | RECT_S), place, float, out(T4)) SPARSE;
+        }
+        SparseTextureGatherOffset "sparseTextureGatherOffsetARB" => {
+            [TEXEL] int (s(D2 | D2_A | RECT), place, ivec2, out(T4)) SPARSE;
+            [TEXEL] int (s(D2 | D2_A | RECT), place, ivec2, out(T4), literal) SPARSE;
+            [TEXEL] int (s(D2_S | D2_AS | RECT_S), place, float, ivec2, out(T4)) SPARSE;
+        }
+        SparseTextureGatherOffsets "sparseTextureGatherOffsetsARB" => {
+            [TEXEL] int (s(D2 | D2_A | RECT), place, offsets, out(T4)) SPARSE;
+            [TEXEL] int (s(D2 | D2_A | RECT), place, offsets, out(T4), literal) SPARSE;
+            [TEXEL] int (s(D2_S | D2_AS | RECT_S), place, float, offsets, out(T4)) SPARSE;
+        }
+        SparseImageLoad "sparseImageLoadARB" => {
+            [TEXEL] int (plain(Pattern::Image(D2 | D3 | CUBE | RECT | D2_A | CUBE_A)), address, out(T4)) SPARSE;
+            [TEXEL] int (image_ms, address, int, out(T4)) SPARSE;
+        }
+        TextureClamp "textureClampARB" => {
+            [TEXEL] texel (s(OFFSET | CUBE | CUBE_A | CUBE_S), coords, float, bias) LOD_CLAMP;
+            [TEXEL] texel (s(D2_AS), coords, float) LOD_CLAMP; [TEXEL] texel (s(CUBE_AS), coords, float, float) LOD_CLAMP;
+        }
+        TextureOffsetClamp "textureOffsetClampARB" => {
+            [TEXEL] texel (s(OFFSET), coords, offset, float, bias) LOD_CLAMP; [TEXEL] texel (s(D2_AS), coords, offset, float) LOD_CLAMP;
+        }
+        TextureGradClamp "textureGradClampARB" => {
+            [TEXEL] texel (s(OFFSET | CUBE | CUBE_A | CUBE_S | D2_AS), coords, axes, axes, float) LOD_CLAMP;
+        }
+        TextureGradOffsetClamp "textureGradOffsetClampARB" => {
+            [TEXEL] texel (s(OFFSET | D2_AS), coords, axes, axes, offset, float) LOD_CLAMP;
+        }
+        SparseTextureClamp "sparseTextureClampARB" => {
+            [TEXEL] int (s(PAGED | CUBE | CUBE_A | CUBE_S), coords, float, out(texel), bias) LOD_CLAMP;
+            [TEXEL] int (s(D2_AS), coords, float, out(texel)) LOD_CLAMP;
+            [TEXEL] int (s(CUBE_AS), coords, float, float, out(texel)) LOD_CLAMP;
+        }
+        SparseTextureOffsetClamp "sparseTextureOffsetClampARB" => {
+            [TEXEL] int (s(PAGED), coords, offset, float, out(texel), bias) LOD_CLAMP;
+            [TEXEL] int (s(D2_AS), coords, offset, float, out(texel)) LOD_CLAMP;
+        }
+        SparseTextureGradClamp "sparseTextureGradClampARB" => {
+            [TEXEL] int (s(PAGED | CUBE | CUBE_A | CUBE_S | D2_AS), coords, axes, axes, float, out(texel)) LOD_CLAMP;
+        }
+        SparseTextureGradOffsetClamp "sparseTextureGradOffsetClampARB" => {
+            [TEXEL] int (s(PAGED | D2_AS), coords, axes, axes, offset, float, out(texel)) LOD_CLAMP;
+        }
 
         ImageSize "imageSize" => { [TEXEL] size (image) with(F::ImageSize); [TEXEL] size (image_ms) with(F::ImageSize); }
         ImageSamples "imageSamples" => { [TEXEL] int (image_ms) with(F::TextureSamples); }

@@ -225,10 +225,18 @@ impl Builtin {
         })
     }
 
-    /// Whether the argument at `position` is written to.
-    pub fn writes(self, position: usize) -> bool {
-        let parameter = self.overloads()[0].parameters.get(position);
-        parameter.is_some_and(|parameter| matches!(parameter.passing, Passing::Out | Passing::Memory))
+    /// The positions of the arguments that are written to, in a call whose first has the type `first`.
+    pub fn written(self, first: Type) -> impl Iterator<Item = usize> {
+        // A sparse lookup's texel comes after as many arguments as the texture's shape needs.
+        let suits = |overload: &&Overload| match (overload.parameters.first().map(|it| it.pattern), first) {
+            (
+                Some(Pattern::Sampler(shapes) | Pattern::Image(shapes)),
+                Type::Sampler(it) | Type::Image(it),
+            ) => shapes & shape_bit(it.dim, it.arrayed, it.shadow) != 0,
+            _ => true,
+        };
+        let parameters = self.overloads().iter().find(suits).map_or(&[][..], |overload| overload.parameters);
+        (0..parameters.len()).filter(|at| matches!(parameters[*at].passing, Passing::Out | Passing::Memory))
     }
 }
 

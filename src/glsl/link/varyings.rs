@@ -66,7 +66,7 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
             error(report, program[*output].span, "another output has this location");
         }
     }
-    let usage = program.shaders[consumer].usage();
+    let is_named = program.shaders[consumer].named_variables();
     let mut is_read = vec![false; program.shaders[producer].variable_ids().len()];
     // Until GLSL 1.30, what is read must be written.
     let writer = &program.shaders[producer];
@@ -78,7 +78,7 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
             by_name.get(&name).filter(|output| own_place.is_none() || place(&program[**output]).is_none());
         match own_place.and_then(|place| by_place.get(&place)).or(named) {
             Some(&output) => pairs.push((output, input)),
-            None if usage.is_used(input.id) => {
+            None if is_named[input.id.index()] => {
                 let message = format!(
                     "the {} shader has no output for `{}`",
                     program.shaders[producer].stage, &program.names[name]
@@ -89,7 +89,7 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
         }
     }
     for (output, input) in pairs {
-        if check(program, output, input, report) && usage.is_used(input.id) {
+        if check(program, output, input, report) && is_named[input.id.index()] {
             is_read[output.id.index()] = true;
             if written.as_ref().is_some_and(|usage| !usage.is_written(output.id)) {
                 let message = format!("`{}` is read but never written", &program.names[program[input].name]);
@@ -99,7 +99,9 @@ pub fn link(program: &mut Program, consumer: usize, options: &Options, report: &
         }
     }
     let reader = &mut program.shaders[consumer];
-    reader.retain_globals(|id, variable| variable.storage != Storage::In || usage.is_used(id));
+    reader.retain_globals(|id, variable| {
+        variable.storage != Storage::In || is_named.get(id.index()) == Some(&true)
+    });
 
     let is_last = program.shaders[consumer].stage == Stage::Fragment;
     for output in outputs {

@@ -346,7 +346,7 @@ impl Parser<'_, '_> {
         if let Some(&image) = operands.first().filter(|first| matches!(self.ty(**first), Type::Image(_))) {
             let forbidden = match builtin {
                 ImageSize | ImageSamples => Flags::empty(),
-                ImageLoad => Flags::WRITEONLY,
+                ImageLoad | SparseImageLoad => Flags::WRITEONLY,
                 ImageStore => Flags::READONLY,
                 _ => Flags::READONLY | Flags::WRITEONLY,
             };
@@ -356,7 +356,8 @@ impl Parser<'_, '_> {
         }
         let takes_component = match builtin {
             TextureGather => operands.len() == 3,
-            TextureGatherOffset | TextureGatherOffsets => operands.len() == 4,
+            TextureGatherOffset | TextureGatherOffsets | SparseTextureGather => operands.len() == 4,
+            SparseTextureGatherOffset | SparseTextureGatherOffsets => operands.len() == 5,
             _ => false,
         };
         if takes_component

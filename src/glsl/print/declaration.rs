@@ -168,13 +168,17 @@ impl<'p> Printer<'p> {
         for (position, (key, value)) in layout.iter().enumerate() {
             self.out.extend([if position == 0 { "layout(" } else { ", " }, key.text()]);
             if key.kind() == KeyKind::Number {
-                self.format(format_args!(" = {value}"));
+                self.text(" = ");
+                self.integer(value.into());
             }
         }
         self.text(if layout.is_empty() { "" } else { ") " });
     }
 
     fn qualifiers(&mut self, qualifiers: &Qualifiers) {
+        if qualifiers.layout.is_empty() && qualifiers.flags.is_empty() {
+            return;
+        }
         self.layout(&qualifiers.layout);
         for keyword in (qualifiers.flags - Flags::SMOOTH).keywords() {
             self.out.extend([&keyword, " "]);

@@ -163,8 +163,11 @@ impl<'p> Printer<'p> {
             // The magnitude of the least value isn't itself a value.
             (Value::Int(value), I32) if value == i64::from(i32::MIN) => self.text("(-2147483647 - 1)"),
             (Value::Int(i64::MIN), I64) => self.text("(-9223372036854775807L - 1L)"),
-            (Value::Int(value), I32) => self.format(format_args!("{value}")),
-            (Value::Int(value), U32) => self.format(format_args!("{value}u")),
+            (Value::Int(value), I32) => self.integer(value),
+            (Value::Int(value), U32) => {
+                self.integer(value);
+                self.out.push('u');
+            }
             (Value::Int(value), I64) => self.format(format_args!("{value}L")),
             (Value::Int(value), U64) => self.format(format_args!("{}UL", value as u64)),
             (Value::Int(value), _) => self.format(format_args!("{}({value})", ty.keyword())),

@@ -33,10 +33,10 @@ pub fn print(shader: &Shader, program: &Program, caps: &Caps) -> Printed {
         names: &program.names,
         types: &program.types,
         caps,
-        out: String::with_capacity(256 + shader.size() * 6),
-        origins: Vec::new(),
+        out: String::with_capacity(768 + shader.size() * 7),
+        origins: Vec::with_capacity(32 + shader.size() / 4),
         indent: 0,
-        work: Vec::new(),
+        work: Vec::with_capacity(32),
     };
     printer.preamble();
     printer.declarations();
@@ -64,6 +64,10 @@ impl Printer<'_> {
 
     fn format(&mut self, text: std::fmt::Arguments) {
         self.out.write_fmt(text).expect("a string takes any text");
+    }
+
+    fn integer(&mut self, value: i64) {
+        self.out.push_str(itoa::Buffer::new().format(value));
     }
 
     fn name(&mut self, name: Name) {

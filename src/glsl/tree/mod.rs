@@ -305,6 +305,8 @@ pub struct Shader {
     pub layout_span: Span,
     /// Whether `#pragma STDGL invariant(all)` is in force.
     pub invariant_all: bool,
+    /// Whether an index into an array of resources may differ between invocations, which GLSL leaves undefined.
+    pub has_non_uniform_indices: bool,
     /// The start of the first source, for problems with the stage as a whole.
     pub span: Span,
     /// The extensions that the output enables, by name.
@@ -329,6 +331,7 @@ impl Shader {
             per_vertex_blocks: Vec::new(),
             layout_span: span,
             invariant_all: false,
+            has_non_uniform_indices: false,
             span,
             extensions: Vec::new(),
         }
@@ -343,6 +346,7 @@ impl Shader {
     pub fn reserve(&mut self, tokens: usize) {
         self.expressions.reserve(tokens * 3 / 4);
         self.arguments.reserve(tokens / 6);
+        self.variables.reserve(tokens / 16);
     }
 
     /// Every variable ever made, whether or not it is still declared.

@@ -1,12 +1,13 @@
 //! Ways to go over a stage, and the questions that they answer.
 
-use super::{Block, Direction, Expr, ExprId, ExprKind, FunctionId, Shader, Stmt, Storage, VarId};
+use super::{Block, Direction, Expr, ExprId, ExprKind, FunctionId, Shader, Stmt, Storage, VarId, Variable};
 use crate::glsl::{Builtin, StructId, Type, Types};
 use smallvec::SmallVec;
 use std::collections::BTreeSet;
 
 impl Stmt {
     /// The expressions that the statement holds itself, without those of inner statements.
+    #[inline(always)]
     pub fn for_each_expression(&self, visit: &mut impl FnMut(ExprId)) {
         match self {
             Self::Declare(_, Some(id)) | Self::Expr(id) | Self::Switch(id, _) | Self::Return(Some(id)) => {
@@ -19,6 +20,7 @@ impl Stmt {
     }
 
     /// The blocks directly inside the statement.
+    #[inline(always)]
     pub fn for_each_block<'s>(&'s self, mut visit: impl FnMut(&'s Block)) {
         match self {
             Self::Block(block) => visit(block),
@@ -31,6 +33,7 @@ impl Stmt {
         }
     }
 
+    #[inline(always)]
     pub fn for_each_block_mut(&mut self, mut visit: impl FnMut(&mut Block)) {
         match self {
             Self::Block(block) => visit(block),
@@ -107,6 +110,12 @@ impl Shader {
         }
     }
 
+    /// Shows `visit` every expression of the stage, each before its operands.
+    #[inline]
+    pub fn visit_expressions(&self, visit: impl FnMut(ExprId, &Expr)) {
+        self.visit_all(&mut self.roots(128), visit);
+    }
+
     /// Extends `nodes` with every operand, at any depth, of the expressions that it holds.
     fn close_over_operands(&self, mut nodes: Vec<ExprId>) -> Vec<ExprId> {
         let mut next = 0;
@@ -130,18 +139,31 @@ impl Shader {
         self.close_over_operands(roots)
     }
 
+    /// Those of them for which `test` holds, each operand before its parent.
+    pub fn find_in(&self, block: &Block, test: impl Fn(&Expr) -> bool) -> Vec<ExprId> {
+        let (mut pending, mut found) = (Vec::with_capacity(128), Vec::new());
+        for_each_statement(block, &mut |statement| statement.for_each_expression(&mut |id| pending.push(id)));
+        self.visit_all(&mut pending, |id, expression| {
+            if test(expression) {
+                found.push(id);
+            }
+        });
+        found.reverse();
+        found
+    }
+
     pub fn bodies(&self) -> impl Iterator<Item = &Block> {
         self.functions.iter().filter_map(|function| function.body.as_ref())
     }
 
     /// Every expression of the stage, each operand before its parent.
     pub fn all_expressions(&self) -> Vec<ExprId> {
-        self.close_over_operands(self.roots())
+        self.close_over_operands(self.roots(self.expressions.len()))
     }
 
-    /// The expressions that are no operand, in a list with room for the others.
-    fn roots(&self) -> Vec<ExprId> {
-        let mut roots = Vec::with_capacity(self.expressions.len());
+    /// The expressions that are no operand, in a list with this much `room`.
+    fn roots(&self, room: usize) -> Vec<ExprId> {
+        let mut roots = Vec::with_capacity(room);
         roots.extend(self.globals.iter().filter_map(|global| self[*global].init));
         for body in self.bodies() {
             for_each_statement(body, &mut |statement| {
@@ -164,12 +186,23 @@ impl Shader {
 
     /// The expressions that name `variable`.
     pub fn uses(&self, variable: VarId) -> Vec<ExprId> {
-        self.find(|expression| expression.kind == ExprKind::Variable(variable))
+        self.find(|expression| matches!(expression.kind, ExprKind::Variable(own) if own == variable))
     }
 
     /// Whether any expression built so far names `variable`.
     pub fn has_named(&self, variable: VarId) -> bool {
         self.expressions.iter().any(|expression| expression.kind == ExprKind::Variable(variable))
+    }
+
+    /// For each variable, by its index, how many of the expressions built so far name it.
+    pub fn mentions(&self) -> Vec<u32> {
+        let mut counts = vec![0; self.variables.len()];
+        for expression in &self.expressions {
+            if let ExprKind::Variable(variable) = expression.kind {
+                counts[variable.index()] += 1;
+            }
+        }
+        counts
     }
 
     /// The built-in function of each call built so far.
@@ -207,18 +240,15 @@ impl Shader {
     /// The operands that the expression `kind` itself writes to.
     pub fn written_operands(&self, kind: ExprKind) -> SmallVec<[ExprId; 2]> {
         match kind {
-            ExprKind::Assign(_, target, _) => [target].into_iter().collect(),
-            ExprKind::Unary(op, target) if op.writes() => [target].into_iter().collect(),
+            ExprKind::Assign(_, target, _) => SmallVec::from_buf_and_len([target; 2], 1),
+            ExprKind::Unary(op, target) if op.writes() => SmallVec::from_buf_and_len([target; 2], 1),
             ExprKind::Call(function, args) => std::iter::zip(&self[function].parameters, &self[args])
                 .filter(|(parameter, _)| self[**parameter].storage != Storage::Parameter(Direction::In))
                 .map(|(_, operand)| *operand)
                 .collect(),
-            ExprKind::Builtin(builtin, args) if !builtin.folds() => self[args]
-                .iter()
-                .enumerate()
-                .filter(|(at, _)| builtin.writes(*at))
-                .map(|(_, id)| *id)
-                .collect(),
+            ExprKind::Builtin(builtin, args) if !builtin.folds() && !self[args].is_empty() => {
+                builtin.written(self[self[args][0]].ty).filter_map(|at| self[args].get(at).copied()).collect()
+            }
             _ => SmallVec::new(),
         }
     }
@@ -235,7 +265,7 @@ impl Shader {
     /// For each variable, by its index, whether the stage's code names it.
     pub fn named_variables(&self) -> Vec<bool> {
         let mut is_named = vec![false; self.variables.len()];
-        self.visit_all(&mut self.roots(), |_, expression| {
+        self.visit_expressions(|_, expression| {
             if let ExprKind::Variable(variable) = expression.kind {
                 is_named[variable.index()] = true;
             }
@@ -246,7 +276,7 @@ impl Shader {
     pub fn usage(&self) -> Usage {
         let mut usage =
             Usage { used: vec![false; self.variables.len()], written: vec![false; self.variables.len()] };
-        self.visit_all(&mut self.roots(), |_, expression| match expression.kind {
+        self.visit_expressions(|_, expression| match expression.kind {
             ExprKind::Variable(variable) => usage.used[variable.index()] = true,
             kind @ (ExprKind::Assign(..)
             | ExprKind::Unary(..)
@@ -289,7 +319,17 @@ impl Shader {
         if types.struct_ids().next().is_none() {
             return Vec::new();
         }
-        let declared = self.declared_variables().into_iter().map(|id| self[id].ty);
+        // Few locals are structs.
+        let is_local_struct = |it: &Variable| {
+            matches!(it.storage, Storage::Local | Storage::Const | Storage::Parameter(_))
+                && matches!(types.base(it.ty), Type::Struct(_))
+        };
+        let declared = if self.variables.iter().any(is_local_struct) {
+            self.declared_variables()
+        } else {
+            self.globals.clone()
+        };
+        let declared = declared.into_iter().map(|id| self[id].ty);
         let mut pending: Vec<Type> = declared.filter(|ty| ty.value().is_none()).collect();
         pending.extend(self.functions.iter().filter(|it| it.body.is_some()).map(|function| function.result));
         let mut found = BTreeSet::new();
@@ -324,7 +364,7 @@ impl Shader {
         }
         let has_calls =
             self.expressions.iter().any(|expression| matches!(expression.kind, ExprKind::Call(..)));
-        let mut pending = Vec::new();
+        let mut pending = Vec::with_capacity(if has_calls { 128 } else { 0 });
         let mut calls_in = |function: FunctionId| {
             let mut calls = Vec::new();
             if let Some(body) = self[function].body.as_ref().filter(|_| has_calls) {

@@ -1,7 +1,8 @@
 //! Replaces a variable index that the target forbids by a choice among constant ones.
 //!
 //! That is any on an array of samplers or blocks before GLSL 4.00 and ES 3.20, any on colour
-//! outputs in GLSL ES, and in ES 1.00 nearly any that isn't made of loop counters.
+//! outputs in GLSL ES, and in ES 1.00 nearly any that isn't made of loop counters. An index into
+//! resources that may differ between invocations is forbidden everywhere (GLSL 4.60, section 4.1.7.1).
 //!
 //! `a[i]` becomes `(t = i, t < 1 ? a[0] : a[1])`, halving the range at each step, which also
 //! keeps the index within bounds. Where the element can't be the result of `?:`, because it is
@@ -134,8 +135,8 @@ impl Brancher<'_> {
         let is_uniform = storage == Some(Storage::Uniform)
             && (self.caps.version().api != Api::WebGl || matches!(b[base].kind, ExprKind::Variable(_)));
         if is_block || b.types.contents(element).opaque {
-            let is_never_allowed =
-                es && (storage == Some(Storage::Buffer) || matches!(element, Type::Image(_)));
+            let is_never_allowed = b.has_non_uniform_indices
+                || es && (storage == Some(Storage::Buffer) || matches!(element, Type::Image(_)));
             (is_never_allowed || !self.caps.has(Feature::DynamicResourceIndexing))
                 .then_some(Feature::DynamicResourceIndexing)
         } else if is_colour && es {

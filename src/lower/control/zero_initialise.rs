@@ -70,26 +70,30 @@ fn unset_globals(b: &Builder, body: &Block) -> Vec<VarId> {
         return unset;
     }
     // One that `main` assigns whole before anything can have read it needs none.
-    let (elsewhere, mut named, mut assigned) =
-        (b.usage(), vec![false; b.variable_ids().len()], vec![false; b.variable_ids().len()]);
-    for statement in body {
-        let (target, value) = match *statement {
-            Stmt::Declare(_, value) => (None, value),
-            Stmt::Expr(id) => match b[id].kind {
-                ExprKind::Assign(None, target, value) if matches!(b[target].kind, ExprKind::Variable(_)) => {
-                    (b.root(target), Some(value))
-                }
-                _ => (None, Some(id)),
-            },
-            _ => break,
-        };
-        for id in value.into_iter().flat_map(|value| b.subtree(value)) {
-            if let ExprKind::Variable(variable) = b[id].kind {
-                named[variable.index()] = true;
+    let start = body.iter().map_while(|statement| match *statement {
+        Stmt::Declare(_, value) => Some((None, value)),
+        Stmt::Expr(id) => Some(match b[id].kind {
+            ExprKind::Assign(None, target, value) if matches!(b[target].kind, ExprKind::Variable(_)) => {
+                (b.root(target), Some(value))
             }
-        }
-        if let Some(target) = target.filter(|target| !named[target.index()] && !elsewhere.is_used(*target)) {
-            assigned[target.index()] = true;
+            _ => (None, Some(id)),
+        }),
+        _ => None,
+    });
+    let mut assigned = vec![false; b.variable_ids().len()];
+    start.clone().filter_map(|(target, _)| target).for_each(|target| assigned[target.index()] = true);
+    // Most are named nowhere else, which takes no walk to tell.
+    let mentions = b.mentions();
+    if unset.iter().any(|id| assigned[id.index()] && mentions[id.index()] > 1) {
+        let mut is_named = b.named_variables();
+        assigned.fill(false);
+        for (target, value) in start {
+            for id in value.into_iter().flat_map(|value| b.subtree(value)) {
+                if let ExprKind::Variable(variable) = b[id].kind {
+                    is_named[variable.index()] = true;
+                }
+            }
+            target.inspect(|target| assigned[target.index()] |= !is_named[target.index()]);
         }
     }
     unset.retain(|id| !assigned[id.index()]);

@@ -154,22 +154,26 @@ fn add_fragment_stage(program: &mut Program, cx: &mut Lowering) {
 /// the copies are followed through variables and parameters. Any other use of the whole counts.
 fn reads_depth(shader: &Shader) -> bool {
     let Some(coord) = shader.find_builtin(BuiltinVar::FragCoord) else { return false };
-    let (parents, mut uses) = (shader.parents(), vec![Vec::new(); shader.variable_ids().len()]);
-    for id in shader.all_expressions() {
-        if let ExprKind::Variable(variable) = shader[id].kind {
-            uses[variable.index()].push(id);
-        }
-    }
+    // The uses of each variable are a chain, from the last to those before it.
+    let (mut parents, mut before) = (vec![None; shader.size()], vec![None; shader.size()]);
+    let mut last = vec![None; shader.variable_ids().len()];
+    shader.visit_expressions(|id, expression| match expression.kind {
+        ExprKind::Variable(variable) => before[id.index()] = last[variable.index()].replace(id),
+        kind => shader.for_each_operand(kind, |operand| parents[operand.index()] = Some(id)),
+    });
+    let uses = |variable: VarId| std::iter::successors(last[variable.index()], |id| before[id.index()]);
     let mut declared = rustc_hash::FxHashMap::default();
     for body in shader.bodies() {
         for_each_statement(body, &mut |statement| {
-            if let Stmt::Declare(variable, Some(value)) = *statement {
+            if let Stmt::Declare(variable, Some(value)) = *statement
+                && matches!(shader[value].ty, Type::VEC4 | Type::Struct(_))
+            {
                 declared.insert(value, variable);
             }
         });
     }
     // Each is the vector, or a struct that has it as this member.
-    let mut copies: Vec<(ExprId, Option<usize>)> = uses[coord.index()].iter().map(|id| (*id, None)).collect();
+    let mut copies: Vec<(ExprId, Option<usize>)> = uses(coord).map(|id| (id, None)).collect();
     let mut seen = rustc_hash::FxHashSet::default();
     while let Some((id, member)) = copies.pop() {
         let position = |args: Args| shader[args].iter().position(|operand| *operand == id);
@@ -203,7 +207,7 @@ fn reads_depth(shader: &Shader) -> bool {
         };
         let Some(holder) = holder.filter(is_kept) else { return true };
         if seen.insert((holder, member)) {
-            copies.extend(uses[holder.index()].iter().map(|id| (*id, member)));
+            copies.extend(uses(holder).map(|id| (id, member)));
         }
     }
     false

@@ -110,6 +110,15 @@ fn replacement(text: &str) -> String {
     format!("glfit_{}", stem.trim_end_matches('_'))
 }
 
+/// Whether the reference compiler declares this function of an extension for GLSL ES even where that isn't enabled.
+#[rustfmt::skip]
+fn is_predeclared(text: &str) -> bool {
+    ["ARB", "EXT", "NV"].iter().any(|suffix| text.ends_with(suffix)) || matches!(text,
+        "absoluteDifference" | "addSaturate" | "average" | "averageRounded" | "countLeadingZeros" | "countTrailingZeros"
+        | "multiply32x16" | "subtractSaturate" | "atomicLoad" | "atomicStore" | "imageAtomicLoad" | "imageAtomicStore"
+        | "controlBarrier" | "packInt2x16" | "packUint2x16")
+}
+
 impl Renamer<'_, '_> {
     fn is_forbidden(&self, names: &Names, name: Name) -> bool {
         // GLSL ES 3 keeps the built-in functions' names even from a shader that doesn't call them.
@@ -125,10 +134,9 @@ impl Renamer<'_, '_> {
     fn is_reserved(&self, names: &Names, name: Name) -> bool {
         let text = &names[name];
         let is_in_webgl = self.cx.caps.version().api == Api::WebGl;
-        let has_prefix = |prefixes: [&str; 2]| prefixes.iter().any(|prefix| text.starts_with(prefix));
-        has_prefix(["gl_", "GL_"])
+        matches!(text.as_bytes(), [b'g', b'l', b'_', ..] | [b'G', b'L', b'_', ..])
             || text.len() > LONGEST_NAME
-            || (is_in_webgl && has_prefix(["webgl_", "_webgl_"]))
+            || (is_in_webgl && (text.starts_with("webgl_") || text.starts_with("_webgl_")))
             || text.as_bytes().windows(2).any(|pair| pair == b"__")
             || names.word(name).is_some_and(|word| word.is_kept_by_compilers(text, &self.dialect))
     }
@@ -149,8 +157,7 @@ impl Renamer<'_, '_> {
         let name = if names.word(name).is_some() || self.is_forbidden(names, name) {
             names.fresh(&replacement(&names[name]))
         } else if self.taken.get(name) {
-            let text = names[name].to_owned();
-            names.fresh(&text)
+            names.another(name)
         } else {
             name
         };
@@ -216,7 +223,7 @@ impl Renamer<'_, '_> {
         // Overloads get names of their own, since a pass may have made their parameters the same.
         for &id in live.iter().filter(|id| Some(**id) != b.main).collect::<Vec<_>>() {
             let text = &b.names[b[id].name];
-            let name = if b.names.builtin(b[id].name).is_some() {
+            let name = if b.names.builtin(b[id].name).is_some() || self.dialect.es() && is_predeclared(text) {
                 b.names.fresh(&replacement(text))
             } else {
                 b[id].name

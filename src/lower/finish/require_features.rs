@@ -296,7 +296,8 @@ impl Checker<'_, '_, '_> {
             return;
         }
         let (b, caps) = (&*self.b, self.cx.caps);
-        let (Expr { ty, span, .. }, operands) = (b[id], b[args].to_vec());
+        let (Expr { ty, span, .. }, operands) =
+            (b[id], smallvec::SmallVec::<[ExprId; 4]>::from_slice(&b[args]));
         let types = b.types_of(&operands);
         let callable = |spelling: Builtin| {
             spelling.exact(&types, b.types).filter(|signature| b.may_call(signature, &operands))

@@ -152,7 +152,8 @@ fn call(
 /// A function that calls `builtin` for each component of its vectors. Scalars go to every call.
 fn for_each_component(b: &mut Builder, builtin: Builtin, types: &[Type], result: Type) -> FunctionId {
     let declare = |(position, ty): (usize, &Type)| {
-        let direction = if builtin.writes(position) { Direction::Out } else { Direction::In };
+        let direction =
+            if builtin.written(types[0]).any(|at| at == position) { Direction::Out } else { Direction::In };
         let parameter = b.new_local("glfit_p", *ty);
         b[parameter].storage = Storage::Parameter(direction);
         parameter

@@ -166,7 +166,7 @@ pub fn block(
     let most = if variable.storage == Storage::Uniform { MOST_LEAVES } else { MOST_STORED };
     let mut walk = Members { types, names, most, found: Vec::new() };
     for (member, offset) in types[id].members.iter().zip(places.offsets) {
-        let path = format!("{prefix}{}", &names[member.name]);
+        let path = [&prefix, &names[member.name]].concat();
         let (first, packing) = (walk.found.len(), Packing::of_member(layout, member));
         walk.add(path, member.ty, offset, packing);
         if let Some(array) = types.as_array(member.ty)
@@ -230,7 +230,7 @@ impl Members<'_> {
                 let members = types.members(ty);
                 for (member, inner) in members.iter().zip(packing.structure(members, types).0) {
                     self.add(
-                        format!("{path}.{}", &self.names[member.name]),
+                        [&path, ".", &self.names[member.name]].concat(),
                         member.ty,
                         offset + inner,
                         packing,

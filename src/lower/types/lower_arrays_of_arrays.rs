@@ -19,7 +19,7 @@ fn is_nested(types: &Types, ty: Type) -> bool {
 }
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
-    if cx.caps.has(Feature::ArraysOfArrays) {
+    if cx.caps.has(Feature::ArraysOfArrays) || !b.types.has_nested_arrays() {
         return Ok(());
     }
     let Some(span) = first_use(b, |ty| is_nested(b.types, ty)) else { return Ok(()) };

@@ -2,15 +2,15 @@
 //!
 //! GLSL has no pointers, and can't pass a buffer or a part of one. So a function is read once for each set of global
 //! variables, textures and samplers that it is given, and loses those parameters; only their indices are still passed.
-//! A pointer to a local is an `inout` parameter.
+//! A pointer to a local is an `inout` parameter, unless the local only holds the argument.
 
-use super::Body;
 use crate::glsl::*;
 use crate::spirv::declare::Shape;
 use crate::spirv::reader::{Held, Item, Pointer, Reader, Root, Step};
 use crate::spirv::words::Instruction;
 use crate::spirv::{Id, Read};
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 use spirv::Op;
 use std::rc::Rc;
 
@@ -22,6 +22,8 @@ const MOST_WORK: usize = 1 << 23;
 enum Passed {
     Value,
     Reference,
+    /// A pointer to a local that the caller has no more use for.
+    Copy,
     /// The same pointer as the argument at this position.
     Again(usize),
     Pointer(Pointer),
@@ -62,8 +64,8 @@ impl<'m> Reader<'_, 'm, '_> {
         (self.b[main].name, self.b.shader.main) = (self.b.names.intern("main"), Some(main));
         self.prepare_demotion();
         while let Some((id, function, parameters)) = self.instances.waiting.pop() {
-            self.body = Body::default();
-            self.body.items.extend(parameters);
+            self.body.clear();
+            parameters.into_iter().for_each(|(id, item)| _ = self.body.items.insert(id, item));
             self.read_body(id, function)?;
         }
         let Ok(order) = self.b.call_order([main]) else {
@@ -89,6 +91,7 @@ impl<'m> Reader<'_, 'm, '_> {
         let result = self.b[function].result;
         self.read_blocks(id, first, result)?;
         std::mem::take(&mut self.body.sequence).finish_function(&mut self.b, function);
+        self.declare_early_locals(function);
         Ok(())
     }
 
@@ -109,6 +112,8 @@ impl<'m> Reader<'_, 'm, '_> {
                     }
                     continue;
                 }
+                // The variables come before any code.
+                (Op::Store | Op::Load, _) if roots.is_empty() => break,
                 _ if roots.is_empty() => continue,
                 (Op::Store, &[pointer, value, ..])
                     if is_table(&value) && roots.get(&pointer).is_some_and(|it| it.0 == pointer) =>
@@ -139,7 +144,7 @@ impl<'m> Reader<'_, 'm, '_> {
     /// Makes plain parameters of the references that `function` only reads. Its callees have had their turn.
     fn narrow_parameters(&mut self, function: FunctionId) {
         let b = &mut self.b;
-        if b[function].parameters.is_empty() {
+        if b[function].parameters.iter().all(|id| b[*id].storage == Storage::Parameter(Direction::In)) {
             return;
         }
         let expressions = b.expressions_in(b[function].body.as_ref().expect("it has been read"));
@@ -152,7 +157,21 @@ impl<'m> Reader<'_, 'm, '_> {
 
     pub(super) fn call_function(&mut self, ty: Id, id: Id, function: Id, arguments: &[Id]) -> Read<()> {
         let (mut passed, mut operands, mut references) = (Vec::new(), Vec::new(), FxHashMap::default());
+        // glslang stores each argument in a variable just before the call.
+        let mut copies = SmallVec::<[Option<ExprId>; 8]>::new();
+        for &argument in arguments.iter().rev() {
+            let copied = match self.body.items.get(&argument) {
+                Some(Item::Pointer(pointer)) => self.copied_argument(argument, pointer),
+                _ => None,
+            };
+            copies.push(copied.map(|it| self.take_declaration(it).unwrap_or_else(|| self.b.var(it))));
+        }
         for (position, &argument) in arguments.iter().enumerate() {
+            if let Some(copy) = copies.pop().flatten() {
+                operands.push(copy);
+                passed.push(Passed::Copy);
+                continue;
+            }
             passed.push(match self.item(argument)? {
                 Item::Pointer(pointer) if self.is_local(&pointer) => {
                     match *references.entry(pointer.clone()).or_insert(position) {
@@ -192,7 +211,7 @@ impl<'m> Reader<'_, 'm, '_> {
     }
 
     fn is_local(&self, pointer: &Pointer) -> bool {
-        matches!(pointer.root, Root::Variable(id) if matches!(self.b[id].storage, Storage::Local | Storage::Parameter(_)))
+        matches!(pointer.root, Root::Variable(id) if matches!(self.b[id].storage, Storage::Local | Storage::Temporary | Storage::Parameter(_)))
     }
 
     /// `pointer` without the indices that aren't constant, which are added to `operands`.
@@ -247,9 +266,9 @@ impl<'m> Reader<'_, 'm, '_> {
                     Item::Sampled(receive(self, texture), receive(self, sampler))
                 }
                 (Passed::Again(first), _) => items[*first].1.clone(),
-                (Passed::Reference, Shape::Pointer(_, pointee)) => {
-                    let root =
-                        Root::Variable(parameter(self, self.value_type(pointee)?, Direction::InOut).variable);
+                (Passed::Reference | Passed::Copy, Shape::Pointer(_, pointee)) => {
+                    let direction = if *passed == Passed::Copy { Direction::In } else { Direction::InOut };
+                    let root = Root::Variable(parameter(self, self.value_type(pointee)?, direction).variable);
                     Item::Pointer(Rc::new(Pointer {
                         root,
                         path: Default::default(),

@@ -1,6 +1,7 @@
 //! Sampling, fetching, measuring and writing images.
 
 use super::nodes::Operands;
+use super::sparse::Lookup;
 use crate::glsl::*;
 use crate::spirv::reader::{Item, Pointer, Reader};
 use crate::spirv::{Id, Read};
@@ -16,6 +17,7 @@ struct Extras {
     offset: Option<Id>,
     offsets: Option<Id>,
     sample: Option<Id>,
+    min_lod: Option<Id>,
 }
 
 impl<'m> Reader<'_, 'm, '_> {
@@ -33,7 +35,7 @@ impl<'m> Reader<'_, 'm, '_> {
                 ImageOperands::CONST_OFFSETS => extras.offsets = Some(next()?),
                 ImageOperands::SAMPLE => extras.sample = Some(next()?),
                 ImageOperands::MAKE_TEXEL_AVAILABLE | ImageOperands::MAKE_TEXEL_VISIBLE => _ = next()?,
-                ImageOperands::MIN_LOD => return self.unsupported("the image operand `MinLod`"),
+                ImageOperands::MIN_LOD => extras.min_lod = Some(next()?),
                 ImageOperands::OFFSETS => return self.unsupported("the image operand `Offsets`"),
                 _ => {}
             }
@@ -140,11 +142,6 @@ impl<'m> Reader<'_, 'm, '_> {
         let own = self.image_and_sampler(image)?.0;
         let value = match (op, self.ty(own.pointee)?, operands) {
             (ImageRead, Type::Separate(Separate::SubpassInput(_)), _) => self.whole_place(&own)?,
-            (ImageRead, _, &[coordinate, ref rest @ ..]) => {
-                let operands = self.texel(&own, coordinate, self.extras(rest)?.sample)?;
-                self.globals.read.extend(self.b.root(operands[0]));
-                self.call(Builtin::ImageLoad, &operands)?
-            }
             (ImageQuerySize | ImageQuerySamples, Type::Image(_), []) => {
                 let image = self.whole_place(&own)?;
                 self.call(
@@ -156,31 +153,40 @@ impl<'m> Reader<'_, 'm, '_> {
                 ImageQuerySize | ImageQuerySizeLod | ImageQuerySamples | ImageQueryLevels | ImageQueryLod,
                 ..,
             ) => self.query(op, image, operands)?,
-            (ImageFetch, _, &[coordinate, ref rest @ ..]) => {
-                self.fetch(image, coordinate, self.extras(rest)?)?
+            _ => self.lookup(op, image, operands).and_then(|lookup| self.look_up(lookup, None))?,
+        };
+        self.first_components(value, rows).and_then(|value| self.cast(value, scalar))
+    }
+
+    pub(super) fn lookup(&mut self, op: Op, image: Id, operands: &[u32]) -> Read<Lookup> {
+        use Op::*;
+        match (op, operands) {
+            (ImageRead, &[coordinate, ref rest @ ..]) => {
+                let image = self.image_and_sampler(image)?.0;
+                let operands = self.texel(&image, coordinate, self.extras(rest)?.sample)?;
+                self.globals.read.extend(self.b.root(operands[0]));
+                Ok(Lookup { builtin: Builtin::ImageLoad, operands, last: None, min_lod: None })
             }
-            (ImageGather | ImageDrefGather, _, &[coordinate, which, ref rest @ ..]) => {
-                self.gather(image, coordinate, op == ImageDrefGather, which, self.extras(rest)?)?
+            (ImageFetch, &[coordinate, ref rest @ ..]) => self.fetch(image, coordinate, self.extras(rest)?),
+            (ImageGather | ImageDrefGather, &[coordinate, which, ref rest @ ..]) => {
+                self.gather(image, coordinate, op == ImageDrefGather, which, self.extras(rest)?)
             }
             (
                 ImageSampleImplicitLod
                 | ImageSampleExplicitLod
                 | ImageSampleProjImplicitLod
                 | ImageSampleProjExplicitLod,
-                _,
                 &[coordinate, ref rest @ ..],
-            ) => self.sample(op, image, coordinate, None, self.extras(rest)?)?,
+            ) => self.sample(op, image, coordinate, None, self.extras(rest)?),
             (
                 ImageSampleDrefImplicitLod
                 | ImageSampleDrefExplicitLod
                 | ImageSampleProjDrefImplicitLod
                 | ImageSampleProjDrefExplicitLod,
-                _,
                 &[coordinate, reference, ref rest @ ..],
-            ) => self.sample(op, image, coordinate, Some(reference), self.extras(rest)?)?,
-            _ => return self.unsupported(&format!("this `Op{op:?}`")),
-        };
-        self.first_components(value, rows).and_then(|value| self.cast(value, scalar))
+            ) => self.sample(op, image, coordinate, Some(reference), self.extras(rest)?),
+            _ => self.unsupported(&format!("this `Op{op:?}`")),
+        }
     }
 
     fn query(&mut self, op: Op, image: Id, operands: &[Id]) -> Read<ExprId> {
@@ -200,7 +206,7 @@ impl<'m> Reader<'_, 'm, '_> {
         self.call(builtin, &Operands::from_iter([sampler].into_iter().chain(operand)))
     }
 
-    fn fetch(&mut self, image: Id, coordinate: Id, extras: Extras) -> Read<ExprId> {
+    fn fetch(&mut self, image: Id, coordinate: Id, extras: Extras) -> Read<Lookup> {
         let (sampler, shape) = self.sampler(image, false)?;
         let mut address =
             self.coordinates(coordinate, Scalar::I32, shape.axes() + u8::from(shape.arrayed))?;
@@ -219,7 +225,7 @@ impl<'m> Reader<'_, 'm, '_> {
             Some(level) => operands.push(self.value_as(level, Scalar::I32)?),
             None => operands.push(self.b.int(0)),
         }
-        self.call(Builtin::TexelFetch, &operands)
+        Ok(Lookup { builtin: Builtin::TexelFetch, operands, last: None, min_lod: None })
     }
 
     /// `which` is the reference value if it `compares`, and otherwise the component.
@@ -230,7 +236,7 @@ impl<'m> Reader<'_, 'm, '_> {
         compares: bool,
         which: Id,
         extras: Extras,
-    ) -> Read<ExprId> {
+    ) -> Read<Lookup> {
         if extras.bias.or(extras.lod).is_some() {
             return self.unsupported("a gather with a bias or a level");
         }
@@ -254,12 +260,12 @@ impl<'m> Reader<'_, 'm, '_> {
             }
             _ => Builtin::TextureGather,
         };
-        match if compares { 0 } else { self.integer(which)? } {
-            0 => {}
-            component @ 1..=3 => operands.push(self.b.int(component)),
+        let last = match if compares { 0 } else { self.integer(which)? } {
+            0 => None,
+            component @ 1..=3 => Some(self.b.int(component)),
             _ => return self.malformed(),
-        }
-        self.call(builtin, &operands)
+        };
+        Ok(Lookup { builtin, operands, last, min_lod: extras.min_lod })
     }
 
     fn sample(
@@ -269,7 +275,7 @@ impl<'m> Reader<'_, 'm, '_> {
         coordinate: Id,
         reference: Option<Id>,
         extras: Extras,
-    ) -> Read<ExprId> {
+    ) -> Read<Lookup> {
         let (sampler, shape) = self.sampler(image, reference.is_some())?;
         let is_projective = op as u32 >= Op::ImageSampleProjImplicitLod as u32;
         let count = shape.axes() + u8::from(shape.arrayed);
@@ -310,7 +316,8 @@ impl<'m> Reader<'_, 'm, '_> {
             name += "Offset";
             operands.push(offset);
         }
-        operands.extend(extras.bias.map(|bias| self.value_as(bias, Scalar::F32)).transpose()?);
-        self.call(Builtin::from_name(&name).expect("GLSL has each"), &operands)
+        let last = extras.bias.map(|bias| self.value_as(bias, Scalar::F32)).transpose()?;
+        let builtin = Builtin::from_name(&name).expect("GLSL has each");
+        Ok(Lookup { builtin, operands, last, min_lod: extras.min_lod })
     }
 }

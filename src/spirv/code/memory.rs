@@ -29,12 +29,12 @@ impl<'m> Reader<'_, 'm, '_> {
             _ => {
                 let init =
                     init.map(|init| self.value(init).and_then(|value| self.fit(value, ty))).transpose()?;
-                let variable = Variable::new(self.identifier(id, "v"), ty, Storage::Local, self.b.span);
+                let variable = Variable::new(self.identifier(id, "_"), ty, Storage::Local, self.b.span);
                 let variable = self.b.add_variable(variable);
-                self.body
-                    .sequence
-                    .statements
-                    .extend((self.module.uses(id) > 0).then_some(Stmt::Declare(variable, init)));
+                match init {
+                    Some(_) => self.body.sequence.statements.push(Stmt::Declare(variable, init)),
+                    None => self.body.locals.add(id, variable),
+                }
                 (variable, false)
             }
         };
@@ -63,16 +63,10 @@ impl<'m> Reader<'_, 'm, '_> {
         let mut pointer = Rc::unwrap_or_clone(self.pointer(base)?);
         for index in indices {
             let step = self.step(*index)?;
-            let is_resource = matches!(pointer.root, Root::Variable(root) if self.declarations.descriptors.contains_key(&root));
-            let may_differ = [*index, id].into_iter().any(|id| self.module.has(id, Decoration::NonUniform));
-            if is_resource
-                && may_differ
-                && self.ty(pointer.pointee)?.is_array()
+            self.b.has_non_uniform_indices |= !matches!(step, Step::Fixed(_))
                 && pointer.path.is_empty()
-                && !matches!(step, Step::Fixed(_))
-            {
-                return self.unsupported("a `NonUniform` index into an array of resources");
-            }
+                && matches!(pointer.root, Root::Variable(root) if self.declarations.descriptors.contains_key(&root))
+                && [*index, id].into_iter().any(|id| self.module.has(id, Decoration::NonUniform));
             self.descend(&mut pointer, step)?;
         }
         Ok(Item::Pointer(Rc::new(pointer)))
@@ -123,6 +117,9 @@ impl<'m> Reader<'_, 'm, '_> {
     /// part by part.
     fn place(&mut self, pointer: &Pointer) -> Read<Option<ExprId>> {
         let (variable, path) = match pointer.root {
+            Root::Variable(variable) if pointer.path.is_empty() && self.b[variable].ty.value().is_some() => {
+                return Ok(Some(self.use_variable(variable)));
+            }
             Root::Variable(variable) => (variable, pointer.path.iter().collect()),
             Root::Builtin(id) => match self.builtin_at(id, &pointer.path)? {
                 Some(found) => found,
@@ -132,7 +129,7 @@ impl<'m> Reader<'_, 'm, '_> {
         if path.is_empty() && self.b[variable].is_per_vertex(self.b.stage) {
             return Ok(None);
         }
-        let whole = self.b.var(variable);
+        let whole = self.use_variable(variable);
         let place = path.into_iter().try_fold(whole, |whole, step| self.take_step(whole, step))?;
         Ok(self.b.types.block(self.b[place].ty).is_none().then_some(place))
     }

@@ -8,8 +8,10 @@ mod flow;
 mod function;
 mod group;
 mod image;
+mod locals;
 mod memory;
 mod nodes;
+mod sparse;
 mod values;
 
 pub use function::Instances;
@@ -27,10 +29,7 @@ impl<'m> Reader<'_, 'm, '_> {
     fn instruction(&mut self, Instruction { op, operands, .. }: Instruction<'m>) -> Read<()> {
         use Op::*;
         let (ty, id, rest) = match (op, operands) {
-            (Store, &[pointer, value, ..]) => {
-                let (pointer, value) = (self.pointer(pointer)?, self.value(value)?);
-                return self.store(&pointer, value);
-            }
+            (Store, &[pointer, value, ..]) => return self.store_value(pointer, value),
             (CopyMemory, &[target, source, ..]) => {
                 let (target, source) = (self.pointer(target)?, self.pointer(source)?);
                 let value = self.load(&source)?;
@@ -87,7 +86,11 @@ impl<'m> Reader<'_, 'm, '_> {
     /// The result, of the type `ty`, of an operation that changes nothing. Its signedness may still be wrong.
     pub fn compute(&mut self, op: Op, ty: Id, operands: &'m [u32]) -> Read<ExprId> {
         let is_in = |first: Op, last: Op| (first as u32..=last as u32).contains(&(op as u32));
+        if let Some(plain) = sparse::plain_form(op) {
+            return self.sparse(plain, ty, operands);
+        }
         match op {
+            Op::ImageSparseTexelsResident => self.is_resident(operands),
             Op::ExtInst => self.extended(ty, operands),
             Op::ArrayLength => self.array_length(operands),
             Op::IsHelperInvocationEXT => self.is_helper(),

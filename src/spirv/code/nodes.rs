@@ -32,9 +32,13 @@ impl Reader<'_, '_, '_> {
     }
 
     /// `value` as a `ty`, from which only its signedness may differ.
+    #[inline]
     pub fn fit(&mut self, value: ExprId, ty: Type) -> Read<ExprId> {
+        if self.b[value].ty == ty { Ok(value) } else { self.change_sign(value, ty) }
+    }
+
+    fn change_sign(&mut self, value: ExprId, ty: Type) -> Read<ExprId> {
         match (self.b[value].ty.value(), ty.value()) {
-            _ if self.b[value].ty == ty => Ok(value),
             (Some(from), Some(to))
                 if from.scalar.is_integer()
                     && to.scalar.is_integer()

@@ -8,13 +8,15 @@
 //! variable then becomes one of the whole function's.
 
 use super::flow::Flow;
+use super::locals::Locals;
 use crate::Feature;
 use crate::glsl::*;
+use crate::spirv::id_map::IdMap;
 use crate::spirv::reader::{Held, Item, Reader, Step};
 use crate::spirv::{Id, Read};
 use crate::vulkan::code::{MOST_DEPTH, Sequence};
 use rustc_hash::FxHashMap;
-use spirv::Decoration;
+use spirv::{Decoration, Op};
 
 /// A scope that waits for an inner one to end.
 #[derive(Default)]
@@ -23,13 +25,14 @@ pub struct Outer(Sequence, u32);
 /// A function as it is read.
 #[derive(Default)]
 pub struct Body<'m> {
-    pub items: FxHashMap<Id, Item<'m>>,
+    pub items: IdMap<Item<'m>>,
+    pub(super) locals: Locals,
     /// The variables that only ever hold one constant, with that.
     pub(super) tables: FxHashMap<Id, Id>,
     pub(super) flow: Flow,
     pub(super) sequence: Sequence,
     /// The number of the scope of `sequence`.
-    scope: u32,
+    pub(super) scope: u32,
     pending: Vec<Id>,
     /// The depth of the deepest operand of the current instruction.
     pub(super) depth: u32,
@@ -38,6 +41,21 @@ pub struct Body<'m> {
 }
 
 impl Body<'_> {
+    pub fn new(bound: u32) -> Self {
+        Self { items: IdMap::new(bound, 24), ..Self::default() }
+    }
+
+    /// Makes it ready for another function, with the memory that it has.
+    pub(super) fn clear(&mut self) {
+        self.items.clear();
+        self.is_closed.clear();
+        self.flow = Flow::default();
+    }
+
+    pub(super) fn is_closed(&self, scope: u32) -> bool {
+        scope > 0 && self.is_closed[scope as usize - 1]
+    }
+
     /// Whether no statement has been needed.
     pub fn is_untouched(&self) -> bool {
         self.sequence.statements.is_empty()
@@ -47,21 +65,41 @@ impl Body<'_> {
 impl<'m> Reader<'_, 'm, '_> {
     /// The expression for `id`.
     pub fn value(&mut self, id: Id) -> Read<ExprId> {
+        if let Some(&Item::Pending(value, depth)) = self.body.items.get(&id) {
+            self.body.items.remove(&id);
+            self.body.depth = self.body.depth.max(depth);
+            return Ok(value);
+        }
         match self.item(id)? {
             Item::Constant(ty, constant) => self.constant_value(id, ty, &constant),
             Item::Held(held) => Ok(self.held(held)),
-            Item::Pending(value, depth) => {
-                self.body.items.remove(&id);
-                self.body.depth = self.body.depth.max(depth);
-                Ok(value)
-            }
             Item::Read(pointer) => self.load(&pointer),
             _ => self.unsupported("a pointer, a texture or a sampler that is stored or chosen at run time"),
         }
     }
 
+    /// The expression for `id`, for a statement that evaluates nothing else. A call that has just been made for that
+    /// statement alone moves into it.
+    pub(super) fn whole_value(&mut self, id: Id) -> Read<ExprId> {
+        let Body { items, pending, sequence, .. } = &mut self.body;
+        while pending.pop_if(|last| !matches!(items.get(last), Some(Item::Pending(..)))).is_some() {}
+        if let (Some(Item::Held(held)), Some(&Stmt::Declare(variable, Some(value)))) =
+            (items.get(&id), sequence.statements.last())
+            && held.variable == variable
+            && matches!(self.b[value].kind, ExprKind::Call(..) | ExprKind::Builtin(..))
+            && self.b[variable].qualifiers.flags.is_empty()
+            && pending.is_empty()
+            && self.module.uses(id) == 1
+        {
+            sequence.statements.pop();
+            items.remove(&id);
+            return Ok(value);
+        }
+        self.value(id)
+    }
+
     pub(super) fn held(&mut self, Held { variable, scope }: Held) -> ExprId {
-        if scope > 0 && self.body.is_closed[scope as usize - 1] {
+        if self.body.is_closed(scope) {
             self.b[variable].storage = Storage::Temporary;
         }
         self.b.var(variable)
@@ -114,8 +152,7 @@ impl<'m> Reader<'_, 'm, '_> {
     pub(super) fn define(&mut self, ty: Id, id: Id, value: ExprId, is_placed: bool) -> Read<()> {
         let ty = self.value_type(ty)?;
         let value = self.fit(value, ty)?;
-        let is_precise =
-            self.module.has(id, Decoration::NoContraction) && ty.scalar().is_some_and(Scalar::is_float);
+        let is_precise = ty.scalar().is_some_and(Scalar::is_float) && self.is_precise(id);
         self.globals.lacks_precise |= is_precise && !self.caps.has(Feature::Precise);
         // A constant index or offset must be a literal. Floats are left alone, since a NaN would lose its bits.
         let is_whole = self.b[value].constant && ty.scalar().is_some_and(|scalar| !scalar.is_float());
@@ -139,14 +176,30 @@ impl<'m> Reader<'_, 'm, '_> {
         Ok(())
     }
 
+    /// Whether the current instruction, whose result is `id`, must be computed as it is written.
+    fn is_precise(&self, id: Id) -> bool {
+        let is_precise = |operand: &Id| {
+            matches!(self.body.items.get(operand), Some(Item::Held(held))
+                if self.b[held.variable].qualifiers.flags.contains(Flags::PRECISE))
+        };
+        // glslang decorates only the operators of a `precise` expression, so its functions go by their operands.
+        let operands = self.current.operands.get(4..).filter(|_| self.current.op == Op::ExtInst);
+        self.globals.preserves_nan
+            || self.module.index.has_no_contraction
+                && (self.module.has(id, Decoration::NoContraction)
+                    || operands.is_some_and(|operands| operands.iter().any(is_precise)))
+    }
+
     /// Puts every pending value in a variable.
     pub(super) fn flush(&mut self) {
-        for id in std::mem::take(&mut self.body.pending) {
+        for at in 0..self.body.pending.len() {
+            let id = self.body.pending[at];
             if let Some(&Item::Pending(value, _)) = self.body.items.get(&id) {
                 let held = self.hold(id, value);
                 self.body.items.insert(id, Item::Held(held));
             }
         }
+        self.body.pending.clear();
     }
 
     /// Adds a statement that changes memory or the flow of control.

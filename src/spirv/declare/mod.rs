@@ -44,6 +44,8 @@ pub struct Globals {
     pub orders_memory: bool,
     /// Whether an operation may not be fused with others, on a target that can't say so.
     pub lacks_precise: bool,
+    /// Whether no operation may assume that its floats are finite.
+    pub preserves_nan: bool,
     /// The flag of a fragment that runs on as a helper.
     pub demoted: Option<VarId>,
 }
@@ -53,6 +55,7 @@ impl Reader<'_, '_, '_> {
         for instruction in self.module.words.from(HEADER_WORDS).take_while(|it| it.op != Op::Function) {
             self.current = instruction;
             let (id, result) = match (instruction.op, instruction.operands) {
+                (Op::Name | Op::MemberName | Op::Decorate | Op::MemberDecorate, _) => continue,
                 _ if self.follow_line(instruction) => continue,
                 (op, &[id, ref operands @ ..]) if op.is_type() => (id, self.declare_type(op, id, operands)),
                 (Op::Variable, &[_, id, ..]) => {
@@ -68,7 +71,9 @@ impl Reader<'_, '_, '_> {
                 Err(problem)
                     if matches!(problem.kind(), DiagnosticKind::Unsupported | DiagnosticKind::Limit) =>
                 {
-                    self.items.entry(id).or_insert(Item::Refused(Rc::new(problem)));
+                    if !self.items.contains_key(&id) {
+                        self.items.insert(id, Item::Refused(Rc::new(problem)));
+                    }
                 }
                 result => result?,
             }

@@ -38,6 +38,7 @@ const FORMATS: [Key; 39] = {
 };
 
 impl<'m> Reader<'_, 'm, '_> {
+    #[inline]
     pub fn declared(&self, id: Id) -> Read<Declared<'m>> {
         self.types.get(&id).map_or_else(|| self.missing(id, "a type"), |declared| Ok(*declared))
     }
@@ -47,7 +48,15 @@ impl<'m> Reader<'_, 'm, '_> {
     }
 
     /// A type that a GLSL variable can have and be assigned.
+    #[inline]
     pub fn value_type(&self, id: Id) -> Read<Type> {
+        match self.types.get(&id) {
+            Some(&Declared { ty: ty @ Type::Value(_), .. }) => Ok(ty),
+            _ => self.aggregate_type(id),
+        }
+    }
+
+    fn aggregate_type(&self, id: Id) -> Read<Type> {
         let Declared { ty, shape } = self.declared(id)?;
         let contents = self.b.types.contents(ty);
         match shape {

@@ -198,7 +198,7 @@ impl Placement {
         } else {
             for (field, member) in self.fields().iter().zip(types.members(ty)) {
                 let name =
-                    if field.name.is_empty() { name.clone() } else { format!("{name}.{}", field.name) };
+                    if field.name.is_empty() { name.clone() } else { [&name, ".", &field.name].concat() };
                 field.placement.take_apart(member.ty, name, offset + field.offset, types, into);
             }
         }

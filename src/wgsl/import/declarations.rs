@@ -63,7 +63,7 @@ impl Importer<'_, '_> {
             }
             TypeInner::Image { dim, arrayed, class } => self.texture_type(dim, arrayed, class)?,
             TypeInner::Sampler { .. } => Type::Separate(Separate::Sampler),
-            TypeInner::BindingArray { .. } => return self.unsupported("an array of bindings"),
+            TypeInner::BindingArray { .. } => return self.unsupported("this use of a binding array"),
             _ => return self.unsupported("ray tracing or a cooperative matrix"),
         };
         crate::vulkan::check_type(&self.b, ty)?;
@@ -176,21 +176,23 @@ impl Importer<'_, '_> {
         }
         let (original, user) = (&self.module.global_variables[handle], self.b.span);
         self.at(self.module.global_variables.get_span(handle));
+        let (own, length) = self.element_type(original)?;
         let (storage, ty) = match original.space {
-            AddressSpace::Private => (Storage::Private, self.value_type(original.ty)?),
+            AddressSpace::Private => (Storage::Private, self.value_type(own)?),
             AddressSpace::WorkGroup if self.b.stage != Stage::Compute => {
                 let message = "only a compute shader has workgroup memory";
                 return Err(Problem::error(DiagnosticKind::Semantic, self.b.span, message));
             }
-            AddressSpace::WorkGroup => (Storage::Shared, self.value_type(original.ty)?),
-            AddressSpace::Handle => (Storage::Uniform, self.ty(original.ty)?),
-            AddressSpace::Uniform | AddressSpace::Immediate => (Storage::Uniform, self.block(original)?),
-            AddressSpace::Storage { .. } => (Storage::Buffer, self.block(original)?),
+            AddressSpace::WorkGroup => (Storage::Shared, self.value_type(own)?),
+            AddressSpace::Handle => (Storage::Uniform, self.ty(own)?),
+            AddressSpace::Uniform | AddressSpace::Immediate => (Storage::Uniform, self.block(original, own)?),
+            AddressSpace::Storage { .. } => (Storage::Buffer, self.block(original, own)?),
             _ => return self.unsupported("a variable in this address space"),
         };
-        let mut variable = self.variable(original.name.as_deref(), ty, storage);
+        let whole = length.map_or(ty, |length| self.b.types.array(ty, length));
+        let mut variable = self.variable(original.name.as_deref(), whole, storage);
         variable.init = self.initialiser(&self.module.global_expressions, original.init)?;
-        let (inner, qualifiers) = (&self.module.types[original.ty].inner, &mut variable.qualifiers);
+        let (inner, qualifiers) = (&self.module.types[own].inner, &mut variable.qualifiers);
         if let AddressSpace::Storage { access } = original.space {
             qualifiers.flags = access_flags(access);
         } else if let TypeInner::Image { class: naga::ImageClass::Storage { format, access }, .. } = *inner {
@@ -205,22 +207,29 @@ impl Importer<'_, '_> {
 
         if let Some(naga::ResourceBinding { group, binding }) = original.binding {
             let name = original.name.clone().unwrap_or_default();
-            self.declarations.descriptors.insert(id, Descriptor { group, binding, name, length: None });
+            self.declarations.descriptors.insert(id, Descriptor { group, binding, name, length });
         }
         self.declarations
             .zeroed
             .extend((storage == Storage::Shared && self.options.zero_initialise).then_some(id));
-        let mut place = self.b.var(id);
-        if self.b.types.block(ty).is_some() {
-            let mut placement = self.placement(original.ty);
-            if self.own_members(original.ty).is_none() {
+        let is_block = self.b.types.block(ty).is_some();
+        let wraps = is_block && self.own_members(own).is_none();
+        if is_block {
+            let mut placement = self.placement(own);
+            if wraps {
                 placement = Placement::Struct(vec![Field { name: String::new(), offset: 0, placement }]);
-                place = self.b.part(place, 0);
             }
             self.declarations.layouts.push((id, placement));
             self.declarations.sizes.insert(id, inner.size(self.module.to_ctx()));
         }
-        let item = if ty.is_opaque() { Item::Resource(id) } else { Item::Settled(place) };
+        let item = match length {
+            Some(_) => Item::Bindings(id, wraps),
+            None if ty.is_opaque() => Item::Resource(id, None),
+            None => {
+                let place = self.b.var(id);
+                Item::Settled(if wraps { self.b.part(place, 0) } else { place })
+            }
+        };
         self.globals.insert(handle, item.clone());
         self.b.span = user;
         Ok(item)
@@ -237,9 +246,9 @@ impl Importer<'_, '_> {
     }
 
     /// The block for a buffer. It has the whole value as its one member, so that this can be loaded and stored.
-    fn block(&mut self, original: &naga::GlobalVariable) -> Result<Type> {
-        let (ty, span) = (self.ty(original.ty)?, self.b.span);
-        let members = match self.own_members(original.ty) {
+    fn block(&mut self, original: &naga::GlobalVariable, own: Handle<naga::Type>) -> Result<Type> {
+        let (ty, span) = (self.ty(own)?, self.b.span);
+        let members = match self.own_members(own) {
             Some(_) => self.b.types.members(ty).to_vec(),
             None => vec![Member {
                 name: self.b.names.intern("value"),

@@ -17,12 +17,7 @@ impl Importer<'_, '_> {
             }
             Expression::Access { base, index } => {
                 let (base, index) = (self.value(base)?, self.value(index)?);
-                let last = self.b.part_count(self.b[base].ty).checked_sub(1).unwrap_or(i32::MAX as u32);
-                // GLSL refuses a constant index that is out of bounds, and WGSL needn't know it for one.
-                match self.b.fold_integer(index) {
-                    Some(position) => self.b.part(base, position.clamp(0, last.into()) as u32),
-                    None => self.b.index(base, index),
-                }
+                self.access(base, index)
             }
             Expression::AccessIndex { base, index } => match self.item(base)? {
                 Item::Inputs(_, members) => self.b.copy(members[index as usize].expect("it is read")),
@@ -85,6 +80,15 @@ impl Importer<'_, '_> {
             Expression::ImageQuery { image, query } => self.query(image, query)?,
             _ => return self.unsupported("ray tracing or a cooperative matrix"),
         })
+    }
+
+    pub fn access(&mut self, base: ExprId, index: ExprId) -> ExprId {
+        let last = self.b.part_count(self.b[base].ty).checked_sub(1).unwrap_or(i32::MAX as u32);
+        // GLSL refuses a constant index that is out of bounds, and WGSL needn't know it for one.
+        match self.b.fold_integer(index) {
+            Some(position) => self.b.part(base, position.clamp(0, last.into()) as u32),
+            None => self.b.index(base, index),
+        }
     }
 
     /// `value`, if it is a scalar, in each of so many components.

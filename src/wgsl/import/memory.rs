@@ -106,7 +106,7 @@ impl Importer<'_, '_> {
 
     /// In GLSL a barrier makes writes to a buffer or an image visible only if that is `coherent`.
     pub fn make_coherent(&mut self) {
-        let is_ordered = |variable: &Variable| match (variable.storage, variable.ty) {
+        let is_ordered = |variable: &Variable| match (variable.storage, self.b.types.base(variable.ty)) {
             _ if variable.qualifiers.flags.contains(Flags::READONLY) => false,
             (Storage::Buffer, _) => self.ordered.contains(Barrier::STORAGE),
             (_, Type::Image(_)) => self.ordered.contains(Barrier::TEXTURE),

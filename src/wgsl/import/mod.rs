@@ -4,6 +4,7 @@
 //! the definition out.
 
 mod arithmetic;
+mod bindings;
 mod declarations;
 mod discard;
 mod expressions;
@@ -81,6 +82,8 @@ pub fn stage<'a>(
     program.shaders.push(Shader::new(entry.stage(), Dialect::everything(), span));
     let mut b = program.builder(program.shaders.len() - 1);
     b.span = span;
+    let functions = module.functions.iter().map(|(_, function)| function).chain([&point.function]);
+    b.reserve(functions.map(|function| function.expressions.len()).sum::<usize>().min(1 << 16) * 3 / 2 + 128);
     let name = b.names.intern("main");
     let main =
         Function { name, parameters: Vec::new(), result: Type::Void, precision: None, body: None, span };
@@ -159,6 +162,6 @@ impl Importer<'_, '_> {
     }
 
     fn identifier(&mut self, name: Option<&str>) -> Name {
-        code::identifier(self.b.names, name.unwrap_or_default(), || "_v".to_owned())
+        code::identifier(self.b.names, name.unwrap_or_default()).unwrap_or_else(|| self.b.names.intern("_v"))
     }
 }

@@ -133,7 +133,10 @@ impl Importer<'_, '_> {
         let (mut resources, mut operands) = (Vec::new(), Operands::new());
         for &argument in arguments {
             match self.item(argument)? {
-                Item::Resource(resource) => resources.push(resource),
+                Item::Resource(resource, index) => {
+                    resources.push(resource);
+                    operands.extend(index.map(|index| self.b.copy(index)));
+                }
                 _ => operands.push(self.value(argument)?),
             }
         }
@@ -152,7 +155,8 @@ impl Importer<'_, '_> {
         }
     }
 
-    /// `function` without its textures and samplers, for which it is given `resources`.
+    /// `function` without its textures and samplers, for which it is given `resources`. One from a binding array
+    /// leaves its index as the parameter.
     fn instance(&mut self, function: Handle<naga::Function>, resources: Vec<VarId>) -> Result<FunctionId> {
         let key = (function, resources);
         if let Some(known) = self.instances.get(&key) {
@@ -164,7 +168,14 @@ impl Importer<'_, '_> {
         for argument in &original.arguments {
             let (ty, direction) = match self.module.types[argument.ty].inner {
                 TypeInner::Image { .. } | TypeInner::Sampler { .. } => {
-                    arguments.extend(resources.next().copied().map(Item::Resource));
+                    let resource = *resources.next().expect("naga has checked the arguments");
+                    let index = self.b[resource].ty.is_array().then(|| {
+                        let storage = Storage::Parameter(Direction::In);
+                        let index = self.variable(argument.name.as_deref(), Type::INT, storage);
+                        parameters.push(self.b.add_variable(index));
+                        self.b.var(parameters[parameters.len() - 1])
+                    });
+                    arguments.push(Item::Resource(resource, index));
                     continue;
                 }
                 // WGSL forbids the aliases that could tell a copy from a pointer.

@@ -7,10 +7,13 @@ use crate::Feature;
 use crate::glsl::*;
 use naga::{Expression, ImageClass, ImageDimension, ImageQuery, SampleLevel, StorageFormat};
 
+/// A variable, and the index into it if it is a binding array.
+type Element = (VarId, Option<ExprId>);
+
 /// A texture of the module's.
 #[derive(Clone, Copy)]
 struct Image {
-    variable: VarId,
+    element: Element,
     shape: Texture,
     is_storage: bool,
     is_depth: bool,
@@ -60,29 +63,30 @@ impl Importer<'_, '_> {
         })
     }
 
-    fn resource(&mut self, operand: Operand) -> Result<VarId> {
+    fn resource(&mut self, operand: Operand) -> Result<Element> {
         match self.item(operand)? {
-            Item::Resource(variable) => Ok(variable),
+            Item::Resource(variable, index) => Ok((variable, index)),
             _ => self.unsupported("a texture or a sampler that is chosen at run time"),
         }
     }
 
     fn image(&mut self, operand: Operand) -> Result<Image> {
-        let (variable, inner) =
+        let (element, inner) =
             (self.resource(operand)?, self.body.info[operand].ty.inner_with(&self.module.types));
         let is_depth = matches!(inner, naga::TypeInner::Image { class: ImageClass::Depth { .. }, .. });
-        match self.b[variable].ty {
-            Type::Image(shape) => Ok(Image { variable, shape, is_storage: true, is_depth }),
+        match self.b.types.base(self.b[element.0].ty) {
+            Type::Image(shape) => Ok(Image { element, shape, is_storage: true, is_depth }),
             Type::Separate(Separate::Texture(shape)) => {
-                Ok(Image { variable, shape, is_storage: false, is_depth })
+                Ok(Image { element, shape, is_storage: false, is_depth })
             }
             _ => unreachable!("naga has checked that it is a texture"),
         }
     }
 
     /// What GLSL's functions take for `image`.
-    fn handle(&mut self, image: Image, sampler: Option<VarId>, shadow: bool) -> ExprId {
-        let parts = Operands::from_iter([image.variable].into_iter().chain(sampler).map(|it| self.b.var(it)));
+    fn handle(&mut self, image: Image, sampler: Option<Element>, shadow: bool) -> ExprId {
+        let parts =
+            Operands::from_iter([image.element].into_iter().chain(sampler).map(|it| self.use_resource(it)));
         if image.is_storage {
             parts[0]
         } else {

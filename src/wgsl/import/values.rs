@@ -21,8 +21,10 @@ pub enum Item {
     Pending(ExprId, u32),
     /// A tree that is copied for each use, and means the same at each.
     Settled(ExprId),
-    /// A texture or a sampler.
-    Resource(VarId),
+    /// A texture or a sampler, with the settled tree of its index if it is in a binding array.
+    Resource(VarId, Option<ExprId>),
+    /// A binding array, and whether its blocks each wrap a value.
+    Bindings(VarId, bool),
     /// A structure of inputs, with the settled tree of each member that is read.
     Inputs(Handle, Rc<[Option<ExprId>]>),
 }
@@ -88,7 +90,7 @@ impl Importer<'_, '_> {
                 let (parts, ty) = (Operands::from_iter(parts), self.value_type(ty)?);
                 Ok(self.b.construct(ty, &parts))
             }
-            Item::Resource(_) | Item::Absent => self.unsupported("this use of a value"),
+            Item::Resource(..) | Item::Bindings(..) | Item::Absent => self.unsupported("this use of a value"),
         }
     }
 
@@ -115,6 +117,10 @@ impl Importer<'_, '_> {
         self.at(original.expressions.get_span(operand));
         self.count_operation()?;
         self.body.depth = 0;
+        if let Some(element) = self.binding(&original.expressions[operand])? {
+            self.body.items[operand.index()] = element;
+            return Ok(());
+        }
         let value = self.evaluate(&original.expressions[operand], operand)?;
         // As an operand of `?:` or `&&`, a derivative would be computed by only some invocations.
         let may_wait = self.body.depth < MOST_DEPTH
@@ -170,7 +176,7 @@ impl Importer<'_, '_> {
     }
 
     /// `place`, with variables for its indices.
-    fn pin(&mut self, place: ExprId) -> ExprId {
+    pub fn pin(&mut self, place: ExprId) -> ExprId {
         for step in Operands::from_iter(self.b.path(place)) {
             let ExprKind::Index(base, index) = self.b[step].kind else { continue };
             match self.b[index].kind {

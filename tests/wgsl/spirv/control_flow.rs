@@ -118,3 +118,25 @@ fn a_demoted_fragment_still_helps_its_neighbours() {
     // glfit reads `demote` only from SPIR-V.
     fragment_forms(glsl).take(2).for_each(|job| job.size(2, 1).draws(&[crate::gpu::CLEAR, [7; 4]]));
 }
+
+#[test]
+fn a_variable_keeps_its_value_wherever_it_is_first_stored() {
+    let glsl = "layout(binding = 0) uniform Numbers { int one; };
+        int counter = 0;
+        int next() { return ++counter; }
+        int spend(int a, int b) { a *= 10; return a + b; }
+        int swap(inout int a, int b) { int old = a; a = b; return old; }
+        void main() {
+            int last, sum = 0, late;
+            for (int i = 0; i < 3 * one; i++) {
+                if (i > 0) sum += last;
+                last = i + 5;
+                int own = i;
+                switch (i) { case 0: late = 7; case 1: sum += 100 * late + own; }
+            }
+            int before = counter + 1, after = next();
+            int kept = 4, order = spend(next(), next());
+            result = uvec4(sum, 10 * before + after, order + spend(kept, 0) + kept, swap(counter, 9) + counter + late);
+        }";
+    super::fragment_forms(glsl).for_each(|job| job.data([1, 0, 0, 0]).draws(&[[1412, 11, 67, 19]]));
+}

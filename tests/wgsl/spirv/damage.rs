@@ -2,6 +2,7 @@
 
 use super::assembly::assemble;
 use super::{FRAGMENT, compile, optimise, run};
+use crate::allocations::{LIVE_BYTES, PEAK_BYTES};
 use crate::{place, refusal, target};
 use glfit::{DiagnosticKind, Diagnostics, Options, Source, Translation};
 
@@ -98,8 +99,6 @@ fn what_gl_lacks_is_refused_by_name() {
             layout(buffer_reference) buffer R { uint n; }; layout(push_constant) uniform P { R r; }; void main() { r.n = 1; }", "physical pointer"),
         ("comp", "#extension GL_EXT_nonuniform_qualifier : require
             layout(binding = 0) buffer B { uint n; } b[]; void main() { b[gl_WorkGroupID.x].n = 1; }", "run-time length"),
-        ("comp", "#extension GL_EXT_nonuniform_qualifier : require
-            layout(binding = 0) buffer B { uint n; } b[2]; void main() { b[nonuniformEXT(gl_LocalInvocationIndex)].n = 1; }", "`NonUniform`"),
         ("frag", "layout(input_attachment_index = 0, binding = 0) uniform subpassInputMS s;
             void main() { gl_FragDepth = subpassLoad(s, 1).x; }", "multisampled subpass"),
     ];
@@ -154,7 +153,7 @@ fn size_and_nesting_have_limits() {
 
 #[test]
 fn a_long_table_and_a_long_chain_cost_their_length() {
-    let size = |count: usize| {
+    let cost = |count: usize| {
         let numbers = String::from_iter((0..count).map(|n| format!("%k{n} = OpConstant %uint {n}\n")));
         let parts = String::from_iter((0..count).map(|n| format!(" %k{n}")));
         let constants = format!(
@@ -167,7 +166,22 @@ fn a_long_table_and_a_long_chain_cost_their_length() {
             "%s0 = OpCopyObject %uint %a {} %result = OpCompositeConstruct %uvec4 %s{count} %a %a %a",
             String::from_iter((0..count).map(step))
         );
-        translate(&assemble(&constants, &code, ""), "gl4.5").unwrap().shaders[0].text.len()
+        let module = assemble(&constants, &code, "");
+        let (start, before) = (thread_seconds(), LIVE_BYTES.get());
+        PEAK_BYTES.set(before);
+        let length = translate(&module, "gl4.5").unwrap().shaders[0].text.len();
+        [thread_seconds() - start, (PEAK_BYTES.get() - before) as f64, length as f64]
     };
-    assert!(size(20_000) < 15 * size(2_000));
+    // Ten times the length would cost a hundred times as much if anything grew with its square.
+    let (small, large) = (cost(3_000), cost(30_000));
+    for (at, (what, most)) in [("time", 30.0), ("memory", 20.0), ("text", 15.0)].into_iter().enumerate() {
+        assert!(large[at] < most * small[at], "the {what} grows from {} to {}", small[at], large[at]);
+    }
+}
+
+fn thread_seconds() -> f64 {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call writes one `timespec`.
+    unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) };
+    time.tv_sec as f64 + time.tv_nsec as f64 * 1e-9
 }

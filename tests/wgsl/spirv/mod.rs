@@ -4,6 +4,7 @@ mod assembly;
 mod control_flow;
 mod damage;
 mod resources;
+mod sparse;
 mod stages;
 mod vulkan_glsl;
 
@@ -219,4 +220,38 @@ fn a_points_coordinates_start_at_its_top_left() {
     // On ES a point always takes its size from the shader.
     let pixels = Gpu::open("gles3.0-bare").draw(&job).unwrap().pixels;
     assert_eq!(pixels, [[1, 1, 0, 0], [3, 1, 0, 0], [1, 3, 0, 0], [3, 3, 0, 0]]);
+}
+
+#[test]
+fn a_nan_survives_where_the_module_asks_for_that() {
+    let glsl = |qualifier| {
+        format!(
+            "layout(binding = 0) uniform Numbers {{ float a, b; }}; layout(location = 0) out uvec4 result;
+            void main() {{ {qualifier} float x = fract(floor(a / b) * 42.0); result = uvec4(x == 0.0); }}"
+        )
+    };
+    let mut preserving =
+        Vec::from_iter(compile("frag", &glsl("")).as_chunks().0.iter().copied().map(u32::from_le_bytes));
+    // `OpExecutionMode main SignedZeroInfNanPreserve 32` goes before the one of three words that is there.
+    let at = preserving.iter().position(|word| *word == 3 << 16 | 16).unwrap();
+    preserving.splice(at..at, [4 << 16 | 16, preserving[at + 1], 4461, 32]);
+    for module in [compile("frag", &glsl("precise")), crate::gpu::bytes(&preserving)] {
+        let job = covered(Job::of(vec![Source::spirv(module)]));
+        assert_eq!(Gpu::open("gl4.5").draw(&job).unwrap().pixels, [[0; 4]]);
+    }
+}
+
+#[test]
+fn a_flat_varying_comes_from_vulkans_provoking_vertex() {
+    let vertex = "layout(location = 0) flat out int index;
+        void main() {
+            index = gl_VertexIndex;
+            gl_Position = vec4(vec2[](vec2(0, -9), vec2(-9, 9), vec2(0, 9), vec2(9, 9))[index], 0, 1);
+        }";
+    let fragment = "layout(location = 0) flat in int index; layout(location = 0) out uvec4 result;
+        void main() { result = uvec4(index); }";
+    // Triangle i of a fan starts at the vertex i + 1 (Vulkan 1.3, "Triangle Fans").
+    for job in forms(&[("vert", vertex), ("frag", fragment)]) {
+        Job { draw: Draw::arrays(glow::TRIANGLE_FAN, 0..4), ..job.size(2, 1) }.draws(&[[1; 4], [2; 4]]);
+    }
 }

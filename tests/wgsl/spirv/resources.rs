@@ -128,3 +128,16 @@ fn stages_agree_on_binding_points_whatever_they_call_things() {
         job.data([5, 6, 7, 8]).draws(&[[5, 5, 6, 7]]);
     }
 }
+
+#[test]
+fn a_non_uniform_index_may_differ_between_neighbours() {
+    let glsl = "#extension GL_EXT_nonuniform_qualifier : require
+        layout(location = 0) out uvec4 result; layout(binding = 0) uniform sampler2D pictures[2];
+        void main() { result = uvec4(round(255 * texelFetch(pictures[nonuniformEXT(int(gl_FragCoord.x))], ivec2(0), 0))); }";
+    let picture = |red| Binding::Colour(glow::TEXTURE_2D, [1, 1], vec![vec![red, 0, 0, 0]]);
+    let job = super::covered(crate::gpu::Job::of(vec![glfit::Source::spirv(super::compile("frag", glsl))]));
+    job.size(2, 1)
+        .bind("pictures[0]", picture(3))
+        .bind("pictures[1]", picture(40))
+        .draws(&[[3, 0, 0, 0], [40, 0, 0, 0]]);
+}

@@ -24,6 +24,7 @@ impl Reader<'_, '_, '_> {
     /// Reads the blocks of `function`, which starts at the label `first`.
     pub(super) fn read_blocks(&mut self, function: Id, first: Id, result: Type) -> Read<()> {
         self.body.flow.function = function;
+        self.body.sequence.statements.reserve(8);
         let mut next = Some(first);
         while next.is_some() || !self.body.flow.frames.is_empty() {
             next = match next {
@@ -80,7 +81,7 @@ impl Reader<'_, '_, '_> {
                 (Op::Unreachable, _) => return Ok(None),
                 (Op::Return, _) if result == Type::Void => Stmt::Return(None),
                 (Op::ReturnValue, &[value]) => {
-                    Stmt::Return(Some(self.value(value).and_then(|it| self.fit(it, result))?))
+                    Stmt::Return(Some(self.whole_value(value).and_then(|it| self.fit(it, result))?))
                 }
                 (Op::Kill | Op::TerminateInvocation, _) if self.b.stage == Stage::Fragment => Stmt::Discard,
                 (Op::Return | Op::Kill | Op::TerminateInvocation | Op::Label | Op::FunctionEnd, _) => break,
