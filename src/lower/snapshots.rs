@@ -36,6 +36,11 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
                     (Some(6), crate::plan::Pass::Rasterise { is_listed: false })
             }
             "separable" => options.separable = true,
+            "bias-and-border" => {
+                (options.variant.sampling.biased, options.variant.sampling.filtered) = (1, 2)
+            }
+            "swizzles" => options.variant.sampling.swizzles = true,
+            "stand-in-textures" => options.has_stand_in_textures = true,
             "half" => options.small_floats = SmallFloats::Half,
             "mesa" => {
                 let mut profile = serde_json::to_value(&caps).unwrap();

@@ -3287,13 +3287,11 @@ without_rows! {
     glBlendFuncSeparatei
     glBlendFunci
     glBufferAttachMemoryNV
-    glBufferData
     glBufferPageCommitmentARB
     glBufferPageCommitmentMemNV
     glBufferStorage
     glBufferStorageExternalEXT
     glBufferStorageMemEXT
-    glBufferSubData
     glCallCommandListNV
     glCallList
     glCallLists
@@ -3324,7 +3322,6 @@ without_rows! {
     glCompressedTextureSubImage1DEXT
     glCompressedTextureSubImage2DEXT
     glCompressedTextureSubImage3DEXT
-    glCopyBufferSubData
     glCopyMultiTexImage1DEXT
     glCopyMultiTexImage2DEXT
     glCopyNamedBufferSubData
@@ -3405,7 +3402,6 @@ without_rows! {
     glEvalMesh1
     glEvalMesh2
     glFinish
-    glFlushMappedBufferRange
     glFramebufferDrawBufferEXT
     glFramebufferDrawBuffersEXT
     glFramebufferFetchBarrierEXT
@@ -3438,7 +3434,6 @@ without_rows! {
     glGetActiveVaryingNV
     glGetAttachedShaders
     glGetAttribLocation
-    glGetBufferPointerv
     glGetFragDataIndex
     glGetFragDataLocation
     glGetInfoLogARB
@@ -3505,7 +3500,6 @@ without_rows! {
     glLGPUNamedBufferSubDataNVX
     glLineWidthxOES
     glLinkProgram
-    glMapBufferRange
     glMemoryBarrier
     glMemoryBarrierByRegion
     glMultiDrawArraysIndirectBindlessCountNV
@@ -3860,7 +3854,6 @@ without_rows! {
     glUniformMatrix4x3fv
     glUniformui64NV
     glUniformui64vNV
-    glUnmapBuffer
     glUnmapNamedBuffer
     glUnmapNamedBufferEXT
     glUseProgram

@@ -1,6 +1,7 @@
 //! The calls on buffers that OpenGL ES has only the ranged forms of.
 
 use super::get::{Answer, write};
+use super::texture_buffer::with_target;
 use super::{Failure, Layer, Outcome};
 use glow::*;
 use std::ffi::c_void;
@@ -8,18 +9,19 @@ use std::ffi::c_void;
 provided! {
     (cx, next, forward)
 
-    es [glMapBuffer] (target, access) => map(cx, target, access);
-    es [glGetBufferSubData] (target, offset, len, to) => read(cx, target, offset, len, to.cast());
-    es [glGetBufferParameteriv] (target, name, to), name == BUFFER_ACCESS
-        => write(Some(access(cx, target)), to, |it| it as i32, forward);
-    [glGetBufferParameteri64v] (target, name, to) => {
+    es [glMapBuffer] (target, access) => with_target(cx, target, |target| map(cx, target, access));
+    es [glGetBufferSubData] (target, offset, len, to) => with_target(cx, target, |target| read(cx, target, offset, len, to.cast()));
+    es [glGetBufferParameteriv] (target, name, to), name == BUFFER_ACCESS || target == TEXTURE_BUFFER => with_target(cx, target, |target| {
+        write((name == BUFFER_ACCESS).then(|| access(cx, target)), to, |it| it as i32, &|| next((target, name, to)))
+    });
+    [glGetBufferParameteri64v] (target, name, to) => with_target(cx, target, |target| {
         let own = match name {
             BUFFER_ACCESS if cx.is_es() => Some(access(cx, target)),
             _ if cx.caps().glsl().at_least(150, 300) => None,
             _ => Some(Answer(parameter(cx, target, name).map(f64::from).into_iter().collect())),
         };
-        write(own, to, |it| it as i64, forward)
-    };
+        write(own, to, |it| it as i64, &|| next((target, name, to)))
+    });
 }
 
 const ACCESSES: [(u32, u32); 3] =

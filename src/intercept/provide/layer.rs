@@ -22,6 +22,7 @@ pub struct Records {
     pub framebuffers: framebuffers::Records,
     pub queries: queries::Records,
     pub switches: Cell<switches::State>,
+    pub texture_buffer: super::texture_buffer::Binding,
     pub textures: textures::Records,
     pub vertices: vertices::Records,
 }

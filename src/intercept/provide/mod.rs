@@ -89,6 +89,7 @@ mod pixels;
 mod queries;
 mod saved;
 mod switches;
+mod texture_buffer;
 mod textures;
 mod vertices;
 

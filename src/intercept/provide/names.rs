@@ -1,6 +1,6 @@
 //! The core profile binds only names that it has given out (OpenGL 3.3, appendix E.2.2), where OpenGL ES takes any.
 
-use super::{Failure, Layer, Outcome};
+use super::{Failure, Layer, Outcome, texture_buffer};
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::lock;
 use rustc_hash::FxHashSet;
@@ -12,7 +12,7 @@ provided! {
     es [glGenBuffers] (count, names) => { forward(); note(cx, Kind::Buffer, slice(names, count)) };
     es [glGenFramebuffers] (count, names) => { forward(); note(cx, Kind::Framebuffer, slice(names, count)) };
     es [glGenRenderbuffers] (count, names) => { forward(); note(cx, Kind::Renderbuffer, slice(names, count)) };
-    es [glBindBuffer] (_, name) => check(cx, Kind::Buffer, name).map(|()| forward());
+    es [glBindBuffer] (target, name) => check(cx, Kind::Buffer, name).map(|()| texture_buffer::bind(cx, target, name));
     es [glBindBufferBase glBindBufferRange] (_, _, name, ..) => check(cx, Kind::Buffer, name).map(|()| forward());
     es [glBindRenderbuffer] (_, name) => check(cx, Kind::Renderbuffer, name).map(|()| forward());
 }

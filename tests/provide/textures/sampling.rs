@@ -72,7 +72,7 @@ const SHAPES: [(u32, &str, &str); 7] = [
     (TEXTURE_1D_ARRAY, "1DArray", "p.xy"),
     (TEXTURE_2D_ARRAY, "2DArray", "p.xyz"),
     (TEXTURE_RECTANGLE, "2DRect", "p.xy * 4.0"),
-    (TEXTURE_CUBE_MAP, "Cube", "vec3(p.xy * 3.0 - 1.5, -1.0)"),
+    (TEXTURE_CUBE_MAP, "Cube", "vec3(p.xy * 3.0 - vec2(1.5, 1.463), -1.0)"),
 ];
 
 #[test]
@@ -156,7 +156,7 @@ fn depths_are_filtered_and_compared_with_the_border() {
             (TEXTURE_2D, "2D", "p.xy"),
             (TEXTURE_2D, "2DShadow", "p.xyz"),
             (TEXTURE_2D_ARRAY, "2DArrayShadow", "p"),
-            (TEXTURE_CUBE_MAP, "CubeShadow", "vec4(1.0, p.xy * 3.0 - 1.5, p.w)"),
+            (TEXTURE_CUBE_MAP, "CubeShadow", "vec4(1.0, p.xy * 3.0 - vec2(1.5, 1.463), p.w)"),
         ] {
             mipmapped(target, DEPTH_COMPONENT24);
             wrap(target, CLAMP_TO_BORDER);
@@ -176,7 +176,7 @@ fn cube_maps_have_seams_until_the_app_says_not() {
     compare_on(&["gles3.0"], |findings| {
         mipmapped(TEXTURE_CUBE_MAP, RGBA8);
         filter(TEXTURE_CUBE_MAP, LINEAR_MIPMAP_LINEAR, LINEAR);
-        show("uniform samplerCube s;", "textureLod(s, vec3(p.x * 3.0 - 1.5, 1.0, p.y * 3.0 - 1.5), 0.5)");
+        show("uniform samplerCube s;", "textureLod(s, vec3(p.x * 3.0 - 1.5, 1.0, p.y * 3.0 - 1.463), 0.5)");
         for mode in [REPEAT, CLAMP_TO_EDGE, MIRRORED_REPEAT] {
             set(TEXTURE_CUBE_MAP, &[(TEXTURE_WRAP_S, mode)]);
             findings.picture_of_levels(format!("{mode:#x}"));
@@ -217,7 +217,7 @@ fn samplers_of_one_array_or_function_keep_their_own_state() {
 fn a_buffer_texture_shows_each_write_to_its_buffer() {
     compare(|findings| {
         let data = random_bytes(6, 4 * 5000);
-        let source = buffer(ARRAY_BUFFER, &data);
+        let (other, source) = (buffer(COPY_WRITE_BUFFER, &data[..400]), buffer(TEXTURE_BUFFER, &data));
         texture(TEXTURE_BUFFER);
         let at = "(int(gl_FragCoord.y) * 32 + int(gl_FragCoord.x)) * 7 % textureSize(s)";
         show("uniform samplerBuffer s;", &format!("texelFetch(s, {at})"));
@@ -225,13 +225,19 @@ fn a_buffer_texture_shows_each_write_to_its_buffer() {
             gl!(glTexBuffer(TEXTURE_BUFFER, format, source));
             findings.picture(format!("{format:#x}"));
         }
-        gl!(glBufferSubData(ARRAY_BUFFER, 4000usize, 8000usize, data.as_ptr()));
+        gl!(glBufferSubData(TEXTURE_BUFFER, 4000usize, 8000usize, data.as_ptr()));
         findings.picture("after a write".into());
+        gl!(glCopyBufferSubData(COPY_WRITE_BUFFER, TEXTURE_BUFFER, 0usize, 1200usize, 400usize));
+        findings.picture("after a copy".into());
+        unsafe { gl!(glMapBuffer(TEXTURE_BUFFER, READ_WRITE) -> *mut u8).write_bytes(77, 1000) };
+        gl!(glUnmapBuffer(TEXTURE_BUFFER));
+        findings.picture("after a mapping".into());
+        assert_eq!([TEXTURE_BUFFER, COPY_WRITE_BUFFER].map(|name| integers(name)[0] as u32), [source, other]);
         gl!(glBindBuffer(PIXEL_PACK_BUFFER, source); glDrawArrays(TRIANGLES, 0, 3));
         clear([1.0, 0.0, 1.0, 0.0]);
         gl!(glReadPixels(0, 0, 32, 32, RGBA, UNSIGNED_BYTE, 0usize); glBindBuffer(PIXEL_PACK_BUFFER, 0));
         findings.picture("after a read of pixels".into());
-        gl!(glBufferData(ARRAY_BUFFER, 403usize, data.as_ptr(), STREAM_DRAW); glDeleteBuffers(1, &source));
+        gl!(glBufferData(TEXTURE_BUFFER, 403usize, data.as_ptr(), STREAM_DRAW); glDeleteBuffers(1, &source));
         buffer(ARRAY_BUFFER, &[0u8; 64]);
         findings.picture("smaller, and deleted".into());
     });

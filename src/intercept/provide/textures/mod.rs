@@ -16,7 +16,7 @@ pub use draw::{after_draw, before_draw, cubes_are_seamless, set_seamless_cubes};
 pub use storage::{Object, Storage, renderbuffer_storage, storage, target_of};
 
 use super::get::Answer;
-use super::{Layer, pixels};
+use super::{Layer, pixels, texture_buffer};
 use crate::caps::{ApiFeature, Limit};
 use formats::Format;
 use objects::bindings::Bindings;
@@ -27,6 +27,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, Weak};
 use target::Target;
+
+const TEXTURE_BUFFER_FORMAT: u32 = 0x8C2E;
 
 /// What one context has of textures.
 #[derive(Default)]
@@ -115,6 +117,9 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
         glow::NUM_COMPRESSED_TEXTURE_FORMATS => Answer::one(Format::general_compressed(cx).len() as u32),
         glow::COMPRESSED_TEXTURE_FORMATS => Answer::of(Format::general_compressed(cx)),
         glow::TEXTURE_CUBE_MAP_SEAMLESS => Answer::one(cubes_are_seamless(cx)),
-        _ => pixels::get(cx, name),
+        TEXTURE_BUFFER_FORMAT => {
+            Answer::one(images::buffers::describe(cx).0.map_or(glow::R8, |it| it.format.name))
+        }
+        _ => pixels::get(cx, name).or_else(|| texture_buffer::get(cx, name)),
     }
 }

@@ -13,7 +13,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 /// By name and target. The default textures of a share group's contexts are taken for one.
 #[derive(Default)]
-pub struct Swizzles(Mutex<FxHashMap<u32, Vec<(u32, [u32; 4])>>>);
+pub struct Swizzles(Mutex<FxHashMap<u32, ByTarget>>);
+
+type ByTarget = Vec<(u32, [u32; 4])>;
 
 impl Swizzles {
     pub fn of(&self, texture: u32, target: u32) -> [u32; 4] {

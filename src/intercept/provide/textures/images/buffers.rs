@@ -11,7 +11,7 @@ use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::objects::bindings::bound;
 use crate::intercept::provide::textures::objects::texture::{Image, State};
 use crate::intercept::provide::textures::target::{Face, Target};
-use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
+use crate::intercept::provide::{Failure, Forward, Layer, Outcome, texture_buffer};
 use crate::plan::BUFFER_TEXTURE_WIDTH;
 use crate::runtime::store::Change;
 use std::num::NonZeroU32;
@@ -25,6 +25,7 @@ provided! {
     es [glDeleteBuffers] (count, names) => {
         slice(names, count).iter().for_each(|name| orphan(cx, *name));
         names::forget(cx, names::Kind::Buffer, slice(names, count));
+        texture_buffer::unbind(cx, slice(names, count));
         forward()
     };
 }

@@ -60,6 +60,18 @@ fn check_pairing(target: Target, format: &Format) -> Outcome {
     Failure::OPERATION.unless(!format.has_depth() || target != Target::D3)
 }
 
+/// Fails if the process couldn't hold the texels with which an image may have to be filled, rather than end it.
+fn check_memory(image: &Image) -> Outcome {
+    let len = image.size.into_iter().fold(image.stored.layout().size(), usize::saturating_mul);
+    let is_filled = image.has_padded_alpha() || image.format.codec().is_some();
+    let fits = !is_filled || len < 1 << 28 || Vec::<u8>::new().try_reserve_exact(len).is_ok();
+    if fits {
+        Ok(())
+    } else {
+        Err(Failure::Refused(format!("there is no memory for an image of {len} bytes")))
+    }
+}
+
 /// Gives a proxy's `level` this image, or none.
 fn set_proxy(cx: &Layer, target: Target, level: i32, image: Option<Image>) {
     let mut proxies = cx.own.textures.proxies.borrow_mut();
@@ -108,6 +120,7 @@ fn with_new_image(
     with_place(cx, face, level, |place| {
         Failure::OPERATION.unless(place.state.immutable_levels.is_none())?;
         Failure::VALUE.unless(fits)?;
+        check_memory(&image)?;
         work(place)
     })
 }

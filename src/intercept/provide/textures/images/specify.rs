@@ -1,6 +1,6 @@
 //! `glTexImage*`, `glTexSubImage*` and `glTexStorage*`.
 
-use super::{Place, Region, check_pairing, set_proxy, sides, with_new_image, with_place};
+use super::{Place, Region, check_memory, check_pairing, set_proxy, sides, with_new_image, with_place};
 use crate::intercept::provide::pixels::{Class, Direction, Layout, Picture, Pointer, Transfer};
 use crate::intercept::provide::textures::formats::{Format, Kind};
 use crate::intercept::provide::textures::objects::bindings::bound;
@@ -162,6 +162,7 @@ fn store(cx: &Layer, dimensions: usize, target: u32, levels: i32, format: u32, s
     with_place(cx, face, 0, |place| {
         Failure::OPERATION.unless(place.state.immutable_levels.is_none())?;
         Failure::VALUE.unless(fits)?;
+        check_memory(&image(0))?;
         let ([_, [width, height, depth]], stored) =
             (Region::whole(size).for_driver(target), format.stored(cx).name);
         let own = target.for_driver(cx).name();

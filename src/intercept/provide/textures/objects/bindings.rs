@@ -12,6 +12,7 @@ use crate::intercept::provide::textures::target::Target;
 use crate::intercept::provide::textures::{announce_change, desktop, images};
 use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 provided! {
@@ -113,7 +114,16 @@ fn bind(cx: &Layer, target: Target, name: u32, forward: Forward) -> Outcome {
     if name != 0 {
         // The core profile takes only the names that it has given out (OpenGL 3.3, section 3.8.1).
         let mut textures = lock(&cx.shared.textures.textures);
-        let known = textures.get_mut(&name).ok_or(Failure::OPERATION)?;
+        if let Entry::Vacant(unknown) = textures.entry(name) {
+            // The app may have made it before it loaded the wrapped functions.
+            Failure::OPERATION.unless(
+                target.is_native(cx) && gl!(cx, glIsTexture(name)) != 0 && cx.silently(forward).is_ok(),
+            )?;
+            let texture = Texture::new(cx, name, target, name);
+            texture.state().is_foreign = true;
+            unknown.insert(Some(texture.into()));
+        }
+        let known = textures.entry(name).or_default();
         let known = known.get_or_insert_with(|| Arc::new(Texture::new(cx, name, target, name)));
         Failure::OPERATION.unless(known.target == target)?;
         texture = Some(known.clone());

@@ -31,8 +31,6 @@ provided! {
         => Words::write(to, get_of_level(cx, target, level, name).map(|it| smallvec![Floats.word(it.into())]));
 }
 
-const TEXTURE_BORDER: u32 = 0x1005;
-
 fn with_parameters(target: u32) -> Outcome<Target> {
     Target::named(target).and_then(|target| Failure::ENUM.unless(target != Target::Buffer).map(|()| target))
 }
@@ -152,7 +150,6 @@ fn get_of_level(cx: &Layer, target: u32, level: i32, name: u32) -> Outcome<i32> 
         TEXTURE_WIDTH => of(&|image| image.size[0] as i32),
         TEXTURE_HEIGHT => of(&|image| image.size[1] as i32),
         TEXTURE_DEPTH => of(&|image| image.size[2] as i32),
-        TEXTURE_BORDER => Ok(0),
         TEXTURE_SAMPLES => of(&|image| image.samples),
         TEXTURE_FIXED_SAMPLE_LOCATIONS => Ok(image.is_none_or(|image| image.has_fixed_locations).into()),
         TEXTURE_INTERNAL_FORMAT if face.target == Target::Buffer => {

@@ -44,13 +44,10 @@ impl Words {
     ///
     /// `to` must be null, or have room for it.
     pub unsafe fn write<T>(to: *mut T, answer: Outcome<Answer>) -> Outcome {
+        let words = answer?;
         // SAFETY: the caller's promise.
-        answer.map(|words| {
-            unsafe { slice_mut(to.cast(), words.len()) }
-                .iter_mut()
-                .zip(words)
-                .for_each(|(to, word)| *to = word)
-        })
+        unsafe { slice_mut(to.cast(), words.len()) }.iter_mut().zip(words).for_each(|(to, word)| *to = word);
+        Ok(())
     }
 }
 

@@ -75,7 +75,7 @@ pub struct State {
     /// The blocks of RGTC images, which ES can't give back.
     pub blocks: BTreeMap<(i32, usize), Vec<u8>>,
     pub immutable_levels: Option<i32>,
-    /// Whether it has an image from the window system, of which nothing is known.
+    /// Whether it has an image from the window system or from before the layer, of which nothing is known.
     pub is_foreign: bool,
     pub buffer: Option<BufferSource>,
     pub sampling: Sampling,

@@ -186,7 +186,7 @@ fn described(cx: &Layer, kind: Kind, bits: [i32; 6], is_window: bool) -> Outcome
     let unknown =
         || Failure::Refused(format!("OpenGL ES has no format with these sizes of components: {bits:?}"));
     let format = Format::described(kind, bits).or(other).ok_or_else(unknown)?;
-    let [width, height] = is_window.then(|| surface::size()).flatten().unwrap_or([i32::MAX as u32; 2]);
+    let [width, height] = is_window.then(surface::size).flatten().unwrap_or([i32::MAX as u32; 2]);
     let is_drawn = integer(cx, glow::READ_FRAMEBUFFER_BINDING) == integer(cx, glow::DRAW_FRAMEBUFFER_BINDING);
     let samples = if is_drawn { integer(cx, glow::SAMPLES) } else { 1 };
     Ok(Image { samples, ..Image::new(cx, format, [width as usize, height as usize, 1]) })

@@ -21,7 +21,7 @@ fn get(cx: &Layer, target: u32, level: i32, format: u32, ty: u32, to: Pointer) -
         Failure::ENUM.unless(layout.class != Class::Stencil)?;
         if place.state.is_foreign {
             return Err(Failure::Refused(
-                "OpenGL ES doesn't tell the size of a texture from the window system".into(),
+                "OpenGL ES doesn't tell the size of a texture that glfit didn't see made".into(),
             ));
         }
         let Ok(image) = place.image() else { return Ok(()) };
