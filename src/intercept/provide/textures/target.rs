@@ -2,9 +2,9 @@
 //!
 //! A 1D texture is a 2D one of height 1, a 1D array is a 2D array of those, and a rectangle is a 2D texture of one level.
 
-use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::{Caps, Feature};
 use Target::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -113,8 +113,8 @@ impl Target {
         if self == D1Array { [x, z, y] } else { [x, y, z] }
     }
 
-    fn longest_side(self, cx: &Layer) -> i32 {
-        cx.advertised.caps.limit(match self {
+    fn longest_side(self, caps: &Caps) -> i32 {
+        caps.limit(match self {
             D3 => Limit::Max3dTextureSize,
             Cube => Limit::MaxCubeMapTextureSize,
             _ => Limit::MaxTextureSize,
@@ -124,20 +124,12 @@ impl Target {
     pub fn levels(self, cx: &Layer) -> i32 {
         match self {
             Rectangle | Buffer | Multisample | MultisampleArray => 1,
-            _ => self.longest_side(cx).ilog2() as i32 + 1,
+            _ => self.longest_side(&cx.probed).ilog2() as i32 + 1,
         }
     }
 
     pub fn check_level(self, cx: &Layer, level: i32) -> Outcome {
         Failure::VALUE.unless((0..self.levels(cx)).contains(&level))
-    }
-
-    /// Whether `level` may have this size.
-    pub fn holds(self, cx: &Layer, level: i32, size: [usize; 3]) -> bool {
-        let (sides, layers) = size.split_at(self.axes());
-        sides.iter().all(|side| *side <= (self.longest_side(cx) >> level) as usize)
-            && layers.iter().all(|it| *it as i64 <= cx.advertised.caps.limit(Limit::MaxArrayTextureLayers))
-            && (self != Cube || size[0] == size[1])
     }
 
     /// The size of the level that is `steps` below one of `size`.
@@ -198,6 +190,16 @@ impl Face {
             Cube => glow::TEXTURE_CUBE_MAP_POSITIVE_X + self.index as u32,
             target => target.for_driver(cx).name(),
         }
+    }
+
+    /// Whether `level` may have this size. A rehearsed device's limits are reported and not enforced, here as elsewhere; so
+    /// only a proxy goes by those.
+    pub fn holds(self, cx: &Layer, level: i32, size: [usize; 3]) -> bool {
+        let caps = if self.is_proxy { &cx.advertised.caps } else { &cx.probed };
+        let (sides, layers) = size.split_at(self.target.axes());
+        sides.iter().all(|side| *side <= (self.target.longest_side(caps) >> level) as usize)
+            && layers.iter().all(|it| *it as i64 <= caps.limit(Limit::MaxArrayTextureLayers))
+            && (self.target != Cube || size[0] == size[1])
     }
 
     /// Whether the driver takes its images through the functions of three dimensions.

@@ -112,7 +112,7 @@ fn with_new_image(
     work: impl FnOnce(&mut Place) -> Outcome,
 ) -> Outcome {
     check_pairing(face.target, image.format)?;
-    let fits = face.target.holds(cx, level, image.size);
+    let fits = face.holds(cx, level, image.size);
     if face.is_proxy {
         set_proxy(cx, face.target, level, fits.then_some(image));
         return Ok(());

@@ -43,8 +43,8 @@ fn specify(
     Failure::ENUM.unless(target.is_multisample() && target.dimensions() == dimensions)?;
     let (format, size) = (renderbuffers::renderable(cx, format)?, sides(size)?);
     let image = Image { samples, has_fixed_locations: is_fixed, ..Image::new(cx, format, size) };
-    let fits = renderbuffers::check_samples(cx, format, samples)
-        .and(Failure::VALUE.unless(target.holds(cx, 0, size)));
+    let fits =
+        renderbuffers::check_samples(cx, format, samples).and(Failure::VALUE.unless(face.holds(cx, 0, size)));
     if face.is_proxy {
         set_proxy(cx, target, 0, fits.is_ok().then_some(image));
         return Ok(());

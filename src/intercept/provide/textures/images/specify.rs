@@ -151,8 +151,7 @@ fn store(cx: &Layer, dimensions: usize, target: u32, levels: i32, format: u32, s
     Failure::VALUE.unless(levels >= 1 && !size.contains(&0))?;
     check_pairing(target, format)?;
     Failure::OPERATION.unless(levels <= target.chain_len(size).min(target.levels(cx)))?;
-    let (fits, image) =
-        (target.holds(cx, 0, size), |level| Image::new(cx, format, target.minify(size, level)));
+    let (fits, image) = (face.holds(cx, 0, size), |level| Image::new(cx, format, target.minify(size, level)));
     if face.is_proxy {
         (0..target.levels(cx))
             .for_each(|at| set_proxy(cx, target, at, (fits && at < levels).then(|| image(at))));

@@ -60,7 +60,7 @@ fn store(cx: &Layer, target: u32, samples: i32, format: u32, size: [i32; 3], for
     let name = bound(cx);
     Failure::OPERATION.unless(name != 0)?;
     let (format, size) = (renderable(cx, format)?, images::sides(size)?);
-    let longest = cx.advertised.caps.limit(Limit::MaxRenderbufferSize);
+    let longest = cx.probed.limit(Limit::MaxRenderbufferSize);
     Failure::VALUE.unless(samples >= 0 && size.iter().all(|side| *side as i64 <= longest))?;
     check_samples(cx, format, samples)?;
     allocate(cx, name, Image { samples, ..Image::new(cx, format, size) }).map(drop)
