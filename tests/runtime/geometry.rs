@@ -16,7 +16,7 @@ const TINTED: &str =
 fn program(shim: &Shim, triangles: &str, layer: &str, options: &Options) -> Program {
     let geometry = format!(
         "#version 330
-        layout(points) in; layout(triangle_strip, max_vertices = 6) out; out float tag;
+        layout(points) in; layout(triangle_strip, max_vertices = 6) out; out float tag; uniform int stride;
         void main() {{
             for (int n = 0; n < {triangles}; n++) {{
                 for (int i = 0; i < 3; i++) {{
@@ -141,8 +141,9 @@ fn a_layered_target_takes_each_primitive_in_its_layer() {
             rig.gl().viewport(0, 0, SIZE, SIZE);
             rig.gl().clear_color(0.0, 0.0, 1.0, 1.0);
         }
-        let layered = program(shim, "1", "gl_Layer = 2 * gl_PrimitiveIDIn;", &Options::default());
+        let layered = program(shim, "1", "gl_Layer = stride * gl_PrimitiveIDIn;", &Options::default());
         shim.use_program(&layered);
+        unsafe { rig.gl().uniform_1_i32(rig.gl().get_uniform_location(layered.raw(), "stride").as_ref(), 2) };
         assert_kept(&rig, "a clear", || shim.clear(COLOR_BUFFER_BIT));
         assert_kept(&rig, "a draw", || points(shim, &layered, 2)).unwrap();
         // A program that chooses no layer draws to the first.

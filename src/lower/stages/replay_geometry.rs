@@ -125,7 +125,8 @@ pub fn run(reader: &mut Reader, geometry: &Geometry, fields: &[Field], builtins:
     }
     reader.b.prepend_to_main(std::mem::take(&mut reader.statements));
 
-    let layer = builtins.layer.filter(|_| geometry.writes_layer && matches!(pass, Pass::Rasterise { .. }));
+    // The app's program needs it too, or a uniform that only chooses the layer would be inactive there.
+    let layer = builtins.layer.filter(|_| geometry.writes_layer && pass != Pass::Count);
     let copies = if pass == Pass::Count { Block::new() } else { separate_outputs(reader) };
     replace_calls(reader, &progress, size, copies, layer);
     if pass == Pass::Count {

@@ -1,5 +1,5 @@
 //! Draws the same seeded scenes with the driver's own stage and with the polyfill, and compares the pixels, what is
-//! captured and what is counted. `GLFIT_SEEDS=2000` tries more of them.
+//! captured and what is counted. `GLFIT_SEEDS=500` tries more of them, and `GLFIT_SEEDS=7,9` those two.
 
 use super::scene::{CAPTURED, CAPTURED_WORDS, LAYERS, Scene};
 use super::{Context, POLYFILLED, layered_texture, read_layer};
@@ -16,9 +16,17 @@ struct Outcome {
     error: u32,
 }
 
-/// OpenGL ES has no call to choose the provoking vertex, and a bare OpenGL 3.1 can't be given the first one of a line.
+/// Whether the context has a call for all that the scene does, and needn't refuse it.
 fn suits(context: Context, scene: &Scene) -> bool {
-    !(scene.first_provokes && matches!(context, Context::Extension | Context::Provided("gl3.1")))
+    let is_replayed = !scene.shaders[1].is_empty() || scene.shaders[2].contains("gl_PrimitiveID");
+    let captures_plainly = scene.feedback.is_some() && !is_replayed;
+    match context {
+        // The shader goes as written, so its instances can't be captured one by one.
+        Context::Extension => !(scene.first_provokes || captures_plainly && scene.instances > 1),
+        // With no feedback objects, lines can't be provoked by their first vertex, nor a divisor supplied while capturing.
+        Context::Provided("gl3.1") => !(scene.first_provokes || captures_plainly),
+        _ => true,
+    }
 }
 
 fn switch(rig: &Rig, capability: u32, is_on: bool) {
@@ -173,17 +181,19 @@ fn compare(scenes: &[Scene]) {
     assert!(faults.is_empty(), "{} differ:\n{}", faults.len(), faults.join("\n\n"));
 }
 
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("GLFIT_SEEDS").map_or(usual, |count| count.parse::<u64>().unwrap() * usual / 48)
+fn seeds(usual: u64) -> Vec<u64> {
+    let Ok(text) = std::env::var("GLFIT_SEEDS") else { return (0..usual).collect() };
+    let numbers = Vec::from_iter(text.split_terminator(',').map(|it| it.parse::<u64>().unwrap()));
+    if text.contains(',') { numbers } else { (0..numbers[0] * usual / 48).collect() }
 }
 
 #[test]
 fn small_draws_give_the_native_result() {
-    compare(&Vec::from_iter(seeds(48).map(|seed| Scene::new(seed, 24))));
+    compare(&Vec::from_iter(seeds(48).into_iter().map(|seed| Scene::new(seed, 24))));
 }
 
 #[test]
 fn draws_in_several_pieces_give_the_native_result() {
     let scene = |seed| Scene { discards: false, is_layered: false, ..Scene::new(1000 + seed, 30_000) };
-    compare(&Vec::from_iter(seeds(4).map(scene)));
+    compare(&Vec::from_iter(seeds(4).into_iter().map(scene)));
 }

@@ -38,10 +38,19 @@ impl<'a> Points<'a> {
         Self { job, command, streams: Streams::new(job, arrays), instances: 1, has_first_instance }
     }
 
+    /// The instances that a provided version has drawn by calls of their own, unless the program is told of those.
+    pub fn untold_instances(&self) -> u32 {
+        if self.job.has(Helper::InstancesDone) {
+            0
+        } else {
+            self.job.driver.store.supplied.get().instances_done
+        }
+    }
+
     /// Makes each later call draw these instances.
     pub fn select(&mut self, instances: Range<u32>) -> Result<(), DrawError> {
         self.instances = instances.len() as u32;
-        self.job.set(Helper::InstanceIdOffset, instances.start as i32);
+        self.job.set(Helper::InstanceIdOffset, (self.untold_instances() + instances.start) as i32);
         let first_instance = if self.has_first_instance { 0 } else { self.command.numbers.first_instance };
         self.streams.shift(Shift { vertices: 0, first_instance, instances_done: instances.start })
     }

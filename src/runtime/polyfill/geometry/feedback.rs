@@ -211,6 +211,19 @@ pub(super) fn draw_points(
 ) -> Outcome {
     let (size, each) = (assembly.size(), command.vertices.count(assembly));
     let (mut points, mut done) = (Points::new(job, command, arrays), 0);
+    let refuse = |cause| Err(DrawError::Unsupported { feature: Feature::TransformFeedback, cause });
+    if job.driver.store.supplied.get().shaders.bgra_attributes != 0 {
+        return refuse("an array has blue first, and the program that captures would read it as it is");
+    }
+    let (untold, has_offset) = (points.untold_instances(), job.has(Helper::InstanceIdOffset));
+    let check_instance = |first| match untold + first > 0 && job.has_rung(Feature::InstanceId) && !has_offset
+    {
+        true => refuse(
+            "the instances must be captured one by one, and the shader would read 0 as `gl_InstanceID`",
+        ),
+        false => Ok(()),
+    };
+    check_instance(0)?;
     let is_one_run = matches!(command.vertices, Vertices::Counted(_)) && assembly.stride() == Some(size);
     if is_one_run && written >= u64::from(each) && capture::has_instances(job) {
         done = written.checked_div(each.into()).unwrap_or(0) as u32;
@@ -219,14 +232,7 @@ pub(super) fn draw_points(
     }
     let mut left = (written - u64::from(done) * u64::from(each)) * u64::from(size);
     while left > 0 {
-        if done > 0
-            && job.has_rung(Feature::InstanceId)
-            && !job.vertex_program().plan().has_helper(&Helper::InstanceIdOffset)
-        {
-            let cause =
-                "the instances must be captured one by one, and the shader would read 0 as `gl_InstanceID`";
-            return Err(DrawError::Unsupported { feature: Feature::TransformFeedback, cause });
-        }
+        check_instance(done)?;
         points.select(done..done + 1)?;
         let mut run = Range::default();
         for vertex in command.vertices.assembled(assembly).take(left.try_into().unwrap_or(usize::MAX)) {
