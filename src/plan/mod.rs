@@ -74,10 +74,6 @@ impl Plan {
         }
     }
 
-    pub(crate) fn has_helper(&self, helper: &Helper) -> bool {
-        self.helpers.iter().any(|it| it.holds == *helper)
-    }
-
     /// Whether `polyfill` is a chosen rung or a fallback.
     pub(crate) fn supports(&self, polyfill: Polyfill) -> bool {
         self.fallbacks.contains(&polyfill)

@@ -8,7 +8,6 @@ use crate::suite::format::command::{Draw, DrawRange, State, Submission, Units};
 use crate::suite::format::names::{POLYGON, QUAD_STRIP};
 use crate::suite::format::values::{Number, Values, size_of};
 use crate::{DrawCommand, DrawError, Feature, IndexType};
-use glow::HasContext;
 
 #[derive(Default)]
 pub struct Draws {
