@@ -5,6 +5,7 @@ from array import array
 
 import moderngl  # type: ignore[import-not-found]
 import pyglet  # type: ignore[import-not-found]
+from pyglet import gl as raw
 
 SIZE = (480, 360)
 
@@ -29,7 +30,6 @@ centres = array("f", [0.03 * step * turn(0.7 * step) for step in range(24) for t
 points = gl.vertex_array(program, [(gl.buffer(centres), "2f", "centre")])
 ramp = gl.texture((3, 1), 3, bytes([250, 60, 20, 30, 220, 90, 60, 40, 240]))
 many = gl.framebuffer(gl.renderbuffer(SIZE, samples=4))
-resolved = gl.simple_framebuffer(SIZE)
 
 
 @window.event
@@ -38,8 +38,9 @@ def on_draw() -> None:
     many.clear(0.1, 0.1, 0.2, 1)
     ramp.use()
     points.render(moderngl.POINTS)
-    gl.copy_framebuffer(resolved, many)
-    gl.copy_framebuffer(gl.screen, resolved)
+    gl.screen.use()
+    raw.glBindFramebuffer(raw.GL_READ_FRAMEBUFFER, many.glo)
+    raw.glBlitFramebuffer(0, 0, *SIZE, 0, 0, *SIZE, raw.GL_COLOR_BUFFER_BIT, raw.GL_NEAREST)
 
 
 pyglet.app.run(0.25)

@@ -70,7 +70,7 @@ api_features! {
     Smoothing "smoothing" "smooth lines and polygons" 110, NEVER, [],
         Refused "`GL_LINE_SMOOTH` and `GL_POLYGON_SMOOTH` can't be enabled.";
     MultisampleSwitches "multisample-switches" "the switches of multisampling" 110, NEVER, [GL_EXT_multisample_compatibility],
-        Refused "A draw to a multisampled framebuffer needs `GL_MULTISAMPLE` on and `GL_SAMPLE_ALPHA_TO_ONE` off.";
+        Refused "With a multisampled framebuffer, `GL_MULTISAMPLE` must stay on and `GL_SAMPLE_ALPHA_TO_ONE` off.";
     SampleMasks "sample-masks" "the sample mask, and the positions of samples" 150, 310, [GL_ARB_texture_multisample],
         Refused "A draw can't mask samples out, and their positions can't be asked for.";
 
@@ -97,7 +97,7 @@ api_features! {
     FrontBuffer "front-buffer" "the front buffer of a double-buffered window" 110, NEVER, [],
         Refused "It can't be drawn to or read.";
     MultisampleBlits "multisample-blits" "blits to multisampled framebuffers" 130, NEVER, [],
-        Refused "The source must have one sample, and stencil can't be copied.";
+        Refused "The source must have one sample, unless its colours go to the window. Stencil can't be copied.";
 
     // Queries.
     SampleCounts "sample-counts" "occlusion queries that count" 110, NEVER, [],

@@ -149,3 +149,39 @@ fn what_an_es_device_cannot_do_is_refused_at_its_call() {
         on("gles3.0", || (gl!(glEnable(LINE_SMOOTH)), error(), gl!(glIsEnabled(LINE_SMOOTH) -> u8)));
     assert_eq!(outcome, ((), INVALID_OPERATION, 0));
 }
+
+#[test]
+fn what_the_core_profile_removed_is_an_error() {
+    const ALPHA_TEST: u32 = 0x0BC0;
+    let errors = agrees(|| {
+        gl!(glPolygonMode(FRONT, LINE));
+        let first = error();
+        gl!(glEnable(ALPHA_TEST));
+        [first, error()]
+    });
+    assert_eq!(errors, [INVALID_ENUM; 2]);
+}
+
+#[test]
+fn a_program_may_lack_its_vertex_shader_and_names_its_uniforms() {
+    let (name, clips) = agrees(|| {
+        let program = program(&[(FRAGMENT_SHADER, "uniform vec4 u; out vec4 o; void main() { o = u; }")]);
+        let mut name = [9u8; 2];
+        gl!(glGetActiveUniformName(program, 0, 2, 0usize, &mut name); glEnable(CLIP_DISTANCE1));
+        (name, [CLIP_DISTANCE0, CLIP_DISTANCE1].map(|it| integers(it)[0]))
+    });
+    assert_eq!((&name, clips), (b"u\0", [0, 1]));
+}
+
+#[test]
+fn a_refusal_leaves_the_switch_alone_and_tells_the_debug_log_why() {
+    let [_, (error, is_on, message)] = on("gles3.0-bare", || {
+        crate::scene::framebuffer(&[RGBA8], 4);
+        gl!(glEnable(DEBUG_OUTPUT); glDisable(MULTISAMPLE));
+        let mut log = [0u8; 512];
+        gl!(glGetDebugMessageLog(9, 512, 0usize, 0usize, 0usize, 0usize, 0usize, &mut log) -> u32);
+        (error(), gl!(glIsEnabled(MULTISAMPLE) -> u8), String::from_utf8_lossy(&log).into_owned())
+    });
+    assert_eq!((error, is_on), (INVALID_OPERATION, 1));
+    assert!(message.starts_with("glfit: this device lacks the switches of multisampling."), "{message}");
+}

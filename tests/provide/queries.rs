@@ -89,3 +89,30 @@ fn time_moves_on() {
         0 < elapsed && start < end && end <= now
     }));
 }
+
+#[test]
+fn glfits_own_passes_generate_no_primitives() {
+    let generated = agrees(|| {
+        framebuffer(&[RGBA8, RGBA8], 0);
+        shade("v");
+        triangles();
+        let counted = measure(PRIMITIVES_GENERATED, || _ = measure(SAMPLES_PASSED, || draw(TRIANGLES))).1;
+        gl!(glColorMaski(1, 1u8, 0u8, 0u8, 0u8));
+        [counted, measure(PRIMITIVES_GENERATED, || draw(TRIANGLES)).1]
+    });
+    assert_eq!(generated, [3, 3]);
+}
+
+#[test]
+fn a_count_that_would_be_wrong_is_refused() {
+    let errors = on("gles3.0", || {
+        framebuffer(&[RGBA8], 4);
+        shade("v");
+        triangles();
+        gl!(glEnable(SAMPLE_ALPHA_TO_COVERAGE); glBeginQuery(SAMPLES_PASSED, generate("glGenQueries")));
+        draw(TRIANGLES);
+        gl!(glEndQuery(SAMPLES_PASSED));
+        error()
+    });
+    assert_eq!(errors, [NO_ERROR, INVALID_OPERATION]);
+}

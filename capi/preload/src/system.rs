@@ -5,6 +5,7 @@
 //! beneath it, is.
 
 use crate::linker::{self, symbol};
+use crate::objects;
 use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
@@ -61,13 +62,22 @@ pub fn exported(name: &CStr) -> *mut c_void {
     find().or_else(|| (refresh(), find()).1).unwrap_or_default()
 }
 
-/// Whether `address` is what one of the libraries exports as `name`, or is the C library's `dlsym`.
+/// Whether `address` is in a driver beneath GLVND. Those export GL's functions too, and Mesa makes its own global, so a
+/// look-up finds them first where the program has opened `libGL.so.1` locally.
+fn is_in_vendor_library(address: *mut c_void) -> bool {
+    objects::path_of(address).is_some_and(|path| {
+        let file = path.to_bytes().rsplit(|it| *it == b'/').next().unwrap_or_default();
+        file.starts_with(b"libGLX_") || file.starts_with(b"libEGL_")
+    })
+}
+
+/// Whether `address` is what one of the libraries or a driver exports as `name`, or is the C library's `dlsym`.
 pub fn is_exported(name: &CStr, address: *mut c_void) -> bool {
     if name == c"dlsym" {
         return address == linker::dlsym() as *mut c_void;
     }
     let is_found = || exports(name).any(|it| it == address);
-    is_found() || (refresh(), is_found()).1
+    is_found() || (refresh(), is_found() || has_gl() && is_in_vendor_library(address)).1
 }
 
 /// Asks the `GetProcAddress` function at `loader`, if there is one.

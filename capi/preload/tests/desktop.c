@@ -1,5 +1,5 @@
 // Asks EGL for a desktop context, and prints what it is given. Its arguments are the version, as two digits, and `core`,
-// `compatibility` or `es`.
+// `robust`, `compatibility` or `es`.
 
 #define GL_GLEXT_PROTOTYPES
 #include <EGL/egl.h>
@@ -55,7 +55,9 @@ int main(int count, char **arguments) {
     const EGLint request[] = {
         EGL_CONTEXT_MAJOR_VERSION, arguments[1][0] - '0',
         EGL_CONTEXT_MINOR_VERSION, arguments[1][1] - '0',
-        is_es ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK, strcmp(arguments[2], "core") ? 2 : 1,
+        is_es ? EGL_NONE : EGL_CONTEXT_OPENGL_PROFILE_MASK, strcmp(arguments[2], "compatibility") ? 1 : 2,
+        strcmp(arguments[2], "robust") ? EGL_NONE : EGL_CONTEXT_FLAGS_KHR, EGL_CONTEXT_OPENGL_ROBUST_ACCESS_BIT_KHR,
+        EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, EGL_LOSE_CONTEXT_ON_RESET,
         EGL_NONE,
     };
     EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, request);

@@ -95,6 +95,7 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
     for (request, given) in [
         (["33", "core"], CORE),
         (["32", "core"], CORE),
+        (["31", "core"], "3.3 (Compatibility Profile)\n"),
         (["33", "compatibility"], "3.3 (Compatibility Profile)\n"),
         (["10", "compatibility"], "3.3 (Compatibility Profile)\n"),
         (["40", "core"], REFUSED),
@@ -129,6 +130,7 @@ fn opengl_es_serves_the_core_profile_and_refuses_fixed_function() {
     for (request, given) in [
         (["33", "core"], CORE),
         (["31", "core"], CORE),
+        (["33", "robust"], CORE),
         (["33", "compatibility"], REFUSED),
         (["21", "core"], REFUSED),
     ] {

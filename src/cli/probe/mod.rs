@@ -5,6 +5,7 @@ mod page;
 mod profile;
 mod sheets;
 mod text;
+mod versions;
 
 use super::target::Target;
 use super::{Outcome, print};
@@ -34,9 +35,12 @@ pub struct Args {
     #[arg(long, num_args = 1..=2, value_name = "NAME|FILE.json", conflicts_with = "html")]
     diff: Vec<String>,
 
-    /// A row for every feature, every workaround, and every rung that was verified
+    /// A row for every feature, every workaround, every version that can be provided, and every rung that was verified
     #[arg(long, help_heading = "What to show")]
     all: bool,
+    /// The versions that `glfit run --provide` can supply, and what each costs
+    #[arg(long, help_heading = "What to show")]
+    versions: bool,
     /// The extensions
     #[arg(long, help_heading = "What to show")]
     extensions: bool,
@@ -91,8 +95,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 fn subject(args: &Args) -> Result<Profile> {
     let request = args.target.request();
     if let Some(target) = &args.target.target {
-        let Profile { caps, survey } = Profile::load(target)?;
-        return Ok(Profile { caps: caps.without(&request.without)?, survey });
+        let Profile { caps, survey, desktop } = Profile::load(target)?;
+        return Ok(Profile { caps: caps.without(&request.without)?, survey, desktop });
     }
     let mut profile = Profile::probe(&request)?;
     if args.verify {
@@ -122,13 +126,8 @@ fn report(args: &Args) -> Result<String> {
     }
     let mut out = text::device(profile);
     out += &if args.all { text::all_features(profile) } else { text::headlines(profile) };
-    let versions = profile.versions();
     let sections = [
-        (
-            args.all || !versions.rows.is_empty(),
-            versions,
-            "None is needed, or the context is too old for any.",
-        ),
+        (args.versions || args.all, profile.versions(), "None is needed, or the context is too old for any."),
         (args.extensions, profile.extensions(), "None."),
         (args.limits, profile.limits(), "None."),
         (args.precisions, profile.precisions(), ONLY_PROBED),

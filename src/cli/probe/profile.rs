@@ -18,6 +18,8 @@ pub struct Profile {
     /// With its faults avoided.
     pub caps: Caps,
     pub survey: Survey,
+    /// The device's desktop context, where its best is OpenGL ES and `glfit run` would provide a version on that one instead.
+    pub desktop: Option<Caps>,
 }
 
 /// What translation doesn't need. Named targets and device reports have none of it.
@@ -48,14 +50,20 @@ impl Profile {
     pub fn load(target: &str) -> Result<Self> {
         let (caps, text) = target::load_with_text(target)?;
         let survey = text.map(|text| serde_json::from_str(&text)).transpose();
-        Ok(Self { caps, survey: survey.with_context(|| format!("can't load {target}"))?.unwrap_or_default() })
+        let survey = survey.with_context(|| format!("can't load {target}"))?.unwrap_or_default();
+        Ok(Self { caps, survey, desktop: None })
     }
 
     pub fn probe(request: &ContextRequest) -> Result<Self> {
         let context = Headless::open(request)?;
         let survey =
             Survey { precisions: context.precisions()?, formats: context.formats()?, verified: Vec::new() };
-        Ok(Self { caps: context.caps().clone(), survey })
+        let names =
+            ["gl3.2", "gl3.1"].into_iter().filter(|_| request.name.is_none() && context.caps().glsl().es);
+        let mut desktops =
+            names.filter_map(|name| Headless::open(&ContextRequest::new(name.parse().ok(), Vec::new())).ok());
+        let desktop = desktops.next().and_then(|it| it.caps().clone().without(&request.without).ok());
+        Ok(Self { caps: context.caps().clone(), survey, desktop })
     }
 
     /// Runs the embedded tests on the context that was probed with `request`.
@@ -76,7 +84,7 @@ impl Profile {
     }
 
     pub fn to_json(&self) -> Result<String> {
-        let Self { caps, survey } = self;
+        let Self { caps, survey, .. } = self;
         let features = Feature::ALL.iter().map(|feature| (*feature, caps.rung(*feature))).collect();
         let workarounds = Workaround::ALL.iter().copied().filter(|it| caps.needs(*it)).collect();
         Ok(serde_json::to_string_pretty(&Json { caps, features, workarounds, survey })? + "\n")

@@ -2,7 +2,7 @@
 
 use super::profile::Profile;
 use crate::cli::screen::count;
-use glfit::caps::{self, ApiFeature, Caps, ContextName, Limit, Remedy, Workaround};
+use glfit::caps::{self, Limit, Workaround};
 use glfit::suite::{Behaviour, Finding};
 use glfit::{Feature, Rung};
 use serde::Serialize;
@@ -21,7 +21,7 @@ pub struct Row {
     pub remark: String,
 }
 
-fn row(name: impl ToString, value: impl ToString, remark: impl ToString) -> Row {
+pub fn row(name: impl ToString, value: impl ToString, remark: impl ToString) -> Row {
     Row { name: name.to_string(), value: value.to_string(), remark: remark.to_string() }
 }
 
@@ -86,41 +86,6 @@ impl Profile {
     pub fn rungs(&self) -> Sheet {
         let rung = |feature| self.caps.rung(feature).map_or(STATUSES[3].to_owned(), |rung| rung.to_string());
         sheet("Features", Feature::ALL.iter().map(|feature| row(feature, rung(*feature), "")))
-    }
-
-    /// The versions that `--provide` can give the context, each with what it then costs beyond the one before.
-    pub fn versions(&self) -> Sheet {
-        let (caps, mut rows) = (&self.caps, Vec::<Row>::new());
-        for version in ContextName::all().filter(|it| caps.can_provide(*it)) {
-            let shown = Caps::named(version);
-            let features = Feature::ALL.iter().filter(|it| shown.has(**it) && !caps.has(**it));
-            let features = features.filter(|it| caps.rung(**it).is_some()).map(|it| self.feature(*it));
-            let lacking = ApiFeature::ALL.iter().filter(|it| it.is_in(&shown) && !it.is_in(caps));
-            let lacking = lacking.map(|it| match it.remedy() {
-                Remedy::Emulated(cost) => row(it, "emulated", cost),
-                Remedy::Refused(rule) => row(it, "refused", rule),
-            });
-            let is_short = |it: &&Limit| it.falls_short(caps, &shown);
-            let limits = Limit::ALL.iter().filter(is_short).map(|it| {
-                row(
-                    it,
-                    "lower",
-                    format!("{}, where the version promises {}", caps.limit(*it), shown.limit(*it)),
-                )
-            });
-            let costs =
-                features.chain(lacking).chain(limits).map(|it| Row { name: format!("  {}", it.name), ..it });
-            let costs =
-                Vec::from_iter(costs.filter(|cost| rows.iter().all(|earlier| earlier.name != cost.name)));
-            let beyond = if rows.is_empty() { "" } else { ", at the costs above and these" };
-            rows.push(row(
-                version,
-                "provided",
-                format!("glfit run --provide {version}{}", if costs.is_empty() { "" } else { beyond }),
-            ));
-            rows.extend(costs);
-        }
-        sheet("Versions that can be provided", rows)
     }
 
     /// Every workaround, on or off.

@@ -47,7 +47,11 @@ pub fn device(profile: &Profile) -> String {
     let rows = profile.device().rows.into_iter().map(|row| vec![paint(HEADING, row.name), row.value]);
     let in_force = Vec::from_iter(profile.workarounds().rows.into_iter().map(|row| row.name));
     let in_force = (!in_force.is_empty()).then(|| vec![paint(HEADING, "Workarounds"), in_force.join(", ")]);
-    wrapped(&Vec::from_iter(rows.chain(in_force)))
+    let versions = Vec::from_iter(profile.providable().map(|version| version.to_string()));
+    let versions = (!versions.is_empty()).then(|| {
+        vec![paint(HEADING, "Can provide"), format!("{} (--versions has the costs)", versions.join(", "))]
+    });
+    wrapped(&Vec::from_iter(rows.chain(in_force).chain(versions)))
 }
 
 /// Every feature's status, in one screen: the commonest status stands for the features that aren't named.

@@ -76,5 +76,7 @@ mod textures;
 mod uniforms;
 mod vertex_arrays;
 
+pub(super) use primitives::uncounted;
+
 /// The app's own call, made of the driver.
 type Forward<'a, Output = ()> = &'a dyn Fn() -> Output;

@@ -13,6 +13,7 @@ use crate::intercept::entry::arguments::{answer, slice};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, STATE};
 use crate::intercept::program::in_use;
+use crate::runtime::gl::restore::Restore;
 use crate::runtime::store::key::{DirtyGroup, StateKey};
 use std::num::NonZeroU32;
 
@@ -146,6 +147,24 @@ pub(super) fn counting<R>(cx: &Context, in_use: &InUse, draw: impl FnOnce() -> R
     interrupted()
         .for_each(|(target, query)| dirty(cx, DirtyGroup::Queries, &|| raw::glBeginQuery(target, query)));
     result
+}
+
+/// Keeps the primitives of OpenGL ES's draws from being counted as generated, until the result is dropped.
+pub(in crate::intercept) fn uncounted(cx: &Context) -> Restore<impl FnMut()> {
+    const TARGET: u32 = glow::PRIMITIVES_GENERATED;
+    let own = std::mem::take(&mut cx.primitive_queries.borrow_mut().active);
+    let drivers = if cx.caps().has(crate::Feature::Geometry) { drivers_query(TARGET) } else { 0 };
+    if drivers != 0 {
+        DRAWS.raise();
+        dirty(cx, DirtyGroup::Queries, &|| raw::glEndQuery(TARGET));
+        *cx.primitive_queries.borrow_mut().counted.entry(drivers).or_default() += drivers_result(drivers);
+    }
+    Restore(move || {
+        cx.primitive_queries.borrow_mut().active = own;
+        if drivers != 0 {
+            dirty(cx, DirtyGroup::Queries, &|| raw::glBeginQuery(TARGET, drivers));
+        }
+    })
 }
 
 /// `glBeginTransformFeedback`. `begin` makes that call of the driver.

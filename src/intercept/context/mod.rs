@@ -283,9 +283,34 @@ impl Context {
         }
     }
 
+    /// Raises an error that any driver with the features shown would.
+    pub fn raise(&self, error: Invalid) {
+        self.raise_saying(error, format_args!("the call is invalid ({error:?})"));
+    }
+
+    /// The driver's own debug message would name a call that the app never made, so `message` takes its place.
+    fn raise_saying(&self, error: Invalid, message: impl Display) {
+        if !self.has_debug_output() {
+            return self.provoke(error);
+        }
+        raw::glDisable(glow::DEBUG_OUTPUT);
+        self.provoke(error);
+        raw::glEnable(glow::DEBUG_OUTPUT);
+        let message = format!("glfit: {message}");
+        let len = message.len().min(raw::integer(glow::MAX_DEBUG_MESSAGE_LENGTH).saturating_sub(1) as usize);
+        let insert = if self.probed.glsl().at_least(0, 320) {
+            raw::glDebugMessageInsert
+        } else {
+            raw::glDebugMessageInsertKHR
+        };
+        let (source, ty, severity) =
+            (glow::DEBUG_SOURCE_THIRD_PARTY, glow::DEBUG_TYPE_ERROR, glow::DEBUG_SEVERITY_HIGH);
+        raw::with_text(&message, |text| insert(source, ty, 0, severity, len as i32, text));
+    }
+
     /// Makes the driver itself raise `error`, by a call that has no other effect. So `glGetError` needs
     /// no wrapper, and errors keep their order.
-    pub fn raise(&self, error: Invalid) {
+    fn provoke(&self, error: Invalid) {
         let shader = self.group.sentinel;
         match error {
             Invalid::Enum => _ = raw::shader_parameter(shader, 0),
@@ -321,7 +346,7 @@ impl Context {
     /// Raises `GL_INVALID_OPERATION`, and logs `cause` the first time.
     pub fn refuse(&self, cause: impl Display) {
         self.warn(format_args!("a call was refused with GL_INVALID_OPERATION: {cause}"));
-        self.raise(Invalid::Operation);
+        self.raise_saying(Invalid::Operation, cause);
     }
 
     /// Turns the runtime's refusal into a GL error.

@@ -49,6 +49,8 @@ raw_functions! {
     glCompileShader(shader: u32);
     glCreateProgram() -> u32;
     glCreateShader(ty: u32) -> u32;
+    glDebugMessageInsert(source: u32, ty: u32, id: u32, severity: u32, len: i32, message: Text);
+    glDebugMessageInsertKHR(source: u32, ty: u32, id: u32, severity: u32, len: i32, message: Text);
     glDeleteFramebuffers(count: i32, framebuffer: &u32);
     glDeleteProgram(program: u32);
     glDeleteShader(shader: u32);

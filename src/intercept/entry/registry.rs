@@ -3429,7 +3429,6 @@ without_rows! {
     glGetActiveUniform
     glGetActiveUniformBlockName
     glGetActiveUniformBlockiv
-    glGetActiveUniformName
     glGetActiveUniformsiv
     glGetActiveVaryingNV
     glGetAttachedShaders

@@ -44,12 +44,20 @@ fn handle(program: u32) -> glow::Program {
 impl Link {
     /// Translates the shaders. There are none if the driver has any that glfit hasn't seen compiled.
     pub fn new(cx: &Context, program: u32, mut shaders: Vec<Arc<Compiled>>, bindings: Bindings) -> Self {
-        // A core profile needs no fragment shader (OpenGL 3.3, section 3.9). OpenGL ES does, and so do the polyfills.
+        // A core profile links a program that has only one of these stages (OpenGL 3.3, sections 2.11 and 3.9). OpenGL ES
+        // needs both, and so do the polyfills.
         let has = |stage| shaders.iter().any(|shader| shader.stage == stage);
         let is_core = cx.advertised.provision.as_ref().is_some_and(|it| it.profile == Profile::Core);
-        if is_core && !bindings.is_separable && has(Stage::Vertex) && !has(Stage::Fragment) {
-            let text = "#version 330\nvoid main() {}".into();
-            shaders.push(Arc::new(Compiled { stage: Stage::Fragment, text, verdict: Default::default() }));
+        let missing = match (has(Stage::Vertex), has(Stage::Fragment)) {
+            (true, false) => Some((Stage::Fragment, "")),
+            (false, true) if cx.provides_on_es() && !has(Stage::Geometry) => {
+                Some((Stage::Vertex, "gl_Position = vec4(0);"))
+            }
+            _ => None,
+        };
+        if let Some((stage, body)) = missing.filter(|_| is_core && !bindings.is_separable) {
+            let text = format!("#version 330\nvoid main() {{ {body} }}").into();
+            shaders.push(Arc::new(Compiled { stage, text, verdict: Default::default() }));
         }
         let mut options = Options {
             attribute_locations: bindings.attributes.clone(),

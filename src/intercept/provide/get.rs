@@ -24,6 +24,9 @@ provided! {
         write(get(cx, name).or_else(|| cx.is_es().then(narrow)), to, |it| it, forward)
     };
 
+    es [glGetActiveUniformName] (program, index, room, len, name)
+        => gl!(cx, glGetActiveUniform(program, index, room, len, &mut 0, &mut 0, name));
+
     es [glGetBooleani_v] (name, index, to) => indexed(cx, name, index).map(|it| write(Some(it), to, |it| (it != 0.0).into(), forward));
     [glGetIntegeri_v] (name, index, to), matches!(name, glow::COLOR_WRITEMASK | glow::BLEND | glow::SAMPLE_MASK_VALUE)
         => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i32, forward));

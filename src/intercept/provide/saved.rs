@@ -57,14 +57,15 @@ impl Layer<'_> {
         })
     }
 
-    /// Keeps transform feedback from capturing until the result is dropped.
-    pub fn paused_feedback(&self) -> Option<Restore<impl FnMut()>> {
+    /// Keeps primitives from being captured or counted until the result is dropped.
+    pub fn paused_feedback(&self) -> impl Sized + '_ {
         let is_running = self.integer(glow::TRANSFORM_FEEDBACK_ACTIVE) != 0
             && self.integer(glow::TRANSFORM_FEEDBACK_PAUSED) == 0;
-        is_running.then(|| {
+        let paused = is_running.then(|| {
             gl!(self, glPauseTransformFeedback());
             Restore(|| gl!(self, glResumeTransformFeedback()))
-        })
+        });
+        (paused, crate::intercept::calls::uncounted(self))
     }
 
     /// The program of GLSL ES 3.00 whose vertex shader is `text` with `VERTEX` defined, and whose fragment shader is `text`

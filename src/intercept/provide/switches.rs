@@ -32,8 +32,10 @@ provided! {
     es [glPointParameterf glPointParameteri] (name, value) => set_point_parameter(cx, name, value.into());
     es [glPointParameterfv glPointParameteriv] (name, values)
         => slice(values, 1).iter().try_for_each(|value| set_point_parameter(cx, name, (*value).into()));
-    es [glPolygonMode] (face, mode) => Failure::ENUM.unless(face == FRONT_AND_BACK && matches!(mode, POINT | LINE | FILL))
-        .map(|()| change(cx, |it| it.polygon_mode = mode));
+    [glPolygonMode] (face, mode) => match face == FRONT_AND_BACK || cx.provision.profile != Profile::Core {
+        true if cx.is_es() => Failure::ENUM.unless(matches!(mode, POINT | LINE | FILL)).map(|()| change(cx, |it| it.polygon_mode = mode)),
+        is_valid => Failure::ENUM.unless(is_valid).map(|()| forward()),
+    };
     [glSampleMaski] (word, mask) => match cx.lacks(ApiFeature::SampleMasks) {
         true => Failure::VALUE.unless(word == 0).map(|()| change(cx, |it| it.sample_mask = mask)),
         false => Ok(forward()),
@@ -82,6 +84,15 @@ const HINTS: [u32; 3] = [LINE_SMOOTH_HINT, POLYGON_SMOOTH_HINT, TEXTURE_COMPRESS
 /// Names of the compatibility profile, which glow leaves out.
 const POINT_SPRITE: u32 = 0x8861;
 const CLAMP_FRAGMENT_COLOR: u32 = 0x891B;
+const ALPHA_TEST: u32 = 0x0BC0;
+const POINT_SMOOTH: u32 = 0x0B10;
+const LINE_STIPPLE: u32 = 0x0B24;
+const POLYGON_STIPPLE: u32 = 0x0B42;
+const VERTEX_PROGRAM_TWO_SIDE: u32 = 0x8643;
+
+/// The switches that the core profile lacks, and that would change what its shaders draw (OpenGL 3.3, appendix E.2.2).
+const REMOVED: [u32; 6] =
+    [ALPHA_TEST, POINT_SMOOTH, POINT_SPRITE, LINE_STIPPLE, POLYGON_STIPPLE, VERTEX_PROGRAM_TWO_SIDE];
 
 #[derive(Clone, Copy)]
 pub struct State {
@@ -147,6 +158,7 @@ pub fn mask_of(bits: u8) -> [u8; 4] {
 fn is_followed(capability: u32) -> bool {
     bit_of(capability) != 0
         || matches!(capability, BLEND | PRIMITIVE_RESTART_FIXED_INDEX | TEXTURE_CUBE_MAP_SEAMLESS)
+        || REMOVED.contains(&capability)
 }
 
 fn change(cx: &Layer, change: impl FnOnce(&mut State)) {
@@ -183,7 +195,14 @@ fn switch(cx: &Layer, capability: u32, is_on: bool, forward: Forward) -> Outcome
         {
             return Err(Failure::Refused("a display list can't hold depth clamping on this device".into()));
         }
+        // Refused here, the switch stays as it is, and the draws that follow have a state that the device can draw.
+        Some(ApiFeature::MultisampleSwitches)
+            if is_on != (capability == MULTISAMPLE) && cx.integer(SAMPLES) > 0 =>
+        {
+            return Err(Failure::lacks(ApiFeature::MultisampleSwitches));
+        }
         Some(_) => {}
+        None if REMOVED.contains(&capability) && cx.hides_compatibility() => return Err(Failure::ENUM),
         None if capability == PRIMITIVE_RESTART_FIXED_INDEX && cx.is_es() => return Err(Failure::ENUM),
         None if capability == TEXTURE_CUBE_MAP_SEAMLESS && cx.is_es() => {
             textures::set_seamless_cubes(cx, is_on)
@@ -259,6 +278,7 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
         PROVOKING_VERTEX if !cx.caps().has(Feature::ProvokingVertex) => Answer::one(state.provoking_vertex),
         MAX_SAMPLE_MASK_WORDS if cx.lacks(ApiFeature::SampleMasks) => Answer::one(1),
         _ if !cx.is_es() => None,
+        CLIP_DISTANCE0..=CLIP_DISTANCE7 => Answer::one(cx.is_enabled(name)),
         POINT_SIZE => Answer::one(state.point_size),
         POINT_FADE_THRESHOLD_SIZE => Answer::one(state.fade_threshold),
         POINT_SPRITE_COORD_ORIGIN => Answer::one(state.sprite_origin),

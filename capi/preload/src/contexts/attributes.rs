@@ -39,12 +39,24 @@ pub struct Keys {
     pub forward_compatible: Option<c_int>,
     /// The profile mask that asks for OpenGL ES, where that is the way to.
     pub es_mask: Option<c_int>,
+    /// Where OpenGL ES has attributes of its own for this.
+    pub es_robustness: Option<Robustness>,
+}
+
+/// The attributes of `EGL_EXT_create_context_robustness`.
+#[derive(Clone, Copy)]
+pub struct Robustness {
+    pub access: c_int,
+    /// What `strategy` takes the place of.
+    pub desktop_strategy: c_int,
+    pub strategy: c_int,
 }
 
 // EGL and GLX agree on these.
 const CORE_BIT: c_int = 1;
 const COMPATIBILITY_BIT: c_int = 2;
 const FORWARD_COMPATIBLE_BIT: c_int = 2;
+const ROBUST_ACCESS_BIT: c_int = 4;
 
 /// The pairs of a list.
 ///
@@ -91,13 +103,19 @@ impl Attributes {
 
     /// A list that asks for `wish`, and for whatever else these do.
     pub fn list_for(&self, wish: Wish) -> Vec<c_int> {
-        let Keys { end, major, minor, flags, profile_mask, forward_compatible, es_mask } = self.keys;
+        let Keys { end, major, minor, flags, profile_mask, forward_compatible, es_mask, es_robustness } =
+            self.keys;
         let is_replaced =
             |key| [major, minor, flags, profile_mask].contains(&key) || Some(key) == forward_compatible;
         let mut pairs = Vec::from_iter(self.pairs.iter().copied().filter(|pair| !is_replaced(pair[0])));
         let is_forward_compatible = wish.is_forward_compatible && wish.profile == Profile::Core;
-        let own_flags = self.value(flags).unwrap_or(0) & !FORWARD_COMPATIBLE_BIT
+        let mut own_flags = self.value(flags).unwrap_or(0) & !FORWARD_COMPATIBLE_BIT
             | if is_forward_compatible { FORWARD_COMPATIBLE_BIT } else { 0 };
+        if let Some(keys) = es_robustness.filter(|_| wish.profile == Profile::Es) {
+            pairs.iter_mut().filter(|it| it[0] == keys.desktop_strategy).for_each(|it| it[0] = keys.strategy);
+            pairs.extend((own_flags & ROBUST_ACCESS_BIT != 0).then_some([keys.access, 1]));
+            own_flags &= !ROBUST_ACCESS_BIT;
+        }
         let mask = match wish.profile {
             Profile::Es => es_mask,
             _ if wish.version < (3, 2) => None,

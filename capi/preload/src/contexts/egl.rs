@@ -1,6 +1,6 @@
 //! EGL's contexts. While a version is provided, an EGL that has only OpenGL ES is made to show desktop OpenGL too.
 
-use super::attributes::{Attributes, Keys, Wish, pairs};
+use super::attributes::{Attributes, Keys, Robustness, Wish, pairs};
 use super::{Creation, Handle};
 use crate::{start, system};
 use glfit::caps::Profile;
@@ -27,6 +27,7 @@ const KEYS: Keys = Keys {
     profile_mask: 0x30FD,
     forward_compatible: Some(0x31B1),
     es_mask: None,
+    es_robustness: Some(Robustness { access: 0x30BF, desktop_strategy: 0x31BD, strategy: 0x3138 }),
 };
 
 thread_local! {

@@ -14,6 +14,7 @@ const KEYS: Keys = Keys {
     profile_mask: 0x9126,
     forward_compatible: None,
     es_mask: Some(4),
+    es_robustness: None,
 };
 
 mod exported {
@@ -58,7 +59,9 @@ fn legacy(create: impl FnOnce() -> Handle) -> Handle {
     super::created(create(), Wish::LEGACY)
 }
 
-/// An extension's function, which programs get from `glXGetProcAddress`.
+export!(glXCreateContextAttribsARB (display: Handle, config: Handle, share: Handle, is_direct: c_int, list: *const c_int) (Handle));
+
+/// An extension's function, which some libraries export and others give only through `glXGetProcAddress`.
 unsafe extern "C" fn create_with_attributes(
     display: Handle,
     config: Handle,

@@ -155,7 +155,10 @@ fn create(creation: &dyn Creation, wish: Wish) -> Handle {
     created(context, wish)
 }
 
-fn created(context: Handle, Wish { profile, is_forward_compatible, .. }: Wish) -> Handle {
+fn created(context: Handle, Wish { profile, version, is_forward_compatible, .. }: Wish) -> Handle {
+    // A request for 3.1 leaves `GL_ARB_compatibility` to the driver, and an app may rely on what it is given today.
+    let may_be_either = profile == Profile::Core && version == (3, 1) && !is_forward_compatible;
+    let profile = if may_be_either { Profile::Compatibility } else { profile };
     context_was_created(context, Request { profile, is_forward_compatible });
     context
 }

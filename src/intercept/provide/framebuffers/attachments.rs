@@ -61,6 +61,12 @@ impl Image {
         }
     }
 
+    fn is_layered(self, cx: &Layer) -> bool {
+        let is_flat =
+            |(apps, _)| matches!(apps, TEXTURE_1D | TEXTURE_2D | TEXTURE_RECTANGLE | TEXTURE_2D_MULTISAMPLE);
+        self.part == Part::Whole && !textures::target_of(cx, self.name).is_some_and(is_flat)
+    }
+
     /// Such a texture may be another object of the driver's each time that it is given an image.
     fn is_multisample_texture(self, cx: &Layer) -> bool {
         let target = || textures::target_of(cx, self.name).map(|(apps, _)| apps);
@@ -107,6 +113,11 @@ impl Image {
         }
         Ok(())
     }
+}
+
+/// Whether the framebuffer being drawn to has layers.
+pub fn is_layered(cx: &Layer) -> bool {
+    with_record(cx, bound(cx, DRAW), |it| it.images).iter().flatten().any(|image| image.is_layered(cx))
 }
 
 /// The places in a record of what `point` stands for.
@@ -213,7 +224,6 @@ fn parameter(cx: &Layer, target: u32, point: u32, name: u32) -> Outcome<(u32, Op
     let (place, image) = with_record(cx, framebuffer, |it| (it.place_of(point), it.images[index]));
     let first = if point == DEPTH_STENCIL_ATTACHMENT { DEPTH_ATTACHMENT } else { place };
     let Some(image) = image.filter(|_| is_attached(cx, target, first)) else { return Ok((place, None)) };
-    let texture = (image.part != Part::Renderbuffer).then(|| textures::target_of(cx, image.name)).flatten();
     let has_stand_in = image.is_multisample_texture(cx);
     let own = match name {
         FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE if has_stand_in => Some(TEXTURE),
@@ -226,11 +236,8 @@ fn parameter(cx: &Layer, target: u32, point: u32, name: u32) -> Outcome<(u32, Op
         FRAMEBUFFER_ATTACHMENT_TEXTURE_LAYER if has_stand_in => {
             Some(if let Part::Layer(layer) = image.part { layer as u32 } else { 0 })
         }
-        FRAMEBUFFER_ATTACHMENT_LAYERED => Some(texture.ok_or(Failure::ENUM).map(|(apps, ..)| {
-            let has_layers =
-                !matches!(apps, TEXTURE_1D | TEXTURE_2D | TEXTURE_RECTANGLE | TEXTURE_2D_MULTISAMPLE);
-            u32::from(has_layers && image.part == Part::Whole)
-        })?),
+        FRAMEBUFFER_ATTACHMENT_LAYERED if image.part == Part::Renderbuffer => return Err(Failure::ENUM),
+        FRAMEBUFFER_ATTACHMENT_LAYERED => Some(image.is_layered(cx).into()),
         FRAMEBUFFER_ATTACHMENT_RED_SIZE..=FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE => {
             image.storage(cx).map(|it| it.bits[(name - FRAMEBUFFER_ATTACHMENT_RED_SIZE) as usize] as u32)
         }

@@ -99,7 +99,9 @@ impl Blit {
             (STENCIL_BUFFER_BIT, has(|it| it.stencil_bits)),
         ];
         let buffers = present.iter().filter(|it| it.1).fold(0, |bits, it| bits | it.0) & self.buffers;
-        let can_draw = source.samples == 0 && buffers & STENCIL_BUFFER_BIT == 0;
+        // A window's colours can only be seen resolved, so there the samples may be resolved on the way.
+        let may_resolve = buffers == COLOR_BUFFER_BIT && bound(cx, DRAW) == 0;
+        let can_draw = (source.samples == 0 || may_resolve) && buffers & STENCIL_BUFFER_BIT == 0;
         Failure::lacks(ApiFeature::MultisampleBlits)
             .unless(targets.samples == 0 || can_draw || buffers == 0)?;
 

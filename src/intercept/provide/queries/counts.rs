@@ -24,6 +24,8 @@ pub struct Records {
     pending: Cell<Option<([u32; 2], u32)>>,
     /// The draws of which any sample has passed.
     draws: Cell<u64>,
+    /// What has kept the count from being right, if anything has.
+    obstacle: Cell<Option<&'static str>>,
     target: Scratch,
     query: OwnName,
 }
@@ -40,11 +42,15 @@ pub fn abandon(cx: &Layer) {
     cx.own.queries.counts.total.take();
     cx.own.queries.counts.pending.take();
     cx.own.queries.counts.draws.take();
+    cx.own.queries.counts.obstacle.take();
 }
 
-/// The query's result.
+/// The query's result. One that can't be right is refused, and is still zero only if no sample passed.
 pub fn end(cx: &Layer) -> u64 {
     sum(cx);
+    if let Some(obstacle) = cx.own.queries.counts.obstacle.get() {
+        cx.refuse(format_args!("on this device, an occlusion query can't count {obstacle}"));
+    }
     let total = cx.own.queries.counts.total.get().unwrap_or(0).max(cx.own.queries.counts.draws.get());
     abandon(cx);
     total
@@ -65,7 +71,8 @@ pub fn count(cx: &Layer, targets: &Targets, draw: &dyn Fn() -> Outcome, again: &
     let (apps, bindings) = (cx.integer(DRAW_FRAMEBUFFER_BINDING), cx.keeping_framebuffers());
     let (depth_stencil, buffers) = depth_stencil_of(targets);
     own.target.bind(cx, shape.0, Some(RGB10_A2), depth_stencil)?;
-    if cx.is_enabled(DEPTH_TEST) || cx.is_enabled(STENCIL_TEST) {
+    let is_tested = buffers != 0 && (cx.is_enabled(DEPTH_TEST) || cx.is_enabled(STENCIL_TEST));
+    if is_tested {
         gl!(cx, glBindFramebuffer(READ_FRAMEBUFFER, apps));
         framebuffers::scratch::copy(cx, shape.0, buffers);
     }
@@ -79,6 +86,11 @@ pub fn count(cx: &Layer, targets: &Targets, draw: &dyn Fn() -> Outcome, again: &
         return outcome;
     }
     own.draws.set(own.draws.get() + 1);
+    if is_tested && framebuffers::is_layered(cx) {
+        own.obstacle.set(Some("what passes the tests of a layered framebuffer"));
+    } else if targets.samples > 0 && cx.is_enabled(SAMPLE_ALPHA_TO_COVERAGE) {
+        own.obstacle.set(Some("under `GL_SAMPLE_ALPHA_TO_COVERAGE`"));
+    }
 
     let _state = (cx.keeping_framebuffers(), cx.paused_feedback(), (apps == 0).then(|| settling_ties(cx)));
     gl!(cx, glBindFramebuffer(DRAW_FRAMEBUFFER, own.target.name()));
@@ -157,7 +169,7 @@ fn sum(cx: &Layer) {
         )
     );
     if pixels.iter().any(|pixel| pixel & FULL == FULL) {
-        cx.refuse("an occlusion query can't count more than 1,022 fragments at one pixel on this device");
+        own.obstacle.set(Some("more than 1,022 fragments at one pixel"));
     }
     let fragments: u64 = pixels.iter().map(|pixel| u64::from(pixel & FULL)).sum();
     own.total.set(own.total.get().map(|total| total + fragments * u64::from(samples)));
