@@ -33,6 +33,17 @@ fn the_table_gives_every_features_status_on_one_screen() {
 }
 
 #[test]
+fn it_says_which_versions_can_be_provided_and_at_what_cost() {
+    let table = run("probe --target gles3.0 --versions").success();
+    assert!(row(&table, "Can provide").contains("gl3.3"), "{table}");
+    assert!(row(&table, "gl3.3").starts_with("provided `glfit run --provide gl3.3`"), "{table}");
+    let status = |name| table.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
+    let statuses = ["  geometry ", "  polygon-mode ", "  smoothing "].map(status);
+    assert_eq!(statuses, ["polyfilled", "emulated", "refused"].map(Some), "{table}");
+    assert!(!run("probe --target gl4.5").success().contains("Can provide"));
+}
+
+#[test]
 fn each_row_says_how() {
     let table = run("probe --context gles3.0-bare --all --limits").success();
     assert_eq!(row(&table, "Context"), "OpenGL ES 3.0, GLSL ES 3.00, 0 extensions");

@@ -116,3 +116,17 @@ fn a_count_that_would_be_wrong_is_refused() {
     });
     assert_eq!(errors, [NO_ERROR, INVALID_OPERATION]);
 }
+
+#[test]
+fn an_image_outlives_its_name_in_a_framebuffer_that_is_not_bound() {
+    let count = agrees(|| {
+        let name = generate("glGenFramebuffers");
+        gl!(glBindFramebuffer(FRAMEBUFFER, name));
+        let image = attach_renderbuffer(COLOR_ATTACHMENT0, RGBA8, 0);
+        gl!(glBindFramebuffer(FRAMEBUFFER, 0); glDeleteRenderbuffers(1, &image); glBindFramebuffer(FRAMEBUFFER, name));
+        shade("v");
+        triangles();
+        measure(SAMPLES_PASSED, || draw(TRIANGLES)).1
+    });
+    assert!(count > 0);
+}

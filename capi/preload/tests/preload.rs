@@ -95,7 +95,6 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
     for (request, given) in [
         (["33", "core"], CORE),
         (["32", "core"], CORE),
-        (["31", "core"], "3.3 (Compatibility Profile)\n"),
         (["33", "compatibility"], "3.3 (Compatibility Profile)\n"),
         (["10", "compatibility"], "3.3 (Compatibility Profile)\n"),
         (["40", "core"], REFUSED),

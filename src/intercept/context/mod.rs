@@ -285,7 +285,8 @@ impl Context {
 
     /// Raises an error that any driver with the features shown would.
     pub fn raise(&self, error: Invalid) {
-        self.raise_saying(error, format_args!("the call is invalid ({error:?})"));
+        let name = ["ENUM", "VALUE", "OPERATION", "FRAMEBUFFER_OPERATION"][error as usize];
+        self.raise_saying(error, format_args!("GL_INVALID_{name}"));
     }
 
     /// The driver's own debug message would name a call that the app never made, so `message` takes its place.

@@ -10,17 +10,17 @@ provided! {
     (cx, next, forward)
 
     es [glFramebufferRenderbuffer] (target, point, kind, name)
-        => Failure::ENUM.unless(kind == RENDERBUFFER).and_then(|()| attach(cx, target, point, Image { name, level: 0, part: Part::Renderbuffer }));
-    es [glFramebufferTexture] (target, point, name, level) => attach(cx, target, point, Image { name, level, part: Part::Whole });
+        => Failure::ENUM.unless(kind == RENDERBUFFER).and_then(|()| attach(cx, target, point, Image::new(name, 0, Part::Renderbuffer)));
+    es [glFramebufferTexture] (target, point, name, level) => attach(cx, target, point, Image::new(name, level, Part::Whole));
     es [glFramebufferTexture1D] (target, point, face, name, level) => check_face(name, face == TEXTURE_1D)
-        .and_then(|()| attach(cx, target, point, Image { name, level, part: Part::Face(face) }));
+        .and_then(|()| attach(cx, target, point, Image::new(name, level, Part::Face(face))));
     es [glFramebufferTexture2D] (target, point, face, name, level)
         => check_face(name, is_cube_face(face) || matches!(face, TEXTURE_2D | TEXTURE_RECTANGLE | TEXTURE_2D_MULTISAMPLE))
-            .and_then(|()| attach(cx, target, point, Image { name, level, part: Part::Face(face) }));
+            .and_then(|()| attach(cx, target, point, Image::new(name, level, Part::Face(face))));
     es [glFramebufferTexture3D] (target, point, face, name, level, layer) => check_face(name, face == TEXTURE_3D)
-        .and_then(|()| attach(cx, target, point, Image { name, level, part: Part::Layer(layer) }));
+        .and_then(|()| attach(cx, target, point, Image::new(name, level, Part::Layer(layer))));
     es [glFramebufferTextureLayer] (target, point, name, level, layer)
-        => attach(cx, target, point, Image { name, level, part: Part::Layer(layer) });
+        => attach(cx, target, point, Image::new(name, level, Part::Layer(layer)));
     es [glCheckFramebufferStatus] (target,) => status(cx, target, forward());
     es [glGetFramebufferAttachmentParameteriv] (target, point, name, to)
         => parameter(cx, target, point, name).map(|(point, own)| answer(to, own.map(|it| it as i32), || next((target, point, name, to))));
@@ -32,6 +32,8 @@ pub struct Image {
     name: u32,
     level: i32,
     part: Part,
+    /// What it had when its name was deleted. The framebuffers that weren't bound keep it (OpenGL 3.3, section 4.4.2).
+    orphaned: Option<Storage>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,8 +55,13 @@ fn check_face(texture: u32, is_valid: bool) -> Outcome {
 }
 
 impl Image {
+    fn new(name: u32, level: i32, part: Part) -> Self {
+        Self { name, level, part, orphaned: None }
+    }
+
     pub fn storage(self, cx: &Layer) -> Option<Storage> {
         match self.part {
+            _ if self.orphaned.is_some() => self.orphaned,
             Part::Renderbuffer => textures::renderbuffer_storage(cx, self.name),
             Part::Face(face) => textures::storage(cx, self.name, self.level, Some(face)),
             _ => textures::storage(cx, self.name, self.level, None),
@@ -71,12 +78,16 @@ impl Image {
     fn is_multisample_texture(self, cx: &Layer) -> bool {
         let target = || textures::target_of(cx, self.name).map(|(apps, _)| apps);
         self.part != Part::Renderbuffer
+            && self.orphaned.is_none()
             && matches!(target(), Some(TEXTURE_2D_MULTISAMPLE | TEXTURE_2D_MULTISAMPLE_ARRAY))
     }
 
     /// Attaches it at the driver's `point`.
     pub fn attach(self, cx: &Layer, target: u32, point: u32) -> Outcome {
-        let Self { name, level, part } = self;
+        let Self { name, level, part, orphaned } = self;
+        let cause =
+            "this device can't give another draw buffer an attached image whose name has been deleted";
+        Failure::Refused(cause.into()).unless(orphaned.is_none())?;
         if part == Part::Renderbuffer || name == 0 {
             return Ok(gl!(cx, glFramebufferRenderbuffer(target, point, RENDERBUFFER, name)));
         }
@@ -112,6 +123,21 @@ impl Image {
             _ => gl!(cx, glFramebufferTexture(target, point, name, level)),
         }
         Ok(())
+    }
+}
+
+/// Follows the deletion of `names`, while their records last. `kind` is `GL_TEXTURE` or `GL_RENDERBUFFER`.
+pub fn orphan(cx: &Layer, kind: u32, names: &[u32]) {
+    let is_deleted = |it: &Image| {
+        it.orphaned.is_none()
+            && (it.part == Part::Renderbuffer) == (kind == RENDERBUFFER)
+            && names.contains(&it.name)
+    };
+    for (name, record) in cx.own.framebuffers.all.borrow_mut().iter_mut() {
+        let is_bound = [DRAW, READ].iter().any(|side| bound(cx, *side) == *name);
+        for slot in record.images.iter_mut().filter(|it| it.as_ref().is_some_and(is_deleted)) {
+            *slot = slot.filter(|_| !is_bound).map(|image| Image { orphaned: image.storage(cx), ..image });
+        }
     }
 }
 

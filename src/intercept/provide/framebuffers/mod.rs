@@ -11,7 +11,7 @@ pub mod scratch;
 mod selection;
 mod targets;
 
-pub use attachments::{is_layered, reattach};
+pub use attachments::{is_layered, orphan, reattach};
 pub use selection::{enable_draw_buffers, get};
 pub use targets::{Targets, size, targets};
 

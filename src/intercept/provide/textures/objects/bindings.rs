@@ -137,6 +137,7 @@ fn bind(cx: &Layer, target: Target, name: u32, forward: Forward) -> Outcome {
 }
 
 fn delete(cx: &Layer, names: &[u32]) {
+    crate::intercept::provide::framebuffers::orphan(cx, glow::TEXTURE, names);
     for name in names {
         let Some(known) = lock(&cx.shared.textures.textures).remove(name) else { continue };
         if let Some(texture) = known {

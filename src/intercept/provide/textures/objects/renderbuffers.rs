@@ -18,6 +18,7 @@ provided! {
         => store(cx, target, samples, format, [width, height, 1], forward);
     es [glGetRenderbufferParameteriv] (target, name, to) => answer(to, get(cx, target, name), forward);
     es [glDeleteRenderbuffers] (count, names) => {
+        crate::intercept::provide::framebuffers::orphan(cx, glow::RENDERBUFFER, slice(names, count));
         slice(names, count).iter().for_each(|name| _ = lock(&cx.shared.textures.renderbuffers).remove(name));
         names::forget(cx, names::Kind::Renderbuffer, slice(names, count));
         announce_change(cx);
