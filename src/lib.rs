@@ -45,6 +45,8 @@ mod batch;
 #[cfg(feature = "cache")]
 mod cache;
 pub mod caps;
+#[doc(hidden)]
+pub mod compute;
 #[cfg(feature = "context")]
 #[cfg_attr(webgl, path = "context/webgl.rs")]
 pub mod context;

@@ -18,6 +18,7 @@ const LAYERS: &[&str] = &[
     "vulkan",
     "spirv",
     "wgsl",
+    "compute",
     "translate",
     "runtime",
     "cache",
