@@ -39,7 +39,7 @@ handlers! {
     }), forward);
     [glGetQueryObjectuiv glGetQueryObjectiv glGetQueryObjecti64v glGetQueryObjectui64v] (query, name, value), DRAWS => {
         match result(cx, query, name) {
-            Some(result) => answer(value, result.map(|it| it.try_into().unwrap_or(i32::MAX as _)), || ()),
+            Some(result) => answer(value, result.map(narrowed), || ()),
             None => forward(),
         }
     };
@@ -84,6 +84,11 @@ fn begin_query(cx: &Context, target: u32, query: u32, forward: Forward) {
             dirty(cx, DirtyGroup::Queries, forward)
         }
     }
+}
+
+/// A count that is too large for the query's type becomes one that every type holds.
+fn narrowed<T: TryFrom<u64> + Default>(count: u64) -> T {
+    T::try_from(count).or_else(|_| T::try_from(i32::MAX as u64)).unwrap_or_default()
 }
 
 fn drivers_result(query: u32) -> u64 {

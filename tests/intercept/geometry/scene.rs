@@ -148,9 +148,10 @@ impl Scene {
             "layout(location = 0) in vec2 {attribute}; layout(location = 1) in vec2 shift; uniform float scale; {declared}
             void main() {{ gl_Position = vec4({attribute} * scale + shift, 0, 1); gl_PointSize = 2.0; {written} }}"
         );
-        let (geometry, max_vertices) = has_shader
-            .then(|| geometry_shader(random, (input, size), output, is_layered))
-            .unwrap_or_default();
+        let (geometry, max_vertices) = match has_shader {
+            true => geometry_shader(random, (input, size), output, is_layered),
+            false => Default::default(),
+        };
         let id = if has_shader || random.bool() { "gl_PrimitiveID" } else { "0" };
         let layer = if has_shader && is_layered { "gl_Layer" } else { "0" };
         let fragment = format!(
