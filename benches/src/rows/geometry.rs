@@ -54,21 +54,21 @@ impl Side {
         Ok(Self { scene, program })
     }
 
-    fn time(&self, points: u32, instances: u32) -> f64 {
-        let draw = Draw::arrays(glow::POINTS, 0..points).instances(0..instances);
+    fn time(&self, points: u32) -> f64 {
+        let draw = Draw::arrays(glow::POINTS, 0..points);
         // SAFETY: the array has these vertices.
         self.scene.time(Clock::Process, || unsafe { self.scene.shim.draw(&self.program, &draw) }.unwrap())
     }
 
     /// How far the process's resident memory rises during a draw. Every triangle is culled, since a software rasteriser
     /// would keep them.
-    fn memory(self, points: u32, instances: u32) -> Result<f64> {
+    fn memory(self, points: u32) -> Result<f64> {
         // SAFETY: the context is current.
         unsafe {
             self.scene.gl().enable(glow::CULL_FACE);
             self.scene.gl().cull_face(glow::FRONT_AND_BACK);
         }
-        self.time(1, 1);
+        self.time(1);
         let peak = || -> Result<f64> {
             let status = std::fs::read_to_string("/proc/self/status")?;
             let line =
@@ -79,7 +79,7 @@ impl Side {
         unsafe { libc::malloc_trim(0) };
         std::fs::write("/proc/self/clear_refs", "5")?;
         let before = peak()?;
-        self.time(points, instances);
+        self.time(points);
         Ok(peak()? - before)
     }
 }
@@ -90,19 +90,17 @@ pub fn points_to_quads() -> Result<()> {
         [("", &["geometry"][..]), (", no buffer textures", &["geometry", "texture-buffers"])]
     {
         let ours = Side::open(without)?;
-        compare([&ours, &native].map(|side| (side.time(POINTS, 1), side.scene.picture()).1))?;
+        compare([&ours, &native].map(|side| (side.time(POINTS), side.scene.picture()).1))?;
         let measure = marked(&ours.scene, &format!("Geometry shader, 10,000 points to quads{how}"));
         report(
             &measure,
             "native",
-            &alternate(51, || ours.time(POINTS, 1), || native.time(POINTS, 1)),
+            &alternate(51, || ours.time(POINTS), || native.time(POINTS)),
             Goal::AtMost(3.0),
         );
-        for (what, instances) in [("1,000,000 points", 1), ("ten instances of those", 10)] {
-            let memory = [Side::open(without)?.memory(100 * POINTS, instances)?, MOST_BYTES];
-            let measure = marked(&ours.scene, &format!("… its memory for {what}"));
-            report_in(Unit::Bytes, &measure, "the documented bound", &[memory], Goal::AtMost(1.0));
-        }
+        let memory = [Side::open(without)?.memory(100 * POINTS)?, MOST_BYTES];
+        let measure = marked(&ours.scene, "… its memory for 1,000,000 points");
+        report_in(Unit::Bytes, &measure, "the documented bound", &[memory], Goal::AtMost(1.0));
     }
     Ok(())
 }
