@@ -56,7 +56,7 @@ impl Link {
             _ => None,
         };
         if let Some((stage, body)) = missing.filter(|_| is_core && !bindings.is_separable) {
-            let text = format!("#version 330\nvoid main() {{ {body} }}").into();
+            let text = format!("#version 330\nvoid main() {{ {body} }}");
             shaders.push(Arc::new(Compiled { stage, text, verdict: Default::default() }));
         }
         let mut options = Options {

@@ -15,10 +15,10 @@ thread_local! {
 }
 
 unsafe extern "C" fn handle(display: Handle, event: Handle) -> c_int {
-    // SAFETY: the handler is null or Xlib's earlier one, and the arguments are Xlib's.
     if IGNORES.get() {
         0
     } else {
+        // SAFETY: the handler is null or Xlib's earlier one, and the arguments are Xlib's.
         unsafe { call!(HANDLER.load(Relaxed), (display: Handle, event: Handle) -> c_int) }
     }
 }

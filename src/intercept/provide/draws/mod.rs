@@ -116,7 +116,8 @@ fn draw(
             has_all.then_some(()).ok_or_else(|| Failure::lacks(ApiFeature::SampleMasks))?;
         }
         if !cx.is_es() {
-            return Ok(with_merge(None));
+            with_merge(None);
+            return Ok(());
         }
         let targets = framebuffers::targets(cx);
         check_multisampling(cx, &state, &targets)?;

@@ -92,12 +92,14 @@ pub fn draw(cx: &Layer, state: &State, targets: &Targets, submit: &dyn Fn(Option
         (state.masks[index], state.blends >> index & 1 != 0)
     };
     if targets.written().all(|index| wanted(index) == drivers(index)) {
-        return Ok(submit(merge));
+        submit(merge);
+        return Ok(());
     }
     let _state = Restore(|| restore(cx, state));
     if !cx.lacks(ApiFeature::IndexedMasks) {
         targets.written().for_each(|index| set(cx, index, wanted(index)));
-        return Ok(submit(merge));
+        submit(merge);
+        return Ok(());
     }
 
     let mut groups =
@@ -125,7 +127,8 @@ fn keeping_depth(cx: &Layer, targets: &Targets, draw: &dyn Fn()) -> Outcome {
     let (format, buffers) = depth_stencil_of(targets);
     let writes = cx.is_enabled(DEPTH_TEST) && cx.integer(DEPTH_WRITEMASK) != 0 || cx.is_enabled(STENCIL_TEST);
     if format.is_none() || !writes {
-        return Ok(draw());
+        draw();
+        return Ok(());
     }
     let cause = "this device can't give multisampled draw buffers different masks in a draw that writes depth or stencil";
     Failure::Refused(cause.into()).unless(targets.samples == 0)?;

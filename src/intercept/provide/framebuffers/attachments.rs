@@ -89,7 +89,8 @@ impl Image {
             "this device can't give another draw buffer an attached image whose name has been deleted";
         Failure::Refused(cause.into()).unless(orphaned.is_none())?;
         if part == Part::Renderbuffer || name == 0 {
-            return Ok(gl!(cx, glFramebufferRenderbuffer(target, point, RENDERBUFFER, name)));
+            gl!(cx, glFramebufferRenderbuffer(target, point, RENDERBUFFER, name));
+            return Ok(());
         }
         let (apps, drivers) = textures::target_of(cx, name).ok_or(Failure::OPERATION)?;
         // OpenGL 3.3, section 4.4.2.

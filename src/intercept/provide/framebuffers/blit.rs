@@ -80,7 +80,8 @@ impl Blit {
         let is_valid = self.buffers & !(COLOR_BUFFER_BIT | DEPTH_AND_STENCIL) == 0
             && (self.filter == NEAREST || self.filter == LINEAR && self.buffers & DEPTH_AND_STENCIL == 0);
         if !is_valid || !is_complete(READ_FRAMEBUFFER) || !is_complete(DRAW_FRAMEBUFFER) {
-            return Ok(forward());
+            forward();
+            return Ok(());
         } else if queries::discards(cx) {
             return Ok(());
         }
@@ -137,7 +138,8 @@ impl Blit {
         {
             self.through_stage(cx, None, sized)
         } else {
-            Ok(self.call(cx))
+            self.call(cx);
+            Ok(())
         }
     }
 
@@ -220,7 +222,8 @@ impl Blit {
         self.copy_source(cx, size);
         gl!(cx, glBindFramebuffer(READ_FRAMEBUFFER, stage.name()));
         gl!(cx, glBindFramebuffer(DRAW_FRAMEBUFFER, bound(cx, DRAW)));
-        Ok(self.call(cx))
+        self.call(cx);
+        Ok(())
     }
 }
 

@@ -118,7 +118,8 @@ fn select_read_buffer(cx: &Layer, buffer: u32) -> Outcome {
         it.read_buffer = buffer;
         drivers_buffer(it, name, buffer)
     });
-    Ok(gl!(cx, glReadBuffer(drivers)))
+    gl!(cx, glReadBuffer(drivers));
+    Ok(())
 }
 
 /// The driver's name for the read buffer.

@@ -119,7 +119,8 @@ fn check_free(cx: &Layer, name: u32, target: u32) -> Outcome {
 
 fn begin(cx: &Layer, target: u32, name: u32, forward: Forward) -> Outcome {
     if !TARGETS.contains(&target) || cx.is_listing() {
-        return Ok(forward());
+        forward();
+        return Ok(());
     }
     check_free(cx, name, target)?;
     let rivals = if OCCLUSION.contains(&target) { &OCCLUSION } else { std::slice::from_ref(&target) };

@@ -122,8 +122,8 @@ impl Array {
             (self.pointer.wrapping_byte_add(elements.start as usize * stride), last as usize * stride + size);
         let _bound = cx.with_buffer(ARRAY_BUFFER, ARRAY_BUFFER_BINDING, self.buffer);
         let bytes = match self.buffer {
-            // SAFETY: without a buffer, GL too would read these bytes.
             0 if !self.pointer.is_null() => {
+                // SAFETY: without a buffer, GL too would read these bytes.
                 unsafe { std::slice::from_raw_parts(start.cast::<u8>(), len) }.to_vec()
             }
             0 => return Err(Failure::OPERATION),

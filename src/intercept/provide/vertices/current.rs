@@ -81,7 +81,8 @@ fn packed(
     forward: Forward,
 ) -> Outcome {
     if !cx.is_es() && !cx.lacks(ApiFeature::PackedAttributes) {
-        return Ok(forward());
+        forward();
+        return Ok(());
     }
     Failure::ENUM.unless(matches!(ty, glow::INT_2_10_10_10_REV | glow::UNSIGNED_INT_2_10_10_10_REV))?;
     word.iter().for_each(|word| floats(cx, index, &unpack(*word, ty, is_normalised != 0)[..size]));
