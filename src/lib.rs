@@ -81,11 +81,16 @@ pub use options::{IncludeResolver, Included, Options, OutputLocation, SmallFloat
 pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{
-    BlendFactors, Draw, DrawCommand, DrawError, IndexType, LayeredAttachment, LayeredTarget, MatrixUniform,
-    MultiviewTarget, PrimitiveCounts, Program, Shim, ViewAttachment,
+    BlendFactors, Draw, DrawCommand, DrawError, ImageBinding, IndexType, LayeredAttachment, LayeredTarget,
+    MatrixUniform, MultiviewTarget, PrimitiveCounts, Program, Shim, ViewAttachment,
 };
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, check, entry_points, translate};
+
+/// How the processor runs the compute shaders that the driver can't, and what its checker finds.
+pub mod kernel {
+    pub use crate::compute::{Finding, FindingKind, Invocation, RunOptions, SourceLine};
+}
 
 /// For a caller that tracks its GL state, and tells [`Shim::draw_with`] so that polyfills needn't ask the driver.
 pub mod state {

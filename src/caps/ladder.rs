@@ -81,6 +81,8 @@ polyfills! {
         "The per-instance attribute pointers are offset around the draw.";
     DrawLoop "draw-loop" for [MultiDraw] needs []
         "One call for each draw.";
+    CommandReadback "command-readback" for [DrawIndirect] needs [Instancing InstanceId Integers]
+        "The commands are read back, which waits for the GPU, and drawn directly.";
     InstanceLoop "instance-loop" for [InstanceId] needs []
         "One call for each instance, whose number is in a uniform.";
     RotatedIndices "rotated-indices" for [ProvokingVertex] needs []
@@ -96,6 +98,10 @@ polyfills! {
         needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
         "The vertex shader's outputs are captured, and the geometry shader runs in a vertex shader for each vertex \
         that it may emit. `gl_Layer` takes a pass for each layer.";
+    CpuKernel "cpu-kernel" for [Compute]
+        needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
+        "The processor runs the shader, with its storage buffers, atomic counters and images. What it uses is read \
+         back, and what it changes is written to GL.";
     ExtFetch "ext-fetch" for [DualSource FramebufferFetchNonCoherent FramebufferFetchArm]
         needs [FramebufferFetch]
         "The shader reads the destination through `EXT_shader_framebuffer_fetch`.";

@@ -220,6 +220,8 @@ impl Caps {
         !self.hidden_polyfills.contains(polyfill)
             && polyfill.needs().iter().all(|f| self.has(*f))
             && (polyfill != Polyfill::DisjointBatches || has_objects())
+            // Nor are the targets for copying between buffers.
+            && (polyfill != Polyfill::CpuKernel || self.glsl.at_least(140, 300))
             // It replaces the whole stage, with its layered framebuffers and queries, or nothing.
             && (polyfill != Polyfill::VertexReplay || !self.has(Feature::Geometry))
     }

@@ -54,6 +54,10 @@ pub struct Args {
     /// Translate even the programs that the driver takes as written
     #[arg(long)]
     translate_all: bool,
+    /// Run compute shaders on the processor, and report data races and the like on standard error
+    #[arg(long)]
+    check_kernels: bool,
+
     /// The program and its arguments
     #[arg(value_name = "APP", required = true, trailing_var_arg = true)]
     app: Vec<OsString>,
@@ -80,6 +84,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     settings.verified = args.verified.as_deref().map(load).transpose()?;
     settings.no_overlap = args.no_overlap;
     settings.translate_all = args.translate_all;
+    settings.check_kernels = args.check_kernels;
     settings.dump = args.dump.as_deref().map(dump_folder).transpose()?;
     settings.cache = args.cache.map(path::absolute).transpose()?;
 

@@ -71,6 +71,10 @@ pub struct Args {
     /// Fail a test if glslangValidator refuses a translated shader
     #[arg(long, help_heading = "Running")]
     validate: bool,
+    /// Run compute shaders on the processor, and fail a test for a data race or the like
+    #[arg(long, conflicts_with = "wrapped", help_heading = "Running")]
+    check_kernels: bool,
+
     /// Fail a skipped test, unless its [require] section or glfit.toml foresees the skip
     #[arg(long, help_heading = "Running")]
     deny_skips: bool,
@@ -107,6 +111,7 @@ pub fn run(args: Args) -> anyhow::Result<Outcome> {
     suite.retries = args.retries;
     suite.wrapped = args.wrapped;
     suite.validate = args.validate;
+    suite.check_kernels = args.check_kernels;
     suite.deny_skips = args.deny_skips;
     suite.output =
         args.output.or(args.html.as_ref().map(|folder| folder.join("pictures"))).unwrap_or(suite.output);

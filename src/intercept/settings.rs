@@ -135,6 +135,9 @@ pub struct Settings {
     pub no_overlap: bool,
     /// Translates the programs that the driver would take as written, too.
     pub translate_all: bool,
+    /// Hides the driver's compute shaders, so that the processor runs them all; and logs the data races and other
+    /// [mistakes](crate::kernel::FindingKind) that it finds, at the level `warn`.
+    pub check_kernels: bool,
     /// A folder for each program's shaders, as written and as translated.
     pub dump: Option<PathBuf>,
     /// A folder for a [program cache](crate::Cache).
@@ -158,6 +161,7 @@ impl Default for Settings {
             verified: None,
             no_overlap: false,
             translate_all: false,
+            check_kernels: false,
             dump: None,
             cache: None,
             wraps_window_system: false,

@@ -30,6 +30,8 @@ pub struct Lowering<'a> {
     pub report: &'a mut Report,
     pub plan: Plan,
     pub reflection: Reflection,
+    /// What becomes [`Plan::obstacles`], with each one's place in the source.
+    pub obstacles: Vec<(crate::Polyfill, Span, String)>,
     /// The program's stages, in order.
     pub(super) stages: Vec<Stage>,
     /// Whether the stage before has made all its outputs invariant.
@@ -55,6 +57,7 @@ impl<'a> Lowering<'a> {
             report,
             plan: Plan { conventions, ..Plan::default() },
             reflection: Reflection::default(),
+            obstacles: Vec::new(),
             stages: Vec::new(),
             outputs_are_invariant: false,
             route: None,

@@ -50,7 +50,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(types::emulate_precision::run),
     // Before any pass adds variables of its own, which need no zeros.
     Stage(control::zero_initialise::run),
-    // From here on, the program has only the stages that the target has. Its sampler is the first helper.
+    // From here on, the program has only the stages that the target has. A geometry shader's sampler is the first helper.
+    Program(stages::emulate_compute::run),
     Program(stages::emulate_geometry::run),
     Program(draw::emulate_polygon_mode::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
@@ -132,8 +133,17 @@ const PASSES: &[(&str, Pass)] = passes![
 ];
 
 /// Fits `program` to the target. It has failed if the report has errors.
-pub fn lower(program: &mut Program, cx: &mut Lowering) {
-    run(PASSES, program, cx);
+///
+/// `keep_kernel` is shown a compute shader that the target can't run, before a stand-in takes its place.
+pub fn lower(program: &mut Program, cx: &mut Lowering, keep_kernel: impl FnOnce(&Program) -> Lowered) {
+    let stages = PASSES.iter().position(|pass| pass.0.contains("emulate_compute")).expect("it is a pass");
+    run(&PASSES[..stages], program, cx);
+    if cx.report.errors() == 0 && stages::emulate_compute::is_needed(program, cx.caps) {
+        keep_kernel(program).unwrap_or_else(|problem| cx.report.add(problem));
+    }
+    if cx.report.errors() == 0 {
+        run(&PASSES[stages..], program, cx);
+    }
 }
 
 fn run(passes: &[(&str, Pass)], program: &mut Program, cx: &mut Lowering) {

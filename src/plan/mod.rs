@@ -28,6 +28,9 @@ pub struct Plan {
     pub rungs: BTreeMap<Feature, Rung>,
     /// The lower rungs that a draw may take if the chosen ones can't get it right.
     pub fallbacks: Vec<Polyfill>,
+    /// What keeps a polyfilled compute shader from each rung above its own.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
     /// The driver workarounds that changed the program, or how it is linked.
     pub workarounds: BTreeSet<Workaround>,
     /// The calls that stand in for syntax that the target lacks.
@@ -86,11 +89,32 @@ impl Plan {
     }
 }
 
-/// One line for each feature and each workaround.
+/// One line for each feature, each obstacle and each workaround.
 impl fmt::Display for Plan {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.rungs.iter().try_for_each(|(feature, rung)| writeln!(f, "{feature}: {rung}"))?;
+        self.obstacles.iter().try_for_each(|obstacle| writeln!(f, "{}: {obstacle}", Feature::Compute))?;
         self.workarounds.iter().try_for_each(|workaround| writeln!(f, "{workaround}: workaround"))
+    }
+}
+
+/// Why a shader can't take a rung that the target has.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// The rung.
+    pub polyfill: Polyfill,
+    /// What the shader does that the rung can't.
+    pub cause: String,
+    /// The author's file and line, if one is to blame.
+    pub origin: Option<(String, u32)>,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "not by {}: ", self.polyfill)?;
+        self.origin.iter().try_for_each(|(file, line)| write!(f, "{file}:{line}: "))?;
+        f.write_str(&self.cause)
     }
 }
 

@@ -20,6 +20,9 @@ pub enum Step {
     FeedBlocks,
     /// Sets the front face, the clip control, the provoking vertex and the switches as WebGPU has them.
     WebGpuConventions,
+    /// Runs a compute shader that the driver can't, on the plan's rung for [`Compute`](crate::Feature::Compute). The
+    /// translated shader only holds its uniforms, and never draws.
+    Kernel,
     /// Captures the vertex shader's outputs, and draws from them in the place of a stage that the target lacks.
     Replay,
     /// Tells the fragment shader the polygon offset, which it adds to the depth that it works out.

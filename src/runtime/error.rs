@@ -31,6 +31,9 @@ pub enum DrawError {
     /// The draw needs a variant of the program, and that couldn't be translated or linked.
     #[error("the draw needs another form of its program, which can't be made:\n{0}")]
     Variant(String),
+    /// A compute shader that the processor ran didn't finish. Its buffers and images are as they were.
+    #[error("the compute shader didn't finish: {0}")]
+    Kernel(String),
     /// The context is lost, as after a reset of the GPU, and its objects with it.
     #[error("the OpenGL context is lost; make a new one, with a new shim and new programs")]
     ContextLost,

@@ -29,6 +29,7 @@ pub use error::DrawError;
 pub use gl::attachment::{Attachment, AttachmentFormat, ViewAttachment};
 pub use gl::blend_factors::BlendFactors;
 pub use gl::draw_call::{Draw, DrawCommand, IndexType};
+pub use gl::image_binding::ImageBinding;
 pub use gl::vertex_stream::{AttributeFormat, AttributeKind, StreamSource, VertexStream};
 pub use polyfill::geometry::layers::{LayeredAttachment, LayeredTarget};
 pub use polyfill::multiview::target::MultiviewTarget;

@@ -94,6 +94,8 @@ pub struct Suite {
     pub retries: Option<u32>,
     /// Has `glslangValidator` judge every translated shader.
     pub validate: bool,
+    /// Has the processor run each compute shader, and fails a test for any [mistake](crate::kernel::FindingKind) in it.
+    pub check_kernels: bool,
     /// Fails a skipped test, unless its `[require]` section or the project file foresees the skip.
     pub deny_skips: bool,
     /// The folder for the pictures of failed comparisons.
@@ -127,6 +129,7 @@ impl Suite {
             timeout: None,
             retries: None,
             validate: false,
+            check_kernels: false,
             deny_skips: false,
             output: default_output(),
         }

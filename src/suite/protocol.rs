@@ -33,6 +33,8 @@ pub struct Job {
     pub tolerance: Tolerance,
     /// Whether programs are held to the limits here, because the driver's own aren't the profile's.
     pub checks_limits: bool,
+    /// Whether the processor runs each compute shader, and a mistake that it finds fails the test.
+    pub checks_kernels: bool,
     pub trial: Option<Trial>,
 }
 

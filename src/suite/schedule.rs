@@ -134,6 +134,7 @@ impl Suite {
             path: planned.case.test.clone().into(),
             tolerance: planned.terms.tolerance,
             checks_limits: planned.case.context.setup.profile.is_some(),
+            checks_kernels: self.check_kernels,
             trial: None,
         };
         let mut attempt = || seat.run(&planned.case.context, &planned.device, &job, timeout);

@@ -32,6 +32,9 @@ pub struct Translation {
     /// What its variants are made from, if it has any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) inputs: Option<Box<Inputs>>,
+    /// A compute shader that the target can't run, compiled for the processor.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) kernel: Option<Box<crate::compute::Kernel>>,
 }
 
 impl Translation {

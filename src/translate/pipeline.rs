@@ -2,11 +2,12 @@
 
 use super::{TranslatedShader, Translation, unread, vulkan};
 use crate::caps::Profile;
+use crate::compute::Kernel;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Files, Job, Program, Shader};
 use crate::lower::{Lowering, keep_depth_modes, lower};
 use crate::plan::Conventions;
-use crate::plan::Variant;
+use crate::plan::{Obstacle, Variant};
 use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
 use crate::{Feature, Plan, Rung};
 
@@ -43,9 +44,16 @@ pub(super) fn finish(
     options: &Options,
     conventions: Conventions,
 ) -> Result<Translation, Diagnostics> {
+    let mut kernel = None;
     let lowered = program.map(|mut program| {
         let mut lowering = Lowering::new(caps, options, conventions, &mut job.report);
-        lower(&mut program, &mut lowering);
+        lower(&mut program, &mut lowering, |program| {
+            Kernel::compile(program, &job.files).map(|compiled| kernel = Some(Box::new(compiled)))
+        });
+        let origin = |span| job.files.origin(span).map(|(file, line)| (file.to_owned(), line));
+        let obstacle = |(polyfill, span, cause)| Obstacle { polyfill, cause, origin: origin(span) };
+        lowering.plan.obstacles = lowering.obstacles.into_iter().map(obstacle).collect();
+        lowering.plan.conventions = conventions;
         (program, lowering.plan, lowering.reflection)
     });
     let lowered = lowered.filter(|_| job.report.errors() == 0);
@@ -61,7 +69,7 @@ pub(super) fn finish(
         );
         return Err(Diagnostic::error(DiagnosticKind::Limit, message).into());
     }
-    Ok(Translation { shaders, reflection, plan, warnings: diagnostics, inputs: None })
+    Ok(Translation { shaders, reflection, plan, warnings: diagnostics, inputs: None, kernel })
 }
 
 /// The target in the author's own version of GLSL, if the program only stands in for its variants and needs no later one.

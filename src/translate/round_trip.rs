@@ -15,7 +15,7 @@ fn tree(sources: &[Source], caps: &Caps, lowered: bool) -> Program {
     let mut job = Job::new(caps, &options);
     let mut program = compile(sources, &mut job);
     if let (Some(program), true) = (&mut program, lowered) {
-        lower(program, &mut Lowering::new(caps, &options, Conventions::Gl, &mut job.report));
+        lower(program, &mut Lowering::new(caps, &options, Conventions::Gl, &mut job.report), |_| Ok(()));
     }
     assert!(job.report.errors() == 0, "{}", Diagnostics(job.report.finish(&job.files)));
     program.unwrap()

@@ -178,12 +178,14 @@ impl Caps {
     ///
     /// The limits of the fixed-function pipeline and of clip distances, which size the arrays that
     /// stand in for them, have a value everywhere. So do the limits of multiview, dual-source
-    /// blending and geometry shaders, which are then the polyfills'.
+    /// blending, and geometry and compute shaders, which are then the polyfills'.
     pub fn limit(&self, limit: Limit) -> i64 {
         match limit.row().origin {
             Origin::Vectors(components, _) => self.limit(components) / 4,
             Origin::Same(other) => self.limit(other),
-            _ if !limit.applies_to(self) => self.of_replay(limit).unwrap_or(limit.row().otherwise),
+            _ if !limit.applies_to(self) => {
+                self.of_replay(limit).or_else(|| self.of_kernels(limit)).unwrap_or(limit.row().otherwise)
+            }
             _ => self.limits.0.get(&limit).copied().unwrap_or_else(|| limit.minimum(self.glsl)),
         }
     }
@@ -206,6 +208,30 @@ impl Caps {
             _ => return None,
         };
         self.rung(Feature::Geometry).map(|_| value)
+    }
+
+    /// A limit of compute shaders that a polyfill runs, or of what only they can use.
+    fn of_kernels(&self, limit: Limit) -> Option<i64> {
+        use Limit::*;
+        let value = match limit {
+            MaxComputeWorkGroupCountX | MaxComputeWorkGroupCountY | MaxComputeWorkGroupCountZ => 65535,
+            MaxComputeWorkGroupSizeX | MaxComputeWorkGroupSizeY | MaxComputeWorkGroupInvocations => 1024,
+            MaxComputeWorkGroupSizeZ => 64,
+            MaxComputeSharedMemorySize => 65536,
+            // A vertex shader holds the uniforms.
+            MaxComputeUniformComponents => self.limit(MaxVertexUniformComponents),
+            MaxComputeUniformBlocks => self.limit(MaxVertexUniformBlocks),
+            MaxComputeTextureImageUnits => self.limit(MaxTextureImageUnits),
+            MaxComputeShaderStorageBlocks | MaxCombinedShaderOutputResources => 32,
+            MaxComputeImageUniforms | MaxCombinedImageUniforms | MaxImageUnits => 32,
+            MaxComputeAtomicCounterBuffers
+            | MaxCombinedAtomicCounterBuffers
+            | MaxAtomicCounterBufferBindings => 16,
+            MaxComputeAtomicCounters | MaxCombinedAtomicCounters => 4096,
+            MaxAtomicCounterBufferSize => 4 * 4096,
+            _ => return None,
+        };
+        self.allows(super::Polyfill::CpuKernel).then_some(value)
     }
 
     /// Whether the driver or its report gave this limit, which is otherwise the specification's minimum.

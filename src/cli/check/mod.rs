@@ -67,6 +67,9 @@ struct Verdict<'a> {
     target: &'a str,
     status: Status,
     polyfills: BTreeMap<Feature, Polyfill>,
+    /// What keeps a compute shader from each faster rung.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    obstacles: Vec<glfit::plan::Obstacle>,
     demands: Vec<Demand>,
     diagnostics: Vec<Diagnostic>,
 }
@@ -170,6 +173,7 @@ fn judge<'a>(program: &'a Program, target: &'a str, caps: &Caps, options: &Optio
         target,
         status: Status::Refused,
         polyfills: BTreeMap::new(),
+        obstacles: Vec::new(),
         demands: Vec::new(),
         diagnostics: Vec::new(),
     };
@@ -188,5 +192,5 @@ fn judge<'a>(program: &'a Program, target: &'a str, caps: &Caps, options: &Optio
         Ok(()) => verdict.status = Status::Polyfilled,
     }
     verdict.diagnostics.extend(translation.warnings);
-    Verdict { demands: translation.reflection.demands, ..verdict }
+    Verdict { obstacles: translation.plan.obstacles, demands: translation.reflection.demands, ..verdict }
 }

@@ -64,6 +64,9 @@ fn reasons(verdict: &Verdict) -> Vec<String> {
             .polyfills
             .iter()
             .map(|(feature, polyfill)| format!("{feature}, by {polyfill}"))
+            .chain(
+                verdict.obstacles.iter().map(|obstacle| format!("{}, {obstacle}", glfit::Feature::Compute)),
+            )
             .collect();
     }
     // One cause, such as the lack of `highp`, may be reported at many places.

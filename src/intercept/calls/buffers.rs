@@ -28,8 +28,10 @@ handlers! {
 
     [glBindBuffer] (target, buffer), is_followed(target) => {
         names::free(cx, buffer, glow::NativeBuffer);
-        blocks::supplied_kind(cx, target).map_or_else(forward, |kind| blocks::bind_target(cx, kind, buffer));
-        follow_binding(cx, target, buffer)
+        match blocks::supplied_kind(cx, target) {
+            Some(kind) => blocks::bind_target(cx, kind, buffer),
+            None => { forward(); follow_binding(cx, target, buffer) }
+        }
     };
     [glBindBufferOffsetEXT] (_, _, buffer, _), STATE => { names::free(cx, buffer, glow::NativeBuffer); forward() };
     [glDeleteBuffers] (count, buffers), true => {
@@ -87,8 +89,7 @@ handlers! {
         glGetQueryBufferObjecti64v glGetQueryBufferObjectui64v glMulticastBufferSubDataNV glLGPUNamedBufferSubDataNVX
     ] (_, buffer, ..), STATE => { forward(); wrote(cx, buffer) };
 
-    // What shaders store reaches a draw only after a barrier. Drivers forgive one with the wrong bits.
-    [glMemoryBarrier glMemoryBarrierByRegion glMulticastCopyBufferSubDataNV glAsyncCopyBufferSubDataNVX] _,
+    [glMulticastCopyBufferSubDataNV glAsyncCopyBufferSubDataNVX] _,
         STATE => { cx.store().group.announce(Change::Contents); forward() };
 }
 
@@ -113,9 +114,8 @@ fn is_followed(target: u32) -> bool {
 
 fn buffer_on(cx: &Context, target: u32) -> Option<u32> {
     let binding = |targets: &[(u32, u32)]| targets.iter().find(|it| it.0 == target).map(|it| it.1);
-    binding(&BUFFER_TARGETS)
-        .map(|name| cx.word(StateKey::Bound(name)))
-        .or_else(|| blocks::buffer_on(cx, target))
+    blocks::buffer_on(cx, target)
+        .or_else(|| binding(&BUFFER_TARGETS).map(|name| cx.word(StateKey::Bound(name))))
         .or_else(|| binding(&OTHER_TARGETS).map(raw::integer))
 }
 
@@ -152,13 +152,7 @@ fn forget(cx: &Context, names: &[u32]) {
 
 /// Follows a call that writes to a buffer, or lets later calls do so.
 fn wrote(cx: &Context, name: u32) {
-    let group = &cx.store().group;
-    buffer(name).inspect(|buffer| _ = group.objects().writes.entry(*buffer).and_modify(|count| *count += 1));
-    if buffer(name)
-        .is_some_and(|buffer| group.objects().cacheable.get_mut(&buffer).is_some_and(std::mem::take))
-    {
-        group.announce(Change::Contents);
-    }
+    buffer(name).inspect(|buffer| cx.store().group.note_write(*buffer));
 }
 
 fn wrote_to(cx: &Context, target: u32) {

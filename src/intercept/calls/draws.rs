@@ -1,7 +1,7 @@
 //! The draw calls: each goes straight to the driver, or becomes a [`Draw`] for the runtime.
 
 use super::{Forward, blend, multiview, opaque, primitives};
-use crate::Feature::{self, BaseInstance, BaseVertex, MultiDraw, MultiDrawIndirect};
+use crate::Feature::{self, BaseInstance, BaseVertex, DrawIndirect, MultiDraw, MultiDrawIndirect};
 use crate::intercept::context::records::InUse;
 use crate::intercept::context::surface;
 use crate::intercept::context::{Context, Invalid};
@@ -64,20 +64,18 @@ handlers! {
         elements(mode, ty, &[MultiDraw, BaseVertex]).many(cx, draws, each, forward)
     };
 
-    [glDrawArraysIndirect] (mode, at),
-        may_differ(mode) || LACKING_DRAWS.is_up() => arrays(mode, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
-    [glDrawElementsIndirect] (mode, ty, at),
-        may_differ(mode) || LACKING_DRAWS.is_up() => elements(mode, ty, &[]).indirect(cx, at as usize, Count::Given(1), 0, forward);
+    supplied [glDrawArraysIndirect] (mode, at),
+        may_differ(mode) || LACKING_DRAWS.is_up() => arrays(mode, &[DrawIndirect]).indirect(cx, at as usize, Count::Given(1), 0, forward);
+    supplied [glDrawElementsIndirect] (mode, ty, at),
+        may_differ(mode) || LACKING_DRAWS.is_up() => elements(mode, ty, &[DrawIndirect]).indirect(cx, at as usize, Count::Given(1), 0, forward);
     supplied [glMultiDrawArraysIndirect] (mode, at, count, stride), may_differ(mode) || LACKING_DRAWS.is_up()
-        => arrays(mode, &[MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
+        => arrays(mode, &[DrawIndirect, MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
     supplied [glMultiDrawElementsIndirect] (mode, ty, at, count, stride), may_differ(mode) || LACKING_DRAWS.is_up()
-        => elements(mode, ty, &[MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
+        => elements(mode, ty, &[DrawIndirect, MultiDrawIndirect]).indirect(cx, at as usize, Count::Given(count), stride, forward);
     [glMultiDrawArraysIndirectCount] (mode, at, offset, most, stride),
-        may_differ(mode) => arrays(mode, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
+        may_differ(mode) => arrays(mode, &[DrawIndirect]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
     [glMultiDrawElementsIndirectCount] (mode, ty, at, offset, most, stride),
-        may_differ(mode) => elements(mode, ty, &[]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
-
-    [glDispatchCompute glDispatchComputeIndirect glDispatchComputeGroupSizeARB] _, DRAWS => dispatch(cx, forward);
+        may_differ(mode) => elements(mode, ty, &[DrawIndirect]).indirect(cx, at as usize, Count::InBuffer { offset, most }, stride, forward);
 }
 
 const PARAMETER_BUFFER_BINDING: u32 = 0x80EF;
@@ -288,16 +286,6 @@ fn submit(cx: &Context, in_use: &InUse, draw: Draw) -> Result<(), DrawError> {
     submit::validate(cx.driver(), &draw)?;
     multiview::prepare(cx)?;
     primitives::counting(cx, in_use, || with_job(cx, in_use, &draw, |job| cx.shim.draw_polyfilled(job)))
-}
-
-fn dispatch(cx: &Context, forward: Forward) {
-    let in_use = in_use::for_compute(cx);
-    if !in_use.is_polyfilled() {
-        return forward();
-    }
-    let dispatch =
-        |job: Job| cx.shim.workspace.borrow_mut().dispatch(job, &cx.shim.targets, &mut || forward());
-    cx.report(with_job(cx, &in_use, &Draw::arrays(glow::POINTS, 0..0), dispatch));
 }
 
 /// Runs `work` with the programs and the state that the app has set.

@@ -130,7 +130,7 @@ handlers! {
             _ => (BlockKind::Storage, SHADER_STORAGE_BLOCK),
         };
         if let Some(own) = List::of(cx, program, interface) {
-            break 'call own.settle(own.rebind(index, binding, super::blocks::points(cx, kind))).unwrap_or_default();
+            break 'call own.settle(own.rebind(index, binding, super::blocks::points(cx, kind.into()))).unwrap_or_default();
         }
         let (own, index) = ResourceId { program, interface, index }.for_driver(cx);
         next((own, index, binding));

@@ -68,7 +68,7 @@ fn quietly<R>(cx: &Context, work: impl FnOnce() -> R) -> R {
 
 /// The target of `texture`, unless that can't be attached. No query tells it before OpenGL 4.5, but a texture can be
 /// bound only to its own.
-fn target_of(cx: &Context, texture: glow::Texture) -> Option<u32> {
+pub(super) fn target_of(cx: &Context, texture: glow::Texture) -> Option<u32> {
     let known = cx.store().group.objects().texture_targets.get(&texture).copied();
     let takes = |target: &u32| {
         let (binding, name) = (binding_of(*target), texture.0.get());
@@ -87,11 +87,10 @@ fn target_of(cx: &Context, texture: glow::Texture) -> Option<u32> {
 
 /// Follows the deletion of textures.
 pub(super) fn forget_targets(cx: &Context, textures: &[u32]) {
-    let targets = &mut cx.store().group.objects().texture_targets;
-    textures
-        .iter()
-        .filter_map(|name| NonZeroU32::new(*name))
-        .for_each(|name| _ = targets.remove(&glow::NativeTexture(name)));
+    for texture in textures.iter().filter_map(|name| NonZeroU32::new(*name)).map(glow::NativeTexture) {
+        cx.store().group.objects().texture_targets.remove(&texture);
+        cx.store().unbind_images(texture);
+    }
 }
 
 /// Whether the framebuffer on `to` has the first layer of `attachment`.

@@ -60,6 +60,7 @@ macro_rules! handlers {
 mod blend;
 mod blocks;
 mod buffers;
+mod compute;
 mod draws;
 mod framebuffers;
 mod interface;

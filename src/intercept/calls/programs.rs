@@ -81,6 +81,10 @@ handlers! {
             Some(own) => answer(value, own.parameter(glow::MAX_NAME_LENGTH).ok(), || ()),
             None => answer(value, interface::parameter(cx, program, name), forward),
         },
+        glow::COMPUTE_WORK_GROUP_SIZE => match stand_ins::work_group_size(cx, program) {
+            Some(size) => slice_mut(value, 3).iter_mut().zip(size.into_iter().flatten()).for_each(|(to, side)| *to = side as i32),
+            None => next((for_driver(cx, program), name, value)),
+        },
         _ if stand_ins::is_of_layout(cx, name) => answer(value, stand_ins::layout(cx, program, name), || ()),
         _ => answer(value, interface::parameter(cx, program, name), forward),
     };

@@ -1,6 +1,6 @@
 //! `glGet*`: the version, the extensions and the limits that the app is shown, and the state that polyfills hold.
 
-use super::{blend, blocks, state};
+use super::{blend, blocks, compute, state};
 use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::context::advertised::lasting;
@@ -27,9 +27,9 @@ handlers! {
     [glGetFloatv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f32), forward);
     [glGetDoublev] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f64), forward);
     [glGetBooleanv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward);
-    supplied [glGetIntegeri_v glGetInteger64i_v] (name, index, value), (DRAWS | LIMITS).is_up() || blocks::may_hold(name) => {
+    supplied [glGetIntegeri_v glGetInteger64i_v] (name, index, value), (DRAWS | LIMITS).is_up() || blocks::may_hold(name) || compute::may_hold(name) => {
         let narrow = |it: i64| if This::NAME == "glGetIntegeri_v" { saturate(it) as _ } else { it as _ };
-        match blocks::integer(cx, name, Some(index)) {
+        match blocks::integer(cx, name, Some(index)).or_else(|| compute::integer(cx, name, index)) {
             Some(own) => answer(value, own.map(narrow), || ()),
             None => answer(value, integer(cx, name, Some(index)).map(narrow), forward),
         }

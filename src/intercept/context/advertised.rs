@@ -42,7 +42,13 @@ impl Advertised {
         let unlist =
             Vec::from_iter(names.map(|name| format!("GL_{}", name.strip_prefix("GL_").unwrap_or(name))));
         let unlisted = unlist.iter().cloned().map(Hidden::Extension);
-        for hidden in settings.without.iter().cloned().chain(unlisted) {
+        for hidden in settings
+            .without
+            .iter()
+            .cloned()
+            .chain(unlisted)
+            .chain(settings.check_kernels.then_some(Hidden::Feature(Feature::Compute)))
+        {
             if let (Hidden::Extension(_), Err(error)) = (&hidden, probed.check(&hidden)) {
                 log::warn!("{error}");
             }
@@ -93,6 +99,9 @@ impl Advertised {
         }
         if shown.has(Feature::Geometry) && !caps.has(Feature::Geometry) {
             limits.extend(geometry_limits(&caps).map(|(name, value)| ((name, None), value)));
+        }
+        if super::runs_kernels(&caps, &shown) {
+            limits.extend(kernel_limits(&caps));
         }
         let lists_all = settings.provide.contains(&Provided::Extensions);
         let is_hidden = |it: &Extension| match lists_all {
@@ -146,6 +155,22 @@ fn geometry_limits(caps: &Caps) -> impl Iterator<Item = (u32, i64)> {
     ];
     let limits = Limit::ALL.iter().filter(|limit| limit.name().starts_with("GL_MAX_GEOMETRY_"));
     limits.filter_map(move |limit| Some((limit.query()?.0, of(*limit)))).chain(others)
+}
+
+/// The answers to the queries of what the driver behind `caps` lacks of compute shaders, and a polyfill has.
+fn kernel_limits(caps: &Caps) -> impl Iterator<Item = ((u32, Option<u32>), i64)> {
+    let words = ["COMPUTE", "IMAGE_UNIFORMS", "MAX_IMAGE_UNITS", "ATOMIC_COUNTER", "OUTPUT_RESOURCES"];
+    let limits = Limit::ALL
+        .iter()
+        .filter(move |it| !it.applies_to(caps) && words.iter().any(|word| it.name().contains(word)));
+    let in_blocks = caps.limit(Limit::MaxComputeUniformBlocks) * caps.limit(Limit::MaxUniformBlockSize) / 4;
+    let combined = (
+        (glow::MAX_COMBINED_COMPUTE_UNIFORM_COMPONENTS, None),
+        in_blocks + caps.limit(Limit::MaxComputeUniformComponents),
+    );
+    limits
+        .filter_map(|limit| Some((limit.query()?, caps.limit(*limit))))
+        .chain((!caps.has(Feature::Compute)).then_some(combined))
 }
 
 /// Whether the extension `name` only adds to `base`.

@@ -7,17 +7,18 @@ pub mod provision;
 pub mod records;
 pub mod surface;
 
-use super::entry::watch::{GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE, STORAGE_BUFFERS, UNIFORM_BUFFERS};
+use super::entry::watch::{
+    COMPUTE, GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE, STORAGE_BUFFERS, UNIFORM_BUFFERS,
+};
 use super::entry::{addresses, raw};
 use super::settings::{self, Settings};
 use crate::cache::Shelf;
-use crate::reflection::BlockKind;
 use crate::runtime::gl::object::AnyObject;
-use crate::runtime::store::Store;
 use crate::runtime::store::cache::StateCache;
 use crate::runtime::store::key::{DRAW_FRAMEBUFFER, DirtyGroup, StateKey, VERTEX_ARRAY};
+use crate::runtime::store::{BufferKind, Store};
 use crate::runtime::{AppState, Driver};
-use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Shim};
+use crate::{BlendFactors, Cache, Caps, DrawCommand, DrawError, Feature, Polyfill, Shim, Stage};
 use advertised::Advertised;
 use group::Group;
 use provision::Request;
@@ -46,8 +47,23 @@ pub enum Invalid {
     FramebufferOperation,
 }
 
-fn supplies_buffers(caps: &Caps, kind: BlockKind) -> bool {
-    !caps.has(kind.features().0) && caps.rung(kind.features().1).is_some()
+/// Whether a polyfill runs some or all of the compute shaders of an app that is `shown` them.
+fn runs_kernels(caps: &Caps, shown: &Caps) -> bool {
+    let features = [Feature::Compute, Feature::StorageBuffers, Feature::AtomicCounters, Feature::Images];
+    shown.has(Feature::Compute)
+        && caps.allows(Polyfill::CpuKernel)
+        && features.iter().any(|it| shown.has(*it) && !caps.has(*it))
+}
+
+fn supplies_buffers(caps: &Caps, shown: &Caps, kind: BufferKind) -> bool {
+    let feature = kind.names().feature;
+    !caps.has(feature)
+        && match kind {
+            BufferKind::Uniform => caps.rung(feature).is_some(),
+            BufferKind::Storage if caps.rung(Feature::ReadOnlyStorage).is_some() => true,
+            BufferKind::DrawIndirect => shown.has(feature) && caps.rung(feature).is_some(),
+            _ => shown.has(feature) && runs_kernels(caps, shown),
+        }
 }
 
 pub struct Context {
@@ -109,14 +125,17 @@ impl Context {
             (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
             (LIMITS, advertised.provision.is_some()),
             (GEOMETRY | LIMITS, advertised.caps.has(Feature::Geometry) && !caps.has(Feature::Geometry)),
-            (UNIFORM_BUFFERS, supplies_buffers(&caps, BlockKind::Uniform)),
-            (STORAGE_BUFFERS, supplies_buffers(&caps, BlockKind::Storage)),
+            (UNIFORM_BUFFERS, supplies_buffers(&caps, &advertised.caps, BufferKind::Uniform)),
+            (STORAGE_BUFFERS, supplies_buffers(&caps, &advertised.caps, BufferKind::Storage)),
+            (COMPUTE | LACKING_DRAWS, supplies_buffers(&caps, &advertised.caps, BufferKind::DrawIndirect)),
+            (COMPUTE | LIMITS, runs_kernels(&caps, &advertised.caps)),
             (SIZES, !caps.has(Feature::DirectStateAccess)),
             (STATE, !caps.glsl().at_least(0, 300)),
         ];
         watches.into_iter().filter(|(_, is_needed)| *is_needed).for_each(|(watch, _)| watch.raise());
         // SAFETY: the promise to `wrap`; and only handlers, on this context, use the shim.
         let shim = unsafe { Shim::hosted(addresses::driver_function, caps, group.store.clone()) };
+        shim.driver.store.kernel_options.borrow_mut().check = settings.check_kernels;
         let cache = &shim.driver.store.cache;
         let bindings =
             [(DRAW_FRAMEBUFFER, Feature::FramebufferObjects), (VERTEX_ARRAY, Feature::VertexArrays)];
@@ -200,9 +219,28 @@ impl Context {
         !self.driver().has(Feature::Geometry) && self.advertised.caps.has(Feature::Geometry)
     }
 
+    /// Whether the app is shown shaders of `stage`, and the driver lacks them.
+    pub fn supplies_stage(&self, stage: Stage) -> bool {
+        match stage {
+            Stage::Geometry => self.supplies_geometry(),
+            Stage::Compute => self.supplies_to_kernels(Feature::Compute),
+            _ => false,
+        }
+    }
+
     /// Whether the target and the binding points of such buffers are glfit's, and not the driver's.
-    pub fn supplies_buffers(&self, kind: BlockKind) -> bool {
-        supplies_buffers(self.caps(), kind)
+    pub fn supplies_buffers(&self, kind: impl Into<BufferKind>) -> bool {
+        supplies_buffers(self.caps(), &self.advertised.caps, kind.into())
+    }
+
+    /// Whether a polyfill runs some or all of the app's compute shaders.
+    pub fn runs_kernels(&self) -> bool {
+        runs_kernels(self.caps(), &self.advertised.caps)
+    }
+
+    /// Whether the app is shown `feature`, which is the stage of those or a resource of theirs, and the driver lacks it.
+    pub fn supplies_to_kernels(&self, feature: Feature) -> bool {
+        !self.driver().has(feature) && self.advertised.caps.has(feature) && self.runs_kernels()
     }
 
     /// Whether the current context is this one, and not a later one at its address. Each test makes
@@ -337,10 +375,15 @@ impl Context {
 
     /// Logs `refusal` the first time.
     pub fn warn(&self, refusal: impl Display) {
-        let (refusal, mut logged) = (refusal.to_string(), self.refusals.borrow_mut());
-        if !logged.contains(&refusal) {
-            log::warn!("{refusal}");
-            logged.push(refusal);
+        self.warn_once(refusal.to_string(), refusal);
+    }
+
+    /// Logs `warning` the first time for its `subject`.
+    pub fn warn_once(&self, subject: String, warning: impl Display) {
+        let mut logged = self.refusals.borrow_mut();
+        if !logged.contains(&subject) {
+            log::warn!("{warning}");
+            logged.push(subject);
         }
     }
 

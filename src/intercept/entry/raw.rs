@@ -86,6 +86,7 @@ raw_functions! {
     glGetShaderSource(shader: u32, room: i32, len: &mut i32, text: Room<u8>);
     glGetShaderiv(shader: u32, name: u32, value: &mut i32);
     glGetString(name: u32) -> *const c_char;
+    glGetTexParameteriv(target: u32, name: u32, value: &mut i32);
     glGetTransformFeedbackVarying(
         program: u32, index: u32, room: i32, len: &mut i32, size: &mut i32, ty: &mut u32, name: Room<u8>
     );

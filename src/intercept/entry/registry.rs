@@ -89,6 +89,12 @@ functions! {
     glBindFramebufferEXT(a: u32, b: u32) -> () {
         glBindFramebufferEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
     }
+    glBindImageTexture(a: u32, b: u32, c: i32, d: u8, e: i32, f: u32, g: u32) -> () {
+        glBindImageTexture (420, 310) ["GL_ARB_shader_image_load_store"]
+    }
+    glBindImageTextures(a: u32, b: i32, c: *const u32) -> () {
+        glBindImageTextures (440, NEVER) ["GL_ARB_multi_bind"]
+    }
     glBindMultiTextureEXT(a: u32, b: u32, c: u32) -> () {
         glBindMultiTextureEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
@@ -3264,6 +3270,8 @@ without_rows! {
     glBindBuffersRange
     glBindFragDataLocation
     glBindFragDataLocationIndexed
+    glBindImageTexture
+    glBindImageTextures
     glBindMultiTextureEXT
     glBindProgramPipeline
     glBindSamplers

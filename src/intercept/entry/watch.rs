@@ -31,6 +31,8 @@ pub const PROVIDED: Watch = Watch(1 << 8);
 
 /// A context shows the app geometry shaders that its driver lacks.
 pub const GEOMETRY: Watch = Watch(1 << 12);
+/// A context shows the app compute shaders or indirect draws that its driver lacks, or lacks something of.
+pub const COMPUTE: Watch = Watch(1 << 13);
 /// A context has uniform buffers only through a polyfill.
 pub const UNIFORM_BUFFERS: Watch = Watch(1 << 14);
 /// The same, of storage buffers.

@@ -22,8 +22,11 @@ pub fn translated(cx: &Context, program: u32) -> Option<Arc<Linked>> {
 
 /// The kind of block that `list` tells of, if the driver knows nothing of those in `program`.
 pub(super) fn polyfilled_kind(cx: &Context, program: &Program, list: u32) -> Option<BlockKind> {
-    resources::kind_of(list)
-        .filter(|kind| cx.supplies_buffers(*kind) || program.plan().polyfills(kind.features().1))
+    resources::kind_of(list).filter(|kind| {
+        cx.supplies_buffers(*kind)
+            || program.plan().polyfills(kind.features().1)
+            || *kind == BlockKind::Storage && program.plan().polyfills(Feature::Compute)
+    })
 }
 
 pub(super) fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resource]>> {

@@ -124,7 +124,8 @@ impl Linked {
             LinkedKind::AsWritten { plan, stages, sources, program, .. } => program.get_or_init(|| {
                 let inputs = sources.as_ref().map(|(shaders, options)| inputs_of(shaders, options));
                 let (shaders, reflection, warnings) = Default::default();
-                let translation = Translation { shaders, reflection, plan: plan.clone(), warnings, inputs };
+                let translation =
+                    Translation { shaders, reflection, plan: plan.clone(), warnings, inputs, kernel: None };
                 let mut program = match NonZeroU32::new(self.name) {
                     Some(name) => Program::adopt(cx.driver(), glow::NativeProgram(name), translation),
                     None => Program::unlinked(glow::NativeProgram(NonZeroU32::MAX), translation),

@@ -64,7 +64,7 @@ impl Compiled {
 
     /// Whether it is of a stage that only the app takes the driver to have.
     pub fn stands_in(&self, cx: &Context) -> bool {
-        self.stage == Stage::Geometry && cx.supplies_geometry()
+        cx.supplies_stage(self.stage)
     }
 
     /// Whether the driver must read its dialect, with the extensions that it names.

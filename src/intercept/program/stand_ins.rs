@@ -14,11 +14,11 @@ use crate::plan::Geometry;
 
 /// `glCreateShader`. `create` makes that call of the driver.
 pub fn create(cx: &Context, ty: u32, create: impl FnOnce(u32) -> u32) -> u32 {
-    let stands_in = ty == glow::GEOMETRY_SHADER && cx.supplies_geometry();
-    let shader = lifetime::forget(cx, create(if stands_in { glow::VERTEX_SHADER } else { ty }));
-    if stands_in && shader != 0 {
+    let stage = super::shader::stage_of(ty).filter(|stage| cx.supplies_stage(*stage));
+    let shader = lifetime::forget(cx, create(stage.map_or(ty, |_| glow::VERTEX_SHADER)));
+    if let Some(stage) = stage.filter(|_| shader != 0) {
         PROGRAMS.raise();
-        cx.group.programs.records().stand_ins.insert(shader, Stage::Geometry);
+        cx.group.programs.records().stand_ins.insert(shader, stage);
     }
     shader
 }
@@ -56,7 +56,9 @@ pub fn attach(cx: &Context, program: u32, shader: u32, forward: impl FnOnce()) {
     let are_objects = || raw::glIsProgram(program) != 0 && raw::glIsShader(shader) != 0;
     let (stage, held) = (stage_of(cx, shader), held(cx, program));
     let is_es_app = cx.advertised.caps.glsl().es;
-    if held.contains(&shader) || is_es_app && stage.is_some() && !held.is_empty() {
+    if held.contains(&shader)
+        || is_es_app && stage.is_some() && held.iter().any(|it| stage_of(cx, *it) == stage)
+    {
         cx.raise(Invalid::Operation)
     } else if (stage.is_some() || cx.provides_on_es()) && are_objects() && (stage.is_some() || is_second()) {
         PROGRAMS.raise();
@@ -111,6 +113,17 @@ pub fn layout(cx: &Context, program: u32, name: u32) -> Option<i32> {
         Some(_) => {}
     }
     value.map(|value| value as i32)
+}
+
+/// `GL_COMPUTE_WORK_GROUP_SIZE`, or else its error is raised, unless the driver knows of the program's compute shader.
+pub fn work_group_size(cx: &Context, program: u32) -> Option<Option<[u32; 3]>> {
+    let linked = interface::translated(cx, program);
+    let size = linked.as_ref().and_then(|it| it.translation()?.reflection().work_group_size);
+    if size.is_none() && cx.supplies_stage(Stage::Compute) && raw::glIsProgram(program) != 0 {
+        cx.raise(Invalid::Operation);
+        return Some(None);
+    }
+    size.map(Some)
 }
 
 /// Whether `stage` refers to the resource `name`, where the driver's answer would be wrong. It has been asked about its

@@ -1,10 +1,11 @@
 //! The stages that a target lacks, as vertex shaders.
 //!
-//! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. The rest is the geometry
-//! shader's.
+//! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. [`emulate_compute`] stands alone,
+//! and the rest is the geometry shader's.
 
 mod capture;
 mod emission;
+pub mod emulate_compute;
 pub mod emulate_geometry;
 mod pass_through;
 mod records;

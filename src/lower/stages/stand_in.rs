@@ -78,17 +78,23 @@ pub fn keep_active(reader: &mut Reader, resources: Vec<Resource>) -> Stmt {
         if is_read {
             b.span = b[id].span;
             let place = b.var(id);
-            read(reader, place, &mut terms);
+            let index = reader.value(ReplayValue::InstancePrimitives);
+            read(reader.b, place, index, &mut terms);
         }
     }
     let (start, b) = (reader.value(ReplayValue::FirstPrimitive), &mut *reader.b);
-    let (position, zero) = (b.builtin_variable("gl_Position", reader.cx.caps), b.int(0));
+    let (sums, zero) = (add_to_position(b, reader.cx, terms), b.int(0));
+    Stmt::If(vec![(b.binary(start, BinaryOp::Less, zero), sums)], Block::new())
+}
+
+/// Makes the stage's result depend on each of `terms`.
+pub fn add_to_position(b: &mut Builder, cx: &Lowering, terms: Vec<ExprId>) -> Block {
+    let position = b.builtin_variable("gl_Position", cx.caps);
     let add = |term| {
         let target = b.part_of(position, 0);
         Stmt::Expr(b.add(ExprKind::Assign(Some(BinaryOp::Add), target, term), Type::FLOAT))
     };
-    let sums = terms.into_iter().map(add).collect();
-    Stmt::If(vec![(b.binary(start, BinaryOp::Less, zero), sums)], Block::new())
+    terms.into_iter().map(add).collect()
 }
 
 /// `ty` in terms of the `known` structs, since each stage has declared its own and one name can stand for only one.
@@ -110,9 +116,10 @@ fn adopt(b: &mut Builder, ty: Type, known: &mut Vec<StructId>) -> Type {
     b.types.with_base(ty, Type::Struct(id))
 }
 
-/// Adds a `float` that depends on each part of `place` that a driver could otherwise find inactive.
-fn read(reader: &mut Reader, place: ExprId, terms: &mut Vec<ExprId>) {
-    let (ty, b) = (reader.b[place].ty, &mut *reader.b);
+/// Adds a `float` that depends on each part of `place` that a driver could otherwise find inactive. `index` is an `int`
+/// that no driver can foresee.
+pub fn read(b: &mut Builder, place: ExprId, index: ExprId, terms: &mut Vec<ExprId>) {
+    let ty = b[place].ty;
     let value = match ty {
         Type::Value(_) => place,
         Type::Sampler(texture) => {
@@ -122,14 +129,14 @@ fn read(reader: &mut Reader, place: ExprId, terms: &mut Vec<ExprId>) {
         }
         // An index that isn't constant reaches every element, but only some targets have that for resources.
         Type::Array(_) if !b.types.contents(ty).opaque && b.types.block(ty).is_none() => {
-            let index = reader.value(ReplayValue::InstancePrimitives);
-            let element = reader.b.index(place, index);
-            return read(reader, element, terms);
+            let own = b.copy(index);
+            let element = b.index(place, own);
+            return read(b, element, index, terms);
         }
         _ => {
             for position in 0..b.part_count(ty) {
-                let part = part_of_copy(reader.b, place, position);
-                read(reader, part, terms);
+                let part = part_of_copy(b, place, position);
+                read(b, part, index, terms);
             }
             return;
         }

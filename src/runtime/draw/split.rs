@@ -69,14 +69,9 @@ pub(crate) fn read_commands(
     if !has_buffer && (job.driver.caps.profile() != Profile::Compatibility || indirect.offset == 0) {
         return Err(DrawError::Invalid("an indirect draw needs a buffer bound to GL_DRAW_INDIRECT_BUFFER"));
     }
-    // The direct draws that stand in would take an index's position for its address.
-    if job.draw.indices.is_some() && job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_none() {
-        return Err(DrawError::Invalid("an indexed indirect draw needs an element buffer"));
-    }
-    let size = command_size(job.draw.indices);
-    let stride = if indirect.stride == 0 { size } else { indirect.stride as usize };
-    let Some(last) = (indirect.count as usize).checked_sub(1) else { return Ok(()) };
-    let range = (indirect.offset, last.saturating_mul(stride).saturating_add(size));
+    check_indirect_indices(job)?;
+    let Some((stride, len)) = extent_of_commands(job, indirect) else { return Ok(()) };
+    let range = (indirect.offset, len);
     let bytes = if has_buffer {
         job.read_buffer(glow::DRAW_INDIRECT_BUFFER, range, bytes, Feature::DrawParameters)?;
         bytes.as_slice()
@@ -84,17 +79,37 @@ pub(crate) fn read_commands(
         // SAFETY: GL too would read these bytes, which the caller of `Shim::draw` promises that it can.
         unsafe { std::slice::from_raw_parts(std::ptr::with_exposed_provenance(range.0), range.1) }
     };
-    commands.extend((0..=last).map(|number| {
-        let word = |at: usize| u32::from_ne_bytes(std::array::from_fn(|i| bytes[number * stride + at + i]));
+    commands.extend(commands_in(job, bytes, stride));
+    Ok(())
+}
+
+/// The direct draws that stand in for an indirect one would take an index's position for its address.
+pub(crate) fn check_indirect_indices(job: Job) -> Result<(), DrawError> {
+    if job.draw.indices.is_some() && job.buffer(glow::ELEMENT_ARRAY_BUFFER_BINDING).is_none() {
+        return Err(DrawError::Invalid("an indexed indirect draw needs an element buffer"));
+    }
+    Ok(())
+}
+
+/// The stride of an indirect draw's commands, and the bytes that they span, unless there are none.
+pub(crate) fn extent_of_commands(job: Job, indirect: Indirect) -> Option<(usize, usize)> {
+    let size = command_size(job.draw.indices);
+    let stride = if indirect.stride == 0 { size } else { indirect.stride as usize };
+    Some((stride, (indirect.count as usize).checked_sub(1)?.saturating_mul(stride).saturating_add(size)))
+}
+
+pub(crate) fn commands_in(job: Job, bytes: &[u8], stride: usize) -> impl Iterator<Item = DrawCommand> {
+    let (size, is_indexed) = (command_size(job.draw.indices), job.draw.indices.is_some());
+    bytes.windows(size).step_by(stride).map(move |command| {
+        let word = |at: usize| u32::from_ne_bytes(command.as_chunks().0[at]);
         DrawCommand {
             count: word(0),
-            instances: word(4),
-            first: word(8) as usize,
-            base_vertex: if job.draw.indices.is_some() { word(12) as i32 } else { 0 },
-            first_instance: word(size - 4),
+            instances: word(1),
+            first: word(2) as usize,
+            base_vertex: if is_indexed { word(3) as i32 } else { 0 },
+            first_instance: word(size / 4 - 1),
         }
-    }));
-    Ok(())
+    })
 }
 
 /// Replaces `bytes` with `commands`, laid out for an indirect draw.

@@ -55,6 +55,7 @@ pub(crate) fn validate(driver: &Driver, draw: &Draw) -> Result<(), DrawError> {
         {
             Err(DrawError::Invalid("an indirect draw's offset and stride must be multiples of 4"))
         }
+        Commands::Indirect(_) if driver.allowed.contains(Polyfill::CommandReadback) => Ok(()),
         Commands::Indirect(_) => driver.require(Feature::DrawIndirect),
     }
 }
@@ -110,7 +111,7 @@ pub(crate) fn whole(driver: &Driver, draw: &Draw) -> bool {
 /// Whether the driver honours every field of the draw's indirect commands. Without base-instance
 /// draws, their last field is reserved.
 fn takes_indirect(driver: &Driver, draw: &Draw) -> bool {
-    draw.no_first_instance || driver.has(Feature::BaseInstance)
+    driver.has(Feature::DrawIndirect) && (draw.no_first_instance || driver.has(Feature::BaseInstance))
 }
 
 /// Gives the helper uniforms the values of a plain draw.

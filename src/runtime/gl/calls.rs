@@ -34,6 +34,9 @@ pub(crate) trait ExtraCalls {
     /// The object that the binding `name` holds.
     unsafe fn bound<T: Object>(&self, gl: &glow::Context, name: u32) -> Option<T>;
 
+    /// The buffer at this binding point of `name`.
+    unsafe fn bound_at(&self, gl: &glow::Context, name: u32, point: u32) -> Option<glow::Buffer>;
+
     /// `glBlendFuncSeparatei`.
     unsafe fn blend_func_indexed(&self, gl: &glow::Context, buffer: u32, factors: [u32; 4]);
 
@@ -82,6 +85,15 @@ pub(crate) trait ExtraCalls {
 
     /// The texture on an image unit.
     unsafe fn image_texture(&self, gl: &glow::Context, unit: u32) -> Option<glow::Texture>;
+
+    /// `glClampColor`, for reading.
+    unsafe fn clamp_read_colour(&self, clamps: bool);
+
+    /// `glFramebufferTexture1D`, for the first colour attachment of the read framebuffer.
+    unsafe fn attach_1d(&self, texture: glow::Texture, level: u32);
+
+    /// `glTexSubImage1D`, of a whole level of `width` texels, with their format and type.
+    unsafe fn write_1d(&self, level: u32, width: u32, layout: [u32; 2], bytes: &[u8]);
 
     /// `glFramebufferTextureMultiviewOVR`, on the draw framebuffer.
     unsafe fn attach_views(&self, gl: &glow::Context, attachment: &ViewAttachment, views: u32);

@@ -4,6 +4,7 @@ pub mod attachment;
 pub mod blend_factors;
 pub mod calls;
 pub mod draw_call;
+pub mod image_binding;
 #[cfg(not(webgl))]
 pub mod native;
 pub mod object;

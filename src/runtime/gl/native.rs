@@ -71,6 +71,9 @@ entry_points! {
     #[cfg(feature = "cache")]
     get_binary c"glGetProgramBinary" (u32, i32, *mut i32, *mut u32, *mut u8);
     attach_views c"glFramebufferTextureMultiview" (u32, u32, u32, i32, i32, i32);
+    clamp_colour c"glClampColor" (u32, u32);
+    attach_1d c"glFramebufferTexture1D" (u32, u32, u32, u32, u32);
+    write_1d c"glTexSubImage1D" (u32, u32, u32, u32, u32, u32, *const u8);
     texture_view c"glTextureView" (u32, u32, u32, u32, u32, u32, u32, u32);
     texture_parameter c"glGetTextureParameteriv" (u32, u32, *mut i32);
     get_interface c"glGetProgramInterfaceiv" (u32, u32, u32, *mut i32);
@@ -321,6 +324,12 @@ impl ExtraCalls for NativeCalls {
         unsafe { call!(self.bind_vertex_buffer(binding, buffer.0.get(), offset, stride as i32)) }
     }
 
+    unsafe fn bound_at(&self, gl: &glow::Context, name: u32, point: u32) -> Option<glow::Buffer> {
+        // SAFETY: the trait's contract.
+        let buffer = unsafe { gl.get_parameter_indexed_i32(name, point) } as u32;
+        buffer.try_into().ok().map(glow::NativeBuffer)
+    }
+
     unsafe fn read_buffer(&self, gl: &glow::Context, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
         let (Ok(offset), Ok(_)) = (i32::try_from(offset), i32::try_from(bytes.len())) else {
             return false;
@@ -394,6 +403,22 @@ impl ExtraCalls for NativeCalls {
         // SAFETY: the trait's contract.
         let name = unsafe { gl.get_parameter_indexed_i32(glow::IMAGE_BINDING_NAME, unit) };
         NonZeroU32::new(name as u32).map(glow::NativeTexture)
+    }
+
+    unsafe fn clamp_read_colour(&self, clamps: bool) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.clamp_colour(glow::CLAMP_READ_COLOR, clamps.into())) }
+    }
+
+    unsafe fn attach_1d(&self, texture: glow::Texture, level: u32) {
+        let (target, point) = (glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0);
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.attach_1d(target, point, glow::TEXTURE_1D, texture.0.get(), level)) }
+    }
+
+    unsafe fn write_1d(&self, level: u32, width: u32, [format, ty]: [u32; 2], bytes: &[u8]) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.write_1d(glow::TEXTURE_1D, level, 0, width, format, ty, bytes.as_ptr())) }
     }
 
     unsafe fn attach_views(&self, _: &glow::Context, attachment: &ViewAttachment, views: u32) {

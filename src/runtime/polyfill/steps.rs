@@ -2,20 +2,25 @@
 
 use super::blend::dual_source::Blending;
 use super::buffers::blocks::{self, BlockData};
+use super::buffers::indirect;
 use super::choose_variants::{self, Choice};
+use super::compute::{self, Groups};
 use super::multiview::target::Targets;
 use super::pieces::{Demands, Pieces};
 use super::{depth, geometry, rasteriser, textures, webgpu};
+use crate::Feature;
 use crate::plan::{Pass, Step, Variant};
 use crate::runtime::draw::job::Job;
+use crate::runtime::gl::draw_call::Commands;
 use crate::runtime::program::variants::Variants;
-use crate::runtime::{DrawError, Driver, Program};
+use crate::runtime::{Draw, DrawError, Driver, Program};
 
 /// What the polyfills keep in a context from draw to draw.
 #[derive(Default)]
 pub(crate) struct Workspace {
     pub variants: Variants,
     pub blocks: BlockData,
+    pub(super) kernels: compute::Scratch,
     pieces: Pieces,
     geometry: Option<Box<geometry::Scratch>>,
 }
@@ -62,6 +67,7 @@ fn carry_out(
         Step::DrawParameters | Step::Views => rest(blocks, demands),
         // This is one of its passes.
         Step::Replay => rest(blocks, demands),
+        Step::Kernel => Err(DrawError::Invalid("a program with a compute shader can't draw")),
         Step::Fetch => rest(blocks, Demands { fetches: true, ..demands }),
         Step::ForceDepthTest => rest(blocks, Demands { forces_depth_test: true, ..demands }),
         Step::TurnColourOff => rest(blocks, Demands { turns_colour_off: true, ..demands }),
@@ -106,6 +112,16 @@ impl Workspace {
 
     /// Makes a draw that needs more than one plain call.
     pub fn draw(&mut self, job: Job, targets: &Targets) -> Outcome {
+        if let Commands::Indirect(commands) = job.draw.commands
+            && !job.driver.has(Feature::DrawIndirect)
+        {
+            let commands = indirect::commands(job, commands)?;
+            let draw = match commands[..] {
+                [command] => Draw { command, commands: Commands::One, ..*job.draw },
+                _ => Draw { commands: Commands::Many(&commands), ..*job.draw },
+            };
+            return self.draw(Job { draw: &draw, ..job }, targets);
+        }
         self.revalidate(job, targets);
         textures::check_capture(job, &mut self.variants)?;
         let _view = targets.show_view(job.driver, job.state);
@@ -148,9 +164,18 @@ impl Workspace {
         })
     }
 
-    /// Runs `dispatch`, which calls the driver.
-    pub fn dispatch(&mut self, job: Job, targets: &Targets, dispatch: &mut dyn FnMut()) -> Outcome {
+    /// Runs the job's compute shader. `dispatch` has the driver do that, where it can.
+    pub fn dispatch(
+        &mut self,
+        job: Job,
+        targets: &Targets,
+        groups: Groups,
+        dispatch: &mut dyn FnMut(),
+    ) -> Outcome {
         self.revalidate(job, targets);
+        if job.programs[0].plan().steps.contains(&Step::Kernel) {
+            return compute::dispatch(job, self, groups);
+        }
         let choice =
             Choice::from_elem(choose_variants::substitute(job, job.programs[0], Variant::default()), 1);
         choose_variants::with_variants(job, &mut self.variants, &choice, &mut |job| {
@@ -166,7 +191,7 @@ impl Workspace {
     #[cfg(feature = "intercept")]
     pub fn prepare_opaque(&mut self, job: Job, targets: &Targets) -> Result<bool, DrawError> {
         use Step::*;
-        let has_storage = job.programs.iter().any(|it| it.plan().polyfills(crate::Feature::ReadOnlyStorage));
+        let has_storage = job.programs.iter().any(|it| it.plan().polyfills(Feature::ReadOnlyStorage));
         let only_sets_uniforms = |it: &Step| {
             matches!(it, TextureInfo | ClipEnables(_) | TargetHeight | DrawParameters)
                 || *it == FeedBlocks && !has_storage

@@ -66,7 +66,10 @@ impl Program {
             raw,
             identity: Arc::default(),
             owner: AtomicU64::default(),
-            stages: translation.shaders.iter().map(|shader| shader.stage).collect(),
+            stages: match translation.kernel {
+                Some(_) => vec![Stage::Compute],
+                None => translation.shaders.iter().map(|shader| shader.stage).collect(),
+            },
             is_as_written: false,
             awaits_set_up: AtomicBool::default(),
             helpers: Helpers::default(),

@@ -243,6 +243,13 @@ impl Uniforms {
         self.values[index].words[0]
     }
 
+    /// The words of the element that the driver calls `name`, or the binding of that block, if it is active.
+    pub fn words(&mut self, driver: &Driver, name: &str) -> Option<&[u32]> {
+        let index = *self.by_name.get(name)?;
+        self.learn(driver, index);
+        Some(&self.values[index].words)
+    }
+
     /// Notes the words that glfit itself has given `name`.
     pub(super) fn note(&mut self, name: &str, words: &[u32]) {
         if let Some(&index) = self.by_name.get(name) {

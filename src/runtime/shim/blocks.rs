@@ -1,6 +1,7 @@
 //! The buffers, bytes and bindings of uniform and storage blocks.
 
 use super::Shim;
+use crate::Feature;
 use crate::reflection::BlockKind;
 use crate::runtime::polyfill::buffers::points::OFFSET_ALIGNMENT;
 use crate::runtime::store::BufferRange;
@@ -21,7 +22,7 @@ impl Shim {
         binding: u32,
         buffer: Option<glow::Buffer>,
     ) -> Result<(), DrawError> {
-        self.bind_block(kind, binding, buffer.map(|buffer| BufferRange { buffer, offset: 0, size: None }))
+        self.bind_block(kind, binding, buffer.map(BufferRange::whole))
     }
 
     /// As [`Shim::bind_block_buffer`], for `glBindBufferRange`. The `bytes` must start at a multiple of
@@ -49,8 +50,9 @@ impl Shim {
 
     /// `GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT`, or the like for storage buffers, on any rung.
     pub fn block_offset_alignment(&self, kind: BlockKind) -> usize {
-        self.driver
-            .block_limit(kind, kind.names().alignment)
+        let limit = kind.names().indexed.and_then(|it| it.alignment);
+        limit
+            .and_then(|it| self.driver.block_limit(kind.into(), it))
             .map_or(OFFSET_ALIGNMENT, |it| it.max(1) as usize)
     }
 
@@ -59,7 +61,9 @@ impl Shim {
         let ((native, polyfilled), is_drivers) = (kind.features(), binding < self.driver.block_points(kind));
         match self.driver.has(native) {
             true if !is_drivers => Err(DrawError::Invalid("the context has no such binding point")),
-            false if self.caps().rung(polyfilled).is_none() => Err(DrawError::MissingFeature(native)),
+            false if self.caps().rung(polyfilled).or(self.caps().rung(Feature::Compute)).is_none() => {
+                Err(DrawError::MissingFeature(native))
+            }
             _ => Ok(is_drivers),
         }
     }
@@ -72,7 +76,7 @@ impl Shim {
         }
         match is_drivers {
             // SAFETY: the driver has this binding point.
-            true => unsafe { self.driver.bind_block(kind, binding, range) },
+            true => unsafe { self.driver.bind_block(kind.into(), binding, range) },
             false => self.driver.store.bind_block(kind, binding, range),
         }
         if let Some(data) = self.workspace.borrow_mut().blocks.0.get_mut(&(kind, binding)) {

@@ -98,9 +98,8 @@ impl Shim {
         let mut driver = unsafe { Driver::load(None, loader, caps) };
         driver.store.group = group;
         // The caller records each binding for a feature that is hidden, so the driver needn't be asked.
-        for kind in [crate::reflection::BlockKind::Uniform, crate::reflection::BlockKind::Storage]
-            .into_iter()
-            .filter(|kind| !driver.has(kind.features().0))
+        for kind in
+            crate::runtime::store::BufferKind::ALL.into_iter().filter(|it| !driver.has(it.names().feature))
         {
             _ = driver.store.blocks.driver_points[kind as usize].set(0);
         }

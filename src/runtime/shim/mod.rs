@@ -3,6 +3,7 @@
 #[cfg(feature = "cache")]
 mod binary;
 mod blocks;
+mod compute;
 mod geometry;
 #[cfg(not(webgl))]
 mod loaded;
@@ -214,38 +215,6 @@ impl Shim {
     /// best rung of each feature, but a draw may need a lower one, or none.
     pub fn polyfills_used(&self) -> PolyfillSet {
         self.driver.used.get()
-    }
-
-    /// Puts `program` in use and runs this many work groups.
-    ///
-    /// # Safety
-    ///
-    /// The shader must stay within its buffers, as for `glDispatchCompute`.
-    pub unsafe fn dispatch(&self, program: &Program, [x, y, z]: [u32; 3]) -> Result<(), DrawError> {
-        // SAFETY: the caller's promise. A shim's context is current, and it has compute shaders.
-        self.compute(program, &mut || unsafe { self.gl().dispatch_compute(x, y, z) })
-    }
-
-    /// As [`Shim::dispatch`], with the numbers `offset` bytes into the bound `GL_DISPATCH_INDIRECT_BUFFER`.
-    ///
-    /// # Safety
-    ///
-    /// As [`Shim::dispatch`], and the numbers must be within the context's limits.
-    pub unsafe fn dispatch_indirect(&self, program: &Program, offset: usize) -> Result<(), DrawError> {
-        let offset = offset.try_into().map_err(|_| DrawError::Invalid("the offset must be below 2^31"))?;
-        // SAFETY: as in `dispatch`. GL checks the offset against the buffer.
-        self.compute(program, &mut || unsafe { self.gl().dispatch_compute_indirect(offset) })
-    }
-
-    fn compute(&self, program: &Program, dispatch: &mut dyn FnMut()) -> Result<(), DrawError> {
-        self.driver.require(Feature::Compute)?;
-        if !program.has_stage(Stage::Compute) {
-            return Err(DrawError::Invalid("the program has no compute shader"));
-        }
-        self.use_program(program);
-        let (programs, nothing) = ([program], Draw::arrays(glow::POINTS, 0..0));
-        let job = self.job(&programs, &nothing, &Queried);
-        self.driver.unless_lost(|| self.workspace.borrow_mut().dispatch(job, &self.targets, dispatch))
     }
 
     /// Deletes the GL objects that the shim made for itself. Dropping a shim makes no GL call, since

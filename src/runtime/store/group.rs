@@ -86,12 +86,37 @@ impl ShareGroup {
         self.changes[change as usize].fetch_add(1, Relaxed);
     }
 
+    /// Follows a call that writes to `buffer`, or lets later calls do so.
+    #[cfg(feature = "intercept")]
+    pub fn note_write(&self, buffer: glow::Buffer) {
+        let mut objects = self.objects();
+        objects.writes.entry(buffer).and_modify(|count| *count += 1);
+        if objects.cacheable.get_mut(&buffer).is_some_and(std::mem::take) {
+            self.announce(Change::Contents);
+        }
+    }
+
     /// The size of a level, as it was given or as a mipmap of the nearest one that was.
     pub fn texture_size(&self, texture: glow::Texture, level: u32) -> Option<[u32; 3]> {
         let objects = self.objects();
         let known =
             (0..=level).zip(objects.texture_sizes.get(&texture)?).filter(|(_, size)| **size != [0; 3]);
         known.last().map(|(base, size)| size.map(|side| side.unbounded_shr(level - base).max(1)))
+    }
+
+    /// The same, of a texture of `target`, whose layers are as many at each level.
+    pub fn level_size(&self, texture: glow::Texture, target: u32, level: u32) -> Option<[u32; 3]> {
+        let [width, height, depth] = self.texture_size(texture, level)?;
+        let layers = || {
+            self.objects()
+                .texture_sizes
+                .get(&texture)?
+                .iter()
+                .take(level as usize + 1)
+                .rfind(|it| it[2] != 0)
+                .map(|it| it[2])
+        };
+        Some([width, height, if target == glow::TEXTURE_3D { depth } else { layers()? }])
     }
 
     /// Whether `object`, as `context` names it, is one of glfit's own.

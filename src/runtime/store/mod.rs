@@ -14,7 +14,7 @@ pub mod names;
 mod primitives;
 mod sampling;
 
-pub(crate) use blocks::BufferRange;
+pub(crate) use blocks::{BufferKind, BufferRange, ON_TARGET};
 #[cfg(feature = "intercept")]
 pub(crate) use group::BufferCopy;
 pub(crate) use group::{Change, ShareGroup};
@@ -23,9 +23,10 @@ pub use primitives::PrimitiveCounts;
 #[cfg(feature = "intercept")]
 pub(crate) use sampling::SamplerFacts;
 
+use crate::compute::{Finding, RunOptions};
 use crate::plan::SuppliedState;
 use crate::runtime::BlendFactors;
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -68,6 +69,10 @@ pub(crate) struct Store {
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub blocks: blocks::BlockBindings,
+    /// How the processor runs compute shaders.
+    pub kernel_options: RefCell<RunOptions>,
+    /// What the checker has found in them, and nobody has taken.
+    pub findings: RefCell<Vec<Finding>>,
     pub primitives: primitives::Primitives,
     pub sampling: sampling::EmulatedSampling,
     /// Whether a display list is known to be open, so that calls may be compiled and not carried out.
@@ -75,7 +80,7 @@ pub(crate) struct Store {
     #[cfg(feature = "intercept")]
     pub cache: cache::StateCache,
     #[cfg(feature = "intercept")]
-    pub attachments: std::cell::RefCell<names::Attachments>,
+    pub attachments: RefCell<names::Attachments>,
 }
 
 impl Store {
@@ -91,6 +96,8 @@ impl Store {
             supplied: Cell::default(),
             has_begun_feedback: Cell::default(),
             blocks: Default::default(),
+            kernel_options: RefCell::default(),
+            findings: RefCell::default(),
             primitives: Default::default(),
             sampling: Default::default(),
             is_listing: Cell::default(),

@@ -64,7 +64,7 @@ impl Runner<'_> {
                 return self.write_buffer(kind, binding, *offset, bytes);
             }
             BufferCommand::Probe { offset, comparison, expected } => {
-                self.need(kind.feature())?;
+                self.need_for_kernels(kind.feature())?;
                 return self.probe_buffer(self.buffer(kind, binding)?, *offset, *comparison, expected);
             }
             BufferCommand::Zeros(len) => within_size_limit((*len).into()).map(|()| vec![0; *len as usize])?,
@@ -88,9 +88,10 @@ impl Runner<'_> {
             bytes.resize(bytes.len().next_multiple_of(16), 0);
         }
         if kind.block().is_none_or(|block| self.caps.rung(block.features().1).is_none()) {
-            self.need(kind.feature())?;
+            self.need_for_kernels(kind.feature())?;
         }
-        let target = kind.block().map_or(kind.target(), |block| self.door.block_target(block));
+        let own = if self.caps.has(kind.feature()) { kind.target() } else { glow::ARRAY_BUFFER };
+        let target = kind.block().map_or(own, |block| self.door.block_target(block));
         let (raw, len) = (self.new_buffer(target, &bytes)?, bytes.len());
         let bytes = if kind == BufferKind::Uniform { bytes } else { Vec::new() };
         self.buffers.insert((kind, binding), Buffer { raw, target, len, bytes });
@@ -157,7 +158,7 @@ impl Runner<'_> {
         let size = size_of(expected.scalar);
         let len = size * expected.numbers.len();
         let target = self.bind_range(buffer, offset, len)?;
-        self.memory_barrier();
+        self.door.memory_barrier();
         let mut bytes = vec![0; len];
         // SAFETY: the context is current, and the range is inside the buffer.
         if !unsafe { self.door.read_buffer(target, offset as usize, &mut bytes) } {
@@ -182,6 +183,9 @@ impl Runner<'_> {
             for point in slots(program, binding, |slot| kind.point(slot)) {
                 match kind.block() {
                     Some(block) => self.door.bind_block(block, point, buffer.raw, &buffer.bytes)?,
+                    None if kind == BufferKind::AtomicCounter => {
+                        self.door.bind_counters(point, buffer.raw)?
+                    }
                     // SAFETY: the context is current, and has this kind of buffer since one was made.
                     None => unsafe { self.gl.bind_buffer_base(kind.target(), point, Some(buffer.raw)) },
                 }

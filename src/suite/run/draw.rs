@@ -70,7 +70,14 @@ impl Runner<'_> {
                 }
             }
         };
-        self.memory_barrier();
+        self.door.memory_barrier();
+        let findings = self.door.findings();
+        if !findings.is_empty() {
+            return fail(format!(
+                "the compute shader's result may differ between drivers:\n{}",
+                findings.join("\n")
+            ));
+        }
         match (result, self.draws.must_refuse.take()) {
             (Ok(()), None) => Ok(()),
             (Ok(()), Some(_)) => fail("the draw should have been refused"),
@@ -119,8 +126,7 @@ impl Runner<'_> {
         let call =
             DrawCall { mode, indices, submission, commands: &commands, no_overlap: self.draws.no_overlap };
         if submission == Submission::Indirect {
-            self.need(Feature::DrawIndirect)?;
-            self.new_buffer(glow::DRAW_INDIRECT_BUFFER, &call.records())?;
+            self.door.set_commands(&call.records())?;
         }
         // SAFETY: every array is in a buffer, against which the ranges have been checked. The context
         // is current, and has transform feedback as checked.

@@ -101,6 +101,7 @@ pub fn run(
         Err(error) => return stopped(Stop::Fail(at_line(error.line, &error.message))),
     };
     job.trial.iter().for_each(|trial| trial.apply(&mut script, &caps));
+    script.requirements.without.extend(job.checks_kernels.then(|| Feature::Compute.name().into()));
     let hidden: Result<Vec<Hidden>, _> =
         script.requirements.without.iter().map(|name| name.parse()).collect();
     let (caps, hidden) = match hidden.and_then(|hidden| Ok((caps.without(&hidden)?, hidden))) {
@@ -173,6 +174,7 @@ impl Runner<'_> {
     fn run(&mut self) -> Done {
         self.check_features()?;
         self.unclamp_colours();
+        self.job.checks_kernels.then(|| self.door.check_kernels());
         self.open_window()?;
         self.check_limits()?;
         self.load_sources()?;
@@ -245,6 +247,13 @@ impl Runner<'_> {
     /// Skips the test unless the driver has `feature`.
     fn need(&self, feature: Feature) -> Done {
         if self.caps.has(feature) { Ok(()) } else { Err(DrawError::MissingFeature(feature).into()) }
+    }
+
+    /// The same, unless it is a resource that a polyfill of compute shaders brings with it.
+    fn need_for_kernels(&self, feature: Feature) -> Done {
+        let is_brought =
+            matches!(feature, Feature::StorageBuffers | Feature::AtomicCounters | Feature::Images);
+        if is_brought && self.caps.allows(Polyfill::CpuKernel) { Ok(()) } else { self.need(feature) }
     }
 
     /// Whether the context is at least that of these GLSL versions, or has one of `extensions`.

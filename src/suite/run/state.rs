@@ -122,7 +122,7 @@ impl Runner<'_> {
                         levels.as_ptr(),
                     );
                 }
-                State::MemoryBarrier => self.memory_barrier(),
+                State::MemoryBarrier => self.door.memory_barrier(),
                 State::FetchBarrier => self.door.fetch_barrier(),
                 State::NoOverlap => self.draws.no_overlap = true,
             }
@@ -153,13 +153,5 @@ impl Runner<'_> {
 
     fn lacks_switch(&self, capability: u32) -> Done {
         self.lacks(format_args!("a switch for GL_{}", name_in(CAPABILITIES, capability)))
-    }
-
-    /// Makes what shaders have written visible to everything, where they can write at all.
-    pub(super) fn memory_barrier(&self) {
-        if [Feature::Images, Feature::StorageBuffers].iter().any(|feature| self.caps.has(*feature)) {
-            // SAFETY: the context is current, and the call comes with either feature.
-            unsafe { self.gl.memory_barrier(glow::ALL_BARRIER_BITS) }
-        }
     }
 }

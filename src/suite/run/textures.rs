@@ -55,7 +55,7 @@ impl Runner<'_> {
             },
             TextureCommand::Sampler(binding, parameters) => self.create_sampler(*binding, parameters)?,
             TextureCommand::Image(binding, format) => {
-                self.need(Feature::Images)?;
+                self.need_for_kernels(Feature::Images)?;
                 self.texture(*binding)?;
                 self.textures.images.insert(*binding, *format);
             }
@@ -151,10 +151,8 @@ impl Runner<'_> {
             for unit in
                 slots(program, *binding, |slot| if let Slot::Image(unit) = slot { Some(unit) } else { None })
             {
-                // SAFETY: the context is current, and has images since the test or its program does.
-                unsafe {
-                    self.gl.bind_image_texture(unit, Some(texture.raw), 0, true, 0, glow::READ_WRITE, format)
-                };
+                self.door
+                    .bind_image(unit, crate::ImageBinding::new(texture.raw, texture.shape.target, format))?;
             }
         }
         for (binding, sampler) in &self.textures.samplers {

@@ -156,6 +156,7 @@ impl Bench<'_> {
             path: test.into(),
             tolerance: Tolerance::default(),
             checks_limits: false,
+            checks_kernels: false,
             trial: Some(trial),
         };
         let attempt = seat.run(&self.context, &self.device, &job, self.timeout);

@@ -81,6 +81,10 @@ impl ExtraCalls for WebGlCalls {
         self.objects.key(gl, &self.stand_in, &self.stand_in.parameter(name))
     }
 
+    unsafe fn bound_at(&self, gl: &glow::Context, name: u32, point: u32) -> Option<glow::Buffer> {
+        self.objects.key(gl, &self.stand_in, &self.stand_in.indexed_parameter(name, point))
+    }
+
     unsafe fn blend_func_indexed(&self, _: &glow::Context, buffer: u32, [a, b, c, d]: [u32; 4]) {
         self.stand_in.blend_func(buffer, a, b, c, d);
     }
@@ -231,6 +235,18 @@ impl ExtraCalls for WebGlCalls {
     unsafe fn image_texture(&self, _: &glow::Context, _: u32) -> Option<glow::Texture> {
         absent("GL_IMAGE_BINDING_NAME");
         None
+    }
+
+    unsafe fn clamp_read_colour(&self, _: bool) {
+        absent("glClampColor");
+    }
+
+    unsafe fn attach_1d(&self, _: glow::Texture, _: u32) {
+        absent("glFramebufferTexture1D");
+    }
+
+    unsafe fn write_1d(&self, _: u32, _: u32, _: [u32; 2], _: &[u8]) {
+        absent("glTexSubImage1D");
     }
 
     unsafe fn attach_views(&self, gl: &glow::Context, attachment: &ViewAttachment, views: u32) {

@@ -39,6 +39,7 @@ methods! {
 
     enable_extension "getExtension" (name: &str);
     parameter "getParameter" (name: u32) -> JsValue;
+    indexed_parameter "getIndexedParameter" (name: u32, index: u32) -> JsValue;
     attribute "getVertexAttrib" (location: u32, name: u32) -> JsValue;
     attribute_offset "getVertexAttribOffset" (location: u32, name: u32) -> usize;
     attachment "getFramebufferAttachmentParameter" (target: u32, point: u32, name: u32) -> JsValue;

@@ -7,8 +7,10 @@ use crate::reflection::{BlockKind, BlockMember, Scalar};
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::uniform;
 use crate::runtime::program::feed::Feed;
+use crate::runtime::store::BufferRange;
 use crate::runtime::{DrawError, Program};
 use crate::{Feature, Polyfill};
+use glow::HasContext;
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
 use std::sync::PoisonError;
@@ -23,6 +25,25 @@ pub(crate) struct Data {
     pub buffer: Option<glow::Buffer>,
     pub texture: StorageTexture,
     read: ReadBack,
+    /// The buffer that the bytes have moved to, where the driver lacks the binding point.
+    moved_to: Option<glow::Buffer>,
+}
+
+impl Data {
+    /// Leaves the bytes, if there are any, to a buffer alone, so that a compute shader can write to them.
+    pub fn move_to_buffer(&mut self, job: Job, kind: BlockKind, point: u32) -> Result<(), DrawError> {
+        let Some(bytes) = self.bytes.take().filter(|_| self.buffer.is_none()) else { return Ok(()) };
+        let (gl, own) = (job.gl(), job.driver.get_or_create(&mut self.moved_to)?);
+        let apps = job.buffer(glow::ARRAY_BUFFER_BINDING);
+        // SAFETY: a job's context is current.
+        unsafe {
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(own));
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, &bytes, glow::DYNAMIC_DRAW);
+            gl.bind_buffer(glow::ARRAY_BUFFER, apps);
+        }
+        job.driver.store.bind_block(kind, point, Some(BufferRange::whole(own)));
+        Ok(())
+    }
 }
 
 /// The start of a uniform buffer.
@@ -71,7 +92,7 @@ pub(crate) fn feed<'a>(
             continue;
         }
         let (kind, point) = (block.kind, feed.binding.load(Relaxed));
-        let Data { bytes, buffer, texture, read } = data.0.entry((kind, point)).or_default();
+        let Data { bytes, buffer, texture, read, .. } = data.0.entry((kind, point)).or_default();
         let source = match (job.driver.block_buffer(kind, point), bytes) {
             (Some(range), Some(bytes)) if Some(range.buffer) == *buffer && range.size.is_none() => {
                 Source::Bytes(bytes)

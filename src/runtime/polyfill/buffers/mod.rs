@@ -1,6 +1,7 @@
-//! Uniform and storage blocks.
+//! Uniform and storage blocks, and the buffers of indirect commands.
 
 pub mod blocks;
+pub mod indirect;
 pub mod points;
-mod source;
+pub mod source;
 pub mod storage_texture;

@@ -33,9 +33,10 @@ impl Source<'_> {
     }
 }
 
-/// A range whose buffer is on `GL_ARRAY_BUFFER`, which every context has, until this is dropped.
-pub(super) struct Opened<'a> {
+/// A range whose buffer is on a target, until this is dropped.
+pub(crate) struct Opened<'a> {
     job: Job<'a>,
+    pub target: u32,
     feature: Feature,
     previous: Option<glow::Buffer>,
     pub range: BufferRange,
@@ -47,13 +48,18 @@ pub(super) struct Opened<'a> {
 impl Drop for Opened<'_> {
     fn drop(&mut self) {
         // SAFETY: a job's context is current.
-        unsafe { self.job.gl().bind_buffer(glow::ARRAY_BUFFER, self.previous) };
+        unsafe { self.job.gl().bind_buffer(self.target, self.previous) };
     }
 }
 
 impl<'a> Opened<'a> {
     pub fn new(job: Job<'a>, range: BufferRange, feature: Feature) -> Result<Self, DrawError> {
-        let (gl, driver, previous) = (job.gl(), job.driver, job.buffer(glow::ARRAY_BUFFER_BINDING));
+        let (gl, driver) = (job.gl(), job.driver);
+        // WebGL lets a buffer of indices be on no other target but those for copying. Older contexts lack those.
+        let (target, previous) = match cfg!(webgl) && driver.at_least(0, 300) {
+            true => (glow::COPY_READ_BUFFER, driver.bound(glow::COPY_READ_BUFFER_BINDING)),
+            false => (glow::ARRAY_BUFFER, job.buffer(glow::ARRAY_BUFFER_BINDING)),
+        };
         // SAFETY: a job's context is current.
         if !unsafe { gl.is_buffer(range.buffer) } {
             return Err(DrawError::Unsupported {
@@ -62,10 +68,10 @@ impl<'a> Opened<'a> {
             });
         }
         // SAFETY: as above.
-        unsafe { gl.bind_buffer(glow::ARRAY_BUFFER, Some(range.buffer)) };
-        let mut opened = Self { job, feature, previous, range, room: 0, is_immutable: false };
+        unsafe { gl.bind_buffer(target, Some(range.buffer)) };
+        let mut opened = Self { job, target, feature, previous, range, room: 0, is_immutable: false };
         // SAFETY: as above, and each name has one value.
-        let parameter = |name| unsafe { gl.get_buffer_parameter_i32(glow::ARRAY_BUFFER, name) };
+        let parameter = |name| unsafe { gl.get_buffer_parameter_i32(target, name) };
         opened.room = (parameter(glow::BUFFER_SIZE).max(0) as usize).saturating_sub(range.offset);
         let has_storage = driver.at_least(440, NEVER)
             || ["GL_ARB_buffer_storage", "GL_EXT_buffer_storage"].iter().any(|name| driver.lists(name));
@@ -95,8 +101,35 @@ impl<'a> Opened<'a> {
 
     /// Replaces `bytes` with the start of the range, up to `most` bytes of it.
     pub fn read(&self, most: usize, bytes: &mut Vec<u8>) -> Result<(), DrawError> {
-        let (driver, BufferRange { offset, .. }) = (self.job.driver, self.range);
         bytes.resize(self.len().min(most), 0);
+        self.read_at(0, bytes)
+    }
+
+    /// Writes `bytes` at `offset` in the range. The context must be able to copy between buffers.
+    pub fn write_at(&self, offset: usize, bytes: &[u8]) -> Result<(), DrawError> {
+        let (gl, driver, at) = (self.job.gl(), self.job.driver, (self.range.offset + offset) as i32);
+        // SAFETY: a job's context is current, and GL checks each range.
+        unsafe {
+            if self.is_immutable {
+                // Such a store may take no data from the app, but takes any from another buffer.
+                let (own, apps) = (driver.create()?, driver.bound(glow::COPY_READ_BUFFER_BINDING));
+                gl.bind_buffer(glow::COPY_READ_BUFFER, Some(own));
+                gl.buffer_data_u8_slice(glow::COPY_READ_BUFFER, bytes, glow::STREAM_DRAW);
+                gl.copy_buffer_sub_data(glow::COPY_READ_BUFFER, self.target, 0, at, bytes.len() as i32);
+                gl.bind_buffer(glow::COPY_READ_BUFFER, apps);
+                driver.delete(own);
+            } else {
+                gl.buffer_sub_data_u8_slice(self.target, at, bytes);
+            }
+        }
+        #[cfg(feature = "intercept")]
+        driver.store.group.note_write(self.range.buffer);
+        Ok(())
+    }
+
+    /// Fills `bytes` from `offset` in the range.
+    pub fn read_at(&self, offset: usize, bytes: &mut [u8]) -> Result<(), DrawError> {
+        let (driver, offset) = (self.job.driver, self.range.offset + offset);
         #[cfg(feature = "intercept")]
         if let Some(copy) = driver.store.group.objects().buffer_copies.get(&self.range.buffer)
             && let Some(part) = copy.bytes.get(offset..offset + bytes.len())
@@ -104,7 +137,7 @@ impl<'a> Opened<'a> {
             bytes.copy_from_slice(part);
             return Ok(());
         }
-        if bytes.is_empty() || Queried.buffer_bytes(driver, glow::ARRAY_BUFFER, offset, bytes) {
+        if bytes.is_empty() || Queried.buffer_bytes(driver, self.target, offset, bytes) {
             return Ok(());
         }
         let cause =

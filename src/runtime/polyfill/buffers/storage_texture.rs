@@ -108,7 +108,7 @@ impl StorageTexture {
         source: Source,
         stamp: Option<Stamp>,
     ) -> Result<(), DrawError> {
-        use glow::{ARRAY_BUFFER, PIXEL_UNPACK_BUFFER};
+        use glow::PIXEL_UNPACK_BUFFER;
         let (gl, feature, is_buffer) =
             (job.gl(), Feature::ReadOnlyStorage, polyfill == Polyfill::StorageBufferTexture);
         self.holds = None;
@@ -147,7 +147,7 @@ impl StorageTexture {
                     None => gl.buffer_sub_data_u8_slice(PIXEL_UNPACK_BUFFER, 0, bytes),
                     Some(it) if job.driver.at_least(140, 300) || job.driver.lists("GL_ARB_copy_buffer") => {
                         let (start, size) = (it.range.offset as i32, self.size as i32);
-                        gl.copy_buffer_sub_data(ARRAY_BUFFER, PIXEL_UNPACK_BUFFER, start, 0, size)
+                        gl.copy_buffer_sub_data(it.target, PIXEL_UNPACK_BUFFER, start, 0, size)
                     }
                     Some(opened) => {
                         let mut bytes = Vec::new();

@@ -9,7 +9,7 @@ mod feedback;
 pub mod layers;
 mod patterns;
 mod replay;
-mod sheet;
+pub(super) mod sheet;
 
 use super::choose_variants::for_pass;
 use super::multiview::target::Targets;

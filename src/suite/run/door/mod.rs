@@ -8,7 +8,9 @@ mod shim;
 use super::Done;
 use crate::reflection::{BlockKind, Reflection};
 use crate::suite::format::command::Submission;
-use crate::{BlendFactors, Diagnostics, DrawCommand, DrawError, IndexType, Options, Plan, Polyfill};
+use crate::{
+    BlendFactors, Diagnostics, DrawCommand, DrawError, ImageBinding, IndexType, Options, Plan, Polyfill,
+};
 use crate::{LayeredAttachment, Source, Translation, ViewAttachment};
 use glow::HasContext;
 use std::rc::Rc;
@@ -62,6 +64,13 @@ pub trait Door {
     /// The polyfills that the last draw took, if this door tells.
     fn polyfills_used(&self) -> Option<Vec<Polyfill>>;
 
+    /// Turns the checker of compute shaders on, if this door can tell what it finds.
+    fn check_kernels(&self) {}
+    /// What it has found since this was last called.
+    fn findings(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     fn set_clip_distance(&self, index: u32, is_enabled: bool) -> Done;
 
     /// For one draw buffer, or for all.
@@ -84,6 +93,12 @@ pub trait Door {
     /// `bytes` are those of a uniform buffer, for a door that can't read them from it.
     fn bind_block(&self, kind: BlockKind, point: u32, buffer: glow::Buffer, bytes: &[u8]) -> Done;
 
+    fn bind_counters(&self, point: u32, buffer: glow::Buffer) -> Done;
+    fn bind_image(&self, unit: u32, image: ImageBinding) -> Done;
+    /// Gives an indirect draw these commands.
+    fn set_commands(&self, records: &[u8]) -> Done;
+    /// Makes what shaders have written visible to everything, where they can write at all.
+    fn memory_barrier(&self);
     fn set_texture_size(&self, texture: glow::Texture, size: [u32; 3]);
 
     fn set_window(&self, framebuffer: glow::Framebuffer, height: u32);

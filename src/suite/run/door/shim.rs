@@ -1,10 +1,12 @@
 //! The door of a program that is written for the shim.
 
 use super::{Done, Door, DrawCall, Linked, Program};
+use crate::compute::RunOptions;
 use crate::reflection::{BlockKind, Reflection};
 use crate::suite::format::command::Submission;
 use crate::{BlendFactors, Diagnostics, Draw, DrawError, Options, Plan, Polyfill, Shim};
-use crate::{LayeredAttachment, Source, Translation, ViewAttachment};
+use crate::{ImageBinding, LayeredAttachment, Source, Translation, ViewAttachment};
+use glow::HasContext;
 use std::rc::Rc;
 
 impl Door for Shim {
@@ -30,6 +32,14 @@ impl Door for Shim {
 
     fn polyfills_used(&self) -> Option<Vec<Polyfill>> {
         Some(self.polyfills_used().iter().collect())
+    }
+
+    fn check_kernels(&self) {
+        self.set_kernel_options(RunOptions { check: true, ..RunOptions::default() })
+    }
+
+    fn findings(&self) -> Vec<String> {
+        self.take_findings().iter().map(ToString::to_string).collect()
     }
 
     fn set_clip_distance(&self, index: u32, is_enabled: bool) -> Done {
@@ -73,6 +83,28 @@ impl Door for Shim {
             true => Ok(self.bind_block_buffer(kind, point, Some(buffer))?),
             false => Ok(self.set_block_data(kind, point, bytes)?),
         }
+    }
+
+    fn bind_counters(&self, point: u32, buffer: glow::Buffer) -> Done {
+        Ok(self.bind_counter_buffer(point, Some(buffer))?)
+    }
+
+    fn bind_image(&self, unit: u32, image: ImageBinding) -> Done {
+        Ok(self.bind_image(unit, Some(image))?)
+    }
+
+    fn set_commands(&self, records: &[u8]) -> Done {
+        // SAFETY: the context is current.
+        unsafe {
+            let (gl, buffer) = (self.gl(), self.gl().create_buffer()?);
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(buffer));
+            gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, records, glow::DYNAMIC_DRAW);
+            Ok(self.bind_indirect_buffer(glow::DRAW_INDIRECT_BUFFER, Some(buffer))?)
+        }
+    }
+
+    fn memory_barrier(&self) {
+        self.memory_barrier(glow::ALL_BARRIER_BITS)
     }
 
     fn set_texture_size(&self, texture: glow::Texture, size: [u32; 3]) {

@@ -4,7 +4,7 @@ use super::{App, call, needs_shim};
 use crate::caps::Function;
 use crate::suite::format::command::Submission;
 use crate::suite::run::Done;
-use crate::suite::run::door::DrawCall;
+use crate::suite::run::door::{Door, DrawCall};
 use crate::{DrawCommand, DrawError, IndexType};
 use glow::HasContext;
 
@@ -32,12 +32,7 @@ impl App {
                     needs_shim("a multi-draw of instances on a context without indirect draws")
                 }
                 Submission::Multi => {
-                    self.gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(self.gl.create_buffer()?));
-                    self.gl.buffer_data_u8_slice(
-                        glow::DRAW_INDIRECT_BUFFER,
-                        &call.records(),
-                        glow::STATIC_DRAW,
-                    );
+                    self.set_commands(&call.records())?;
                     self.draw_indirect(mode, indices, commands.len() as u32)
                 }
                 Submission::Indirect => self.draw_indirect(mode, indices, commands.len() as u32),

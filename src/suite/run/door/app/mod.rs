@@ -13,8 +13,8 @@ use crate::intercept::{self, Settings};
 use crate::reflection::BlockKind;
 use crate::suite::protocol::{Setup, Stop};
 use crate::{
-    BlendFactors, Caps, Diagnostics, Feature, LayeredAttachment, Options, Polyfill, Source, Translation,
-    ViewAttachment,
+    BlendFactors, Caps, Diagnostics, Feature, ImageBinding, LayeredAttachment, Options, Polyfill, Source,
+    Translation, ViewAttachment,
 };
 use glow::HasContext;
 use std::cell::RefCell;
@@ -61,6 +61,14 @@ impl App {
                 gl.bind_vertex_array(Some(gl.create_vertex_array()?));
             }
             Ok(Self { gl, presented, loader: RefCell::new(Box::new(loader)) })
+        }
+    }
+
+    fn need(&self, feature: Feature) -> Done {
+        if self.presented.has(feature) {
+            Ok(())
+        } else {
+            needs_shim(&format!("{} in this version", feature.summary()))
         }
     }
 
@@ -186,6 +194,41 @@ impl Door for App {
         // SAFETY: as above. The wrapped loader has the target wherever it has a rung for such blocks.
         unsafe { self.gl.bind_buffer_base(kind.names().target, point, Some(buffer)) };
         Ok(())
+    }
+
+    fn bind_counters(&self, point: u32, buffer: glow::Buffer) -> Done {
+        self.need(Feature::AtomicCounters)?;
+        // SAFETY: as above.
+        unsafe { self.gl.bind_buffer_base(glow::ATOMIC_COUNTER_BUFFER, point, Some(buffer)) };
+        Ok(())
+    }
+
+    fn bind_image(&self, unit: u32, image: ImageBinding) -> Done {
+        self.need(Feature::Images)?;
+        let ImageBinding { texture, level, layer, access, format, .. } = image;
+        let (is_layered, layer) = (layer.is_none(), layer.unwrap_or(0) as i32);
+        // SAFETY: as above.
+        unsafe {
+            self.gl.bind_image_texture(unit, Some(texture), level as i32, is_layered, layer, access, format)
+        };
+        Ok(())
+    }
+
+    fn set_commands(&self, records: &[u8]) -> Done {
+        self.need(Feature::DrawIndirect)?;
+        // SAFETY: as above.
+        unsafe {
+            self.gl.bind_buffer(glow::DRAW_INDIRECT_BUFFER, Some(self.gl.create_buffer()?));
+            self.gl.buffer_data_u8_slice(glow::DRAW_INDIRECT_BUFFER, records, glow::DYNAMIC_DRAW);
+        }
+        Ok(())
+    }
+
+    fn memory_barrier(&self) {
+        if [Feature::Images, Feature::StorageBuffers].iter().any(|feature| self.presented.has(*feature)) {
+            // SAFETY: as above, and the call comes with either feature.
+            unsafe { self.gl.memory_barrier(glow::ALL_BARRIER_BITS) }
+        }
     }
 
     // The wrapped loader must learn these two from the app's calls.

@@ -72,8 +72,8 @@ pub fn build(
         let program = gl.create_program()?;
         for (source, (stage, text)) in sources.iter().zip(texts) {
             let Ok(shader) = gl.create_shader(shader_type(stage)) else {
-                if stage == Stage::Geometry && gl.get_error() == glow::INVALID_ENUM {
-                    return needs_shim("a geometry shader in this version");
+                if matches!(stage, Stage::Geometry | Stage::Compute) && gl.get_error() == glow::INVALID_ENUM {
+                    return needs_shim(&format!("a {stage} shader in this version"));
                 }
                 return Ok(Err(format!(
                     "glCreateShader gives no {stage} shader, and the error {:#x}",
