@@ -2,12 +2,20 @@
 //!
 //! [`Kernel::compile`] turns a linked compute shader into plain data, its [`Interface`] says what it
 //! needs, and [`Kernel::run`] carries out a dispatch on [`Resources`].
+//!
+//! The invocations of a work group run in step: each operation is done for all of them, over arrays of *lanes*, before the
+//! next begins. So the cost of interpreting it is shared, its loop can use vector instructions, and a barrier is free.
+//! `compile` inlines the tree into operations on words, `schedule` turns those into the steps of `code`, and `run`
+//! interprets them.
 
-#[allow(dead_code)]
+mod code;
+mod compile;
 mod format;
 mod interface;
 mod outcome;
 mod resources;
+mod run;
+mod schedule;
 
 pub use format::TexelFormat;
 pub use interface::{BufferKind, BufferUse, Interface, Shape, TextureUse, UniformUse};
@@ -21,15 +29,14 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Kernel {
     interface: Interface,
+    code: code::Code,
 }
 
 impl Kernel {
     /// Compiles the one stage of `program`. It is linked, and still has the author's names and blocks: no pass
     /// after `reflect` need have run, and none that fits it to a target may have.
-    #[allow(dead_code)]
-    pub(crate) fn compile(program: &Program, _files: &Files) -> Result<Self, Problem> {
-        let message = "compute shaders can't run on the CPU yet";
-        Err(Problem::error(crate::DiagnosticKind::Unsupported, program.shaders[0].span, message))
+    pub(crate) fn compile(program: &Program, files: &Files) -> Result<Self, Problem> {
+        compile::compile(program, files)
     }
 
     /// What a dispatch must supply.
@@ -40,10 +47,10 @@ impl Kernel {
     /// Runs `groups` work groups. After a fault, the memory holds whatever was written until then.
     pub fn run(
         &self,
-        _groups: [u32; 3],
-        _resources: &mut Resources,
-        _options: &RunOptions,
+        groups: [u32; 3],
+        resources: &mut Resources,
+        options: &RunOptions,
     ) -> Result<Outcome, Fault> {
-        Err(Fault::Resources("compute shaders can't run on the CPU yet".into()))
+        run::dispatch(self, groups, resources, options)
     }
 }

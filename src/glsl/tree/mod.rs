@@ -307,6 +307,8 @@ pub struct Shader {
     pub invariant_all: bool,
     /// Whether an index into an array of resources may differ between invocations, which GLSL leaves undefined.
     pub has_non_uniform_indices: bool,
+    /// The variables that hold WGSL's atomic types, whose atomic loads and stores are plain ones in the tree.
+    pub atomic_variables: Vec<VarId>,
     /// The start of the first source, for problems with the stage as a whole.
     pub span: Span,
     /// The extensions that the output enables, by name.
@@ -332,6 +334,7 @@ impl Shader {
             layout_span: span,
             invariant_all: false,
             has_non_uniform_indices: false,
+            atomic_variables: Vec::new(),
             span,
             extensions: Vec::new(),
         }

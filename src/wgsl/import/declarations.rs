@@ -204,6 +204,7 @@ impl Importer<'_, '_> {
         }
         qualifiers.flags.set(Flags::COHERENT, !original.memory_decorations.is_empty());
         let id = self.b.add_global(variable);
+        self.b.atomic_variables.extend(holds_atomics(self.module, own).then_some(id));
 
         if let Some(naga::ResourceBinding { group, binding }) = original.binding {
             let name = original.name.clone().unwrap_or_default();
@@ -280,5 +281,14 @@ impl Importer<'_, '_> {
             }
             _ => Placement::Dense,
         }
+    }
+}
+
+fn holds_atomics(module: &naga::Module, ty: Handle<naga::Type>) -> bool {
+    match module.types[ty].inner {
+        TypeInner::Atomic(_) => true,
+        TypeInner::Array { base, .. } => holds_atomics(module, base),
+        TypeInner::Struct { ref members, .. } => members.iter().any(|it| holds_atomics(module, it.ty)),
+        _ => false,
     }
 }
