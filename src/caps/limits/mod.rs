@@ -183,6 +183,12 @@ impl Caps {
         match limit.row().origin {
             Origin::Vectors(components, _) => self.limit(components) / 4,
             Origin::Same(other) => self.limit(other),
+            // Before OpenGL 3.2, a driver states one limit for both ends of a varying.
+            _ if matches!(limit, Limit::MaxVertexOutputComponents | Limit::MaxFragmentInputComponents)
+                && !self.glsl.at_least(150, 100) =>
+            {
+                self.limit(Limit::MaxVaryingComponents)
+            }
             _ if !limit.applies_to(self) => {
                 self.of_replay(limit).or_else(|| self.of_kernels(limit)).unwrap_or(limit.row().otherwise)
             }
@@ -194,7 +200,6 @@ impl Caps {
     fn of_replay(&self, limit: Limit) -> Option<i64> {
         use Limit::*;
         let value = match limit {
-            // Before OpenGL 3.2, a driver states only the second.
             MaxGeometryInputComponents | MaxGeometryOutputComponents => {
                 self.limit(MaxVertexOutputComponents).max(self.limit(MaxVaryingComponents))
             }

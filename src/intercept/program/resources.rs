@@ -125,8 +125,9 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
                 let whole = resource.name.split('[').next().unwrap_or_default();
                 let Some(own) = reflection.attributes.iter().find(|it| it.name == whole) else { continue };
                 resource.shape = number_of(own.ty).map(|ty| (ty, own.array_len.unwrap_or(1) as i32));
-                resource.name =
-                    own.array_len.map_or_else(|| own.name.clone(), |_| format!("{}[0]", own.name));
+                // Only the program interface queries must add a subscript (OpenGL 4.6, section 7.3.1.1).
+                let has_subscript = own.array_len.is_some() && list != ATTRIBUTES;
+                resource.name = format!("{}{}", own.name, if has_subscript { "[0]" } else { "" });
             }
             let mut seen = rustc_hash::FxHashSet::default();
             resources.retain(|resource| seen.insert(resource.name.clone()));

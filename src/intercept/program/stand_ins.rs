@@ -133,8 +133,9 @@ pub fn is_referenced(cx: &Context, program: u32, name: Option<String>, stage: St
         let root = name.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or_default();
         let [by_vertex, by_geometry] =
             geometry.resources.each_ref().map(|all| all.iter().any(|it| it == root));
-        if stage == Stage::Geometry { by_geometry } else { by_vertex || !by_geometry }
+        if stage == Stage::Geometry { Some(by_geometry) } else { by_geometry.then_some(by_vertex) }
     };
     with_geometry(cx, program, is_own)
+        .flatten()
         .or((stage == Stage::Geometry && cx.supplies_geometry()).then_some(false))
 }
