@@ -35,7 +35,7 @@ fn the_table_gives_every_features_status_on_one_screen() {
 #[test]
 fn it_says_which_versions_can_be_provided_and_at_what_cost() {
     let table = run("probe --target gles3.0 --versions").success();
-    assert!(row(&table, "Can provide").contains("gl3.3"), "{table}");
+    assert!(table.lines().any(|line| line.starts_with("Can provide") && line.contains("gl3.3")), "{table}");
     assert!(row(&table, "gl3.3").starts_with("provided `glfit run --provide gl3.3`"), "{table}");
     let status = |name| table.lines().find_map(|line| line.strip_prefix(name)?.split_whitespace().next());
     let statuses = ["  geometry ", "  polygon-mode ", "  smoothing "].map(status);

@@ -185,3 +185,25 @@ fn a_refusal_leaves_the_switch_alone_and_tells_the_debug_log_why() {
     assert_eq!((error, is_on), (INVALID_OPERATION, 1));
     assert!(message.starts_with("glfit: this device lacks the switches of multisampling."), "{message}");
 }
+
+#[test]
+fn a_block_is_referenced_only_by_the_stages_that_read_it() {
+    let geometry = "layout(points) in; layout(points, max_vertices = 1) out; void main() { EmitVertex(); }";
+    let fragment = "uniform Tint { vec4 tint; }; out vec4 o; void main() { o = tint; }";
+    let references = agrees(|| {
+        let stages =
+            [(VERTEX_SHADER, "void main() {}"), (GEOMETRY_SHADER, geometry), (FRAGMENT_SHADER, fragment)];
+        let program = program(&stages);
+        let names = [
+            UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER,
+            UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER,
+            UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER,
+        ];
+        names.map(|name| {
+            let mut is_referenced = 9;
+            gl!(glGetActiveUniformBlockiv(program, 0, name, &mut is_referenced));
+            is_referenced
+        })
+    });
+    assert_eq!(references, [0, 0, 1]);
+}
