@@ -68,6 +68,21 @@ pub enum SmallFloats {
     Least,
 }
 
+/// A program's part in the pipelines of a target that has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Pairing {
+    #[default]
+    None,
+    /// It is one separable stage.
+    Later,
+    /// It is two of those. Each keeps its uniforms and blocks to itself, so the fragment shader's get a prefix.
+    Paired,
+}
+
+impl Pairing {
+    pub const FRAGMENT_PREFIX: &str = "glfit_fragment";
+}
+
 /// Options for one program. Start from `Default`, and set the fields that matter.
 ///
 /// ```
@@ -119,6 +134,8 @@ pub struct Options {
     /// Whether 2D textures stand in for the buffer and multisample textures that the target lacks.
     #[serde(default)]
     pub(crate) has_stand_in_textures: bool,
+    #[serde(default)]
+    pub(crate) pairing: Pairing,
     /// The form of the program that is wanted.
     #[serde(skip)]
     pub(crate) variant: Variant,
@@ -160,6 +177,7 @@ impl Default for Options {
             workarounds: BTreeMap::new(),
             unlisted: Vec::new(),
             has_stand_in_textures: false,
+            pairing: Pairing::None,
             variant: Variant::default(),
         }
     }

@@ -69,6 +69,9 @@ pub struct Reflection {
     /// or a uniform has them too. [`renames`](Self::renames) apply to the result.
     #[serde(default)]
     pub(crate) renamed_outputs: BTreeMap<String, String>,
+    /// What a separable stage passes on or is passed, where the target has no pipelines and so can't tell.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) varyings: Vec<Attribute>,
 }
 
 impl Reflection {
@@ -214,6 +217,9 @@ pub struct Uniform {
     pub location: Option<u32>,
     /// The unit that the author gave it.
     pub binding: Option<u32>,
+    /// An atomic counter's offset in its buffer, in bytes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub offset: Option<u32>,
 }
 
 /// What a block's buffer is bound as.

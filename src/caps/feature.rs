@@ -203,6 +203,7 @@ features! {
         ReadOnlyStorage "read-only-storage" "storage buffers that are only read"
             430, 310, [ArbShaderStorageBufferObject];
         AtomicCounters "atomic-counters" "atomic counters" 420, 310, [ArbShaderAtomicCounters];
+        ReadOnlyCounters "read-only-counters" "atomic counters that are only read" 420, 310, [ArbShaderAtomicCounters];
         DynamicResourceIndexing "dynamic-resource-indexing"
             "arrays of samplers or blocks indexed at run time"
             400, 320, [ArbGpuShader5 ExtGpuShader5 OesGpuShader5];
@@ -225,6 +226,7 @@ features! {
             NEVER, NEVER, [OesEglImageExternalEssl3 OesEglImageExternal];
         ShadowSamplers "shadow-samplers" "shadow samplers" 110, 300, [ExtShadowSamplers];
         Images "images" "image load and store, and early fragment tests" 420, 310, [ArbShaderImageLoadStore];
+        ReadOnlyImages "read-only-images" "images that are only read" 420, 310, [ArbShaderImageLoadStore];
         MultisampleImages "multisample-images" "multisample images" 420, NEVER, [ArbShaderImageLoadStore];
         ImageFormats "image-formats" "the full set of image formats"
             420, NEVER, [ArbShaderImageLoadStore NvImageFormats];

@@ -131,6 +131,12 @@ polyfills! {
         "A buffer texture over the bound buffer: one fetch for each vector.";
     StorageTexture2d "storage-texture-2d" for [ReadOnlyStorage] needs [Integers TexelAccess]
         "A 2D texture that the bound buffer is unpacked into: one fetch for each vector.";
+    CounterUniforms "counter-uniforms" for [ReadOnlyCounters] needs [Integers]
+        "Uniforms, set at each draw from the bound buffer, which waits for the GPU.";
+    ImageCopies "image-copies" for [ReadOnlyImages]
+        needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit TextureArrays]
+        "The shader fetches from a copy, made at each draw: by the GPU, unless the format can't be rendered to or is \
+         seen as another.";
     ClipDiscard "clip-discard" for [ClipDistance] needs []
         "Varyings and `discard`, switched by `Shim::set_clip_distance`. Multisampling doesn't smooth the edge.";
     FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []

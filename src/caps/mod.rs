@@ -191,6 +191,8 @@ impl Caps {
                     self.is_hidden(Feature::StorageBuffers)
                         || self.limits.states_zero(Limit::MaxVertexShaderStorageBlocks)
                 }
+                Feature::ReadOnlyCounters => self.is_hidden(Feature::AtomicCounters),
+                Feature::ReadOnlyImages => self.is_hidden(Feature::Images),
                 Feature::SmallIntegers => self.is_hidden(Feature::Integers),
                 Feature::BlockOffsets => self.is_hidden(Feature::EnhancedLayouts),
                 Feature::ProgramBinaries => {
@@ -221,7 +223,7 @@ impl Caps {
             && polyfill.needs().iter().all(|f| self.has(*f))
             && (polyfill != Polyfill::DisjointBatches || has_objects())
             // Nor are the targets for copying between buffers.
-            && (polyfill != Polyfill::CpuKernel || self.glsl.at_least(140, 300))
+            && (!matches!(polyfill, Polyfill::CpuKernel | Polyfill::CounterUniforms | Polyfill::ImageCopies) || self.glsl.at_least(140, 300))
             // It replaces the whole stage, with its layered framebuffers and queries, or nothing.
             && (polyfill != Polyfill::VertexReplay || !self.has(Feature::Geometry))
     }

@@ -175,6 +175,9 @@ impl Caps {
                 self.hide_extension(extension.name());
             }
         }
+        if feature == Feature::AtomicCounters {
+            self.hide_extension(Extension::ArbShaderAtomicCounters.name());
+        }
         if feature == Feature::Multiview {
             self.hide_extension(Extension::OvrMultiview.name());
         }

@@ -72,6 +72,17 @@ impl<'a> Lowering<'a> {
         Problem::new(Diagnostic::missing_feature(feature, self.caps), span)
     }
 
+    /// The same, for a write to memory from a stage that draws.
+    pub(super) fn cannot_write(&self, feature: Feature, span: Span) -> Problem {
+        let problem = self.missing(feature, span);
+        match self.stages[..] {
+            [Stage::Compute] => problem,
+            _ => problem.note(
+                "there, the stages that draw can read such memory, and only a compute shader can write to it",
+            ),
+        }
+    }
+
     /// The refusal for something that the target can't do, and that is no feature of its own.
     pub(super) fn unsupported(&self, span: Span, what: &str) -> Problem {
         Problem::error(

@@ -52,12 +52,15 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(control::zero_initialise::run),
     // From here on, the program has only the stages that the target has. A geometry shader's sampler is the first helper.
     Program(stages::emulate_compute::run),
+    Program(stages::hold_separable_stage::run),
     Program(stages::emulate_geometry::run),
     Program(draw::emulate_polygon_mode::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
     Stage(rasteriser::lower_fragment_layouts::run),
     // Resources, while blocks still have the author's types. These call functions that may need polyfills.
     Program(buffers::emulate_storage_buffers::run),
+    Stage(buffers::emulate_counters::run),
+    Stage(textures::emulate_images::run),
     Stage(buffers::widen_halves::run),
     Stage(buffers::emulate_uniform_blocks::run),
     Stage(buffers::pad_blocks::run),

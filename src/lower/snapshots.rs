@@ -35,6 +35,7 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
                 (options.variant.supplied.outlines, options.variant.pass) =
                     (Some(6), crate::plan::Pass::Rasterise { is_listed: false })
             }
+            "unpaired" => (options.separable, options.pairing) = (true, crate::options::Pairing::Later),
             "separable" => options.separable = true,
             "bias-and-border" => {
                 (options.variant.sampling.biased, options.variant.sampling.filtered) = (1, 2)

@@ -62,6 +62,15 @@ pub enum Helper {
     StorageTexture(u32),
     /// `int`: the number of those bytes.
     StorageSize(u32),
+    /// A 2D array sampler: what the image at this position in [`Plan::images`](super::Plan::images) holds.
+    ImageCopy(u32),
+    /// `int`: the bits of the atomic counter at this offset in the buffer at this binding point.
+    Counter {
+        /// The binding point.
+        binding: u32,
+        /// The offset in bytes.
+        offset: u32,
+    },
     /// `int`: the first view that the call draws.
     FirstView,
     /// `int`: how many more views the call draws, as further instances.
@@ -102,6 +111,8 @@ impl Helper {
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,
+            ImageCopy(_) => Step::CopyImages,
+            Counter { .. } => Step::ReadCounters,
             FirstView | ExtraViews | BaseLayer => Step::Views,
             DestinationTexel | DestinationColour(_) | DestinationDepth | DestinationStencil => Step::Fetch,
             Sheet | Replay(_) => Step::Replay,
@@ -114,6 +125,7 @@ impl Helper {
         matches!(
             self,
             Self::StorageTexture(_)
+                | Self::ImageCopy(_)
                 | Self::Sheet
                 | Self::DestinationColour(_)
                 | Self::DestinationDepth

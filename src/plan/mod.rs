@@ -43,6 +43,10 @@ pub struct Plan {
     pub textures: Vec<TextureUse>,
     /// The blocks that the target lacks, which the runtime feeds from their bytes.
     pub blocks: Vec<BlockFeed>,
+    /// The images that the target lacks, and that are only read. Each has the `int` that holds its unit, and the type
+    /// of its components.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub images: Vec<(String, crate::reflection::Scalar)>,
     /// Whose conventions the program expects of the rasteriser.
     pub conventions: Conventions,
     /// Whether flat varyings must come from each primitive's first vertex, as WGSL's do.
@@ -60,6 +64,9 @@ pub struct Plan {
     /// Whether a stage before the rasteriser carries out some of a sampler's state. Only a variant does.
     #[serde(skip)]
     pub(crate) samples_for_vertices: bool,
+    /// The author's stage, if the translation is a vertex shader that only holds its uniforms.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) held_stage: Option<crate::Stage>,
     /// How a draw's vertices are captured and replayed, if they must be.
     #[serde(default)]
     pub(crate) replay: Option<Replay>,

@@ -10,6 +10,11 @@ pub enum Step {
     /// Finds out what [`Plan::textures`](super::Plan::textures) lists. It comes first, while the texture
     /// units are still the app's.
     TextureInfo,
+    /// Copies each of [`Plan::images`](super::Plan::images) to the texture that stands for it. It may draw, so it comes
+    /// before the steps that change state.
+    CopyImages,
+    /// Tells the shaders the values of their atomic counters.
+    ReadCounters,
     /// Tells the shaders which of this group of four clip distances are enabled.
     ClipEnables(u32),
     /// Tells the shaders the height of the framebuffer.

@@ -9,6 +9,7 @@ pub use stage::check_layout;
 pub use stage::{check_alone, finish_stage};
 
 use super::*;
+use crate::options::Pairing;
 use crate::{DiagnosticKind, Options, Stage};
 use rustc_hash::FxHashSet;
 
@@ -24,10 +25,33 @@ pub fn link_stages(program: &mut Program, options: &Options, report: &mut Report
         }
         _ => {}
     }
+    if options.pairing == Pairing::Paired {
+        keep_apart(&mut program.builder(program.shaders.len() - 1));
+    }
     uniforms::settle_packing(program, options, report);
     uniforms::link(program, report);
     for consumer in 1..program.shaders.len() {
         varyings::link(program, consumer, options, report);
+    }
+}
+
+/// Gives the stage's uniforms and blocks names that no other stage's have, and no locations.
+fn keep_apart(b: &mut Builder) {
+    for id in b.globals_where(|it| {
+        matches!(it.storage, Storage::Uniform | Storage::Buffer) && it.builtin().is_none()
+    }) {
+        let mut rename =
+            |name: &mut Name| *name = b.names.intern(&[Pairing::FRAGMENT_PREFIX, &b.names[*name]].concat());
+        let variable = &mut b.shader[id];
+        variable.qualifiers.layout.take(Key::Location);
+        let Some(block) = b.types.block(variable.ty) else {
+            rename(&mut variable.name);
+            continue;
+        };
+        rename(&mut b.types[block].name);
+        if variable.origin == Origin::AnonymousBlock {
+            b.types[block].members.iter_mut().for_each(|member| rename(&mut member.name));
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             return if has_storage {
                 Ok(())
             } else {
-                Err(cx.missing(Feature::StorageBuffers, shader[id].span))
+                Err(cx.cannot_write(Feature::StorageBuffers, shader[id].span))
             };
         }
     }

@@ -1,6 +1,7 @@
-//! Uniform and storage blocks.
+//! Uniform and storage blocks, and atomic counters.
 
 pub mod buffer_places;
+pub mod emulate_counters;
 pub mod emulate_storage_buffers;
 pub mod emulate_uniform_blocks;
 pub mod pad_blocks;

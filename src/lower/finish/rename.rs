@@ -75,6 +75,9 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     for texture in &mut cx.plan.textures {
         texture.sampler = cx.reflection.driver_name(&texture.sampler).into_owned();
     }
+    for (image, _) in &mut cx.plan.images {
+        *image = cx.reflection.driver_name(image).into_owned();
+    }
     for uniform in cx.plan.blocks.iter_mut().flat_map(|block| &mut block.uniforms) {
         uniform.name = cx.reflection.driver_name(&uniform.name).into_owned();
     }

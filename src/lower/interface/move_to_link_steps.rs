@@ -125,3 +125,15 @@ pub fn element_names(name: String, ty: Type, types: &Types) -> Vec<String> {
         None => vec![name],
     }
 }
+
+/// Gives a sampler or an image the units of its `layout(binding)`, for a pass that makes it an `int`.
+pub fn start_at_units(b: &Builder, cx: &mut Lowering, id: VarId) {
+    let (Some(first), mut found) = (b[id].qualifiers.layout.get(Key::Binding), Vec::new()) else { return };
+    leaves(b.names[b[id].name].to_owned(), b[id].ty, b.types, b.names, &mut found);
+    let mut units = (first..).map(f64::from);
+    cx.plan.link_steps.extend(found.into_iter().map(|leaf| LinkStep::SetUniform {
+        name: leaf.path,
+        ty: ValueType { scalar: Scalar::I32, columns: 1, rows: 1 },
+        values: units.by_ref().take(b.types.contents(leaf.ty).components as usize).collect(),
+    }));
+}

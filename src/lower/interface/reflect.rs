@@ -122,6 +122,7 @@ fn uniforms(variable: &Variable, types: &Types, names: &Names, list: &mut Vec<Un
             name: path,
             ty: base.value().map_or_else(|| UniformType::Opaque(base.keyword()), UniformType::Value),
             array_len: length(ty, types),
+            offset: layout.get(Key::Offset).map(|first| first + 4 * before),
             location: layout.get(Key::Location).map(|first| first + before),
             binding: layout
                 .get(Key::Binding)

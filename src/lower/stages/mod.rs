@@ -1,12 +1,14 @@
 //! The stages that a target lacks, as vertex shaders.
 //!
-//! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. [`emulate_compute`] stands alone,
+//! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. [`holder`] serves those that run elsewhere,
 //! and the rest is the geometry shader's.
 
 mod capture;
 mod emission;
 pub mod emulate_compute;
 pub mod emulate_geometry;
+pub mod hold_separable_stage;
+mod holder;
 mod pass_through;
 mod records;
 mod replay_geometry;

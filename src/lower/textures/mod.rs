@@ -1,5 +1,6 @@
 //! Sampler types and texture functions.
 
+pub mod emulate_images;
 pub mod emulate_sampler_state;
 pub mod emulate_sampling;
 pub mod emulate_swizzles;

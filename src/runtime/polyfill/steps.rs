@@ -50,6 +50,13 @@ fn carry_out(
             let _textures = blocks::feed(job, program, blocks)?;
             rest(blocks, demands)
         }
+        Step::CopyImages => {
+            let _textures = compute::draws::copy_images(job, program, &mut blocks.images)?;
+            rest(blocks, demands)
+        }
+        Step::ReadCounters => {
+            compute::draws::tell_counters(job, program).and_then(|()| rest(blocks, demands))
+        }
         Step::PolygonOffset => {
             depth::tell_polygon_offset(job);
             rest(blocks, demands)

@@ -29,8 +29,8 @@ fn lost() -> Diagnostic {
     Diagnostic::error(DiagnosticKind::Driver, DrawError::ContextLost.to_string())
 }
 
-/// The fragment shader that OpenGL ES demands of a program that only writes depth, captures vertices or holds a
-/// compute shader's uniforms.
+/// The fragment shader that OpenGL ES demands of a program that only writes depth, captures vertices or holds
+/// another stage's uniforms.
 fn empty_fragment_shader(driver: &Driver, translation: &Translation, options: &Options) -> Option<String> {
     let glsl = driver.caps.glsl();
     let has = |stage| translation.shaders.iter().any(|shader| shader.stage == stage);
@@ -38,7 +38,7 @@ fn empty_fragment_shader(driver: &Driver, translation: &Translation, options: &O
         translation.plan.conventions == Conventions::WebGpu || !options.feedback_varyings.is_empty();
     let profile = if glsl.number > 100 { " es" } else { "" };
     (glsl.es
-        && (needs_none && !options.separable || translation.kernel.is_some())
+        && (needs_none && !options.separable || translation.plan.held_stage.is_some())
         && has(Stage::Vertex)
         && !has(Stage::Fragment))
     .then(|| format!("#version {}{profile}\nvoid main() {{}}\n", glsl.number))

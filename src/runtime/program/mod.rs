@@ -4,6 +4,7 @@ mod driver_log;
 pub mod feed;
 pub mod helpers;
 pub mod link;
+pub mod mirror;
 pub mod pending;
 mod set_up;
 pub mod uniforms;
@@ -66,8 +67,8 @@ impl Program {
             raw,
             identity: Arc::default(),
             owner: AtomicU64::default(),
-            stages: match translation.kernel {
-                Some(_) => vec![Stage::Compute],
+            stages: match translation.plan.held_stage {
+                Some(stage) => vec![stage],
                 None => translation.shaders.iter().map(|shader| shader.stage).collect(),
             },
             is_as_written: false,

@@ -6,8 +6,8 @@
 //! and each of the others links a copy.
 
 use super::Program;
+use super::mirror::Mirror;
 use super::pending::Pending;
-use super::uniforms::Place;
 use crate::plan::{LinkStep, Pass, Variant};
 use crate::runtime::{DrawError, Driver};
 use crate::{Diagnostic, DiagnosticKind, Diagnostics, Options, Reflection};
@@ -41,10 +41,7 @@ impl Family {
 
 pub(crate) struct Linked {
     pub program: Program,
-    /// For each of the original's values, its name and place here, if it is active.
-    places: Vec<Option<(String, Place)>>,
-    /// The original's count of changes when the values were last copied.
-    copied_at: u64,
+    mirror: Mirror,
 }
 
 impl Program {
@@ -148,12 +145,8 @@ impl Linked {
         let mut program = Pending::start(driver, translation, &options, |_| {})?.finish(driver, &sources)?;
         driver.keep(program.raw);
         program.has_feedback = false;
-        let find = |name: &String, place: &Place| {
-            let name = own_name(program.reflection(), name);
-            place.find_in(driver, program.raw, &name).map(|place| (name, place))
-        };
-        let places = original.uniforms(driver).values.iter().map(|it| find(&it.name, &it.place)).collect();
-        Ok(Self { program, places, copied_at: 0 })
+        let mirror = Mirror::new(driver, original, &program, |name| own_name(program.reflection(), name));
+        Ok(Self { program, mirror })
     }
 
     /// Gives it what the app has changed in `original` since the last time.
@@ -162,21 +155,8 @@ impl Linked {
     ///
     /// `glUniform*` must reach this variant.
     pub unsafe fn mirror(&mut self, driver: &Driver, original: &Program) {
-        self.program.finish_set_up(driver);
-        let mut uniforms = original.uniforms(driver);
-        uniforms.learn_all(driver);
-        let copied_at = std::mem::replace(&mut self.copied_at, uniforms.changes);
-        if copied_at != uniforms.changes {
-            let mut own = self.program.known_uniforms();
-            for (value, place) in uniforms.values.iter().zip(&self.places) {
-                let Some((name, place)) = place.as_ref().filter(|_| value.changed_at > copied_at) else {
-                    continue;
-                };
-                // SAFETY: the caller's promise.
-                unsafe { place.write(driver, self.program.raw, &value.words) };
-                own.iter_mut().for_each(|own| own.note(name, &value.words));
-            }
-        }
+        // SAFETY: the caller's promise.
+        unsafe { self.mirror.copy(driver, original, &self.program) };
         // A pass has only the blocks of its own stages.
         for (feed, block) in self.program.feeds.iter().zip(&self.program.plan().blocks) {
             let same =

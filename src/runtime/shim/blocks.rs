@@ -79,7 +79,7 @@ impl Shim {
             true => unsafe { self.driver.bind_block(kind.into(), binding, range) },
             false => self.driver.store.bind_block(kind, binding, range),
         }
-        if let Some(data) = self.workspace.borrow_mut().blocks.0.get_mut(&(kind, binding)) {
+        if let Some(data) = self.workspace.borrow_mut().blocks.points.get_mut(&(kind, binding)) {
             data.bytes = None;
         }
         Ok(())
@@ -96,7 +96,7 @@ impl Shim {
             return Err(DrawError::Invalid("a block's data must be smaller than 2 GiB"));
         }
         let blocks = &mut self.workspace.borrow_mut().blocks;
-        let (gl, data) = (self.gl(), blocks.0.entry((kind, binding)).or_default());
+        let (gl, data) = (self.gl(), blocks.points.entry((kind, binding)).or_default());
         if is_drivers {
             // GL rounds a uniform block's size up to whole vectors. A storage buffer's size is its length.
             let size =

@@ -72,9 +72,13 @@ impl ReadBack {
     }
 }
 
-/// A context's data, by kind and binding point.
+/// What a context keeps of the memory that its draws read through polyfills.
 #[derive(Default)]
-pub(crate) struct BlockData(pub BTreeMap<(BlockKind, u32), Data>);
+pub(crate) struct BlockData {
+    /// By kind and binding point.
+    pub points: BTreeMap<(BlockKind, u32), Data>,
+    pub images: crate::runtime::polyfill::compute::draws::ImageCopies,
+}
 
 /// Gives the program's polyfilled blocks their data. Their textures stay bound until the result is dropped.
 pub(crate) fn feed<'a>(
@@ -92,7 +96,7 @@ pub(crate) fn feed<'a>(
             continue;
         }
         let (kind, point) = (block.kind, feed.binding.load(Relaxed));
-        let Data { bytes, buffer, texture, read, .. } = data.0.entry((kind, point)).or_default();
+        let Data { bytes, buffer, texture, read, .. } = data.points.entry((kind, point)).or_default();
         let source = match (job.driver.block_buffer(kind, point), bytes) {
             (Some(range), Some(bytes)) if Some(range.buffer) == *buffer && range.size.is_none() => {
                 Source::Bytes(bytes)

@@ -77,7 +77,7 @@ fn buffer(
         Some(feed) => program.feeds[feed].binding.load(Relaxed),
         None => value(job, values, &used.name, None).map_or(used.binding, |words| words[0]),
     };
-    blocks.0.get_mut(&(kind, point)).map(|data| data.move_to_buffer(job, kind, point)).transpose()?;
+    blocks.points.get_mut(&(kind, point)).map(|data| data.move_to_buffer(job, kind, point)).transpose()?;
     Ok(driver.block_buffer(kind, point))
 }
 

@@ -15,7 +15,7 @@ use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::restore::Restore;
 use crate::runtime::state::texture_info::binding_of;
 use crate::runtime::store::BufferRange;
-use crate::runtime::{DrawError, ImageBinding};
+use crate::runtime::{AppState, DrawError, ImageBinding, Queried};
 use glow::{COLOR_ATTACHMENT0, HasContext, READ_FRAMEBUFFER};
 use std::ops::Range;
 
@@ -28,7 +28,7 @@ pub(super) fn layers_of(image: ImageBinding) -> Range<u32> {
 }
 
 /// Puts `texture` on `target` of the active unit until the result is dropped.
-fn bind(job: Job, target: u32, texture: glow::Texture) -> impl Sized {
+pub(super) fn bind(job: Job, target: u32, texture: glow::Texture) -> impl Sized {
     let (gl, apps) = (job.gl(), job.driver.bound(binding_of(target)));
     // SAFETY: a job's context is current.
     unsafe {
@@ -51,6 +51,9 @@ pub(super) fn buffer_of(job: Job, texture: glow::Texture) -> Option<BufferRange>
     Some(BufferRange { buffer: buffer?, offset: range.map_or(0, |it| it[0]), size: range.map(|it| it[1]) })
 }
 
+/// A texture, its target and one of its levels.
+type Level = (glow::Texture, u32, u32);
+
 /// Some consecutive layers of a level. Each of a 1D array's has a height of 1.
 pub(super) struct LevelCopy {
     texture: glow::Texture,
@@ -59,26 +62,43 @@ pub(super) struct LevelCopy {
     /// The texture's own. There is none, and no layer, if the level can't be an image.
     format: Option<TexelFormat>,
     size: [u32; 2],
+    /// The layers of the whole level.
+    depth: u32,
     layers: Range<u32>,
     pub words: Vec<u32>,
 }
 
 impl LevelCopy {
     /// Reads as many of the `layers` as the level has.
-    pub fn read(
-        job: Job,
+    pub fn read(job: Job, reader: &mut Reader, level: Level, layers: Range<u32>) -> Result<Self, DrawError> {
+        let (mut copy, _attached) = Self::open(job, reader, level, layers)?;
+        copy.fetch(job, reader).map(|()| copy)
+    }
+
+    /// A copy with no words yet. Until the second result is dropped, the texture is on the active unit and in the read
+    /// framebuffer.
+    pub fn open<'a>(
+        job: Job<'a>,
         reader: &mut Reader,
-        (texture, target, level): (glow::Texture, u32, u32),
+        (texture, target, level): Level,
         layers: Range<u32>,
-    ) -> Result<Self, DrawError> {
+    ) -> Result<(Self, Option<impl Sized + use<'a>>), DrawError> {
         let (gl, driver) = (job.gl(), job.driver);
         let shape = LAYERED
             .into_iter()
             .chain([Shape::D1, Shape::D2, Shape::Rectangle])
             .find(|it| it.target() == target);
         let shape = shape.ok_or(refusal("an image unit has a kind of texture that can't be written"))?;
-        let mut copy =
-            Self { texture, shape, level, format: None, size: [0; 2], layers: 0..0, words: Vec::new() };
+        let mut copy = Self {
+            texture,
+            shape,
+            level,
+            format: None,
+            size: [0; 2],
+            depth: 0,
+            layers: 0..0,
+            words: Vec::new(),
+        };
         let largest = match shape {
             Shape::Rectangle => 1,
             Shape::D3 => driver.caps.limit(Limit::Max3dTextureSize),
@@ -86,37 +106,71 @@ impl LevelCopy {
             _ => driver.caps.limit(Limit::MaxTextureSize),
         };
         // SAFETY: a job's context is current, and has the calls since it has integer textures.
-        unsafe {
+        let attached = unsafe {
             if !gl.is_texture(texture) || level > largest.ilog2() {
-                return Ok(copy);
+                return Ok((copy, None));
             }
-            let (apps, own) =
-                (job.state.read_framebuffer(driver), driver.get_or_create(&mut reader.framebuffer)?);
-            let _bound = bind(job, target, texture);
+            let (apps, own) = (
+                driver.bound(glow::READ_FRAMEBUFFER_BINDING),
+                driver.get_or_create(&mut reader.framebuffer)?,
+            );
             gl.bind_framebuffer(READ_FRAMEBUFFER, Some(own));
-            let _framebuffer = Restore(|| {
+            let framebuffer = Restore(move || {
                 // An attachment would keep the texture after the app has deleted it.
                 gl.framebuffer_renderbuffer(READ_FRAMEBUFFER, COLOR_ATTACHMENT0, glow::RENDERBUFFER, None);
                 gl.bind_framebuffer(READ_FRAMEBUFFER, apps);
             });
-            copy.attach(job, 0);
-            let Some(format) = attached_format(job) else { return Ok(copy) };
+            (bind(job, target, texture), framebuffer)
+        };
+        copy.attach(job, 0);
+        if let Some(format) = attached_format(job) {
             let [width, height, depth] = copy.measure(job, reader, format)?;
-            let (size, count) =
+            (copy.size, copy.depth) =
                 if shape == Shape::D1Array { ([width, 1], height) } else { ([width, height], depth) };
-            (copy.format, copy.size, copy.layers) =
-                (Some(format), size, layers.start.min(count)..layers.end.min(count));
-            copy.words = match copy.read_pixels(job, format)? {
-                Some(words) => words,
-                None => {
-                    let all =
-                        copy.sample(job, format, |it| reader.texels(job, it, 0, [width, height, depth, 1]))?;
-                    let layer = 4 * size[0] as usize * size[1] as usize;
-                    format.pack(&all[copy.layers.start as usize * layer..copy.layers.end as usize * layer])
-                }
+            (copy.format, copy.layers) =
+                (Some(format), layers.start.min(copy.depth)..layers.end.min(copy.depth));
+        }
+        Ok((copy, Some(attached)))
+    }
+
+    /// Gives a copy that is open its words.
+    pub fn fetch(&mut self, job: Job, reader: &mut Reader) -> Result<(), DrawError> {
+        let (Some(format), [width, height]) = (self.format, self.size) else { return Ok(()) };
+        self.words = match self.read_pixels(job, format)? {
+            Some(words) => words,
+            None => {
+                let size = if self.shape == Shape::D1Array {
+                    [width, self.depth, 1, 1]
+                } else {
+                    [width, height, self.depth, 1]
+                };
+                let all = self.sample(job, format, |it| reader.texels(job, it, 0, size))?;
+                let layer = 4 * width as usize * height as usize;
+                format.pack(&all[self.layers.start as usize * layer..self.layers.end as usize * layer])
+            }
+        };
+        Ok(())
+    }
+
+    /// Whether a copy that is open has `format`, and the driver can read that from the framebuffer.
+    pub fn is_attached_as(&self, job: Job, format: TexelFormat) -> bool {
+        // Mesa reads no negative values from a signed format.
+        self.format == Some(format)
+            && pixels::components(format).0 != glow::SIGNED_NORMALIZED
+            // SAFETY: a job's context is current.
+            && unsafe { job.gl().check_framebuffer_status(READ_FRAMEBUFFER) } == glow::FRAMEBUFFER_COMPLETE
+    }
+
+    /// Has the GPU copy its layers to the 2D array texture on the active unit.
+    pub fn copy_layers(&self, job: Job) {
+        let [width, height] = self.size.map(|it| it as i32);
+        for (layer, to) in self.layers.clone().zip(0..) {
+            self.attach(job, layer);
+            // SAFETY: a job's context is current.
+            unsafe {
+                job.gl().copy_tex_sub_image_3d(glow::TEXTURE_2D_ARRAY, 0, 0, 0, to, 0, 0, width, height)
             };
         }
-        Ok(copy)
     }
 
     fn attach(&self, job: Job, layer: u32) {
@@ -170,7 +224,8 @@ impl LevelCopy {
     /// Runs `work` while the level is all of a complete texture on the active unit, with no swizzle.
     fn sample<R>(&self, job: Job, format: TexelFormat, work: impl FnOnce(Sampled) -> R) -> R {
         use glow::*;
-        let (gl, driver, unit) = (job.gl(), job.driver, job.integer(ACTIVE_TEXTURE) - TEXTURE0);
+        let (gl, driver) = (job.gl(), job.driver);
+        let unit = Queried.integers(driver, ACTIVE_TEXTURE)[0] as u32 - TEXTURE0;
         let mut values = vec![(TEXTURE_MIN_FILTER, NEAREST), (TEXTURE_MAG_FILTER, NEAREST)];
         if self.shape != Shape::Rectangle {
             values.extend([(TEXTURE_BASE_LEVEL, self.level), (TEXTURE_MAX_LEVEL, self.level)]);
@@ -193,8 +248,7 @@ impl LevelCopy {
     fn read_pixels(&self, job: Job, format: TexelFormat) -> Result<Option<Vec<u32>>, DrawError> {
         let (gl, [width, height]) = (job.gl(), self.size);
         let read_as = match pixels::components(format).0 {
-            // Mesa reads no negative values from these.
-            glow::SIGNED_NORMALIZED => return Ok(None),
+            _ if width * height == 0 || !self.is_attached_as(job, format) => return Ok(None),
             _ if job.driver.is_desktop() || format == TexelFormat::Rgba8 => format,
             glow::UNSIGNED_NORMALIZED => return Ok(None),
             _ => pixels::widest(format.scalar()),
@@ -203,10 +257,6 @@ impl LevelCopy {
             (width as usize * height as usize * read_as.bytes(), pixels::layout(read_as));
         // SAFETY: a job's context is current, and with no gaps a layer fills its bytes.
         unsafe {
-            if layer_bytes == 0 || gl.check_framebuffer_status(READ_FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE
-            {
-                return Ok(None);
-            }
             let mut words = zeros((layer_bytes * self.layers.len()).div_ceil(4))?;
             let _tight = (pixels::tighten(job, Direction::Pack), pixels::unclamp(job));
             for (layer, bytes) in self.layers.clone().zip(as_bytes_mut(&mut words).chunks_mut(layer_bytes)) {

@@ -6,6 +6,7 @@
 mod bindings;
 mod buffers;
 mod cpu;
+pub mod draws;
 mod images;
 mod pixels;
 mod reader;

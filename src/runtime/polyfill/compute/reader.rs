@@ -176,7 +176,7 @@ impl Reader {
     fn set_aside<'a>(&mut self, job: Job<'a>) -> Result<impl Sized + use<'a>, DrawError> {
         let (gl, driver, is_new) = (job.gl(), job.driver, self.target.is_none());
         let (framebuffer, array) =
-            (job.state.draw_framebuffer(driver), driver.bound(glow::VERTEX_ARRAY_BINDING));
+            (driver.bound(glow::DRAW_FRAMEBUFFER_BINDING), driver.bound(glow::VERTEX_ARRAY_BINDING));
         let own = (driver.get_or_create(&mut self.target)?, driver.get_or_create(&mut self.vertex_array)?);
         let colour = is_new.then(|| driver.create()).transpose()?;
         // SAFETY: a job's context is current, and has these objects since it has transform feedback.
