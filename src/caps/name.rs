@@ -103,7 +103,12 @@ impl ContextName {
 
     /// Whether glfit can provide this version on a lesser context.
     pub fn can_be_provided(self) -> bool {
-        !self.bare && matches!(self.version, Version { api: Api::Gl, major: 3, minor: 2 | 3 })
+        !self.bare
+            && matches!(
+                self.version,
+                Version { api: Api::Gl, major: 3, minor: 2 | 3 }
+                    | Version { api: Api::Gles, major: 3, minor: 1 }
+            )
     }
 
     /// Whether optional extensions are hidden.

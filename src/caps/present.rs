@@ -21,6 +21,7 @@ impl Caps {
         version.can_be_provided()
             && self.version.api != Api::WebGl
             && self.glsl.at_least(140, 300)
+            && (!version.glsl().es || self.glsl.es && self.allows(super::Polyfill::CpuKernel))
             && !self.is_at_least(version)
     }
 

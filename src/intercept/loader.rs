@@ -1,7 +1,7 @@
 //! Hands out entry points, and keeps the driver's.
 
 use super::entry::function::{Entry, Function, Spelling};
-use super::entry::watch::PROVIDED;
+use super::entry::watch::{ES_31, PROVIDED};
 use super::entry::{addresses, raw, registry, window_system};
 use rustc_hash::FxHashMap;
 use std::ffi::{CStr, CString, c_void};
@@ -44,7 +44,7 @@ pub unsafe fn wrap(mut loader: impl FnMut(&CStr) -> *const c_void) -> impl FnMut
     move |name: &CStr| {
         let provides = PROVIDED.is_up();
         // A provided version's calls become any others, under the names that the context has.
-        if provides && !std::mem::replace(&mut has_fetched_all, true) {
+        if (provides || ES_31.is_up()) && !std::mem::replace(&mut has_fetched_all, true) {
             let slots = registry::ALL.iter().flat_map(|entry| entry.spellings).map(|spelling| spelling.slot);
             slots.filter(|slot| slot.get().is_none()).for_each(|slot| slot.fill(load(slot.name())));
         }
@@ -52,7 +52,8 @@ pub unsafe fn wrap(mut loader: impl FnMut(&CStr) -> *const c_void) -> impl FnMut
         match ENTRIES.get(name) {
             Some((spelling, entry))
                 if entry.is_supplied
-                    || entry.is_handled && !address.is_null()
+                    || entry.is_handled
+                        && (!address.is_null() || ES_31.is_up() && spelling.core.1 == 310)
                     || entry.is_provided && provides =>
             {
                 spelling.slot.fill(address);

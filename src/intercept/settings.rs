@@ -1,6 +1,6 @@
 //! What an app, or whoever runs it, can choose.
 
-use crate::caps::{Caps, ContextName, Extension, Hidden};
+use crate::caps::{Api, Caps, ContextName, Extension, Hidden};
 use serde::{Deserialize, Serialize};
 use std::ffi::c_void;
 use std::path::PathBuf;
@@ -83,7 +83,7 @@ pub enum Provided {
     Extensions,
     /// This one, if they can.
     Extension(Extension),
-    /// This version of OpenGL, on contexts that fall short of it.
+    /// This version of OpenGL or OpenGL ES, on contexts that fall short of it.
     Version(ContextName),
 }
 
@@ -96,11 +96,11 @@ impl FromStr for Provided {
         let has_name =
             |it: &&Extension| [it.name(), &it.name()[3..]].iter().any(|name| name.eq_ignore_ascii_case(text));
         let versions = Vec::from_iter(ContextName::all().filter(|it| it.can_be_provided()).map(String::from));
-        let versions = versions.join(" or ");
+        let versions = versions.join(", ");
         match (SUPPLIED.iter().find(has_name), text.parse::<ContextName>()) {
             (Some(extension), _) => Ok(Self::Extension(*extension)),
             (_, Ok(version)) if version.can_be_provided() => Ok(Self::Version(version)),
-            (_, Ok(version)) => Err(format!("glfit can't provide {version}; name {versions}")),
+            (_, Ok(version)) => Err(format!("glfit can't provide {version}; name one of {versions}")),
             _ if text.eq_ignore_ascii_case("extensions") => Ok(Self::Extensions),
             _ => {
                 let names = Vec::from_iter(SUPPLIED.iter().map(|extension| extension.name())).join(", ");
@@ -177,10 +177,15 @@ impl Settings {
         self
     }
 
-    /// The highest version in [`provide`](Self::provide).
+    /// The highest version of desktop OpenGL in [`provide`](Self::provide).
     pub fn provided_version(&self) -> Option<ContextName> {
+        self.provided_version_of(Api::Gl)
+    }
+
+    /// The same, of `api`.
+    pub fn provided_version_of(&self, api: Api) -> Option<ContextName> {
         let versions = self.provide.iter().filter_map(|item| match item {
-            Provided::Version(version) => Some(*version),
+            Provided::Version(version) if version.version().api == api => Some(*version),
             _ => None,
         });
         versions.max_by_key(|version| version.glsl().number)
@@ -204,6 +209,9 @@ pub fn configure(settings: Settings) {
     }
     if settings.provided_version().is_some() {
         super::entry::watch::PROVIDED.raise();
+    }
+    if settings.provided_version_of(Api::Gles).is_some() {
+        super::entry::watch::ES_31.raise();
     }
     CURRENT_CONTEXT
         .store(settings.current_context.map_or(std::ptr::null_mut(), |it| it.0 as *mut c_void), Relaxed);

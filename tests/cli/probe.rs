@@ -49,10 +49,11 @@ fn each_row_says_how() {
     assert_eq!(row(&table, "Context"), "OpenGL ES 3.0, GLSL ES 3.00, 0 extensions");
     assert_eq!(row(&table, "instancing"), "core");
     assert!(row(&table, "draw-parameters").starts_with("polyfilled draw-uniforms: "));
-    assert_eq!(row(&table, "compute"), "unavailable needs OpenGL ES 3.1");
+    assert!(row(&table, "compute").starts_with("polyfilled cpu-kernel: "));
+    assert_eq!(row(&table, "stencil-texturing"), "unavailable needs OpenGL ES 3.1");
     assert!(row(&table, "GL_MAX_VERTEX_ATTRIBS").parse::<u32>().unwrap() >= 16);
     assert_eq!(
-        row(&run("probe --target gl4.6 --all --without compute").success(), "compute"),
+        row(&run("probe --target gl4.6 --all --without doubles").success(), "doubles"),
         "unavailable hidden"
     );
 }

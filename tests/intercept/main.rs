@@ -5,6 +5,7 @@
 mod advertised;
 #[path = "../support/allocations.rs"]
 mod allocations;
+mod compute;
 mod contexts;
 mod costs;
 mod draws;

@@ -20,6 +20,7 @@ mod cache;
 mod cache_folder;
 #[cfg(all(feature = "intercept", target_os = "linux"))]
 mod cache_wrapped;
+mod compute;
 mod costs;
 mod differential;
 mod disjoint;

@@ -6,13 +6,25 @@ use glfit::caps::{ApiFeature, ContextName, Limit, Remedy};
 use glfit::{Caps, Feature, Rung};
 
 /// The features of those versions whose polyfills cost something at a draw.
-const AT_DRAWS: [Feature; 6] = [
+const AT_DRAWS: [Feature; 9] = [
+    Feature::Compute,
+    Feature::DrawIndirect,
+    Feature::TextureGather,
     Feature::Geometry,
     Feature::DualSource,
     Feature::ProvokingVertex,
     Feature::ClipDistance,
     Feature::BaseVertex,
     Feature::MultiDraw,
+];
+
+/// What OpenGL ES 3.0 can't do of 3.1, beside what the table of API features has.
+const REFUSED_OF_ES_31: [(&str, &str); 5] = [
+    ("multisample-textures", "None can be bound or made."),
+    ("stencil-texturing", "A texture with depth and stencil is sampled for its depth."),
+    ("empty-framebuffers", "A framebuffer needs an attachment."),
+    ("helper-invocation", "A shader that reads `gl_HelperInvocation` doesn't link."),
+    ("pipeline-feedback", "Transform feedback needs a program in use, and not a pipeline."),
 ];
 
 /// What a driver with `caps` lacks of `shown`.
@@ -31,32 +43,37 @@ fn costs(caps: &Caps, shown: &Caps) -> Vec<Row> {
     let limits = limits.map(|it| {
         row(it, "lower", format!("{}, where the version promises {}.", caps.limit(*it), shown.limit(*it)))
     });
-    features.chain(parts).chain(limits).collect()
+    let refused =
+        REFUSED_OF_ES_31.iter().filter(|_| shown.glsl().es).map(|(name, rule)| row(name, "refused", rule));
+    features.chain(parts).chain(refused).chain(limits).collect()
 }
 
 impl Profile {
     /// The context on which `glfit run` would provide a version.
-    fn lesser(&self) -> &Caps {
-        self.desktop.as_ref().unwrap_or(&self.caps)
+    fn lesser(&self, version: ContextName) -> &Caps {
+        self.desktop.as_ref().filter(|_| !version.glsl().es).unwrap_or(&self.caps)
     }
 
     pub fn providable(&self) -> impl Iterator<Item = ContextName> {
-        ContextName::all().filter(|version| self.lesser().can_provide(*version))
+        ContextName::all().filter(|version| self.lesser(*version).can_provide(*version))
     }
 
     /// Each version, followed by what it costs beyond the one before.
     pub fn versions(&self) -> Sheet {
-        let (caps, mut rows) = (self.lesser(), Vec::<Row>::new());
+        let (mut rows, mut first) = (Vec::<Row>::new(), 0);
         for version in self.providable() {
+            let caps = self.lesser(version);
             let mut costs = costs(caps, &Caps::named(version));
             costs.iter_mut().for_each(|cost| cost.name.insert_str(0, "  "));
-            costs.retain(|cost| rows.iter().all(|earlier| earlier.name != cost.name));
-            let how = match rows.is_empty() {
+            costs.retain(|cost| rows[first..].iter().all(|earlier| earlier.name != cost.name));
+            let how = match rows.len() == first {
                 true => format!("on {}", caps.version()),
                 false => "with the costs above too".into(),
             };
             rows.push(row(version, "provided", format!("`glfit run --provide {version}`, {how}.")));
             rows.extend(costs);
+            // No later version builds on one of OpenGL ES.
+            first = if version.glsl().es { rows.len() } else { first };
         }
         Sheet { title: "Versions that can be provided", rows }
     }

@@ -91,13 +91,13 @@ fn with_bound<R>(cx: &Context, buffer: u32, taken: Option<u32>, call: impl FnOnc
     result
 }
 
-fn exists(cx: &Context, name: u32) -> bool {
+pub(super) fn exists(cx: &Context, name: u32) -> bool {
     // SAFETY: the context is current.
     NonZeroU32::new(name).is_none_or(|name| unsafe { cx.shim.gl().is_buffer(glow::NativeBuffer(name)) })
 }
 
 /// Makes the buffer `name` as binding it would. If that is an error, the driver raises it and this returns false.
-fn make(cx: &Context, name: u32) -> bool {
+pub(super) fn make(cx: &Context, name: u32) -> bool {
     cx.hold_state();
     STATE.raise();
     if !exists(cx, name) && !with_bound(cx, name, None, |_| exists(cx, name)) {

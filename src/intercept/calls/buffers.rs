@@ -142,6 +142,7 @@ fn forget(cx: &Context, names: &[u32]) {
     [DirtyGroup::Bindings, DirtyGroup::Vertices].into_iter().for_each(|group| cx.cache().forget(group));
     cx.cache().forget_buffers();
     cx.store().unbind_blocks(names);
+    super::es31::vertex_bindings::forget_buffers(cx, names);
     let mut objects = cx.store().group.objects();
     for buffer in names.iter().copied().filter_map(buffer) {
         objects.buffer_copies.remove(&buffer);

@@ -8,6 +8,7 @@ use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{COMPUTE, DRAWS, STATE};
 use crate::intercept::program::in_use;
+use crate::intercept::program::pipelines::{self, Work};
 use crate::runtime::draw::job::Job;
 use crate::runtime::polyfill::compute::{Groups, are_allowed};
 use crate::runtime::state::texture_info::binding_of;
@@ -50,6 +51,9 @@ const BARRIERS_BY_REGION: u32 = glow::ATOMIC_COUNTER_BARRIER_BIT
 
 /// Without `groups`, the call gives the size of a work group too, which no shader that glfit reads allows.
 fn dispatch(cx: &Context, groups: Option<Groups>, forward: Forward) {
+    let Ok(_pipeline) = pipelines::enter(cx, Work::Dispatch).inspect_err(|cause| cx.refuse(cause)) else {
+        return;
+    };
     let in_use = in_use::for_compute(cx);
     let is_kernel = in_use.programs[0].0.translation().is_some_and(|it| it.has_stage(Stage::Compute));
     let has_call = cx.probed.has(Feature::Compute);

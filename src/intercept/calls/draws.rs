@@ -9,6 +9,7 @@ use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, GEOMETRY, LACKING_DRAWS, UNIFORMS};
 use crate::intercept::program::in_use::{self, BoundPipeline};
+use crate::intercept::program::pipelines::{self, Work};
 use crate::plan::Step;
 use crate::runtime::draw::job::{Job, Pipeline};
 use crate::runtime::draw::submit;
@@ -242,6 +243,9 @@ impl Call {
         if opaque::is_begun(cx) {
             return forward();
         }
+        let Ok(_pipeline) = pipelines::enter(cx, Work::Draw).inspect_err(|cause| cx.refuse(cause)) else {
+            return;
+        };
         let mut needs = self.needs.iter().chain(self.may_have_first_instance.then_some(&BaseInstance));
         let (in_use, has_call) = (in_use::in_use(cx), needs.all(|feature| cx.driver().has(*feature)));
         let has_call = has_call && !(cx.driver().lacks_mode(self.mode) && cx.supplies_geometry());

@@ -30,9 +30,11 @@ handlers! {
         STATE => dirty(cx, DirtyGroup::ReadBuffers, forward);
     [
         glDrawBuffer glDrawBuffers glDrawBuffersNV glDrawBuffersIndexedEXT glNamedFramebufferDrawBuffer
-        glNamedFramebufferDrawBuffers glFramebufferDrawBufferEXT glFramebufferDrawBuffersEXT glFramebufferParameteri
+        glNamedFramebufferDrawBuffers glFramebufferDrawBufferEXT glFramebufferDrawBuffersEXT
         glFramebufferParameteriMESA glNamedFramebufferParameteri glNamedFramebufferParameteriEXT
     ] _, STATE => dirty(cx, DirtyGroup::Framebuffer, forward);
+    [glFramebufferParameteri] (_, name, value),
+        STATE => super::es31::set_framebuffer_parameter(cx, name, value, &|| dirty(cx, DirtyGroup::Framebuffer, forward));
 
     [
         glFramebufferRenderbuffer glFramebufferTexture1D glFramebufferTexture2D glFramebufferTexture3D

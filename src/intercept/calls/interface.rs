@@ -25,7 +25,15 @@ handlers! {
     [glGetSubroutineIndex glGetSubroutineUniformLocation] (program, stage, name),
         PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, stage, name)));
     [glGetProgramResourceLocation] (program, list, name),
-        PROGRAMS => interface::location(cx, program, list, &text(name), |it, name| next((it, list, name)));
+        PROGRAMS => match list {
+            _ if !cx.advertised.is_es_31 => interface::location(cx, program, list, &text(name), |it, name| next((it, list, name))),
+            UNIFORM => interface::uniform_location(cx, program, &text(name)),
+            glow::PROGRAM_INPUT | PROGRAM_OUTPUT => interface::location(cx, program, list, &text(name), |it, name| match list {
+                PROGRAM_OUTPUT => raw::with_text(&text(name), |name| raw::glGetFragDataLocation(it, name)),
+                _ => raw::with_text(&text(name), |name| raw::glGetAttribLocation(it, name)),
+            }),
+            _ => { cx.raise(Invalid::Enum); -1 }
+        };
     supplied [glGetFragDataIndex] (program, name),
         true => interface::output_index(cx, program, PROGRAM_OUTPUT, &text(name), |it, name| next((it, name)));
     supplied [glGetProgramResourceLocationIndex glGetProgramResourceLocationIndexEXT] (program, list, name),
@@ -67,8 +75,12 @@ handlers! {
         }
     };
     supplied [glGetProgramResourceName] (program, interface, index, room, len, name), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => {
-        let id = ResourceId { program, interface, index };
-        describe(cx, id, TextOut::new(room, len, name), |it, index| next((it, interface, index, room, len, name)))
+        let (id, to) = (ResourceId { program, interface, index }, TextOut::new(room, len, name));
+        match List::for_resource(cx, program, interface, index) {
+            Some(_) if interface == glow::ATOMIC_COUNTER_BUFFER => cx.raise(Invalid::Enum),
+            Some(own) => own.name(index, to),
+            None => id.describe(cx, to, |it, index| next((it, interface, index, room, len, name))),
+        }
     };
 
     supplied [glGetProgramInterfaceiv] (program, list, name, value), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => match List::of(cx, program, list) {
@@ -107,7 +119,7 @@ handlers! {
     };
     supplied [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values),
         PROGRAMS | GEOMETRY | UNIFORM_BUFFERS | STORAGE_BUFFERS => 'call: {
-        if let Some(own) = List::with_polyfilled(cx, program, interface, index) {
+        if let Some(own) = List::for_resource(cx, program, interface, index) {
             let all = own.settle(if room < 0 { Err(Invalid::Value) } else { own.properties(index, slice(properties, count)) });
             let fitting = all.map(|all| all[..all.len().min(room as usize)].to_vec());
             answer(len, fitting.as_ref().map(|it| it.len() as i32), || ());
@@ -129,7 +141,7 @@ handlers! {
             "glUniformBlockBinding" => (BlockKind::Uniform, UNIFORM_BLOCK),
             _ => (BlockKind::Storage, SHADER_STORAGE_BLOCK),
         };
-        if let Some(own) = List::of(cx, program, interface) {
+        if let Some(own) = List::of(cx, program, interface).filter(|it| !it.is_drivers(index)) {
             break 'call own.settle(own.rebind(index, binding, super::blocks::points(cx, kind.into()))).unwrap_or_default();
         }
         let (own, index) = ResourceId { program, interface, index }.for_driver(cx);

@@ -1,14 +1,14 @@
 //! The calls that make, link and use shaders and programs. [`program`](crate::intercept::program) does the work.
 
 use crate::OutputLocation;
-use crate::intercept::context::Context;
 use crate::intercept::context::current::revalidate_context;
+use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{TextOut, answer, slice, slice_mut, text, texts};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{PROGRAM_IN_USE, PROGRAMS, PROVIDED};
 use crate::intercept::program::blocks::List;
 use crate::intercept::program::in_use::{self, for_driver};
-use crate::intercept::program::{binary, bindings, interface, lifetime, link, shader, stand_ins};
+use crate::intercept::program::{binary, bindings, interface, lifetime, link, pipelines, shader, stand_ins};
 
 handlers! {
     (cx, next, forward)
@@ -42,19 +42,15 @@ handlers! {
 
     [glUseProgram] (program,), PROGRAM_IN_USE => in_use::use_program(cx, program, |program| next((program,)));
     [glValidateProgram] (program,), PROGRAMS => next((for_driver(cx, program),));
-    [glGenProgramPipelines glCreateProgramPipelines] _, true => { cx.in_use.has_pipelines.set(true); forward() };
-    [glActiveShaderProgram] (pipeline, program), PROGRAM_IN_USE => { next((pipeline, for_driver(cx, program))); cx.in_use.forget() };
-    [glUseProgramStages] (pipeline, stages, program),
-        PROGRAM_IN_USE => { next((pipeline, stages, for_driver(cx, program))); cx.in_use.forget() };
-    [glBindProgramPipeline glDeleteProgramPipelines glUseShaderProgramEXT glActiveProgramEXT] _,
-        PROGRAM_IN_USE => { forward(); cx.in_use.forget() };
-    // Only glfit's own calls of this need the registry's row.
-    [glGetProgramPipelineiv] _, false => forward();
-
     // These are for the next link, so one that is still going on mustn't get them.
     [glProgramParameteri] (program, name, value), true => {
         link::settle(cx, program);
-        forward();
+        match name {
+            glow::PROGRAM_SEPARABLE if cx.advertised.is_es_31 && !matches!(value, 0 | 1) => cx.raise(Invalid::Value),
+            // This raises the error for a name that is no program's.
+            glow::PROGRAM_SEPARABLE if cx.advertised.is_es_31 => _ = raw::program_parameter(program, glow::DELETE_STATUS),
+            _ => forward(),
+        }
         bindings::set_parameter(cx, program, name, value)
     };
     [glBindAttribLocation] (program, location, name), true => {
@@ -80,6 +76,13 @@ handlers! {
             Some(own) if name == glow::ACTIVE_UNIFORM_BLOCKS => answer(value, own.parameter(glow::ACTIVE_RESOURCES).ok(), || ()),
             Some(own) => answer(value, own.parameter(glow::MAX_NAME_LENGTH).ok(), || ()),
             None => answer(value, interface::parameter(cx, program, name), forward),
+        },
+        glow::PROGRAM_SEPARABLE if cx.advertised.is_es_31 && raw::glIsProgram(program) != 0 => {
+            answer(value, Some(pipelines::is_separable(cx, program).into()), || ())
+        }
+        glow::ACTIVE_ATOMIC_COUNTER_BUFFERS => match List::of(cx, program, glow::ATOMIC_COUNTER_BUFFER) {
+            Some(own) => answer(value, own.parameter(glow::ACTIVE_RESOURCES).ok(), || ()),
+            None => next((for_driver(cx, program), name, value)),
         },
         glow::COMPUTE_WORK_GROUP_SIZE => match stand_ins::work_group_size(cx, program) {
             Some(size) => slice_mut(value, 3).iter_mut().zip(size.into_iter().flatten()).for_each(|(to, side)| *to = side as i32),

@@ -1,12 +1,13 @@
 //! `glGet*`: the version, the extensions and the limits that the app is shown, and the state that polyfills hold.
 
-use super::{blend, blocks, compute, state};
+use super::{blend, blocks, compute, es31, state};
 use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::context::advertised::lasting;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{answer, text};
+use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, LIMITS};
 
 handlers! {
@@ -27,6 +28,14 @@ handlers! {
     [glGetFloatv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f32), forward);
     [glGetDoublev] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f64), forward);
     [glGetBooleanv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward);
+    [glGetBooleani_v] (name, index, value), LIMITS => {
+        let own = blocks::integer(cx, name, Some(index)).or_else(|| compute::integer(cx, name, index));
+        match own.or_else(|| integer(cx, name, Some(index)).map(Some)) {
+            Some(own) => answer(value, own.map(|it| (it != 0).into()), || ()),
+            None if cx.advertised.is_es_31 => answer(value, Some((raw::value(|it| raw::glGetIntegeri_v(name, index, it)) != 0).into()), || ()),
+            None => forward(),
+        }
+    };
     supplied [glGetIntegeri_v glGetInteger64i_v] (name, index, value), (DRAWS | LIMITS).is_up() || blocks::may_hold(name) || compute::may_hold(name) => {
         let narrow = |it: i64| if This::NAME == "glGetIntegeri_v" { saturate(it) as _ } else { it as _ };
         match blocks::integer(cx, name, Some(index)).or_else(|| compute::integer(cx, name, index)) {
@@ -65,9 +74,14 @@ fn may_differ(name: u32) -> bool {
         )
 }
 
+/// The capabilities whose version this layer reports.
+fn reported(cx: &Context) -> &crate::Caps {
+    if cx.advertised.is_es_31 { &cx.advertised.caps } else { cx.caps() }
+}
+
 /// `glGetString`, where the driver's answer `own` would be wrong.
 fn string(cx: &Context, name: u32, own: &str) -> Option<String> {
-    let (glsl, is_held) = (cx.caps().glsl(), cx.caps().version() != cx.probed.version());
+    let (glsl, is_held) = (reported(cx).glsl(), reported(cx).version() != cx.probed.version());
     match name {
         // Old programs copy the start of the list to a fixed buffer, so its order matters.
         glow::EXTENSIONS if cx.advertised.extensions.is_some() => {
@@ -99,7 +113,8 @@ fn integer(cx: &Context, name: u32, index: Option<u32>) -> Option<i64> {
     let (caps, shown) = (cx.caps(), &cx.advertised);
     let supplied = |feature, value| (shown.caps.has(feature) && cx.polyfills(feature)).then_some(value);
     let has_numbers = cx.probed.version().major >= 3;
-    let held = (has_numbers && caps.version() != cx.probed.version()).then(|| caps.glsl().context());
+    let held =
+        (has_numbers && reported(cx).version() != cx.probed.version()).then(|| reported(cx).glsl().context());
     let own = match name {
         _ if blend::FACTOR_NAMES.contains(&name) => blend::factor(cx, name, index),
         _ if index.is_some() => None,
@@ -119,5 +134,5 @@ fn integer(cx: &Context, name: u32, index: Option<u32>) -> Option<i64> {
         }
         _ => state::is_enabled(cx, name).map(i64::from),
     };
-    own.or_else(|| shown.limits.get(&(name, index)).copied())
+    own.or_else(|| es31::integer(cx, name, index)).or_else(|| shown.limits.get(&(name, index)).copied())
 }

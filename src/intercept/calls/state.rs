@@ -5,7 +5,7 @@ use crate::Feature;
 use crate::intercept::context::{Context, Invalid, SURFACE_CHANGES};
 use crate::intercept::entry::function::{Function, Handler, Slot};
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{PROGRAMS, STATE};
+use crate::intercept::entry::watch::{ES_31, PROGRAMS, STATE};
 use crate::intercept::entry::window_system::{eglMakeCurrent, glXMakeContextCurrent, glXMakeCurrent};
 use crate::runtime::store::Change;
 use crate::runtime::store::key::{DirtyGroup, StateKey};
@@ -106,7 +106,9 @@ fn follow_rectangle(cx: &Context, name: u32, rectangle @ [.., width, height]: [i
 /// Whether a polyfill may hold the switch `capability` in the driver's place.
 #[inline(always)]
 pub(super) fn may_hold(capability: u32) -> bool {
-    capability == FETCH_PER_SAMPLE_ARM || CLIP_DISTANCES.contains(&capability)
+    capability == glow::SAMPLE_MASK && ES_31.is_up()
+        || capability == FETCH_PER_SAMPLE_ARM
+        || CLIP_DISTANCES.contains(&capability)
 }
 
 fn polyfilled_clip_distance(cx: &Context, capability: u32) -> Option<u32> {
@@ -114,7 +116,11 @@ fn polyfilled_clip_distance(cx: &Context, capability: u32) -> Option<u32> {
         .then(|| capability - glow::CLIP_DISTANCE0)
 }
 
-fn polyfilled_fetch_switch(cx: &Context, capability: u32) -> Option<&Cell<bool>> {
+/// A switch that the driver lacks, and that changes nothing.
+fn own_switch(cx: &Context, capability: u32) -> Option<&Cell<bool>> {
+    if capability == glow::SAMPLE_MASK && cx.advertised.is_es_31 {
+        return Some(&cx.masks_samples);
+    }
     let is_polyfilled = || {
         let is_listed = |feature| cx.advertised.caps.has(feature) && cx.polyfills(feature);
         !cx.caps().has(Feature::FramebufferFetchArm)
@@ -127,13 +133,13 @@ fn polyfilled_fetch_switch(cx: &Context, capability: u32) -> Option<&Cell<bool>>
 pub(super) fn is_enabled(cx: &Context, capability: u32) -> Option<bool> {
     let clips =
         polyfilled_clip_distance(cx, capability).map(|index| cx.store().clip_enables.get() >> index & 1 != 0);
-    clips.or_else(|| polyfilled_fetch_switch(cx, capability).map(Cell::get))
+    clips.or_else(|| own_switch(cx, capability).map(Cell::get))
 }
 
 fn switch(cx: &Context, capability: u32, is_on: bool, forward: Forward) {
     if let Some(index) = polyfilled_clip_distance(cx, capability) {
         cx.shim.set_clip_distance(index, is_on).unwrap_or_else(|_| cx.raise(Invalid::Enum));
-    } else if let Some(switch) = polyfilled_fetch_switch(cx, capability) {
+    } else if let Some(switch) = own_switch(cx, capability) {
         switch.set(is_on);
     } else {
         forward();

@@ -1,14 +1,15 @@
 //! The calls on textures, samplers and renderbuffers. They keep true what polyfills have found out of them, and record
 //! the sizes that the driver can't be asked for.
 
+use super::es31::{self, levels};
 use super::state::dirty;
 use super::{Forward, names};
 use crate::caps::Limit;
 use crate::intercept::context::Context;
 use crate::intercept::context::surface;
-use crate::intercept::entry::arguments::slice;
+use crate::intercept::entry::arguments::{answer, slice};
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::{SIZES, STATE};
+use crate::intercept::entry::watch::{ES_31, SIZES, STATE};
 use crate::runtime::state::texture_info::binding_of;
 use crate::runtime::store::Change;
 use crate::runtime::store::key::{ACTIVE_UNIT, DirtyGroup, StateKey, TEXTURE_PARAMETERS, TEXTURE_TARGETS};
@@ -24,7 +25,7 @@ handlers! {
         let is_valid = i64::from(unit.wrapping_sub(glow::TEXTURE0)) < cx.probed.limit(Limit::MaxCombinedTextureImageUnits);
         cx.cache().update_word(ACTIVE_UNIT, is_valid.then_some(unit))
     };
-    [glBindTexture] (target, texture), STATE => bind(cx, target, texture, forward);
+    [glBindTexture] (target, texture), STATE => if !es31::binds_multisample(cx, target, texture) { bind(cx, target, texture, forward) };
     [glBindTextureUnit] (unit, texture), STATE => bind_unit(cx, unit, texture, forward);
     [glBindSampler] (unit, sampler), STATE => {
         names::free(cx, sampler, glow::NativeSampler);
@@ -50,6 +51,7 @@ handlers! {
     [glDeleteTextures glDeleteTexturesEXT] (count, textures), true => {
         names::delete(cx, slice(textures, count), glow::NativeTexture);
         delete(cx, forward);
+        levels::forget(cx, slice(textures, count));
         super::layers::forget_targets(cx, slice(textures, count));
         slice(textures, count).iter().for_each(|texture| Named(*texture).forget_sizes(cx))
     };
@@ -58,24 +60,29 @@ handlers! {
     [glDeleteSamplers] (count, samplers),
         STATE => { names::free_all(cx, slice(samplers, count), glow::NativeSampler); delete(cx, forward) };
 
-    [glTexImage2D glCompressedTexImage2D] (target, level, _, width, height, ..),
-        STATE | SIZES => On(target).size(cx, level, [width, height, 1], forward);
-    [glCopyTexImage2D] (target, level, .., width, height, _), STATE | SIZES => On(target).size(cx, level, [width, height, 1], forward);
-    [glTexImage3D glTexImage3DOES glCompressedTexImage3D glCompressedTexImage3DOES] (target, level, _, width, height, depth, ..),
-        STATE | SIZES => On(target).size(cx, level, [width, height, depth], forward);
-    [
-        glTexStorage2D glTexStorageAttribs2DEXT glTexStorageMem2DEXT glTexImage2DMultisample glTexStorage2DMultisample
-        glTexStorageMem2DMultisampleEXT
-    ] (target, _, _, width, height, ..), STATE | SIZES => On(target).allocate(cx, [width, height, 1], forward);
-    [
-        glTexStorage3D glTexStorageAttribs3DEXT glTexStorageMem3DEXT glTexImage3DMultisample glTexStorage3DMultisample
-        glTexStorageMem3DMultisampleEXT
-    ] (target, _, _, width, height, depth, ..), STATE | SIZES => On(target).allocate(cx, [width, height, depth], forward);
+    [glTexImage2D glCompressedTexImage2D] (target, level, format, width, height, ..),
+        STATE | SIZES => specify(cx, target, level, format as _, [width, height, 1], forward);
+    [glCopyTexImage2D] (target, level, format, _, _, width, height, _),
+        STATE | SIZES => specify(cx, target, level, format, [width, height, 1], forward);
+    [glTexImage3D glTexImage3DOES glCompressedTexImage3D glCompressedTexImage3DOES] (target, level, format, width, height, depth, ..),
+        STATE | SIZES => specify(cx, target, level, format as _, [width, height, depth], forward);
+    [glTexStorage2D glTexStorageAttribs2DEXT glTexStorageMem2DEXT] (target, count, format, width, height, ..), STATE | SIZES => {
+        levels::allocate(cx, target, count, format, [width, height, 1]);
+        On(target).allocate(cx, [width, height, 1], forward)
+    };
+    [glTexStorage3D glTexStorageAttribs3DEXT glTexStorageMem3DEXT] (target, count, format, width, height, depth, ..), STATE | SIZES => {
+        levels::allocate(cx, target, count, format, [width, height, depth]);
+        On(target).allocate(cx, [width, height, depth], forward)
+    };
+    [glTexImage2DMultisample glTexStorage2DMultisample glTexStorageMem2DMultisampleEXT] (target, _, _, width, height, ..),
+        STATE | SIZES => es31::refuse_or(cx, es31::NO_MULTISAMPLE_TEXTURES, &|| On(target).allocate(cx, [width, height, 1], forward));
+    [glTexImage3DMultisample glTexStorage3DMultisample glTexStorageMem3DMultisampleEXT]
+        (target, _, _, width, height, depth, ..), STATE | SIZES => On(target).allocate(cx, [width, height, depth], forward);
     [glTextureStorage2D glTextureStorage2DMultisample glTextureStorageMem2DEXT glTextureStorageMem2DMultisampleEXT]
         (texture, _, _, width, height, ..), STATE | SIZES => Named(texture).allocate(cx, [width, height, 1], forward);
     [glTextureStorage3D glTextureStorage3DMultisample glTextureStorageMem3DEXT glTextureStorageMem3DMultisampleEXT]
         (texture, _, _, width, height, depth, ..), STATE | SIZES => Named(texture).allocate(cx, [width, height, depth], forward);
-    [glGenerateMipmap] (target,), STATE | SIZES => { On(target).with_sizes(cx, |levels| levels.truncate(1)); change_image(cx, forward) };
+    [glGenerateMipmap] (target,), STATE | SIZES => { levels::generate(cx, target); On(target).with_sizes(cx, |levels| levels.truncate(1)); change_image(cx, forward) };
     [eglBindTexImage] (display, surface, _), STATE | SIZES => {
         let [width, height] = surface::size_of([display, surface]).unwrap_or_default();
         On(glow::TEXTURE_2D).allocate(cx, [width as i32, height as i32, 1], forward)
@@ -118,8 +125,20 @@ handlers! {
     [glNamedRenderbufferStorageEXT glNamedRenderbufferStorageMultisampleEXT glNamedRenderbufferStorageMultisampleCoverageEXT]
         (renderbuffer, ..), STATE => { names::free(cx, renderbuffer, glow::NativeRenderbuffer); change_image(cx, forward) };
 
+    [glTexParameteri glTexParameterf] (_, name, value),
+        STATE => if !es31::sets_stencil_mode(cx, name, || value as u32) { set_parameter(cx, name, forward) };
+    [glTexParameteriv glTexParameterfv] (_, name, values),
+        STATE => if !es31::sets_stencil_mode(cx, name, || slice(values, 1).first().map_or(0, |it| *it as u32)) { set_parameter(cx, name, forward) };
+    [glGetTexParameteriv glGetTexParameterfv] (_, name, value), ES_31 => {
+        let own = match name {
+            glow::DEPTH_STENCIL_TEXTURE_MODE => Some(glow::DEPTH_COMPONENT),
+            glow::IMAGE_FORMAT_COMPATIBILITY_TYPE => Some(glow::IMAGE_FORMAT_COMPATIBILITY_BY_SIZE),
+            _ => None,
+        };
+        answer(value, own.filter(|_| cx.advertised.is_es_31).map(|it| it as _), forward)
+    };
     [
-        glTexParameteri glTexParameterf glTexParameteriv glTexParameterfv glTexParameterIiv glTexParameterIuiv
+        glTexParameterIiv glTexParameterIuiv
         glTexParameterxOES glTexParameterxvOES glTextureParameteri glTextureParameterf glTextureParameteriv
         glTextureParameterfv glTextureParameterIiv glTextureParameterIuiv glMultiTexParameteriEXT glMultiTexParameterfEXT
         glMultiTexParameterivEXT glMultiTexParameterfvEXT glMultiTexParameterIivEXT glMultiTexParameterIuivEXT
@@ -139,6 +158,12 @@ fn bind(cx: &Context, target: u32, texture: u32, forward: Forward) {
     let unit = active.word() - glow::TEXTURE0;
     cx.cache().update(StateKey::TextureUnit(unit), None);
     cx.cache().bind(StateKey::Texture(unit, target), texture);
+}
+
+/// Makes a call that gives one level of the texture on `target` an image.
+fn specify(cx: &Context, target: u32, level: i32, format: u32, size: [i32; 3], forward: Forward) {
+    levels::specify(cx, target, level, format, size);
+    On(target).size(cx, level, size, forward)
 }
 
 /// `glBindTextureUnit`, which doesn't tell the target.

@@ -1,7 +1,7 @@
 //! The version, extensions and limits that the app is told of.
 
 use super::provision::{Provision, Request};
-use crate::caps::{ContextName, Extension, GlslVersion, Hidden, Limit};
+use crate::caps::{Api, ContextName, Extension, GlslVersion, Hidden, Limit, Profile};
 use crate::intercept::entry::{lock, promotions::PROMOTIONS};
 use crate::intercept::settings::{Provided, SUPPLIED, Settings};
 use crate::{Caps, Feature, Polyfill};
@@ -24,6 +24,8 @@ pub struct Advertised {
     pub caps: Caps,
     /// The version that it takes it for, if that is later than the driver's.
     pub provision: Option<Provision>,
+    /// Whether it takes OpenGL ES 3.0 for 3.1. That needs no layer of its own, only the rows of `calls/es31`.
+    pub is_es_31: bool,
     /// All that are listed, for `glGetStringi`. It is `None` while they are exactly the driver's.
     pub extensions: Option<Vec<&'static CStr>>,
     /// The known extensions of this API whose macros a shader must not see.
@@ -57,7 +59,11 @@ impl Advertised {
         let caps = settings.verified.iter().fold(held.clone(), Caps::avoiding);
 
         let provision = settings.provided_version().and_then(|it| Provision::new(it, &caps, request));
-        let glsl = provision.as_ref().map_or(caps.glsl(), |it| it.version.glsl());
+        let es_31 =
+            settings.provided_version_of(Api::Gles).filter(|it| provision.is_none() && can_show(&caps, *it));
+        let version =
+            provision.as_ref().map(|it| (it.version, it.profile)).or(es_31.map(|it| (it, Profile::Es)));
+        let glsl = version.map_or(caps.glsl(), |it| it.0.glsl());
         let is_unlisted = |name: &str| unlist.iter().any(|it| it == name || is_below(name, it));
         let own = match &provision {
             Some(provision) => {
@@ -76,7 +82,7 @@ impl Advertised {
         let added = Vec::from_iter(added.into_iter().filter(|it| !own.contains(*it) && !is_unlisted(it)));
         let names = own.iter().map(String::as_str).chain(added.iter().copied());
         let rehearsed = device.as_ref().filter(|_| settings.device.is_none());
-        let provided = provision.as_ref().map(|it| caps.provided_as(it.version, it.profile, rehearsed));
+        let provided = version.map(|(version, profile)| caps.provided_as(version, profile, rehearsed));
         let mut shown = provided.as_ref().unwrap_or(&caps).listing(names.clone());
         for item in &settings.provide {
             if let Provided::Extension(it) = item
@@ -90,8 +96,8 @@ impl Advertised {
         log::info!("{} on {renderer}; polyfills add: {}", caps.version(), added.join(" "));
 
         let mut limits = FxHashMap::default();
-        if let Some(provision) = &provision {
-            log::info!("the context is shown as {}", provision.version.version());
+        if let Some((version, _)) = version {
+            log::info!("the context is shown as {}", version.version());
             limits.extend(shown.limit_queries(&shown));
         } else if let Some(device) = &device {
             shown = shown.with_limits_of(device);
@@ -115,6 +121,7 @@ impl Advertised {
             has_base_instance: shown.has(Feature::BaseInstance) && caps.rung(Feature::BaseInstance).is_some(),
             caps: shown,
             provision,
+            is_es_31: es_31.is_some(),
             limits,
         };
         (caps, advertised)
@@ -140,6 +147,18 @@ impl Advertised {
         let least = least.max(self.caps.limit(Limit::MaxTextureImageUnits));
         (taken > 0).then(|| (limit(caps) - taken).max(least).min(limit(&self.caps)))
     }
+}
+
+/// Whether `version` of OpenGL ES is to be shown on a context with `caps`.
+fn can_show(caps: &Caps, version: ContextName) -> bool {
+    let has_all = caps.can_provide(version) && caps.rung(Feature::DrawIndirect).is_some();
+    if !has_all && caps.glsl().es && !caps.is_at_least(version) {
+        log::warn!(
+            "{version} can't be provided on {}; it takes OpenGL ES 3.0, with no polyfill hidden that it needs",
+            caps.version()
+        );
+    }
+    has_all
 }
 
 /// The answers to the queries that come with geometry shaders, where `caps` has a polyfill for those.

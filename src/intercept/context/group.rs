@@ -22,6 +22,8 @@ pub struct Group {
     pub sentinel: u32,
     source: String,
     pub store: Arc<ShareGroup>,
+    /// The images of each texture, where the driver can't be asked about them and the app can ask.
+    pub levels: Mutex<rustc_hash::FxHashMap<u32, super::es31::Levels>>,
     pub programs: Programs,
     pub lists: Mutex<BTreeMap<u32, ListEffects>>,
     /// What [`provide`](crate::intercept::provide) keeps for the group.
@@ -47,6 +49,7 @@ impl Group {
             source,
             store: Arc::default(),
             programs: Programs::default(),
+            levels: Mutex::default(),
             lists: Mutex::default(),
             provided_records: OnceLock::new(),
         });

@@ -2,13 +2,16 @@
 
 pub mod advertised;
 pub mod current;
+pub mod es31;
 pub mod group;
+pub mod pipelines;
 pub mod provision;
 pub mod records;
 pub mod surface;
 
 use super::entry::watch::{
-    COMPUTE, GEOMETRY, LACKING_DRAWS, LIMITS, SIZES, STATE, STORAGE_BUFFERS, UNIFORM_BUFFERS,
+    COMPUTE, DRAWS, GEOMETRY, LACKING_DRAWS, LIMITS, PROGRAM_IN_USE, PROGRAMS, SIZES, STATE, STORAGE_BUFFERS,
+    UNIFORM_BUFFERS, UNIFORMS,
 };
 use super::entry::{addresses, raw};
 use super::settings::{self, Settings};
@@ -93,6 +96,12 @@ pub struct Context {
     pub capturing: RefCell<FxHashMap<u32, u32>>,
     /// `GL_FETCH_PER_SAMPLE_ARM`, where the driver lacks it. The polyfills fetch by sample in any case.
     pub fetches_per_sample: Cell<bool>,
+    /// The program pipelines, as far as the driver doesn't know what they hold.
+    pub pipelines: RefCell<pipelines::Pipelines>,
+    /// The vertex arrays' bindings, where the driver has only pointers.
+    pub vertex_bindings: RefCell<FxHashMap<u32, es31::VertexArray>>,
+    /// `GL_SAMPLE_MASK`, where the driver lacks it. The mask then has all its bits.
+    pub masks_samples: Cell<bool>,
     /// Room for a multi-draw's commands.
     pub commands: RefCell<Vec<DrawCommand>>,
     /// What [`provide`](super::provide) keeps for the context.
@@ -129,6 +138,7 @@ impl Context {
             (STORAGE_BUFFERS, supplies_buffers(&caps, &advertised.caps, BufferKind::Storage)),
             (COMPUTE | LACKING_DRAWS, supplies_buffers(&caps, &advertised.caps, BufferKind::DrawIndirect)),
             (COMPUTE | LIMITS, runs_kernels(&caps, &advertised.caps)),
+            (LIMITS | STATE | PROGRAMS | PROGRAM_IN_USE | UNIFORMS | DRAWS, advertised.is_es_31),
             (SIZES, !caps.has(Feature::DirectStateAccess)),
             (STATE, !caps.glsl().at_least(0, 300)),
         ];
@@ -160,6 +170,9 @@ impl Context {
             pushed_factors: RefCell::default(),
             capturing: RefCell::default(),
             fetches_per_sample: Cell::default(),
+            pipelines: RefCell::default(),
+            vertex_bindings: RefCell::default(),
+            masks_samples: Cell::default(),
             commands: RefCell::default(),
             provided_records: OnceCell::new(),
             refusals: RefCell::default(),

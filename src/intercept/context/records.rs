@@ -78,7 +78,7 @@ pub struct Resource {
     pub polyfilled: Option<Polyfilled>,
 }
 
-/// A polyfilled block, or a part of one.
+/// A resource of which the driver knows nothing, or can tell nothing.
 pub enum Polyfilled {
     Block {
         /// Its place in the reflection.
@@ -92,6 +92,18 @@ pub enum Polyfilled {
         declared: usize,
         layout: crate::reflection::BlockMember,
     },
+    /// An atomic counter, or an array of them.
+    Counter {
+        /// The index of its buffer.
+        buffer: usize,
+        offset: u32,
+    },
+    CounterBuffer {
+        binding: u32,
+        size: u32,
+    },
+    /// An input or an output, with its location or -1.
+    Variable(i32),
 }
 
 /// One call of `glLinkProgram`.

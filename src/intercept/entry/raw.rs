@@ -71,6 +71,7 @@ raw_functions! {
     );
     glGetActiveUniformBlockName(program: u32, index: u32, room: i32, len: &mut i32, name: Room<u8>);
     glGetAttachedShaders(program: u32, room: i32, len: &mut i32, shaders: Room<u32>);
+    glGetAttribLocation(program: u32, name: Text) -> i32;
     glGetBufferParameteriv(target: u32, name: u32, value: &mut i32);
     glGetBufferSubData(target: u32, offset: isize, size: isize, value: &mut u32);
     glGetError() -> u32;
@@ -83,6 +84,7 @@ raw_functions! {
     glGetProgramiv(program: u32, name: u32, value: &mut i32);
     glGetQueryObjectuiv(query: u32, name: u32, value: &mut u32);
     glGetQueryiv(target: u32, name: u32, value: &mut i32);
+    glGetShaderInfoLog(shader: u32, room: i32, len: &mut i32, text: Room<u8>);
     glGetShaderSource(shader: u32, room: i32, len: &mut i32, text: Room<u8>);
     glGetShaderiv(shader: u32, name: u32, value: &mut i32);
     glGetString(name: u32) -> *const c_char;
@@ -99,6 +101,7 @@ raw_functions! {
     glLinkProgram(program: u32);
     glProgramParameteri(program: u32, name: u32, value: i32);
     glShaderSource(shader: u32, count: i32, text: &Text, len: Option<&i32>);
+    glUseProgram(program: u32);
     glTransformFeedbackVaryings(program: u32, count: i32, names: Room<Text>, mode: u32);
 }
 
@@ -136,6 +139,11 @@ pub fn string(room: u32, query: impl FnOnce(i32, &mut i32, Room<u8>)) -> String 
 pub fn shader_source(shader: u32) -> String {
     let room = shader_parameter(shader, glow::SHADER_SOURCE_LENGTH);
     string(room, |room, len, text| glGetShaderSource(shader, room, len, text))
+}
+
+pub fn shader_log(shader: u32) -> String {
+    let room = shader_parameter(shader, glow::INFO_LOG_LENGTH);
+    string(room, |room, len, text| glGetShaderInfoLog(shader, room, len, text))
 }
 
 pub fn version() -> Option<CString> {

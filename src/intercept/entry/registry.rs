@@ -1019,6 +1019,9 @@ functions! {
         glGetFramebufferAttachmentParameteriv (130, 100) ["GL_ARB_framebuffer_object"]
         glGetFramebufferAttachmentParameterivEXT (NEVER, NEVER) ["GL_EXT_framebuffer_object"]
     }
+    glGetFramebufferParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetFramebufferParameteriv (430, 310) ["GL_ARB_framebuffer_no_attachments"]
+    }
     glGetInfoLogARB(a: u32, b: i32, c: *mut i32, d: *mut c_char) -> () {
         glGetInfoLogARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
     }
@@ -1059,6 +1062,10 @@ functions! {
     }
     glGetProgramInterfaceiv(a: u32, b: u32, c: u32, d: *mut i32) -> () {
         glGetProgramInterfaceiv (430, 310) ["GL_ARB_program_interface_query"]
+    }
+    glGetProgramPipelineInfoLog(a: u32, b: i32, c: *mut i32, d: *mut c_char) -> () {
+        glGetProgramPipelineInfoLog (410, 310) ["GL_ARB_separate_shader_objects"]
+        glGetProgramPipelineInfoLogEXT (NEVER, NEVER) ["GL_EXT_separate_shader_objects"]
     }
     glGetProgramPipelineiv(a: u32, b: u32, c: *mut i32) -> () {
         glGetProgramPipelineiv (410, 310) ["GL_ARB_separate_shader_objects"]
@@ -1330,6 +1337,10 @@ functions! {
     }
     glIsProgram(a: u32) -> u8 {
         glIsProgram (110, 100) []
+    }
+    glIsProgramPipeline(a: u32) -> u8 {
+        glIsProgramPipeline (410, 310) ["GL_ARB_separate_shader_objects"]
+        glIsProgramPipelineEXT (NEVER, NEVER) ["GL_EXT_separate_shader_objects"]
     }
     glIsQuery(a: u32) -> u8 {
         glIsQuery (110, 300) []
@@ -2771,6 +2782,10 @@ functions! {
         glValidateProgram (110, 100) []
         glValidateProgramARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
     }
+    glValidateProgramPipeline(a: u32) -> () {
+        glValidateProgramPipeline (410, 310) ["GL_ARB_separate_shader_objects"]
+        glValidateProgramPipelineEXT (NEVER, NEVER) ["GL_EXT_separate_shader_objects"]
+    }
     glVertexArrayAttribBinding(a: u32, b: u32, c: u32) -> () {
         glVertexArrayAttribBinding (450, NEVER) ["GL_ARB_direct_state_access"]
     }
@@ -3153,10 +3168,8 @@ without_rows! {
     glGenQueries
     glGenRenderbuffers
     glGenSamplers
-    glGetBooleani_v
     glGetCompressedTexImage
     glGetError
-    glGetMultisamplefv
     glGetRenderbufferParameteriv
     glGetSamplerParameterIiv
     glGetSamplerParameterIuiv
@@ -3164,18 +3177,9 @@ without_rows! {
     glGetSamplerParameteriv
     glGetSynciv
     glGetTexImage
-    glGetTexLevelParameterfv
-    glGetTexLevelParameteriv
     glGetTexParameterIiv
     glGetTexParameterIuiv
-    glGetTexParameterfv
-    glGetTexParameteriv
-    glGetVertexAttribIiv
-    glGetVertexAttribIuiv
-    glGetVertexAttribPointerv
     glGetVertexAttribdv
-    glGetVertexAttribfv
-    glGetVertexAttribiv
     glHint
     glIsEnabledi
     glIsSync
@@ -3190,7 +3194,6 @@ without_rows! {
     glPolygonOffset
     glQueryCounter
     glReadPixels
-    glSampleMaski
     glTexBuffer
     glTexSubImage1D
     glTexSubImage2D
@@ -3443,6 +3446,7 @@ without_rows! {
     glGetAttribLocation
     glGetFragDataIndex
     glGetFragDataLocation
+    glGetFramebufferParameteriv
     glGetInfoLogARB
     glGetNamedFramebufferAttachmentParameteriv
     glGetObjectParameterfvARB
@@ -3450,6 +3454,7 @@ without_rows! {
     glGetProgramBinary
     glGetProgramInfoLog
     glGetProgramInterfaceiv
+    glGetProgramPipelineInfoLog
     glGetProgramPipelineiv
     glGetProgramResourceIndex
     glGetProgramResourceLocation
@@ -3499,6 +3504,7 @@ without_rows! {
     glIsBuffer
     glIsFramebuffer
     glIsProgram
+    glIsProgramPipeline
     glIsRenderbuffer
     glIsShader
     glIsTextureEXT
@@ -3867,6 +3873,7 @@ without_rows! {
     glUseProgramStages
     glUseShaderProgramEXT
     glValidateProgram
+    glValidateProgramPipeline
     glVertexArrayAttribBinding
     glVertexArrayAttribFormat
     glVertexArrayAttribIFormat

@@ -29,6 +29,8 @@ pub const LIMITS: Watch = Watch(1 << 7);
 /// The settings provide a version.
 pub const PROVIDED: Watch = Watch(1 << 8);
 
+/// The settings provide OpenGL ES 3.1.
+pub const ES_31: Watch = Watch(1 << 11);
 /// A context shows the app geometry shaders that its driver lacks.
 pub const GEOMETRY: Watch = Watch(1 << 12);
 /// A context shows the app compute shaders or indirect draws that its driver lacks, or lacks something of.

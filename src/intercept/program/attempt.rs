@@ -15,6 +15,7 @@ use crate::intercept::context::Context;
 use crate::intercept::context::current::guarded;
 use crate::intercept::context::records::{Attempt, Bindings, Compiled, Link, Linked};
 use crate::intercept::entry::raw;
+use crate::options::Pairing;
 use crate::plan::LinkStep;
 use crate::runtime::program::link::{Linking, shader_type};
 use crate::translate::with_stack;
@@ -59,11 +60,18 @@ impl Link {
             let text = format!("#version 330\nvoid main() {{ {body} }}");
             shaders.push(Arc::new(Compiled { stage, text, verdict: Default::default() }));
         }
+        // A program with several stages is used whole or not at all (OpenGL ES 3.1, section 11.1.3.11).
+        let is_one_stage = shaders.iter().all(|shader| shader.stage == shaders[0].stage);
         let mut options = Options {
             attribute_locations: bindings.attributes.clone(),
             output_locations: bindings.outputs.clone(),
             feedback_varyings: bindings.feedback.iter().flat_map(|(names, _)| names.clone()).collect(),
-            separable: bindings.is_separable,
+            separable: bindings.is_separable && (!cx.advertised.is_es_31 || is_one_stage),
+            pairing: if bindings.is_separable && cx.advertised.is_es_31 && is_one_stage {
+                Pairing::Later
+            } else {
+                Pairing::None
+            },
             driver_packing: true,
             has_stand_in_textures: cx.provides_on_es(),
             unlisted: cx.advertised.unlisted.clone(),
@@ -122,6 +130,7 @@ impl Link {
                 "the driver lacks its blocks"
             }
             _ if cx.provides_on_es() => "the driver has another API",
+            _ if cx.advertised.is_es_31 => "the driver can't describe its interface",
             _ if self.has_polyfilled_outputs(cx) => "the driver can't bind its outputs",
             _ if mentions("GL_") && hidden.any(|name| mentions(name)) => "it names a hidden extension",
             _ => return None,

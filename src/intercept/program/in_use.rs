@@ -137,7 +137,16 @@ fn ask(cx: &Context) -> InUse {
 pub fn for_compute(cx: &Context) -> InUse {
     let in_use = in_use(cx);
     let Some((pipeline, _)) = in_use.pipeline else { return in_use };
-    let program = linked(cx, pipeline_parameter(cx, pipeline, glow::COMPUTE_SHADER));
+    let program = {
+        let drivers = || {
+            if cx.probed.has(crate::Feature::Compute) {
+                pipeline_parameter(cx, pipeline, glow::COMPUTE_SHADER)
+            } else {
+                0
+            }
+        };
+        linked(cx, super::pipelines::kernel_in(cx, pipeline).unwrap_or_else(drivers))
+    };
     InUse { programs: smallvec![(program, glow::COMPUTE_SHADER_BIT)], ..in_use }
 }
 

@@ -1,7 +1,7 @@
 //! Queries of a translated program, answered by the author's names and types and without glfit's helpers.
 
 use super::resources::{self, COUNTS};
-use super::{in_use, lifetime, link, stand_ins};
+use super::{described, in_use, lifetime, link, stand_ins};
 use crate::intercept::context::records::{Linked, LinkedKind, Resource};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{TextOut, length_of, text};
@@ -25,25 +25,32 @@ pub(super) fn polyfilled_kind(cx: &Context, program: &Program, list: u32) -> Opt
     resources::kind_of(list).filter(|kind| {
         cx.supplies_buffers(*kind)
             || program.plan().polyfills(kind.features().1)
-            || *kind == BlockKind::Storage && program.plan().polyfills(Feature::Compute)
+            || *kind == BlockKind::Storage && program.plan().held_stage.is_some()
     })
 }
 
 pub(super) fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resource]>> {
-    let linked = translated(cx, program).filter(|_| resources::has_names(list))?;
+    let linked = translated(cx, program)
+        .filter(|_| resources::has_names(list) || list == glow::ATOMIC_COUNTER_BUFFER)?;
     let LinkedKind::Translated { program, lists, .. } = &linked.kind else { return None };
+    if list == glow::ATOMIC_COUNTER_BUFFER && !described::has_own_counters(cx, program) {
+        return None;
+    }
     let known = lock(lists).get(&list).cloned();
     known.or_else(|| {
-        let found: Arc<[Resource]> = match (polyfilled_kind(cx, program, list), list) {
-            (None, _) => resources::list(program, list).into(),
+        let mut found: Vec<Resource> = match (polyfilled_kind(cx, program, list), list) {
+            (None, _) => described::list(cx, program, list).unwrap_or_else(|| resources::list(program, list)),
             (Some(kind), glow::UNIFORM) => resources::list(program, list)
                 .into_iter()
                 .chain(resources::polyfilled_members(program, kind))
                 .collect(),
-            (Some(kind), glow::BUFFER_VARIABLE) => resources::polyfilled_members(program, kind).into(),
-            (Some(kind), _) => resources::polyfilled_blocks(program, kind).into(),
+            (Some(kind), glow::BUFFER_VARIABLE) => resources::polyfilled_members(program, kind),
+            (Some(kind), _) => resources::polyfilled_blocks(program, kind),
         };
-        Some(lock(lists).entry(list).or_insert(found).clone())
+        if list == glow::UNIFORM && described::has_own_counters(cx, program) {
+            found.extend(described::counters(program));
+        }
+        Some(lock(lists).entry(list).or_insert(found.into()).clone())
     })
 }
 
@@ -222,6 +229,9 @@ pub fn location(
     name: &str,
     find: impl FnOnce(u32, *const c_char) -> i32,
 ) -> i32 {
+    if let Some(location) = described::location(cx, program, interface, name) {
+        return location;
+    }
     match interface {
         _ if is_second_source(cx, program, interface, name) => 0,
         glow::UNIFORM => app_location(cx, program, look_up(cx, program, name, find)),
@@ -249,4 +259,12 @@ pub fn output_index(
         let name = look_up(cx, program, name, |_, name| unsafe { text(name) }.into_owned());
         raw::with_text(&name, |name| raw::glGetFragDataLocation(in_use::for_driver(cx, program), name)).min(0)
     }
+}
+
+/// The location by which the app knows the uniform `name`.
+pub fn uniform_location(cx: &Context, program: u32, name: &str) -> i32 {
+    // SAFETY: `location` lends a C string.
+    let find =
+        |own, name| raw::with_text(&unsafe { text(name) }, |name| raw::glGetUniformLocation(own, name));
+    location(cx, program, glow::UNIFORM, name, find)
 }

@@ -48,7 +48,7 @@ pub fn link(cx: &Context, program: u32) {
             let trial = raw::glCreateProgram();
             shaders.iter().for_each(|shader| raw::glAttachShader(trial, *shader));
             link.bindings.apply(trial, cx.caps());
-            if link.options.separable {
+            if link.options.separable && !cx.advertised.is_es_31 {
                 raw::glProgramParameteri(trial, glow::PROGRAM_SEPARABLE, 1);
             }
             let outcome = link.conclude(cx, trial, link.begin(cx, trial));
@@ -125,23 +125,28 @@ fn change_record<R>(cx: &Context, program: u32, change: impl FnOnce(&mut Program
 
 /// `glCreateShaderProgramv`, as the specification spells it out.
 pub fn create_shader_program(cx: &Context, ty: u32, source: &str, forward: impl FnOnce() -> u32) -> u32 {
-    let shader =
-        if shader::stage_of(ty).is_some() { raw::shader_with(ty, source) } else { return forward() };
+    if shader::stage_of(ty).is_none() && !cx.advertised.is_es_31 {
+        return forward();
+    }
+    let shader = stand_ins::create(cx, ty, |ty| raw::shader_with(ty, source));
     if shader == 0 {
         return 0;
     }
     shader::compile(cx, shader, || raw::glCompileShader(shader));
+    let is_glfits = cx.advertised.is_es_31 || stand_ins::stage_of(cx, shader).is_some();
     let is_valid =
         shader::parameter(cx, shader, glow::COMPILE_STATUS) == Some(1) || is_accepted_by_driver(shader);
-    let program = lifetime::forget(cx, if is_valid { raw::glCreateProgram() } else { forward() });
+    let program =
+        lifetime::forget(cx, if is_valid || is_glfits { raw::glCreateProgram() } else { forward() });
     if is_valid {
-        raw::glProgramParameteri(program, glow::PROGRAM_SEPARABLE, 1);
+        (!cx.advertised.is_es_31).then(|| raw::glProgramParameteri(program, glow::PROGRAM_SEPARABLE, 1));
         super::bindings::set_parameter(cx, program, glow::PROGRAM_SEPARABLE, 1);
-        raw::glAttachShader(program, shader);
+        stand_ins::attach(cx, program, shader, || raw::glAttachShader(program, shader));
         link(cx, program);
-        raw::glDetachShader(program, shader);
+        stand_ins::detach(cx, program, shader, || raw::glDetachShader(program, shader));
     } else {
-        record_outcome(cx, program, Err(shader::log(cx, shader)));
+        let drivers = || is_glfits.then(|| raw::shader_log(shader));
+        record_outcome(cx, program, Err(shader::log(cx, shader).or_else(drivers)));
     }
     raw::glDeleteShader(shader);
     lifetime::forget(cx, shader);

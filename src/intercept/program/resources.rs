@@ -28,35 +28,155 @@ pub fn has_names(list: u32) -> bool {
         || [PROGRAM_INPUT, PROGRAM_OUTPUT, BUFFER_VARIABLE, SHADER_STORAGE_BLOCK].contains(&list)
 }
 
-/// The sampler types that a polyfill replaces with 2D ones.
-const STOOD_IN_FOR: [(&str, u32); 21] = {
+/// For each shape, GL's numbers for its samplers and then for its images, of floats, signed and unsigned integers.
+const TEXTURE_TYPES: [(&str, [u32; 6]); 11] = {
     use glow::*;
     [
-        ("sampler1D", SAMPLER_1D),
-        ("isampler1D", INT_SAMPLER_1D),
-        ("usampler1D", UNSIGNED_INT_SAMPLER_1D),
-        ("sampler1DShadow", SAMPLER_1D_SHADOW),
-        ("sampler1DArray", SAMPLER_1D_ARRAY),
-        ("isampler1DArray", INT_SAMPLER_1D_ARRAY),
-        ("usampler1DArray", UNSIGNED_INT_SAMPLER_1D_ARRAY),
-        ("sampler1DArrayShadow", SAMPLER_1D_ARRAY_SHADOW),
-        ("sampler2DRect", SAMPLER_2D_RECT),
-        ("isampler2DRect", INT_SAMPLER_2D_RECT),
-        ("usampler2DRect", UNSIGNED_INT_SAMPLER_2D_RECT),
-        ("sampler2DRectShadow", SAMPLER_2D_RECT_SHADOW),
-        ("samplerBuffer", SAMPLER_BUFFER),
-        ("isamplerBuffer", INT_SAMPLER_BUFFER),
-        ("usamplerBuffer", UNSIGNED_INT_SAMPLER_BUFFER),
-        ("sampler2DMS", SAMPLER_2D_MULTISAMPLE),
-        ("isampler2DMS", INT_SAMPLER_2D_MULTISAMPLE),
-        ("usampler2DMS", UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE),
-        ("sampler2DMSArray", SAMPLER_2D_MULTISAMPLE_ARRAY),
-        ("isampler2DMSArray", INT_SAMPLER_2D_MULTISAMPLE_ARRAY),
-        ("usampler2DMSArray", UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY),
+        (
+            "1D",
+            [
+                SAMPLER_1D,
+                INT_SAMPLER_1D,
+                UNSIGNED_INT_SAMPLER_1D,
+                IMAGE_1D,
+                INT_IMAGE_1D,
+                UNSIGNED_INT_IMAGE_1D,
+            ],
+        ),
+        (
+            "2D",
+            [
+                SAMPLER_2D,
+                INT_SAMPLER_2D,
+                UNSIGNED_INT_SAMPLER_2D,
+                IMAGE_2D,
+                INT_IMAGE_2D,
+                UNSIGNED_INT_IMAGE_2D,
+            ],
+        ),
+        (
+            "3D",
+            [
+                SAMPLER_3D,
+                INT_SAMPLER_3D,
+                UNSIGNED_INT_SAMPLER_3D,
+                IMAGE_3D,
+                INT_IMAGE_3D,
+                UNSIGNED_INT_IMAGE_3D,
+            ],
+        ),
+        (
+            "Cube",
+            [
+                SAMPLER_CUBE,
+                INT_SAMPLER_CUBE,
+                UNSIGNED_INT_SAMPLER_CUBE,
+                IMAGE_CUBE,
+                INT_IMAGE_CUBE,
+                UNSIGNED_INT_IMAGE_CUBE,
+            ],
+        ),
+        (
+            "2DRect",
+            [
+                SAMPLER_2D_RECT,
+                INT_SAMPLER_2D_RECT,
+                UNSIGNED_INT_SAMPLER_2D_RECT,
+                IMAGE_2D_RECT,
+                INT_IMAGE_2D_RECT,
+                UNSIGNED_INT_IMAGE_2D_RECT,
+            ],
+        ),
+        (
+            "Buffer",
+            [
+                SAMPLER_BUFFER,
+                INT_SAMPLER_BUFFER,
+                UNSIGNED_INT_SAMPLER_BUFFER,
+                IMAGE_BUFFER,
+                INT_IMAGE_BUFFER,
+                UNSIGNED_INT_IMAGE_BUFFER,
+            ],
+        ),
+        (
+            "1DArray",
+            [
+                SAMPLER_1D_ARRAY,
+                INT_SAMPLER_1D_ARRAY,
+                UNSIGNED_INT_SAMPLER_1D_ARRAY,
+                IMAGE_1D_ARRAY,
+                INT_IMAGE_1D_ARRAY,
+                UNSIGNED_INT_IMAGE_1D_ARRAY,
+            ],
+        ),
+        (
+            "2DArray",
+            [
+                SAMPLER_2D_ARRAY,
+                INT_SAMPLER_2D_ARRAY,
+                UNSIGNED_INT_SAMPLER_2D_ARRAY,
+                IMAGE_2D_ARRAY,
+                INT_IMAGE_2D_ARRAY,
+                UNSIGNED_INT_IMAGE_2D_ARRAY,
+            ],
+        ),
+        (
+            "CubeArray",
+            [
+                SAMPLER_CUBE_MAP_ARRAY,
+                INT_SAMPLER_CUBE_MAP_ARRAY,
+                UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY,
+                IMAGE_CUBE_MAP_ARRAY,
+                INT_IMAGE_CUBE_MAP_ARRAY,
+                UNSIGNED_INT_IMAGE_CUBE_MAP_ARRAY,
+            ],
+        ),
+        (
+            "2DMS",
+            [
+                SAMPLER_2D_MULTISAMPLE,
+                INT_SAMPLER_2D_MULTISAMPLE,
+                UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE,
+                IMAGE_2D_MULTISAMPLE,
+                INT_IMAGE_2D_MULTISAMPLE,
+                UNSIGNED_INT_IMAGE_2D_MULTISAMPLE,
+            ],
+        ),
+        (
+            "2DMSArray",
+            [
+                SAMPLER_2D_MULTISAMPLE_ARRAY,
+                INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
+                UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
+                IMAGE_2D_MULTISAMPLE_ARRAY,
+                INT_IMAGE_2D_MULTISAMPLE_ARRAY,
+                UNSIGNED_INT_IMAGE_2D_MULTISAMPLE_ARRAY,
+            ],
+        ),
     ]
 };
 
-fn number_of(ty: ValueType) -> Option<u32> {
+/// GL's number for a sampler's or an image's type, which a polyfill may have replaced.
+fn number_of_opaque(name: &str) -> Option<u32> {
+    use glow::*;
+    const SAMPLER_EXTERNAL_OES: u32 = 0x8D66;
+    let prefixes = ["sampler", "isampler", "usampler", "image", "iimage", "uimage"];
+    let (kind, shape) =
+        (0..).zip(prefixes).find_map(|(kind, prefix)| Some((kind, name.strip_prefix(prefix)?)))?;
+    Some(match shape {
+        "1DShadow" => SAMPLER_1D_SHADOW,
+        "2DShadow" => SAMPLER_2D_SHADOW,
+        "CubeShadow" => SAMPLER_CUBE_SHADOW,
+        "2DRectShadow" => SAMPLER_2D_RECT_SHADOW,
+        "1DArrayShadow" => SAMPLER_1D_ARRAY_SHADOW,
+        "2DArrayShadow" => SAMPLER_2D_ARRAY_SHADOW,
+        "CubeArrayShadow" => SAMPLER_CUBE_MAP_ARRAY_SHADOW,
+        "ExternalOES" => SAMPLER_EXTERNAL_OES,
+        _ => TEXTURE_TYPES.iter().find(|row| row.0 == shape)?.1[kind],
+    })
+}
+
+pub(super) fn number_of(ty: ValueType) -> Option<u32> {
     value_types::all().find(|(own, _)| *own == ty).map(|(_, number)| number)
 }
 
@@ -164,7 +284,7 @@ fn restore_uniform(program: &Program, resource: &mut Resource) -> Option<()> {
             number_of(*ty)?
         }
         UniformType::Value(_) => return None,
-        UniformType::Opaque(name) => STOOD_IN_FOR.iter().find(|row| row.0 == name)?.1,
+        UniformType::Opaque(name) => number_of_opaque(name)?,
     };
     resource.name =
         uniform.array_len.map_or_else(|| uniform.name.clone(), |_| format!("{}[0]", uniform.name));

@@ -1,9 +1,9 @@
 //! `glUniform*` and `glProgramUniform*`, for the programs whose uniforms have moved, have other types, or are mirrored.
 
-use super::in_use;
+use super::{in_use, pipelines};
 use crate::Program;
-use crate::intercept::context::Context;
 use crate::intercept::context::records::LinkedKind;
+use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::slice;
 use crate::reflection::{Scalar, ValueType};
 use crate::runtime::gl::uniform;
@@ -11,8 +11,11 @@ use crate::runtime::gl::uniform;
 /// What one call sets.
 pub struct Values<'a> {
     count: usize,
-    /// Their type and their words, matrices by columns, unless the call is of another kind.
+    /// Their type and their words, unless the call is of another kind.
     typed: Option<(ValueType, &'a [u32])>,
+    /// Whether matrices are by rows.
+    is_transposed: bool,
+    is_count_negative: bool,
 }
 
 /// The type that a function such as `glUniform3fv` or `glProgramUniformMatrix2x4dvEXT` sets. A handle has none.
@@ -45,17 +48,58 @@ impl<'a> Values<'a> {
     ///
     /// `data` must be null, or have `count` elements of the type `ty`.
     pub unsafe fn new<T>(ty: Option<ValueType>, count: i32, is_transposed: bool, data: *const T) -> Self {
-        let count = usize::try_from(count).unwrap_or_default();
-        let ty = ty.filter(|_| !is_transposed && !data.is_null() && data.cast::<u32>().is_aligned());
+        let (is_count_negative, count) = (count < 0, usize::try_from(count).unwrap_or_default());
+        let ty = ty.filter(|_| !data.is_null() && data.cast::<u32>().is_aligned());
         let len = |ty: ValueType| count * usize::from(ty.columns * ty.rows) * size_of::<T>() / 4;
         // SAFETY: the caller's promise.
-        Self { count, typed: ty.map(|ty| (ty, unsafe { slice(data.cast(), len(ty)) })) }
+        Self {
+            count,
+            is_transposed,
+            is_count_negative,
+            typed: ty.map(|ty| (ty, unsafe { slice(data.cast(), len(ty)) })),
+        }
     }
 }
 
 /// Sets the uniform at `location` of `program`, or else of the program in use. `call` makes the app's own call
 /// with another program and location.
 pub fn set(cx: &Context, program: Option<u32>, location: i32, values: Values, call: &dyn Fn(u32, i32)) {
+    match cx.advertised.is_es_31.then(|| program.or_else(|| pipelines::active_program(cx))).flatten() {
+        Some(program) => set_by_use(cx, program, location, values).unwrap_or_else(|error| cx.raise(error)),
+        None => set_as_called(cx, program, location, values, call),
+    }
+}
+
+/// `glProgramUniform*`, where the driver lacks it.
+fn set_by_use(cx: &Context, program: u32, location: i32, values: Values) -> Result<(), Invalid> {
+    pipelines::stages_of(cx, program)?;
+    let Some((ty, words)) = values.typed.filter(|_| !values.is_count_negative) else {
+        return if values.is_count_negative { Err(Invalid::Value) } else { Ok(()) };
+    };
+    let (columns, rows) = (usize::from(ty.columns), usize::from(ty.rows));
+    let by_columns =
+        |at: usize| words[at - at % (columns * rows) + at % rows * columns + at / rows % columns];
+    let words = Vec::from_iter(
+        (0..words.len()).map(|at| if values.is_transposed { by_columns(at) } else { words[at] }),
+    );
+    let _in_use = pipelines::use_briefly(cx, program);
+    let values = Values { typed: Some((ty, &words)), is_transposed: false, ..values };
+    // SAFETY: the context is current, and the program is in use. The driver checks the location and the type.
+    let call = |_, at: i32| unsafe {
+        uniform::set_in(cx.shim.gl(), None, &glow::NativeUniformLocation(at as u32), ty, &words)
+    };
+    set_as_called(cx, None, location, values, &call);
+    Ok(())
+}
+
+fn set_as_called(
+    cx: &Context,
+    program: Option<u32>,
+    location: i32,
+    mut values: Values,
+    call: &dyn Fn(u32, i32),
+) {
+    values.typed.take_if(|_| values.is_transposed);
     let given = program.map_or(0, |program| in_use::for_driver(cx, program));
     if program.is_some_and(|program| program != given) {
         return call(given, location);

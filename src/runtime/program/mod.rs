@@ -48,7 +48,7 @@ pub struct Program {
     /// The uniform of each of the reflection's immediates, where that is active.
     pub(crate) immediates: Vec<Option<glow::UniformLocation>>,
     /// Its active attributes, each with its first location.
-    attributes: Vec<(String, u32)>,
+    pub(crate) attributes: Vec<(String, u32)>,
     /// All the locations that those occupy.
     pub(crate) attribute_locations: Vec<u32>,
     pub(crate) has_feedback: bool,

@@ -95,7 +95,9 @@ fn is_beyond_device(wish: Wish) -> bool {
 fn lesser_context(creation: &dyn Creation, wish: Wish) -> Option<Handle> {
     let attempt = |wish| (!is_beyond_device(wish)).then(|| creation.attempt(Some(wish)))?;
     let of = |profile, version| Wish { profile, version, ..wish };
-    if wish.profile == Profile::Compatibility {
+    if wish.profile == Profile::Es {
+        return attempt(of(Profile::Es, (3, 0)));
+    } else if wish.profile == Profile::Compatibility {
         // Some drivers take a request for 3.1 as one for the core profile. A request for 3.0 gets the highest version that
         // has fixed function.
         creation.destroy(attempt(of(Profile::Compatibility, (3, 1)))?);
@@ -118,9 +120,9 @@ fn advise(creation: &dyn Creation, wish: Wish, version: ContextName) {
     if let Some(context) = (!HAS_ADVISED.load(Relaxed)).then(|| lesser_context(creation, wish)).flatten() {
         creation.destroy(context);
         HAS_ADVISED.store(true, Relaxed);
-        let (major, minor) = wish.version;
+        let ((major, minor), es) = (wish.version, if wish.profile == Profile::Es { " ES" } else { "" });
         log::warn!(
-            "the driver has no OpenGL {major}.{minor} context; `glfit run --provide {version}` would supply one"
+            "the driver has no OpenGL{es} {major}.{minor} context; `glfit run --provide {version}` would supply one"
         );
     }
 }
@@ -128,19 +130,25 @@ fn advise(creation: &dyn Creation, wish: Wish, version: ContextName) {
 /// Serves the program's request for a context.
 fn create(creation: &dyn Creation, wish: Wish) -> Handle {
     let is_beyond = is_beyond_device(wish);
-    let provided = start::settings().provided_version();
-    let highest = ContextName::all().rfind(|it| it.can_be_provided()).filter(|it| serves(*it, wish));
+    let provided = start::settings().provided_version_of(wish.api());
+    let highest = ContextName::all()
+        .rfind(|it| it.can_be_provided() && it.version().api == wish.api())
+        .filter(|it| serves(*it, wish));
     // Only a request that might be rescued is tried quietly first.
-    let rescued = highest.filter(|_| provided.is_some() || wish.version >= (3, 2)).and_then(|highest| {
-        let own = (!is_beyond).then(|| creation.attempt(None)).flatten();
-        own.or_else(|| match provided.filter(|version| serves(*version, wish)) {
-            Some(_) => lesser_context(creation, wish),
-            None => {
-                advise(creation, wish, highest);
-                None
-            }
+    let rescued = highest
+        .filter(|_| {
+            provided.is_some() || wish.version >= if wish.profile == Profile::Es { (3, 1) } else { (3, 2) }
         })
-    });
+        .and_then(|highest| {
+            let own = (!is_beyond).then(|| creation.attempt(None)).flatten();
+            own.or_else(|| match provided.filter(|version| serves(*version, wish)) {
+                Some(_) => lesser_context(creation, wish),
+                None => {
+                    advise(creation, wish, highest);
+                    None
+                }
+            })
+        });
     let context = rescued.unwrap_or_else(|| {
         if is_beyond {
             log::info!(
