@@ -45,6 +45,14 @@ fn the_table_says_which_polyfills_and_why_and_where_it_refuses() {
 }
 
 #[test]
+fn a_compute_shader_is_listed_with_its_rung() {
+    let kernel = "#version 430\nlayout(local_size_x = 2) in; layout(std430, binding = 0) buffer A { uint next, a[]; };\n\
+                  void main() { a[atomicAdd(next, 1u)] = 1u; }";
+    let report = Folder::with(&[("a.comp", kernel)]).run("check a.comp --target gl4.6 webgl2").success();
+    assert!(report.contains("native  polyfilled\n") && report.contains("compute, by cpu-kernel"), "{report}");
+}
+
+#[test]
 fn stages_are_paired_by_name() {
     let compute = "#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}";
     let folder = Folder::with(&[

@@ -168,3 +168,33 @@ fn a_kernel_comes_back_from_the_cache() {
         assert_eq!((rig.words(), 1 - cache.counts().missed), ([6], hits));
     }
 }
+
+#[test]
+fn conditional_rendering_discards_a_dispatch() {
+    for rig in ["gl4.5", "gl4.5 compute", "gl3.3-bare"].into_iter().map(|name| Rig::with_target(name, 0)) {
+        let mut sums = Vec::new();
+        let (gl, kernel) = (rig.gl(), rig.kernel(ONE, "a[0] += 1u;"));
+        let white = "#version 330\nout vec4 c; void main() { c = vec4(1); }";
+        let cover = rig.shim.program(&[Source::vertex(COVER), Source::fragment(white)]).unwrap();
+        rig.storage(&[0]);
+        for vertices in [0, 3, 0] {
+            unsafe {
+                let query = gl.create_query().unwrap();
+                gl.begin_query(glow::SAMPLES_PASSED, query);
+                rig.shim.draw(&cover, &Draw::arrays(glow::TRIANGLES, 0..vertices)).unwrap();
+                gl.end_query(glow::SAMPLES_PASSED);
+                let begin: extern "system" fn(u32, u32) =
+                    std::mem::transmute(rig.loader()(c"glBeginConditionalRender"));
+                let end: extern "system" fn() = std::mem::transmute(rig.loader()(c"glEndConditionalRender"));
+                begin(query.0.get(), glow::QUERY_WAIT);
+                gl.enable(glow::RASTERIZER_DISCARD);
+                rig.shim.dispatch(&kernel, [1; 3]).unwrap();
+                assert!(gl.is_enabled(glow::RASTERIZER_DISCARD));
+                gl.disable(glow::RASTERIZER_DISCARD);
+                end();
+            }
+            sums.extend(rig.words::<1>());
+        }
+        assert_eq!(sums, [0, 1, 1], "{}", rig.name);
+    }
+}

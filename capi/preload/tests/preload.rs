@@ -73,6 +73,22 @@ fn polyfilled_blocks_are_bound_with_plain_calls() {
 }
 
 #[test]
+fn a_compute_shader_runs_where_opengl_es_3_1_is_provided_and_can_be_checked() {
+    let folder = Folder::new();
+    folder.build("compute", "compute.c", "-lEGL -lGLESv2");
+    let run = |command: &[&str], settings| folder.run(command, &[GLFIT], settings);
+    assert_eq!(run(&["compute"], LESSER)[0], "no context\n");
+    let providing = r#"{"context": "gles3.0-bare", "provide": [{"version": "gles3.1"}]}"#;
+    assert_eq!(run(&["compute"], providing), ["OpenGL ES 3.1, sum 100, error 0\n", ""]);
+
+    let checking = r#"{"check_kernels": true}"#;
+    let [sum, findings] = run(&["compute"], checking);
+    assert!(sum.ends_with("sum 100, error 0\n") && findings.is_empty(), "{sum}{findings}");
+    let [_, findings] = run(&["compute", "without its barrier"], checking);
+    assert!(findings.contains(":6: ") && findings.contains("`terms`"), "{findings}");
+}
+
+#[test]
 fn a_lesser_device_refuses_a_higher_version() {
     assert_eq!(run("DLSYM", "1", LESSER)[0], "no context\n");
 }

@@ -28,6 +28,8 @@ handlers! {
         _ => dispatch(cx, Some(Groups::Indirect(offset as usize)), forward),
     };
     [glDispatchComputeGroupSizeARB] _, DRAWS => dispatch(cx, None, forward);
+    [glBeginConditionalRender] _, COMPUTE => follow_condition(cx, true, forward);
+    [glEndConditionalRender] _, COMPUTE => follow_condition(cx, false, forward);
 
     supplied [glBindImageTexture] (unit, texture, level, is_layered, layer, access, format), COMPUTE => {
         let image = Image { texture, level, layer: (is_layered == 0).then_some(layer), access, format };
@@ -68,6 +70,11 @@ fn dispatch(cx: &Context, groups: Option<Groups>, forward: Forward) {
         .take_findings()
         .iter()
         .for_each(|finding| cx.warn_once(format!("{:?} {}", finding.kind, finding.line), finding));
+}
+
+fn follow_condition(cx: &Context, is_on: bool, forward: Forward) {
+    cx.store().is_conditional.set(Some(is_on));
+    forward();
 }
 
 fn barrier(cx: &Context, barriers: u32, known: u32, forward: Forward) {

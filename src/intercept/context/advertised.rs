@@ -93,7 +93,8 @@ impl Advertised {
             }
         }
         let renderer = probed.driver().map_or("", |driver| &driver.renderer);
-        log::info!("{} on {renderer}; polyfills add: {}", caps.version(), added.join(" "));
+        let added = if added.is_empty() { "no extension".into() } else { added.join(" ") };
+        log::info!("{} on {renderer}; polyfills add: {added}", caps.version());
 
         let mut limits = FxHashMap::default();
         if let Some((version, _)) = version {

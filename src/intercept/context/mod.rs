@@ -145,6 +145,7 @@ impl Context {
         watches.into_iter().filter(|(_, is_needed)| *is_needed).for_each(|(watch, _)| watch.raise());
         // SAFETY: the promise to `wrap`; and only handlers, on this context, use the shim.
         let shim = unsafe { Shim::hosted(addresses::driver_function, caps, group.store.clone()) };
+        shim.driver.store.is_conditional.set(Some(false));
         shim.driver.store.kernel_options.borrow_mut().check = settings.check_kernels;
         let cache = &shim.driver.store.cache;
         let bindings =

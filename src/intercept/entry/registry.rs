@@ -3146,7 +3146,6 @@ functions! {
 
 without_rows! {
     Handler:
-    glBeginConditionalRender
     glBlitFramebuffer
     glClampColor
     glClearDepth
@@ -3161,7 +3160,6 @@ without_rows! {
     glDeleteSync
     glDepthRange
     glDepthRangef
-    glEndConditionalRender
     glFenceSync
     glFinish
     glGenFramebuffers

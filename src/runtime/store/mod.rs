@@ -69,6 +69,8 @@ pub(crate) struct Store {
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub blocks: blocks::BlockBindings,
+    /// Whether the app has begun conditional rendering, where its calls are seen.
+    pub is_conditional: Cell<Option<bool>>,
     /// How the processor runs compute shaders.
     pub kernel_options: RefCell<RunOptions>,
     /// What the checker has found in them, and nobody has taken.
@@ -96,6 +98,7 @@ impl Store {
             supplied: Cell::default(),
             has_begun_feedback: Cell::default(),
             blocks: Default::default(),
+            is_conditional: Cell::default(),
             kernel_options: RefCell::default(),
             findings: RefCell::default(),
             primitives: Default::default(),

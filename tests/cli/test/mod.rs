@@ -244,3 +244,19 @@ fn a_spirv_module_comes_from_a_file() {
     assert_eq!(column(&results, "status"), ["pass", "fail"]);
     assert!(column(&results, "message")[1].contains("needs a `ubo` command for 1:2"));
 }
+
+#[test]
+fn a_race_fails_a_test_whose_kernels_are_checked() {
+    let test = |place| {
+        format!(
+            "[compute shader]\n#version 430\nlayout(local_size_x = 2) in; layout(std430, binding = 0) buffer A {{ uint a[]; }};\n\
+             void main() {{ a[{place}] = gl_LocalInvocationIndex; }}\n[test]\nssbo 0 8\ncompute 1 1 1\n"
+        )
+    };
+    let folder =
+        Folder::with(&[("a.shader_test", &test("gl_LocalInvocationIndex")), ("b.shader_test", &test("0"))]);
+    folder.run("test . --context gl4.5").ends(0, "2 passed, 0 failed, 0 skipped");
+    let (run, results) = folder.test(". --context gl4.5 --check-kernels");
+    assert_eq!(column(&results, "status"), ["pass", "fail"]);
+    assert!(run.stdout.contains("b.shader_test:4: "), "{}", run.stdout);
+}

@@ -309,3 +309,25 @@ fn the_checker_logs_a_race_once() {
         rig.log()
     );
 }
+
+#[test]
+fn conditional_rendering_discards_a_dispatch() {
+    for rig in ["", "compute"].into_iter().map(|without| Rig::new("gl4.5", without)) {
+        rig.kernel(ADD_ONE);
+        rig.storage(0, &[0]);
+        unsafe {
+            let query = rig.create_query().unwrap();
+            rig.begin_query(glow::SAMPLES_PASSED, query);
+            rig.end_query(glow::SAMPLES_PASSED);
+            for (mode, sum) in [(glow::QUERY_WAIT, 0), (glow::QUERY_WAIT_INVERTED, 1)] {
+                call!(rig, glBeginConditionalRender(query.0.get() => u32, mode => u32));
+                rig.run(1);
+                call!(rig, glEndConditionalRender());
+                assert_eq!(rig.words(glow::SHADER_STORAGE_BUFFER), [sum]);
+            }
+        }
+        rig.run(1);
+        assert_eq!(rig.words(glow::SHADER_STORAGE_BUFFER), [2]);
+        rig.expect_error(glow::NO_ERROR);
+    }
+}

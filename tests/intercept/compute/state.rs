@@ -158,9 +158,10 @@ fn what_the_device_cannot_do_is_refused_with_the_reason() {
             ("stencil values", &|| {
                 rig.tex_parameter_i32(TEXTURE_2D, DEPTH_STENCIL_TEXTURE_MODE, STENCIL_INDEX as i32)
             }),
-            ("without attachments", &|| {
-                rig.framebuffer_parameter_i32(FRAMEBUFFER, FRAMEBUFFER_DEFAULT_WIDTH, 8)
-            }),
+            (
+                "without attachments",
+                &|| call!(rig, glFramebufferParameteri(FRAMEBUFFER => u32, FRAMEBUFFER_DEFAULT_WIDTH => u32, 8 => i32)),
+            ),
         ];
         for (reason, call) in calls {
             call();

@@ -37,7 +37,7 @@ enum Texels {
 pub(super) fn dispatch(job: Job, workspace: &mut Workspace, groups: [u32; 3]) -> Result<(), DrawError> {
     let kernel =
         job.programs[0].translation.kernel.as_deref().expect("a plan with a kernel's step comes with it");
-    let (interface, Scratch { copies, reader }) = (kernel.interface(), &mut workspace.kernels);
+    let (interface, Scratch { copies, reader, .. }) = (kernel.interface(), &mut workspace.kernels);
     job.uses(Polyfill::CpuKernel);
     let bound = Bindings::of(job, interface, &mut workspace.blocks)?;
 

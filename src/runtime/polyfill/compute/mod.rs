@@ -5,6 +5,7 @@
 
 mod bindings;
 mod buffers;
+mod condition;
 mod cpu;
 pub mod draws;
 mod images;
@@ -30,6 +31,7 @@ pub(crate) enum Groups {
 /// What a context keeps from dispatch to dispatch.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    witness: condition::Witness,
     copies: buffers::Copies,
     reader: reader::Reader,
 }
@@ -43,6 +45,9 @@ pub(crate) fn are_allowed(caps: &crate::Caps, groups: [u32; 3]) -> bool {
 }
 
 pub(super) fn dispatch(job: Job, workspace: &mut Workspace, groups: Groups) -> Result<(), DrawError> {
+    if workspace.kernels.witness.sees_discard(job)? {
+        return Ok(());
+    }
     let groups = match groups {
         Groups::Direct(groups) => groups,
         Groups::Indirect(offset) => indirect::groups(job, offset)?,
