@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 pub(super) fn encode(record: &impl Serialize, binary: Option<&ProgramBinary>) -> Vec<u8> {
     let head = (record, binary.map(|binary| binary.format));
-    let mut bytes = rmp_serde::to_vec(&head).expect("a record is plain data");
+    // Fields go by name, since a record leaves out some that are empty.
+    let mut bytes = rmp_serde::to_vec_named(&head).expect("a record is plain data");
     bytes.extend_from_slice(binary.map_or(&[], |binary| &binary.buffer));
     bytes
 }

@@ -31,9 +31,15 @@ fn index(rig: &Rig, program: Program, list: u32, name: &str) -> u32 {
 }
 
 fn properties(rig: &Rig, program: Program, list: u32, name: &str, asked: &[u32]) -> Vec<u32> {
-    let values =
-        unsafe { rig.get_program_resource_i32(program, list, index(rig, program, list, name), asked) };
-    values.into_iter().map(|it| it as u32).collect()
+    let (at, len, mut values) = (index(rig, program, list, name), asked.len(), vec![0; asked.len() + 8]);
+    let (room, mut given) = (values.len(), 0);
+    unsafe {
+        call!(rig, glGetProgramResourceiv(
+            program.0.get() => u32, list => u32, at => u32, len as i32 => i32, asked.as_ptr() => *const u32,
+            room as i32 => i32, &mut given => &mut i32, values.as_mut_ptr() => *mut u32
+        ))
+    };
+    values[..given as usize].into()
 }
 
 fn location(rig: &Rig, program: Program, list: u32, name: &str) -> i32 {

@@ -5,6 +5,7 @@
 use super::pixels::{Direction, tighten};
 use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
+use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::restore::Restore;
 use crate::{Feature, Polyfill, Rung};
 use glow::HasContext;
