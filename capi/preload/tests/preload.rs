@@ -115,7 +115,6 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
         (["10", "compatibility"], "3.3 (Compatibility Profile)\n"),
         (["40", "core"], REFUSED),
         (["27", "core"], REFUSED),
-        (["30", "es"], "OpenGL ES 3.0\n"),
     ] {
         assert_eq!(
             folder.run(&["desktop", request[0], request[1]], &[GLFIT], PROVIDING),
@@ -123,6 +122,12 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
             "{request:?}"
         );
     }
+}
+
+#[test]
+fn a_request_for_opengl_es_is_left_alone() {
+    let (folder, request) = (desktop_app(STOPS_AT_3_1), ["desktop", "30", "es"]);
+    assert_eq!(folder.run(&request, &[GLFIT], PROVIDING), folder.run(&request, &[], ""));
 }
 
 #[test]
@@ -145,9 +150,10 @@ fn opengl_es_serves_the_core_profile_and_refuses_fixed_function() {
     for (request, given) in [
         (["33", "core"], CORE),
         (["31", "core"], CORE),
+        (["21", "core"], CORE),
         (["33", "robust"], CORE),
         (["33", "compatibility"], REFUSED),
-        (["21", "core"], REFUSED),
+        (["21", "compatibility"], REFUSED),
     ] {
         assert_eq!(
             folder.run(&["desktop", request[0], request[1]], &[GLFIT], &settings),
@@ -175,7 +181,7 @@ fn an_egl_without_desktop_opengl_shows_it() {
 
     assert_eq!(folder.run(&["desktop", "33", "core"], &[], "")[0], "no API\n");
     assert_eq!(folder.run(&["desktop", "33", "core"], &[GLFIT], PROVIDING), [CORE, ""]);
-    assert_eq!(folder.run(&["desktop", "21", "core"], &[GLFIT], PROVIDING), [REFUSED, ""]);
+    assert_eq!(folder.run(&["desktop", "21", "compatibility"], &[GLFIT], PROVIDING), [REFUSED, ""]);
 }
 
 #[test]

@@ -10,6 +10,9 @@ pub struct Wish {
     pub profile: Profile,
     pub version: (c_int, c_int),
     pub is_forward_compatible: bool,
+    /// Whether it names the core profile. Before OpenGL 3.2 drivers ignore that, but it shows that the program can do
+    /// without fixed function.
+    pub accepts_core: bool,
     /// Whether a driver of a later version would take the request.
     pub is_valid: bool,
 }
@@ -20,6 +23,7 @@ impl Wish {
         profile: Profile::Compatibility,
         version: (1, 0),
         is_forward_compatible: false,
+        accepts_core: false,
         is_valid: true,
     };
 
@@ -98,7 +102,8 @@ impl Attributes {
         let is_valid = matches!(version, (1, 0..=5) | (2, 0..=1) | (3, 0..=3) | (4, 0..=6))
             && (version >= (3, 0) || !is_forward_compatible)
             && (version < (3, 2) || matches!(mask, CORE_BIT | COMPATIBILITY_BIT));
-        Wish { profile, version, is_forward_compatible, is_valid }
+        let accepts_core = self.value(keys.profile_mask) == Some(CORE_BIT);
+        Wish { profile, version, is_forward_compatible, accepts_core, is_valid }
     }
 
     /// A list that asks for `wish`, and for whatever else these do.

@@ -95,17 +95,19 @@ fn is_beyond_device(wish: Wish) -> bool {
 fn lesser_context(creation: &dyn Creation, wish: Wish) -> Option<Handle> {
     let attempt = |wish| (!is_beyond_device(wish)).then(|| creation.attempt(Some(wish)))?;
     let of = |profile, version| Wish { profile, version, ..wish };
-    if wish.profile == Profile::Es {
-        return attempt(of(Profile::Es, (3, 0)));
-    } else if wish.profile == Profile::Compatibility {
-        // Some drivers take a request for 3.1 as one for the core profile. A request for 3.0 gets the highest version that
-        // has fixed function.
+    // Some drivers take a request for 3.1 as one for the core profile. A request for 3.0 gets the highest version that has
+    // fixed function.
+    let with_fixed_function = || {
         creation.destroy(attempt(of(Profile::Compatibility, (3, 1)))?);
-        return attempt(of(Profile::Compatibility, (3, 0)));
+        attempt(of(Profile::Compatibility, (3, 0)))
+    };
+    let core = [of(Profile::Core, (3, 2)), of(Profile::Core, (3, 1)), of(Profile::Es, (3, 0))];
+    let without = || core.into_iter().find_map(attempt);
+    match wish.profile {
+        Profile::Compatibility => with_fixed_function().or_else(|| wish.accepts_core.then(without)?),
+        Profile::Es => attempt(of(Profile::Es, (3, 0))),
+        _ => without(),
     }
-    [of(Profile::Core, (3, 2)), of(Profile::Core, (3, 1)), of(Profile::Es, (3, 0))]
-        .into_iter()
-        .find_map(attempt)
 }
 
 /// Whether providing `version` is a way to serve `wish`.
