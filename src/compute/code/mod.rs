@@ -153,6 +153,11 @@ pub enum Op {
     Barrier {
         site: u32,
     },
+    /// Does nothing but show the checker an index into registers.
+    Index {
+        count: u32,
+        site: u32,
+    },
     /// Orders accesses as other threads see them.
     Fence,
 
@@ -199,6 +204,7 @@ impl Op {
                 | ImageStore { .. }
                 | ImageAtomic { .. }
                 | Barrier { .. }
+                | Index { .. }
                 | Fence
         )
     }

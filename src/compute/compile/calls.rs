@@ -67,7 +67,7 @@ impl<'a> Compiler<'a> {
 
     /// The name of the variable that `id` is a part of.
     pub(super) fn root_name(&self, id: ExprId) -> &'a str {
-        self.shader.root(id).map_or("", |variable| &self.names[self.shader[variable].name])
+        self.shader.root(id).map_or("(a value)", |variable| &self.names[self.shader[variable].name])
     }
 
     fn call_with_outputs(

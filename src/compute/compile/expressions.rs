@@ -2,8 +2,9 @@
 
 use super::matrices;
 use super::number::Number;
-use super::places::Home;
+use super::places::{Home, choose};
 use super::{Compiled, Compiler, Numbers};
+use crate::compute::schedule::Id;
 use crate::glsl::*;
 
 /// The most operations in an operand that is computed in every lane, rather than only in those that need it.
@@ -36,7 +37,7 @@ impl<'a> Compiler<'a> {
             ExprKind::Unary(op, operand) => self.unary(op, operand),
             ExprKind::Binary(..) => self.chain(id),
             ExprKind::Assign(op, target, value) => self.assign(op, target, value),
-            ExprKind::Select(condition, yes, no) => self.select(condition, yes, no),
+            ExprKind::Select(..) => self.select(id),
             ExprKind::Length(array) => self.length(array),
             ExprKind::Construct(args) => self.construct(ty, &shader[args]),
             ExprKind::Call(function, args) => self.call(function, &shader[args]),
@@ -105,15 +106,29 @@ impl<'a> Compiler<'a> {
         Ok(left)
     }
 
-    fn select(&mut self, condition: ExprId, yes: ExprId, no: ExprId) -> Compiled<Numbers<'a>> {
-        let condition = self.value(condition)?[0];
-        if self.is_harmless(yes) && self.is_harmless(no) {
-            let (yes, no) = (self.value(yes)?, self.value(no)?);
-            return Ok(yes.into_iter().zip(no).map(|(yes, no)| condition.select(yes, no)).collect());
+    /// Goes along the last operands, since a chain such as `a ? b : c ? d : e` may be of any length.
+    fn select(&mut self, mut last: ExprId) -> Compiled<Numbers<'a>> {
+        let mut links = Vec::new();
+        while let ExprKind::Select(condition, yes, no) = self.shader[last].kind {
+            links.push([condition, yes]);
+            last = no;
         }
-        let result = self.variables(self.shader[yes].ty);
-        self.branch(condition, true, |this, holds| {
-            this.value(if holds { yes } else { no }).and_then(|it| this.store(&result, &it))
+        if links.as_flattened()[1..].iter().chain([&last]).all(|id| self.is_harmless(*id)) {
+            let choices =
+                links.iter().map(|[condition, yes]| Ok((self.value(*condition)?[0], self.value(*yes)?)));
+            let choices = choices.collect::<Compiled<Vec<_>>>()?;
+            return Ok(choose(choices.into_iter().rev(), self.value(last)?));
+        }
+        let result = self.variables(self.shader[last].ty);
+        let settle = |this: &mut Self, id| this.value(id).and_then(|it| this.store(&result, &it));
+        self.leavable(|this, label| {
+            for [condition, yes] in links {
+                let condition = this.value(condition)?[0];
+                this.branch(condition, false, |this, _| {
+                    settle(this, yes).map(|()| this.e.exit(label, Id::TRUE))
+                })?;
+            }
+            settle(this, last)
         })?;
         self.load(&result)
     }

@@ -3,7 +3,7 @@
 use super::number::Number;
 use super::pointers::Pointer;
 use super::{Compiled, Compiler, MOST_PRIVATE, Numbers, too_much_private};
-use crate::compute::code::{Op, Space};
+use crate::compute::code::{Coherence, Op, Space};
 use crate::glsl::*;
 
 /// The most scalars in a variable that is kept in registers.
@@ -82,6 +82,13 @@ impl<'a> Compiler<'a> {
             let home = match (kind, place.home) {
                 (ExprKind::Index(_, index), home) => {
                     let (size, index) = (size(ty), self.value(index)?[0].convert(Scalar::U32));
+                    let count = self.types.indexed(place.ty).and_then(|array| array.length).unwrap_or(0);
+                    if !matches!(home, Home::Memory(_))
+                        && self.e.as_constant(index.low).is_none_or(|at| at >= count)
+                    {
+                        let site = self.site(self.root_name(root), Coherence::None);
+                        self.e.run(Op::Index { count, site }, &[index.low], 0);
+                    }
                     self.index(home, place.ty, size, index)
                 }
                 (ExprKind::Member(_, position), Home::Memory(pointer)) => {
@@ -183,8 +190,8 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// The value whose condition holds, or else `otherwise`.
-fn choose<'a>(
+/// The last value whose condition holds, or else `otherwise`.
+pub fn choose<'a>(
     choices: impl IntoIterator<Item = (Number<'a>, Numbers<'a>)>,
     otherwise: Numbers<'a>,
 ) -> Numbers<'a> {

@@ -71,7 +71,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// Emits `inside` as a block, which it may leave by the label.
-    fn leavable(&mut self, inside: impl FnOnce(&mut Self, Label) -> Compiled<()>) -> Compiled<()> {
+    pub(super) fn leavable(&mut self, inside: impl FnOnce(&mut Self, Label) -> Compiled<()>) -> Compiled<()> {
         let label = self.e.open(Kind::Block, &[]);
         inside(self, label)?;
         self.e.close(Kind::End(label));

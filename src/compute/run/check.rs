@@ -27,6 +27,8 @@ enum Action {
     Write,
     /// An atomic operation.
     Update,
+    /// Of a value in registers.
+    Index,
 }
 
 #[derive(Clone, Copy)]
@@ -141,6 +143,11 @@ impl<'a> Checker<'a> {
         let (op, bound) = (lanes.step.op, &self.dispatch.bound);
         let (site, action) = match op {
             Op::Barrier { site } => return self.barrier(site, lanes.active),
+            Op::Index { count, site } => {
+                let stray =
+                    lanes.active.iter().find(|lane| lanes.word(lanes.step.registers[0], *lane) >= count);
+                return stray.map_or((), |lane| self.out_of_range(self.visit(lane, site, Action::Index)));
+            }
             Op::Load(Access { site, .. }) | Op::ImageLoad { site } | Op::Fetch { site, .. } => {
                 (site, Action::Read)
             }
@@ -273,5 +280,5 @@ impl<'a> Checker<'a> {
 }
 
 fn verb(visit: Visit) -> &'static str {
-    ["reads", "writes", "updates"][visit.action as usize]
+    ["reads", "writes", "updates", "indexes"][visit.action as usize]
 }

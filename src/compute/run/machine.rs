@@ -134,6 +134,7 @@ impl<'a> Machine<'a> {
                     })
                 }),
                 Op::Barrier { .. } => fence(Ordering::AcqRel),
+                Op::Index { .. } => {}
                 Op::Fence => fence(Ordering::SeqCst),
 
                 Op::Jump { to } => next = to as usize,
