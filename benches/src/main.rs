@@ -9,6 +9,7 @@ mod scene;
 mod rows {
     #[cfg(feature = "angle")]
     pub mod angle;
+    pub mod compute;
     pub mod draw;
     pub mod geometry;
     pub mod link;
@@ -16,6 +17,8 @@ mod rows {
     pub mod runner;
     pub mod scale;
     pub mod translate;
+    #[cfg(feature = "vello")]
+    pub mod vello;
 }
 
 use anyhow::Result;
@@ -73,6 +76,11 @@ enum Rows {
     Exact,
     /// A polyfilled geometry shader
     Geometry,
+    /// Polyfilled compute shaders
+    Compute,
+    /// Vello's compute shaders, on OpenGL ES 3.0
+    #[cfg(feature = "vello")]
+    Vello,
     /// Real programs' frames, with OpenGL 3.3 provided
     Provide,
     /// `glfit test` on piglit's tests
@@ -99,6 +107,9 @@ impl Rows {
             Self::DualSourceLink => draw::dual_source_link(),
             Self::Exact => draw::exact(),
             Self::Geometry => geometry::points_to_quads(),
+            Self::Compute => rows::compute::kernels(),
+            #[cfg(feature = "vello")]
+            Self::Vello => rows::vello::frames(),
             Self::Provide => rows::provide::frames(),
             Self::Runner => runner::piglit(),
         }

@@ -1,5 +1,6 @@
 //! Clocks, rounds that alternate between the two sides, and the table's lines.
 
+use anyhow::{Context as _, Result};
 use std::fmt;
 
 /// What a time counts.
@@ -28,6 +29,21 @@ impl Clock {
         std::hint::black_box(work());
         self.now() - start
     }
+}
+
+/// How many bytes the process's resident memory rises by during `work`.
+pub fn peak_rise<R>(work: impl FnOnce() -> R) -> Result<f64> {
+    let peak = || -> Result<f64> {
+        let status = std::fs::read_to_string("/proc/self/status")?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak is given")?;
+        Ok(1024.0 * line.trim().trim_end_matches(" kB").parse::<f64>()?)
+    };
+    // SAFETY: the call only gives free pages back.
+    unsafe { libc::malloc_trim(0) };
+    std::fs::write("/proc/self/clear_refs", "5")?;
+    let before = peak()?;
+    work();
+    Ok(peak()? - before)
 }
 
 /// The value that `fraction` of `values` lie below.

@@ -26,8 +26,13 @@ pub enum Layout {
 impl Scene {
     /// Opens OpenGL 4.5 less what is named, with an RGBA8 texture as its target.
     pub fn open(without: &[&str]) -> Result<Self> {
+        Self::open_as("gl4.5", without)
+    }
+
+    /// The same, of another context.
+    pub fn open_as(name: &str, without: &[&str]) -> Result<Self> {
         let without = without.iter().map(|name| name.parse()).collect::<Result<_, _>>()?;
-        let context = Headless::open(&ContextRequest::new(Some("gl4.5".parse()?), without))?;
+        let context = Headless::open(&ContextRequest::new(Some(name.parse()?), without))?;
         // SAFETY: the context is current, and this is its loader.
         unsafe {
             let shim = Shim::with_caps(|name| context.proc_address(name), context.caps().clone());
@@ -68,6 +73,30 @@ impl Scene {
             gl.buffer_data_u8_slice(ARRAY_BUFFER, bytemuck::cast_slice(&vertices), STATIC_DRAW);
             gl.vertex_attrib_pointer_f32(0, 2, FLOAT, false, 0, 0);
             gl.enable_vertex_attrib_array(0);
+        }
+    }
+
+    /// A buffer that compute shaders may use.
+    pub fn buffer(&self, bytes: &[u8]) -> Buffer {
+        let gl = self.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            let buffer = gl.create_buffer().expect("the context isn't lost");
+            gl.bind_buffer(COPY_WRITE_BUFFER, Some(buffer));
+            gl.buffer_data_u8_slice(COPY_WRITE_BUFFER, bytes, DYNAMIC_COPY);
+            buffer
+        }
+    }
+
+    /// The bytes of a buffer, on desktop OpenGL.
+    pub fn contents(&self, buffer: Buffer) -> Vec<u8> {
+        let gl = self.gl();
+        // SAFETY: the context is current.
+        unsafe {
+            gl.bind_buffer(COPY_READ_BUFFER, Some(buffer));
+            let mut bytes = vec![0; gl.get_buffer_parameter_i32(COPY_READ_BUFFER, BUFFER_SIZE) as usize];
+            gl.get_buffer_sub_data(COPY_READ_BUFFER, 0, &mut bytes);
+            bytes
         }
     }
 

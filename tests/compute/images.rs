@@ -45,10 +45,8 @@ fn round_trip(device: &Device, format: TexelFormat) -> Vec<u32> {
     let buffers = [random_words(5, 160), vec![0; 160]];
     device.run(&Job::new(source(&format!("imageStore(picture, at, {value});")), 1, buffers.clone()));
     // The alpha of a load that is out of range is the driver's choice.
-    let load = "results[id] = imageLoad(picture, at); if (at.y >= imageSize(picture).y) results[id].a *= 0;";
-    device
-        .run(&Job::new(source(&load.replace("*= 0", &format!("= {prefix}vec4(0).a"))), 1, buffers))
-        .remove(1)
+    let load = "results[id] = imageLoad(picture, at); if (at.y >= imageSize(picture).y) results[id].a -= results[id].a;";
+    device.run(&Job::new(source(load), 1, buffers)).remove(1)
 }
 
 #[test]

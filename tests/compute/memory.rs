@@ -22,8 +22,8 @@ fn every_part_of_a_block_is_where_the_driver_has_it() {
                 b.inner[i].list[j] = c.inner[i].list[2u - j] + a.rest[j].list[i];
                 b.grid[i][j] = a.grid[1u - i][j] + c.grid[i][j] + uint(a.rest.length() + 100 * b.rest.length());
                 b.rest[id] = id == 0u ? c.turned : a.inner[i];
-                if (i == 0u) b.wide[j] = a.wide.zxy[j];
-                if (id == 5u) {{ b.flag = a.flag; b.v.zx = c.v.xy; b.turned = a.rest[1]; }}
+                if (i == 0u) b.v[j] = c.v.zxy[j];
+                if (id == 5u) {{ b.flag = a.flag; b.wide.zx = a.wide.yz; b.turned = a.rest[1]; }}
             }}"
         );
         // No word is a NaN, whose bits a driver may change.
@@ -118,4 +118,15 @@ fn uniforms_start_at_their_initialisers() {
     unsafe { gl.uniform_3_i32(gl.get_uniform_location(program.raw(), "steps[1]").as_ref(), 1, -2, 3) };
     let expected = [1.0, 3.0, 8.0, 0.0, 0.0, 7.0, 6.0, -2.0].map(f32::to_bits);
     assert_eq!(device.dispatch(&program, &job).unwrap(), [expected]);
+}
+
+/// llvmpipe gets this wrong.
+#[test]
+fn an_index_goes_through_a_swizzle_of_doubles() {
+    let source = "layout(local_size_x = 3) in;
+        layout(std140, binding = 0) buffer Data { dvec3 from, into; };
+        void main() { into[gl_LocalInvocationIndex] = from.zxy[gl_LocalInvocationIndex]; }";
+    let job = Job::new(source, 1, [Vec::from_iter(0..16)]);
+    println!("{:?}", Device::native().run(&job));
+    assert_eq!(Device::cpu().run(&job)[0][8..], [4, 5, 0, 1, 2, 3, 14, 15]);
 }

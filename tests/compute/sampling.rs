@@ -29,10 +29,11 @@ const KINDS: &[(&str, u32, [i32; 3], &[&str])] = &[
             "textureProj(t, vec3(p.xy, 0.5))",
             "textureGrad(t, p.xy, vec2(0.25, 0), vec2(0, 0.1))",
             "texelFetchOffset(t, i.xy, 1, ivec2(2, 1))",
+            "textureQueryLevels(t)",
             "textureGather(t, p.xy, 2)",
             "textureGatherOffset(t, p.xy, i.zw)",
             "textureGatherOffsets(t, p.xy, ivec2[](ivec2(0), ivec2(1, 2), ivec2(-3, 0), ivec2(2)), 1)",
-            "textureSize(t, i.x), textureQueryLevels(t), 0",
+            "textureSize(t, int(gl_WorkGroupID.x % 3u)), 0, 0",
         ],
     ),
     (
@@ -149,6 +150,8 @@ fn make_texture(gl: &Context, sampler: &str, target: u32, [width, height, depth]
 fn set_state(gl: &Context, target: u32, (min, mag, wrap, is_seamless): (u32, u32, u32, bool)) {
     let (min, wrap) = match target {
         TEXTURE_RECTANGLE => (mag, if wrap == CLAMP_TO_BORDER { wrap } else { CLAMP_TO_EDGE }),
+        // llvmpipe gathers from a cube map that has no linear filter as if it were clamped.
+        TEXTURE_CUBE_MAP if wrap == REPEAT => (min, CLAMP_TO_EDGE),
         _ => (min, wrap),
     };
     let wraps = [TEXTURE_WRAP_S, TEXTURE_WRAP_T, TEXTURE_WRAP_R].map(|name| (name, wrap));
@@ -197,6 +200,10 @@ fn lookups_give_what_the_drivers_do() {
                 )
             });
             for (lookup, (ours, theirs)) in lookups.iter().zip(ours.chunks(256).zip(theirs.chunks(256))) {
+                // Without a filter between levels, these are undefined past the base (OpenGL 4.6, section 11.1.3.2).
+                if state.0 == LINEAR && (lookup.starts_with("texelFetch") || lookup.contains("Levels")) {
+                    continue;
+                }
                 // Filtering weights need have only 8 bits.
                 let wrong = Vec::from_iter(
                     (0..256).filter(|at| !(0.0..1.0 / 128.0).contains(&(ours[*at] - theirs[*at]).abs())),

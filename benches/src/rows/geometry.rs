@@ -1,9 +1,9 @@
 //! A geometry shader that makes a quad of each point: polyfilled, against the driver's own stage.
 
 use super::draw::{compare, marked};
-use crate::measure::{Clock, Goal, Unit, alternate, report, report_in};
+use crate::measure::{Clock, Goal, Unit, alternate, peak_rise, report, report_in};
 use crate::scene::{Layout, Scene};
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Result, ensure};
 use glfit::{Draw, Feature, Program, Source, Stage};
 use glow::HasContext;
 
@@ -69,18 +69,7 @@ impl Side {
             self.scene.gl().cull_face(glow::FRONT_AND_BACK);
         }
         self.time(1);
-        let peak = || -> Result<f64> {
-            let status = std::fs::read_to_string("/proc/self/status")?;
-            let line =
-                status.lines().find_map(|line| line.strip_prefix("VmHWM:")).context("no peak is given")?;
-            Ok(1024.0 * line.trim().trim_end_matches(" kB").parse::<f64>()?)
-        };
-        // SAFETY: the call only gives free pages back.
-        unsafe { libc::malloc_trim(0) };
-        std::fs::write("/proc/self/clear_refs", "5")?;
-        let before = peak()?;
-        self.time(points);
-        Ok(peak()? - before)
+        peak_rise(|| self.time(points))
     }
 }
 

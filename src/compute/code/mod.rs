@@ -143,7 +143,7 @@ pub enum Op {
         scalar: Scalar,
     },
     Lookup(Lookup),
-    /// Of a sampler and a level: the three sides, and the levels, or the samples if there are several.
+    /// Of a sampler: the three sides of its base level, and its levels, or the samples if there are several.
     TextureSize,
     /// A bit for each active lane of the chunk whose operand is true.
     Ballot,

@@ -58,8 +58,17 @@ impl<'a> Compiler<'a> {
         Some(match builtin {
             ImageSize => sides(&e.pure(Op::ImageSize, &[resource], 4)),
             ImageSamples => vec![e.pure(Op::ImageSize, &[resource], 4)[3]],
-            TextureSize => sides(&e.pure(Op::TextureSize, &[resource, level], 4)),
-            TextureQueryLevels | TextureSamples => vec![e.pure(Op::TextureSize, &[resource, Id::ZERO], 4)[3]],
+            TextureSize => {
+                // A level's size follows from the base's, even if the filter never reads that level.
+                let halved = usize::from(if texture.dim == Dim::Cube { 2 } else { texture.axes() });
+                let mut size = sides(&e.pure(Op::TextureSize, &[resource], 4));
+                for word in &mut size[..halved] {
+                    let [side, level] = [*word, level].map(|word| e.number(Scalar::U32, word));
+                    *word = (side >> level).max(e.uint(1)).min(side).low;
+                }
+                size
+            }
+            TextureQueryLevels | TextureSamples => vec![e.pure(Op::TextureSize, &[resource], 4)[3]],
             ImageLoad | SparseImageLoad => e.run(Op::ImageLoad { site }, &texel, 4).to_vec(),
             ImageStore => {
                 e.run(Op::ImageStore { site }, &[&texel[..], &padded::<4>(&data)].concat(), 0).to_vec()

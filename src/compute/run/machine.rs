@@ -121,7 +121,7 @@ impl<'a> Machine<'a> {
                 Op::Lookup(lookup) => {
                     lanes.each(|operands| sample::look_up(lookup, bound.sampler(operands[0]), &operands))
                 }
-                Op::TextureSize => lanes.each(|[sampler, level]| sample::size(bound.sampler(sampler), level)),
+                Op::TextureSize => lanes.each(|[sampler]| sample::size(bound.sampler(sampler))),
                 Op::Ballot => lanes
                     .fill(|chunk| [to_bits(lanes.get(named[1], chunk)) & lanes.active.lanes[chunk]; LANES]),
                 Op::Shuffle => lanes.fill(|chunk| {

@@ -50,9 +50,9 @@ pub fn fetch(
     try_fetch(texture, place, level, sample).map_or([0; 4], |texel| swizzled(texel, state, scalar))
 }
 
-pub fn size(sampler: Option<&SamplerBinding>, level: u32) -> [u32; 4] {
+pub fn size(sampler: Option<&SamplerBinding>) -> [u32; 4] {
     let Some(SamplerBinding { texture, .. }) = sampler else { return [0; 4] };
-    let [width, height, depth] = texture.levels.get(level as usize).map_or([0; 3], |level| level.size);
+    let [width, height, depth] = texture.levels[0].size;
     [width, height, depth, texture.samples.max(texture.levels.len() as u32)]
 }
 
