@@ -22,7 +22,7 @@ fn every_part_of_a_block_is_where_the_driver_has_it() {
                 b.inner[i].list[j] = c.inner[i].list[2u - j] + a.rest[j].list[i];
                 b.grid[i][j] = a.grid[1u - i][j] + c.grid[i][j] + uint(a.rest.length() + 100 * b.rest.length());
                 b.rest[id] = id == 0u ? c.turned : a.inner[i];
-                if (i == 0u) b.v[j] = c.v.zxy[j];
+                if (i == 0u) b.v[j] = c.v[2u - j];
                 if (id == 5u) {{ b.flag = a.flag; b.wide.zx = a.wide.yz; b.turned = a.rest[1]; }}
             }}"
         );
@@ -120,13 +120,12 @@ fn uniforms_start_at_their_initialisers() {
     assert_eq!(device.dispatch(&program, &job).unwrap(), [expected]);
 }
 
-/// llvmpipe gets this wrong.
+/// Mesa 22.3 ignores this swizzle, so it is no judge.
 #[test]
-fn an_index_goes_through_a_swizzle_of_doubles() {
+fn an_index_goes_through_a_swizzle() {
     let source = "layout(local_size_x = 3) in;
         layout(std140, binding = 0) buffer Data { dvec3 from, into; };
         void main() { into[gl_LocalInvocationIndex] = from.zxy[gl_LocalInvocationIndex]; }";
     let job = Job::new(source, 1, [Vec::from_iter(0..16)]);
-    println!("{:?}", Device::native().run(&job));
     assert_eq!(Device::cpu().run(&job)[0][8..], [4, 5, 0, 1, 2, 3, 14, 15]);
 }
