@@ -216,9 +216,17 @@ fn a_wrong_description_is_refused_on_any_context() {
         "its own",
     );
     assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 2, 1, 0), "multiples of 4");
-    assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 0, 1, 0), "GL_ARB_draw_indirect");
-    assert!(matches!(unsafe { rig.shim.dispatch(&program, [1; 3]) }, Err(DrawError::MissingFeature(_))));
+    assert_refused(&rig, &program, Draw::indirect(TRIANGLES, None, 0, 1, 0), "a buffer of commands");
+    assert!(matches!(unsafe { rig.shim.dispatch(&program, [1; 3]) }, Err(DrawError::Invalid(_))));
     rig.assert_all([0; 4]);
+}
+
+#[test]
+fn indirect_draws_and_dispatches_are_refused_where_no_rung_has_them() {
+    let rig = Rig::with_target("gles3.0-bare command-readback cpu-kernel", 0);
+    let program = rig.program(COVER, "#version 300 es\nout lowp vec4 c; void main() { c = vec4(1); }");
+    assert_refused(&rig, &program, Draw::indirect(glow::TRIANGLES, None, 0, 1, 0), "OpenGL ES 3.1");
+    assert!(matches!(unsafe { rig.shim.dispatch(&program, [1; 3]) }, Err(DrawError::MissingFeature(_))));
 }
 
 #[test]

@@ -305,7 +305,10 @@ fn the_checker_logs_a_race_once() {
     rig.kernel(&ADD_ONE.replace("gl_GlobalInvocationID.x", "0"));
     (0..2).for_each(|_| rig.run(2));
     assert_eq!(
-        rig.log().lines().filter(|it| it.contains("compute shader:4: ") && it.contains("nothing to order")).count(),
+        rig.log()
+            .lines()
+            .filter(|it| it.contains("compute shader:4: ") && it.contains("nothing to order"))
+            .count(),
         1,
         "{}",
         rig.log()

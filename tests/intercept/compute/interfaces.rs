@@ -31,7 +31,11 @@ fn index(rig: &Rig, program: Program, list: u32, name: &str) -> u32 {
 }
 
 fn properties(rig: &Rig, program: Program, list: u32, name: &str, asked: &[u32]) -> Vec<u32> {
-    let (at, len, mut values) = (index(rig, program, list, name), asked.len(), vec![0; asked.len() + 8]);
+    properties_at(rig, program, list, index(rig, program, list, name), asked)
+}
+
+fn properties_at(rig: &Rig, program: Program, list: u32, at: u32, asked: &[u32]) -> Vec<u32> {
+    let (len, mut values) = (asked.len(), vec![0; asked.len() + 8]);
     let (room, mut given) = (values.len(), 0);
     unsafe {
         call!(rig, glGetProgramResourceiv(
@@ -95,13 +99,14 @@ fn a_compute_shader_tells_of_all_that_it_has() {
             [1, 32, 0, 1]
         );
         assert_eq!(of(BUFFER_VARIABLE, "S.rest", &[OFFSET, ARRAY_STRIDE, ARRAY_SIZE]), [16, 16, 0]);
-        let counters = rig.get_program_resource_i32(
+        let counters = properties_at(
+            rig,
             program,
             ATOMIC_COUNTER_BUFFER,
             0,
             &[BUFFER_BINDING, BUFFER_DATA_SIZE, ACTIVE_VARIABLES],
         );
-        assert_eq!(counters, [0, 16, index(rig, program, UNIFORM, "counts") as i32]);
+        assert_eq!(counters, [0, 16, index(rig, program, UNIFORM, "counts")]);
         assert_eq!(rig.get_program_parameter_i32(program, ACTIVE_ATOMIC_COUNTER_BUFFERS), 1);
         assert_eq!(location(rig, program, UNIFORM, "scale[1]"), 5);
 
