@@ -64,6 +64,11 @@ impl Polyfill {
         ROWS[self as usize].1
     }
 
+    /// Whether it runs compute shaders as draws.
+    pub(crate) fn draws_kernels(self) -> bool {
+        matches!(self, Self::GatherKernel | Self::ScatterKernel | Self::BlendedAtomics)
+    }
+
     /// How it works, and what it costs.
     pub const fn how(self) -> &'static str {
         ROWS[self as usize].2
@@ -98,6 +103,12 @@ polyfills! {
         needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
         "The vertex shader's outputs are captured, and the geometry shader runs in a vertex shader for each vertex \
         that it may emit. `gl_Layer` takes a pass for each layer.";
+    GatherKernel "gather-kernel" for [Compute] needs []
+        "Each invocation stores only to its own elements or texel, so a draw works out each of those.";
+    ScatterKernel "scatter-kernel" for [Compute] needs []
+        "A draw logs each invocation's stores, and another draws a point for each.";
+    BlendedAtomics "blended-atomics" for [Compute] needs []
+        "Atomic additions whose results aren't used are logged, and blended into floats a byte at a time.";
     CpuKernel "cpu-kernel" for [Compute]
         needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
         "The processor runs the shader, with its storage buffers, atomic counters and images. What it uses is read \

@@ -219,11 +219,18 @@ impl Caps {
         // Feedback objects are no feature of their own, since nothing else needs them.
         let has_objects =
             || self.glsl.at_least(400, 300) || self.extension_names.contains("GL_ARB_transform_feedback2");
+        let blends_floats = || {
+            let names = ["GL_EXT_color_buffer_float", "GL_EXT_float_blend"];
+            !self.glsl.es || names.into_iter().all(|name| self.extension_names.contains(name))
+        };
         !self.hidden_polyfills.contains(polyfill)
             && polyfill.needs().iter().all(|f| self.has(*f))
             && (polyfill != Polyfill::DisjointBatches || has_objects())
             // Nor are the targets for copying between buffers.
             && (!matches!(polyfill, Polyfill::CpuKernel | Polyfill::CounterUniforms | Polyfill::ImageCopies) || self.glsl.at_least(140, 300))
+            // Any dispatch may have to fall back on the processor.
+            && (!polyfill.draws_kernels() || self.allows(Polyfill::CpuKernel))
+            && (polyfill != Polyfill::BlendedAtomics || blends_floats())
             // It replaces the whole stage, with its layered framebuffers and queries, or nothing.
             && (polyfill != Polyfill::VertexReplay || !self.has(Feature::Geometry))
     }

@@ -141,7 +141,8 @@ const PASSES: &[(&str, Pass)] = passes![
 pub fn lower(program: &mut Program, cx: &mut Lowering, keep_kernel: impl FnOnce(&Program) -> Lowered) {
     let stages = PASSES.iter().position(|pass| pass.0.contains("emulate_compute")).expect("it is a pass");
     run(&PASSES[..stages], program, cx);
-    if cx.report.errors() == 0 && stages::emulate_compute::is_needed(program, cx.caps) {
+    let is_whole = cx.options.variant.pass == crate::plan::Pass::Whole;
+    if cx.report.errors() == 0 && is_whole && stages::emulate_compute::is_needed(program, cx.caps) {
         keep_kernel(program).unwrap_or_else(|problem| cx.report.add(problem));
     }
     if cx.report.errors() == 0 {

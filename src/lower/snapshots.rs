@@ -36,6 +36,10 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
                     (Some(6), crate::plan::Pass::Rasterise { is_listed: false })
             }
             "unpaired" => (options.separable, options.pairing) = (true, crate::options::Pairing::Later),
+            "first-pass" => {
+                let order = [Some(0), Some(3), None, None, None, None];
+                options.variant.pass = crate::plan::Pass::Kernel { way: 0, target: 0, order }
+            }
             "separable" => options.separable = true,
             "bias-and-border" => {
                 (options.variant.sampling.biased, options.variant.sampling.filtered) = (1, 2)
@@ -113,8 +117,13 @@ fn before_and_after(position: usize, input: &str) -> [String; 2] {
 
 #[test]
 fn each_pass_has_a_snapshot_of_what_it_changes() {
-    for (position, (pass, _)) in PASSES.iter().enumerate() {
-        let path = pass.replace(' ', "");
+    let passes = Vec::from_iter(PASSES.iter().map(|pass| pass.0.replace(' ', "")).enumerate());
+    // That pass also makes the programs of the rungs that draw a compute shader.
+    let compute = passes.iter().position(|pass| pass.1.contains("emulate_compute")).unwrap();
+    let rungs = ["gather", "gather_image", "scatter", "blended_atomics"];
+    for (position, path) in
+        passes.into_iter().chain(rungs.map(|it| (compute, format!("stages::kernel_{it}"))))
+    {
         let (group, name) = path.trim_end_matches("::run").split_once("::").unwrap();
         let (folder, name) = (Path::new(FOLDER).join(group), name.replace("::", "_"));
         let file = folder.join(&name).with_extension("glsl");

@@ -1,6 +1,6 @@
 //! The uniforms that glfit adds to a program.
 
-use super::{ReplayValue, Step};
+use super::{KernelValue, ReplayValue, Step};
 use serde::{Deserialize, Serialize};
 
 /// A uniform that glfit added to a program.
@@ -96,6 +96,10 @@ pub enum Helper {
     Sheet,
     /// `int`: a number that goes with those.
     Replay(ReplayValue),
+    /// `int`: a number for a pass of a compute shader.
+    Kernel(KernelValue),
+    /// A 2D array sampler: what one of a compute shader's images held before the dispatch.
+    KernelImage(u32),
 }
 
 impl Helper {
@@ -116,7 +120,9 @@ impl Helper {
             FirstView | ExtraViews | BaseLayer => Step::Views,
             DestinationTexel | DestinationColour(_) | DestinationDepth | DestinationStencil => Step::Fetch,
             Sheet | Replay(_) => Step::Replay,
-            SecondPass | BlendConstant | OverridesFlat | FlatWord(_) => return None,
+            SecondPass | BlendConstant | OverridesFlat | FlatWord(_) | Kernel(_) | KernelImage(_) => {
+                return None;
+            }
         })
     }
 
@@ -127,6 +133,7 @@ impl Helper {
             Self::StorageTexture(_)
                 | Self::ImageCopy(_)
                 | Self::Sheet
+                | Self::KernelImage(_)
                 | Self::DestinationColour(_)
                 | Self::DestinationDepth
                 | Self::DestinationStencil

@@ -1,12 +1,20 @@
 //! How a program gets each feature that it uses, and what that asks of the runtime.
 
 mod helper;
+mod kernel;
+mod polynomial;
 mod replay;
 mod sampling;
 mod step;
 mod variant;
 
 pub use helper::{Helper, HelperUniform};
+pub use kernel::KernelValue;
+pub(crate) use kernel::{
+    AxisOrder, KernelImage, KernelPasses, Log, MOST_LOG_PASSES, Records, TEXEL_ENTRY, Target, WORD_ENTRY,
+    WORDS_PER_PASS, Way,
+};
+pub(crate) use polynomial::{AXES, Bound, Polynomial, Symbol};
 pub use replay::ReplayValue;
 pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
 pub(crate) use sampling::Sampling;
@@ -70,6 +78,9 @@ pub struct Plan {
     /// How a draw's vertices are captured and replayed, if they must be.
     #[serde(default)]
     pub(crate) replay: Option<Replay>,
+    /// How a compute shader runs as draws, if it can.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) kernel: Option<KernelPasses>,
 }
 
 impl Plan {

@@ -73,6 +73,8 @@ pub(crate) enum Pass {
     Count,
     /// Draws the primitives. If the draw `is_listed`, the texture also has the records' numbers for each input primitive.
     Rasterise { is_listed: bool },
+    /// Runs a compute shader for one of the targets of one of its ways.
+    Kernel { way: u8, target: u8, order: super::AxisOrder },
 }
 
 /// A number that tells a replay about the piece of the draw in hand.

@@ -14,7 +14,9 @@ mod vulkan;
 
 pub(crate) use {includes::noting_includes, inputs::Inputs};
 
+use crate::plan::{Obstacle, Pass, Variant};
 use crate::{Caps, Code, Diagnostic, DiagnosticKind, Diagnostics, Options, Plan, Reflection, Source, Stage};
+use crate::{Feature, Polyfill, Rung, Severity};
 use serde::{Deserialize, Serialize};
 
 /// A program, fitted to a target.
@@ -38,10 +40,38 @@ pub struct Translation {
 }
 
 impl Translation {
-    /// The vertex shaders of the passes that draw in this program's place, if it has a stage that `caps` lacks.
+    /// One pass for each target of a compute shader that runs as draws.
+    fn kernel_passes(&self) -> impl Iterator<Item = Variant> {
+        let ways = self.plan.kernel.iter().flat_map(|kernel| kernel.ways.iter().zip(0..));
+        let order = std::array::from_fn(|axis| Some(axis as u8));
+        ways.flat_map(move |(own, way)| {
+            let pass = move |target| Pass::Kernel { way, target, order };
+            (0..own.targets.len() as u8)
+                .map(move |target| Variant { pass: pass(target), ..Variant::default() })
+        })
+    }
+
+    /// Leaves a compute shader to the processor if it uses what the target's other stages lack, such as doubles.
+    fn try_kernel_pass(&mut self, caps: &Caps) {
+        let (Some(variant), Some(inputs)) = (self.kernel_passes().next(), &self.inputs) else { return };
+        let Err(Diagnostics(diagnostics)) = inputs.translate(caps, variant) else { return };
+        let (plan, error) =
+            (&mut self.plan, diagnostics.into_iter().find(|it| it.severity == Severity::Error));
+        if let Some((kernel, error)) = plan.kernel.take().zip(error) {
+            let origin = error.location.map(|it| (it.file, it.line));
+            plan.obstacles.push(Obstacle { polyfill: kernel.ways[0].rung, cause: error.message, origin });
+        }
+        plan.rungs.insert(Feature::Compute, Rung::Polyfill(Polyfill::CpuKernel));
+        plan.fallbacks.retain(|it| !it.supplies().contains(&Feature::Compute));
+    }
+
+    /// The shaders of the passes that draw in this program's place, if it has a stage that `caps` lacks.
     #[cfg(feature = "suite")]
     pub(crate) fn shaders_of_passes(&self, caps: &Caps) -> Result<Vec<TranslatedShader>, Diagnostics> {
-        use crate::plan::{Pass, Variant};
+        if let Some(inputs) = self.inputs.as_ref().filter(|_| self.plan.kernel.is_some()) {
+            let passes = self.kernel_passes().map(|variant| Ok(inputs.translate(caps, variant)?.shaders));
+            return passes.collect::<Result<Vec<_>, _>>().map(|it| it.concat());
+        }
         let (Some(replay), Some(inputs)) = (&self.plan.replay, &self.inputs) else { return Ok(Vec::new()) };
         let captures = (0..).zip(replay.planes()).map(|(plane, _)| Pass::Capture(plane));
         let counts = replay.geometry.iter().filter(|it| it.strips.is_none()).map(|_| Pass::Count);
@@ -80,6 +110,7 @@ pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<T
     let mut translation = translation?;
     translation.inputs =
         translation.plan.has_variants.then(|| Inputs::new(sources, options, includes).into());
+    translation.try_kernel_pass(caps);
     Ok(translation)
 }
 

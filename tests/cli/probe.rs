@@ -49,7 +49,7 @@ fn each_row_says_how() {
     assert_eq!(row(&table, "Context"), "OpenGL ES 3.0, GLSL ES 3.00, 0 extensions");
     assert_eq!(row(&table, "instancing"), "core");
     assert!(row(&table, "draw-parameters").starts_with("polyfilled draw-uniforms: "));
-    assert!(row(&table, "compute").starts_with("polyfilled cpu-kernel: "));
+    assert!(row(&table, "compute").starts_with("polyfilled gather-kernel: "));
     assert_eq!(row(&table, "stencil-texturing"), "unavailable needs OpenGL ES 3.1");
     assert!(row(&table, "GL_MAX_VERTEX_ATTRIBS").parse::<u32>().unwrap() >= 16);
     assert_eq!(

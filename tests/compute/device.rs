@@ -6,7 +6,7 @@ use glfit::{DrawError, Feature, Polyfill, Program, Rung, Shim, Source, Stage};
 use glow::HasContext;
 
 /// What is hidden so that the processor runs every kernel.
-const FOR_THE_CPU: &[&str] = &["compute"];
+const FOR_THE_CPU: &[&str] = &["compute", "gather-kernel", "scatter-kernel", "blended-atomics"];
 
 pub struct Device {
     pub shim: Shim,

@@ -8,7 +8,12 @@ use glfit::Polyfill;
 use glfit::kernel::RunOptions;
 
 /// Each rung, with a context and what to hide from it so that no faster rung is taken.
-const RUNGS: &[(Polyfill, &str, &[&str])] = &[(Polyfill::CpuKernel, "gles3.0-bare", &[])];
+const RUNGS: &[(Polyfill, &str, &[&str])] = &[
+    (Polyfill::GatherKernel, "gles3.0-bare", &[]),
+    (Polyfill::ScatterKernel, "gles3.0-bare", &["gather-kernel"]),
+    (Polyfill::BlendedAtomics, "gl3.3-bare", &[]),
+    (Polyfill::CpuKernel, "gles3.0-bare", &["gather-kernel", "scatter-kernel"]),
+];
 
 fn seeds() -> std::ops::Range<u64> {
     let Ok(range) = std::env::var("GLFIT_SEEDS") else { return 0..40 };
@@ -32,8 +37,9 @@ fn every_rung_gives_the_native_words() {
         for (wanted, device, taken) in &mut rungs {
             let program = device.link(&job);
             if rung(&program) == Some(*wanted) {
-                *taken += 1;
-                if let Some(difference) = difference(&device.dispatch(&program, &job).unwrap(), &expected) {
+                let words = device.dispatch(&program, &job).unwrap();
+                *taken += u32::from(device.shim.polyfills_used().contains(*wanted));
+                if let Some(difference) = difference(&words, &expected) {
                     eprintln!("seed {seed}:\n{}", job.source);
                     failures.push(format!("seed {seed}, {wanted:?}: {difference}"));
                 }

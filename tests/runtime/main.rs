@@ -24,6 +24,8 @@ mod compute;
 mod costs;
 mod differential;
 mod disjoint;
+mod drawn_dispatches;
+mod drawn_kernels;
 mod examples;
 mod geometry;
 #[path = "../support/leaks.rs"]

@@ -105,6 +105,20 @@ extern "system" fn read_query(query: u32, name: u32, value: *mut u32) {
     )
 }
 
+extern "system" fn read_pixels(
+    x: i32,
+    y: i32,
+    width: i32,
+    height: i32,
+    format: u32,
+    ty: u32,
+    bytes: *mut u8,
+) {
+    real::<extern "system" fn(i32, i32, i32, i32, u32, u32, *mut u8)>(c"glReadPixels", Some(Call::Wait))(
+        x, y, width, height, format, ty, bytes,
+    )
+}
+
 pub fn loader(rig: &Rig) -> impl Fn(&CStr) -> *const c_void {
     |name: &CStr| {
         let address = rig.loader()(name);
@@ -119,6 +133,7 @@ pub fn loader(rig: &Rig) -> impl Fn(&CStr) -> *const c_void {
             b"glMapBufferRange" => map_buffer as *const c_void,
             b"glGetBufferSubData" => read_buffer as *const c_void,
             b"glGetQueryObjectuiv" => read_query as *const c_void,
+            b"glReadPixels" => read_pixels as *const c_void,
             _ => address,
         }
     }

@@ -118,10 +118,12 @@ const ROWS: &[(&str, &[&str], &[Dispatch], Goal)] = &[
         Goal::AtMost(4.0),
     ),
     ("gather", CPU_ONLY, &[(&[GATHER], EACH_256)], Goal::AtMost(2.0)),
+    ("gather", &["compute", "storage-buffers"], &[(&[GATHER], EACH_256)], Goal::AtMost(2.0)),
 ];
 
 /// What is hidden so that the processor runs every kernel.
-const CPU_ONLY: &[&str] = &["compute", "storage-buffers"];
+const CPU_ONLY: &[&str] =
+    &["compute", "storage-buffers", "gather-kernel", "scatter-kernel", "blended-atomics"];
 
 struct Side {
     scene: Scene,

@@ -26,6 +26,19 @@ pub struct Place {
 }
 
 impl Place {
+    /// The member at `position` of the block `variable`, whose layout is `members`.
+    pub fn of_member(b: &Builder, variable: VarId, members: &BlockLayout, position: u32) -> Self {
+        let member = &b.types.members(b[variable].ty)[position as usize];
+        let packing = Packing::of_member(&b[variable].qualifiers.layout, member);
+        let offset = members.offsets[position as usize];
+        Self { ty: member.ty, element: None, offset, moved: None, is_aligned: true, packing, spread: None }
+    }
+
+    /// The bytes that it takes, with one element in an array of run-time length.
+    pub fn size(&self, b: &Builder) -> u32 {
+        self.packing.extent(self.ty, b.types).size
+    }
+
     /// The bytes from each part of an array, matrix or vector to the next.
     pub fn stride(&self, b: &Builder) -> u32 {
         match self.ty.value() {

@@ -9,7 +9,7 @@ use crate::lower::interface::move_to_link_steps::element_names;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::{BlockFeed, Helper, STORAGE_TEXTURE_WIDTH};
 use crate::reflection::BlockKind;
-use crate::{Feature, Polyfill, Rung, Stage};
+use crate::{Feature, Polyfill, Stage};
 
 const ROUTINES: &str = include_str!("../../../shaders/storage.glsl");
 
@@ -48,10 +48,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
 
 fn lower_block(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowered {
     let Variable { ty, span, .. } = b[variable];
-    let dim = match cx.choose(Feature::ReadOnlyStorage, span)? {
-        Rung::Polyfill(Polyfill::StorageBufferTexture) => Dim::Buffer,
-        _ => Dim::D2,
-    };
+    cx.choose(Feature::ReadOnlyStorage, span)?;
     let block = b.types.block(ty).expect("a buffer variable is a block");
     let names = element_names(b.names[b.types[block].name].to_owned(), ty, b.types);
     let (found, parents) = (accesses(b, cx, variable)?, b.parents());
@@ -69,15 +66,10 @@ fn lower_block(b: &mut Builder, cx: &mut Lowering, variable: VarId) -> Lowered {
         let feed = feed(cx, &names[element as usize], binding);
         let (id, value) = if b.types.contents(place.ty).unsized_array {
             let parent = parents[access.index()].filter(|id| matches!(b[*id].kind, ExprKind::Length(_)));
-            let size =
-                cx.helper(b, Helper::StorageSize(feed), &format!("glfit_storage_size{feed}"), Type::INT);
-            let size = b.var(size);
+            let size = size_of_block(b, cx, feed);
             (parent.ok_or_else(|| cx.missing(Feature::StorageBuffers, b.span))?, length(b, place, size))
         } else {
-            let sampler = Type::Sampler(Texture { dim, arrayed: false, shadow: false, scalar: Scalar::U32 });
-            let texture =
-                cx.helper(b, Helper::StorageTexture(feed), &format!("glfit_storage{feed}"), sampler);
-            (access, place.load(b, &mut |b, place| read(b, cx, texture, place)))
+            (access, place.load(b, &mut |b, place| read(b, cx, feed, place)))
         };
         let new = b.after(steps, value);
         b.replace(id, new);
@@ -95,11 +87,26 @@ fn feed(cx: &mut Lowering, name: &str, binding: u32) -> u32 {
     }) as u32
 }
 
-fn read(b: &mut Builder, cx: &mut Lowering, texture: VarId, place: Place) -> ExprId {
-    let width = STORAGE_TEXTURE_WIDTH.to_string();
+/// The bytes that are bound for the block at `feed` in the plan.
+pub fn size_of_block(b: &mut Builder, cx: &mut Lowering, feed: u32) -> ExprId {
+    let size = cx.helper(b, Helper::StorageSize(feed), &format!("glfit_storage_size{feed}"), Type::INT);
+    b.var(size)
+}
+
+/// The four words at `position * 16` of those bytes.
+pub fn texel(b: &mut Builder, cx: &mut Lowering, feed: u32, position: ExprId) -> ExprId {
+    let dim = if cx.plan.supports(Polyfill::StorageBufferTexture) { Dim::Buffer } else { Dim::D2 };
+    let sampler = Type::Sampler(Texture { dim, arrayed: false, shadow: false, scalar: Scalar::U32 });
+    let texture = cx.helper(b, Helper::StorageTexture(feed), &format!("glfit_storage{feed}"), sampler);
+    let (operands, width) = ([b.var(texture), position], STORAGE_TEXTURE_WIDTH.to_string());
+    cx.call_routine(b, ROUTINES, "glfit_storage_texel", &[("WIDTH", &width)], &operands)
+}
+
+/// The scalar or dense vector at `place` in them.
+pub fn read(b: &mut Builder, cx: &mut Lowering, feed: u32, place: Place) -> ExprId {
     let mut texel = |b: &mut Builder, place: Place| {
-        let operands = [b.var(texture), place.position(b, 16, None)];
-        cx.call_routine(b, ROUTINES, "glfit_storage_texel", &[("WIDTH", &width)], &operands)
+        let position = place.position(b, 16, None);
+        texel(b, cx, feed, position)
     };
     let shape = place.ty.value().expect("it is a scalar or a vector");
     if place.is_aligned && shape.scalar != Scalar::F16 {

@@ -1,15 +1,15 @@
 //! Supplies the compute stage.
 //!
 //! The shader itself has been compiled for the processor by now. This pass chooses its rung, and leaves a [`holder`] in
-//! its place.
+//! its place. On a rung that draws, each pass is a variant, which [`kernel`] makes.
 
-use super::holder;
+use super::{holder, kernel};
 use crate::caps::Limit;
 use crate::glsl::*;
 use crate::lower::rewrite::retype::first_use;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::Step;
-use crate::{Caps, DiagnosticKind, Feature, Polyfill, Rung, Stage};
+use crate::plan::{Conventions, Pass, Step};
+use crate::{Caps, DiagnosticKind, Feature, Polyfill, Stage};
 
 /// Whether `program` is a compute shader that the target can't run and a polyfill can.
 pub fn is_needed(program: &Program, caps: &Caps) -> bool {
@@ -32,31 +32,16 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let b = &mut program.builder(0);
     check_work_group(b, cx)?;
     check_textures(b, cx)?;
-    let rung = choose_rung(b, cx);
-    cx.plan.rungs.insert(Feature::Compute, Rung::Polyfill(rung));
+    b.span = b.shader.span;
+    holder::settle_blocks(b, cx);
+    if let Some(analysis) = kernel::choose_rung(b, cx).filter(|_| cx.options.variant.pass != Pass::Whole) {
+        // No picture follows, so there is nothing to adapt.
+        cx.plan.conventions = Conventions::Gl;
+        return kernel::make_pass(program, cx, &analysis);
+    }
     cx.plan.add_step(Step::Kernel);
     holder::make(b, cx);
     Ok(())
-}
-
-/// The fastest rung that is right for the shader. What stands in the way of each one above it is recorded.
-fn choose_rung(b: &Builder, cx: &mut Lowering) -> Polyfill {
-    let ladder = cx.caps.rungs(Feature::Compute);
-    for rung in ladder.filter_map(|it| if let Rung::Polyfill(rung) = it { Some(rung) } else { None }) {
-        match obstacle(b, rung) {
-            Some((span, cause)) => cx.obstacles.push((rung, span, cause)),
-            None => return rung,
-        }
-    }
-    Polyfill::CpuKernel
-}
-
-/// Why the shader can't take `rung`, and where that shows.
-fn obstacle(b: &Builder, rung: Polyfill) -> Option<(Span, String)> {
-    match rung {
-        Polyfill::CpuKernel => None,
-        _ => Some((b.shader.span, "that is no rung of compute shaders".into())),
-    }
 }
 
 /// Refuses what a driver's linker would.

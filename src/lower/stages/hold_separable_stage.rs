@@ -34,6 +34,7 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
             location = location.map(|first| first + u32::from(ty.columns) * array_len.unwrap_or(1));
         }
     }
+    holder::settle_blocks(b, cx);
     holder::make(b, cx);
     Ok(())
 }

@@ -13,9 +13,8 @@ use crate::lower::rewrite::retype::retype;
 use crate::plan::{BlockFeed, Conventions};
 use crate::reflection::BlockKind;
 
-/// Makes the program's one stage a holder.
+/// Makes the program's one stage a holder, once its blocks are [settled](settle_blocks).
 pub fn make(b: &mut Builder, cx: &mut Lowering) {
-    list_storage_blocks(b, cx);
     // No rasteriser follows, so there is nothing to adapt.
     (cx.plan.held_stage, cx.stages, cx.plan.conventions) =
         (Some(b.stage), vec![Stage::Vertex], Conventions::Gl);
@@ -32,14 +31,7 @@ pub fn make(b: &mut Builder, cx: &mut Lowering) {
     b[main].body = Some(Block::new());
     (b.stage, b.input_layout, b.span) = (Stage::Vertex, Layout::default(), b.shader.span);
     for id in b.globals.clone() {
-        if b.types.block(b[id].ty).is_some() {
-            // The kernel has these offsets, whatever the driver would choose.
-            let layout = &mut b[id].qualifiers.layout;
-            layout
-                .choice(KeyKind::Packing)
-                .is_none_or(|it| matches!(it, Key::Shared | Key::Packed))
-                .then(|| layout.set(Key::Std140, 0));
-        } else {
+        if b.types.block(b[id].ty).is_none() {
             start_at_units(b, cx, id);
             b[id].qualifiers.layout.retain(|key| key == Key::Location);
             b[id].qualifiers.flags = Flags::empty();
@@ -68,7 +60,14 @@ pub fn make(b: &mut Builder, cx: &mut Lowering) {
     b[main].body = Some(body);
 }
 
-fn list_storage_blocks(b: &Builder, cx: &mut Lowering) {
+/// Lists the storage blocks in the plan, and gives each uniform block offsets that the driver can't choose.
+pub fn settle_blocks(b: &mut Builder, cx: &mut Lowering) {
+    for id in b.globals_where(|it| it.storage == Storage::Uniform && b.types.block(it.ty).is_some()) {
+        let layout = &mut b[id].qualifiers.layout;
+        if layout.choice(KeyKind::Packing).is_none_or(|it| matches!(it, Key::Shared | Key::Packed)) {
+            layout.set(Key::Std140, 0);
+        }
+    }
     for id in b.globals_where(|it| it.storage == Storage::Buffer) {
         let block = b.types.block(b[id].ty).expect("a buffer variable is a block");
         let names = element_names(b.names[b.types[block].name].to_owned(), b[id].ty, b.types);

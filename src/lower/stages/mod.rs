@@ -1,7 +1,7 @@
 //! The stages that a target lacks, as vertex shaders.
 //!
 //! [`records`], [`capture`] and [`stand_in`] serve any stage that follows the vertex shader. [`holder`] serves those that run elsewhere,
-//! and the rest is the geometry shader's.
+//! [`kernel`] draws compute shaders, and the rest is the geometry shader's.
 
 mod capture;
 mod emission;
@@ -9,6 +9,7 @@ pub mod emulate_compute;
 pub mod emulate_geometry;
 pub mod hold_separable_stage;
 mod holder;
+mod kernel;
 mod pass_through;
 mod records;
 mod replay_geometry;

@@ -155,6 +155,7 @@ impl Program {
         self.helpers.samplers().count() as u32
             + u32::from(variant_samples_colour)
             + u32::from(variant_has_sheet)
+            + plan.kernel.as_ref().map_or(0, |it| (plan.blocks.len() + it.images.len()) as u32)
     }
 
     /// Whether its plan asks nothing of a draw.

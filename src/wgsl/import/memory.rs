@@ -7,9 +7,11 @@ use naga::{AtomicFunction, Barrier, CollectiveOperation, GatherMode, Statement, 
 
 impl Importer<'_, '_> {
     pub fn memory_statement(&mut self, statement: &Statement) -> Result<()> {
+        let span = self.b.span;
         match *statement {
             Statement::Store { pointer, value } => {
                 let (place, value) = (self.value(pointer)?, self.value(value)?);
+                self.b.span = span;
                 let store = self.b.assign(place, value);
                 self.write(place, store);
             }

@@ -78,6 +78,8 @@ pub(crate) struct BlockData {
     /// By kind and binding point.
     pub points: BTreeMap<(BlockKind, u32), Data>,
     pub images: crate::runtime::polyfill::compute::draws::ImageCopies,
+    /// While a dispatch runs as draws, its number. Each storage texture is then filled only once.
+    pub snapshot: Option<u64>,
 }
 
 /// Gives the program's polyfilled blocks their data. Their textures stay bound until the result is dropped.
@@ -117,7 +119,7 @@ pub(crate) fn feed<'a>(
         }
         let size = match (unit, source) {
             (Some((_, unit)), _) => {
-                bound.push(texture.bind(job, program, unit, source)?);
+                bound.push(texture.bind(job, program, unit, (source, data.snapshot))?);
                 texture.size
             }
             (None, Source::Bytes(bytes)) => bytes.len(),

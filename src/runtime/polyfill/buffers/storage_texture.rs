@@ -30,7 +30,9 @@ pub(crate) struct StorageTexture {
     buffer: Option<glow::Buffer>,
     /// What the texture holds, if that can be told from anything else.
     holds: Option<Stamp>,
-    /// How many bytes that is.
+    /// The dispatch for which it was last bound.
+    snapshot: Option<u64>,
+    /// How many bytes it holds.
     pub size: usize,
     /// The width and height of a 2D texture.
     extent: [usize; 2],
@@ -70,7 +72,7 @@ impl StorageTexture {
         job: Job<'a>,
         program: &Program,
         unit: u32,
-        source: Source,
+        (source, snapshot): (Source, Option<u64>),
     ) -> Result<Bound<'a>, DrawError> {
         let (gl, is_buffer) = (job.gl(), program.plan().supports(Polyfill::StorageBufferTexture));
         let (polyfill, target) = match is_buffer {
@@ -92,7 +94,8 @@ impl StorageTexture {
             sampler.inspect(|_| gl.bind_sampler(unit, None));
             gl.bind_texture(target, Some(own));
             let stamp = source.stamp(job);
-            if stamp.is_none() || stamp != self.holds {
+            let is_kept = std::mem::replace(&mut self.snapshot, snapshot) == snapshot && snapshot.is_some();
+            if !is_kept && (stamp.is_none() || stamp != self.holds) {
                 self.fill(job, polyfill, source, stamp)?;
             }
             gl.active_texture(active_unit);

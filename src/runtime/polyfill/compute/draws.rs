@@ -42,8 +42,8 @@ pub(crate) struct ImageCopies {
 }
 
 #[derive(Default)]
-struct CopyTexture {
-    raw: Option<glow::Texture>,
+pub(super) struct CopyTexture {
+    pub raw: Option<glow::Texture>,
     holds: Option<(TexelFormat, [u32; 3])>,
 }
 
@@ -87,7 +87,7 @@ pub(crate) fn copy_images<'a>(
 
 impl CopyTexture {
     /// Makes it a copy of `image`. It is bound on the active unit.
-    fn fill(
+    pub fn fill(
         &mut self,
         job: Job,
         reader: &mut Reader,

@@ -346,7 +346,7 @@ impl LevelCopy {
 }
 
 /// The format of the read framebuffer's colour attachment, if an image can have it.
-fn attached_format(job: Job) -> Option<TexelFormat> {
+pub(super) fn attached_format(job: Job) -> Option<TexelFormat> {
     use glow::*;
     // SAFETY: a job's context is current, and each name has one value.
     let get = |name| unsafe {

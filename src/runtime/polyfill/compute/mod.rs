@@ -8,6 +8,7 @@ mod buffers;
 mod condition;
 mod cpu;
 pub mod draws;
+mod gpu;
 mod images;
 mod pixels;
 mod reader;
@@ -15,10 +16,10 @@ mod textures;
 
 use super::buffers::indirect;
 use super::steps::Workspace;
+use crate::Feature;
 use crate::caps::Limit;
 use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
-use crate::{Feature, Polyfill, Rung};
 
 /// How many work groups a dispatch has along each side.
 #[derive(Clone, Copy)]
@@ -34,6 +35,7 @@ pub(crate) struct Scratch {
     witness: condition::Witness,
     copies: buffers::Copies,
     reader: reader::Reader,
+    gpu: gpu::Scratch,
 }
 
 const COUNT_LIMITS: [Limit; 3] =
@@ -45,9 +47,6 @@ pub(crate) fn are_allowed(caps: &crate::Caps, groups: [u32; 3]) -> bool {
 }
 
 pub(super) fn dispatch(job: Job, workspace: &mut Workspace, groups: Groups) -> Result<(), DrawError> {
-    if workspace.kernels.witness.sees_discard(job)? {
-        return Ok(());
-    }
     let groups = match groups {
         Groups::Direct(groups) => groups,
         Groups::Indirect(offset) => indirect::groups(job, offset)?,
@@ -59,10 +58,11 @@ pub(super) fn dispatch(job: Job, workspace: &mut Workspace, groups: Groups) -> R
     } else if groups.contains(&0) {
         return Ok(());
     }
-    match job.programs[0].plan().rung(Feature::Compute) {
-        Some(Rung::Polyfill(Polyfill::CpuKernel)) => cpu::dispatch(job, workspace, groups),
-        _ => Err(DrawError::MissingFeature(Feature::Compute)),
+    // Conditional rendering discards the GPU's draws by itself.
+    if gpu::dispatch(job, workspace, groups)? || workspace.kernels.witness.sees_discard(job)? {
+        return Ok(());
     }
+    cpu::dispatch(job, workspace, groups)
 }
 
 fn refusal(cause: &'static str) -> DrawError {

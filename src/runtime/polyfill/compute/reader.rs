@@ -173,7 +173,7 @@ impl Reader {
     }
 
     /// Binds a framebuffer and a vertex array of glfit's. The app's, and its program, come back when the result is dropped.
-    fn set_aside<'a>(&mut self, job: Job<'a>) -> Result<impl Sized + use<'a>, DrawError> {
+    pub fn set_aside<'a>(&mut self, job: Job<'a>) -> Result<impl Sized + use<'a>, DrawError> {
         let (gl, driver, is_new) = (job.gl(), job.driver, self.target.is_none());
         let (framebuffer, array) =
             (driver.bound(glow::DRAW_FRAMEBUFFER_BINDING), driver.bound(glow::VERTEX_ARRAY_BINDING));

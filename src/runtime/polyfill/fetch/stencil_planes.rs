@@ -54,7 +54,7 @@ impl StencilPlanes {
         let gl = job.gl();
         let _capabilities: SmallVec<[_; 20]> =
             interfering(job).map(|capability| job.disable(capability)).collect();
-        let _state = (job.enable(glow::STENCIL_TEST), save_stencil(job), save_blending(job));
+        let _state = (job.enable(glow::STENCIL_TEST), save_stencil(job), save_blending(job, true));
         let viewport = job.state.integers(job.driver, glow::VIEWPORT);
         let polygon_mode = job.driver.is_desktop().then(|| job.integer(glow::POLYGON_MODE));
         let polygon_mode = polygon_mode.filter(|mode| [glow::POINT, glow::LINE].contains(mode));
@@ -79,7 +79,7 @@ impl StencilPlanes {
 }
 
 /// The capabilities that could keep a plane's fragments from being added.
-fn interfering(job: Job<'_>) -> impl Iterator<Item = u32> {
+pub(crate) fn interfering(job: Job<'_>) -> impl Iterator<Item = u32> {
     const POLYGON_STIPPLE: u32 = 0x0B42;
     let caps = &job.driver.caps;
     let desktop = [glow::COLOR_LOGIC_OP, glow::POLYGON_SMOOTH].into_iter().filter(|_| !caps.glsl().es);
@@ -117,8 +117,8 @@ fn save_stencil(job: Job<'_>) -> Restore<impl FnMut()> {
     })
 }
 
-/// Turns blending and every channel of draw buffer 0 on, until the result is dropped.
-fn save_blending(job: Job<'_>) -> Restore<impl FnMut()> {
+/// Turns every channel of draw buffer 0 on, and blending on or off, until the result is dropped.
+pub(crate) fn save_blending(job: Job<'_>, blends: bool) -> Restore<impl FnMut()> {
     // Dual-source blending sets its own again before each pass.
     let (factors, equations) = blender(job.driver, job.state);
     let was_enabled = job.enabled(glow::BLEND);
@@ -137,7 +137,7 @@ fn save_blending(job: Job<'_>) -> Restore<impl FnMut()> {
         }
         gl.color_mask(red, green, blue, alpha);
     };
-    set(true, [true; 4]);
+    set(blends, [true; 4]);
     Restore(move || {
         set(was_enabled, mask);
         set_blender(job, factors.to_array(), equations);

@@ -31,6 +31,8 @@ pub(crate) fn capacity(driver: &Driver, is_buffer_texture: bool) -> u32 {
 pub(crate) struct CaptureBuffer {
     buffer: Option<glow::Buffer>,
     feedback: Option<glow::TransformFeedback>,
+    /// The bytes that [`Self::reserve`] has given it.
+    room: u32,
 }
 
 impl CaptureBuffer {
@@ -49,6 +51,19 @@ impl CaptureBuffer {
     pub fn renew(&mut self, job: Job, bytes: u32, usage: u32) -> Result<(), DrawError> {
         // SAFETY: a job's context is current, and no data is passed.
         self.edit(job, |gl| unsafe { gl.buffer_data_size(glow::ARRAY_BUFFER, bytes as i32, usage) })
+    }
+
+    pub fn raw(&self) -> Option<glow::Buffer> {
+        self.buffer
+    }
+
+    /// Gives it a new store unless it has room for so many bytes.
+    pub fn reserve(&mut self, job: Job, bytes: u32) -> Result<(), DrawError> {
+        if bytes > self.room {
+            self.renew(job, bytes, glow::DYNAMIC_COPY)?;
+            self.room = bytes;
+        }
+        Ok(())
     }
 
     pub fn write(&mut self, job: Job, first_word: u32, words: &[u32]) -> Result<(), DrawError> {
