@@ -69,6 +69,7 @@ int main(int count, char **arguments) {
     assert(eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context));
     const char *version = (const char *)glGetString(GL_VERSION);
     printf("%.*s\n", (int)(strstr(version, " Mesa") - version), version);
+    assert(arguments[1][0] >= '3' || strstr((const char *)glGetString(GL_EXTENSIONS), "GL_ARB_texture_swizzle"));
     assert(glGetError() == GL_NO_ERROR);
 }
 

@@ -16,6 +16,9 @@ pub struct Provision {
     pub version: ContextName,
     pub profile: Profile,
     pub is_forward_compatible: bool,
+    /// Whether the default vertex array and the one string of extensions are gone. OpenGL ES has both, and an app that asked
+    /// for a version before the core profile may count on them.
+    pub is_strict: bool,
     /// What the driver lacks of that version's API.
     pub lacking: EnumSet<ApiFeature>,
 }
@@ -85,6 +88,8 @@ impl Provision {
             version,
             profile: if keeps_fixed_function { Profile::Compatibility } else { Profile::Core },
             is_forward_compatible: request.is_some_and(|it| it.is_forward_compatible),
+            is_strict: !keeps_fixed_function
+                && !(caps.glsl().es && request.is_some_and(|it| it.profile == Profile::Compatibility)),
             lacking: ApiFeature::ALL.iter().copied().filter(|it| !it.is_in(caps)).collect(),
         })
     }

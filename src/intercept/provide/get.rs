@@ -70,7 +70,7 @@ fn string(cx: &Layer, name: u32, forward: Forward<*const u8>) -> Outcome<*const 
         // SAFETY: `glGetString` gives null or a C string.
         glow::VERSION => cx.provision.version_string(&unsafe { text(forward().cast()) }),
         glow::SHADING_LANGUAGE_VERSION => format!("{}.{:02}", glsl / 100, glsl % 100),
-        glow::EXTENSIONS if cx.provision.profile == Profile::Core => return Err(Failure::ENUM),
+        glow::EXTENSIONS if cx.provision.is_strict => return Err(Failure::ENUM),
         _ => return Ok(forward()),
     };
     Ok(lasting(&string).as_ptr().cast())

@@ -9,7 +9,7 @@ mod current;
 use super::get::{Answer, write};
 use super::saved::OwnName;
 use super::{Failure, Forward, Layer, Outcome};
-use crate::caps::{ApiFeature, Limit, Profile};
+use crate::caps::{ApiFeature, Limit};
 use crate::intercept::entry::arguments::slice;
 use glow::*;
 use rustc_hash::FxHashMap;
@@ -108,7 +108,7 @@ fn follow_binding(cx: &Layer, array: u32) {
 
 /// The core profile has no default vertex array (OpenGL 3.3, appendix E.2.2).
 pub fn check_bound(cx: &Layer) -> Outcome {
-    Failure::OPERATION.unless(cx.own.vertices.bound.get() != 0 || cx.provision.profile != Profile::Core)
+    Failure::OPERATION.unless(cx.own.vertices.bound.get() != 0 || !cx.provision.is_strict)
 }
 
 /// Nor has it arrays in the app's memory. OpenGL ES refuses those by itself, once a vertex array is bound.
