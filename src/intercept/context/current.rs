@@ -8,7 +8,7 @@ use super::Context;
 use super::provision::Request;
 use crate::intercept::entry::{lock, raw};
 use crate::intercept::settings;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 use std::mem::transmute;
@@ -43,6 +43,9 @@ static REQUESTS: Mutex<BTreeMap<usize, Request>> = Mutex::new(BTreeMap::new());
 thread_local! {
     /// The context that this thread used last, and its address.
     static LAST: RefCell<Option<(usize, Arc<Context>)>> = const { RefCell::new(None) };
+    /// While a handler runs, its context's address. No handler changes the context, and GLVND makes a system call each time
+    /// that it is asked which is current.
+    static ENTERED: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// A function of a library that the process has already loaded, which then stays loaded.
@@ -90,9 +93,10 @@ fn address() -> Option<usize> {
     })
 }
 
-/// The current context, unless there is none or it has no shaders.
-fn context() -> Option<Arc<Context>> {
-    let address = address()?;
+/// The current context, unless there is none or it has no shaders. The caller must put [`ENTERED`] back.
+fn enter() -> Option<Arc<Context>> {
+    let address = ENTERED.get().or_else(address)?;
+    ENTERED.set(Some(address));
     // An app may call GL while its thread's variables are being destroyed.
     let last = LAST.try_with(|last| last.borrow().clone()).ok().flatten();
     if let Some((_, context)) = last.filter(|(known, context)| *known == address && !context.is_retired()) {
@@ -120,7 +124,9 @@ pub fn guarded<R>(work: impl FnOnce() -> R) -> Option<R> {
 /// Runs `work` on the current context, if there is one that glfit can use.
 #[inline(never)]
 pub fn with_context(work: &mut dyn FnMut(&Context)) {
-    guarded(|| context().map(|context| work(&context)));
+    let outer = ENTERED.get();
+    guarded(|| enter().map(|context| work(&context)));
+    ENTERED.set(outer);
 }
 
 /// The gate of the calls with which an app begins on a context. It is always open, and first forgets
