@@ -74,6 +74,10 @@ pub(super) const SUPPLIED: &[Extension] = {
     ]
 };
 
+/// Those that are supplied only if they are named, or the context's version has them anyway. Their polyfills may wait for
+/// the GPU, so an app's own fallback is likely to be faster.
+pub(super) const SUPPLIED_BY_NAME: &[Extension] = &[Extension::ArbComputeShader, Extension::ArbDrawIndirect];
+
 /// One item of `--provide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -97,13 +101,14 @@ impl FromStr for Provided {
             |it: &&Extension| [it.name(), &it.name()[3..]].iter().any(|name| name.eq_ignore_ascii_case(text));
         let versions = Vec::from_iter(ContextName::all().filter(|it| it.can_be_provided()).map(String::from));
         let versions = versions.join(", ");
-        match (SUPPLIED.iter().find(has_name), text.parse::<ContextName>()) {
+        let all = || SUPPLIED.iter().chain(SUPPLIED_BY_NAME);
+        match (all().find(has_name), text.parse::<ContextName>()) {
             (Some(extension), _) => Ok(Self::Extension(*extension)),
             (_, Ok(version)) if version.can_be_provided() => Ok(Self::Version(version)),
             (_, Ok(version)) => Err(format!("glfit can't provide {version}; name one of {versions}")),
             _ if text.eq_ignore_ascii_case("extensions") => Ok(Self::Extensions),
             _ => {
-                let names = Vec::from_iter(SUPPLIED.iter().map(|extension| extension.name())).join(", ");
+                let names = Vec::from_iter(all().map(|extension| extension.name())).join(", ");
                 Err(format!(
                     "glfit can't provide `{text}`; name {versions}, `extensions` for all that it can, or any of {names}"
                 ))

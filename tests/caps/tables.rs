@@ -103,7 +103,11 @@ fn named_targets_have_the_specifications_minimums() {
     assert_eq!(limits(Limit::MaxCombinedTextureImageUnits), [2, 48, 96, 8, 32, 96]);
     assert_eq!(limits(Limit::MaxUniformBufferBindings), [0, 36, 84, 0, 24, 72]);
     assert_eq!(limits(Limit::MinProgramTexelOffset), [-8; 6]);
-    assert_eq!(limits(Limit::MaxComputeWorkGroupSizeX), [0, 0, 1024, 0, 0, 128]);
+    assert_eq!(
+        limits(Limit::MaxComputeWorkGroupSizeX),
+        [0, 1024, 1024, 0, 1024, 128],
+        "natively, or by a polyfill"
+    );
     assert_eq!(limits(Limit::MaxDualSourceDrawBuffers), [1; 6], "natively, or by a polyfill");
     assert_eq!(limits(Limit::MaxViews), [8; 6], "by a polyfill");
     assert_eq!(with_extensions("gles3.0", &["GL_OVR_multiview2"]).limit(Limit::MaxViews), 2);

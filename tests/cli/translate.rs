@@ -159,6 +159,8 @@ fn strict_turns_a_warning_into_a_refusal() {
 fn a_refusal_says_what_would_provide_the_feature() {
     let folder = Folder::with(&[("a.comp", "#version 430\nlayout(local_size_x = 1) in;\nvoid main() {}\n")]);
     folder.run("translate a.comp --target gles3.0").fails(1, "OpenGL ES 3.1");
+    let polyfilled = folder.run("translate a.comp --target gles3.0 --json").json();
+    assert!(polyfilled["plan"]["rungs"]["compute"]["polyfill"].is_string());
 }
 
 #[test]

@@ -6,7 +6,7 @@ use super::Outcome;
 use super::inputs::{SourceOptions, parse_stage};
 use super::target::Target;
 use anyhow::{Result, bail};
-use glfit::{Diagnostic, Source, Stage};
+use glfit::{Diagnostic, Feature, Polyfill, Source, Stage, Translation};
 use std::io::Write;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,13 +44,20 @@ Examples:
 pub fn run(args: Args) -> Result<Outcome> {
     let files = Arc::new(args.source.files());
     let sources = files.sources(&args.files, args.stage)?;
-    let caps = args.target.caps()?;
+    let mut caps = args.target.caps()?;
 
     let entry_points = entry_points(&sources, &args.entry)?;
     let options = args.source.options(files.clone()).with(|it| it.entry_points = entry_points);
 
     let mut stdout = std::io::stdout().lock();
-    let mut translation = match glfit::translate(&sources, &caps, &options) {
+    let mut outcome = glfit::translate(&sources, &caps, &options);
+    // A polyfilled compute shader is no GLSL that anything but the shim could run. Only the JSON has the rest of it.
+    let is_kernel = |it: &Translation| it.plan.rung(Feature::Compute).is_some_and(|rung| !rung.is_native());
+    if !args.json && outcome.as_ref().is_ok_and(is_kernel) {
+        caps.hide_polyfill(Polyfill::CpuKernel);
+        outcome = glfit::translate(&sources, &caps, &options);
+    }
+    let mut translation = match outcome {
         Ok(translation) => translation,
         Err(refusal) => {
             report(&refusal.0);

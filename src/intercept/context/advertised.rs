@@ -3,7 +3,7 @@
 use super::provision::{Provision, Request};
 use crate::caps::{Api, ContextName, Extension, GlslVersion, Hidden, Limit, Profile};
 use crate::intercept::entry::{lock, promotions::PROMOTIONS};
-use crate::intercept::settings::{Provided, SUPPLIED, Settings};
+use crate::intercept::settings::{Provided, SUPPLIED, SUPPLIED_BY_NAME, Settings};
 use crate::{Caps, Feature, Polyfill};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -78,6 +78,14 @@ impl Advertised {
         let mended = mended.filter_map(|name| Extension::from_name(name)).filter(can_supply);
         let is_asked_for = |it: &Extension| settings.provide.iter().any(|item| provides(*item, *it));
         let wanted = SUPPLIED.iter().copied().filter(|it| is_asked_for(it) && can_supply(it));
+        let is_expected = |it: &Extension| {
+            let is_hidden = settings.without.contains(&Hidden::Extension(it.name().into()));
+            let is_core = || it.features().all(|feature| caps.listing([]).has(feature));
+            settings.provide.contains(&Provided::Extension(*it))
+                || probed.extension_names().contains(it.name()) && !is_hidden && is_core()
+        };
+        let wanted =
+            wanted.chain(SUPPLIED_BY_NAME.iter().copied().filter(|it| is_expected(it) && can_supply(it)));
         let added = BTreeSet::from_iter(mended.chain(wanted).map(Extension::name));
         let added = Vec::from_iter(added.into_iter().filter(|it| !own.contains(*it) && !is_unlisted(it)));
         let names = own.iter().map(String::as_str).chain(added.iter().copied());
