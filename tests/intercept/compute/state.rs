@@ -175,3 +175,29 @@ fn what_the_device_cannot_do_is_refused_with_the_reason() {
         rig.expect_error(NO_ERROR);
     }
 }
+
+#[test]
+fn the_extensions_are_listed_only_by_name_or_with_a_version_that_has_them() {
+    let listed = |rig: Rig| {
+        ["GL_ARB_compute_shader", "GL_ARB_draw_indirect"].map(|it| rig.supported_extensions().contains(it))
+    };
+    if std::env::var_os(super::IS_LESSER).is_none() {
+        assert_eq!(listed(Rig::new("gl4.5", "compute draw-indirect")), [true; 2]);
+        assert_eq!(listed(Rig::new("gl4.5", "compute cpu-kernel GL_ARB_draw_indirect")), [false; 2]);
+    }
+    let on_3_3 = |provided: &str| {
+        let settings = glfit::intercept::Settings::default().with(|it| {
+            (it.context, it.provide) = ("gl3.3-bare".parse().ok(), vec![provided.parse().unwrap()])
+        });
+        Rig::with("gl3.3", settings)
+    };
+    assert_eq!(listed(on_3_3("extensions")), [false; 2]);
+    let rig = on_3_3("ARB_compute_shader");
+    rig.kernel(
+        "layout(local_size_x = 1) in; layout(std430, binding = 0) buffer A { uint a; }; void main() { a++; }",
+    );
+    rig.storage(0, &[4]);
+    rig.run(1);
+    assert_eq!(rig.words(SHADER_STORAGE_BUFFER), [5]);
+    assert_eq!(listed(rig), [true, false]);
+}

@@ -3,11 +3,11 @@
 //! GL has no query of it. So a pixel of glfit's is cleared, and is read to see whether that happened.
 
 use super::pixels::{Direction, tighten};
+use crate::Feature;
 use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::restore::Restore;
-use crate::{Feature, Polyfill, Rung};
 use glow::HasContext;
 
 /// A framebuffer of one pixel.
@@ -17,12 +17,8 @@ pub(super) struct Witness(Option<glow::Framebuffer>);
 impl Witness {
     pub fn sees_discard(&mut self, job: Job) -> Result<bool, DrawError> {
         let driver = job.driver;
-        // Where the calls aren't seen, only a rung that waits for the GPU anyway can afford to ask.
-        let may_be_on = driver.store.is_conditional.get().unwrap_or_else(|| {
-            (driver.is_desktop() || driver.lists("GL_NV_conditional_render"))
-                && job.programs[0].plan().rung(Feature::Compute) == Some(Rung::Polyfill(Polyfill::CpuKernel))
-        });
-        if !may_be_on {
+        let has_conditions = || driver.is_desktop() || driver.lists("GL_NV_conditional_render");
+        if !driver.store.is_conditional.get().unwrap_or_else(has_conditions) {
             return Ok(false);
         }
         let _state = (self.bind(job)?, tighten(job, Direction::Pack), let_clears_through(job));
