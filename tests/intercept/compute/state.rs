@@ -1,7 +1,7 @@
 //! Vertex buffer bindings, the levels of textures, the limits, and what is refused.
 
 use super::{on_each, provided};
-use crate::rig::{GREEN, RED, call, fragment};
+use crate::rig::{GREEN, RED, Rig, call, fragment};
 use glow::*;
 
 #[test]
