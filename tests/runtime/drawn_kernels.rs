@@ -87,6 +87,8 @@ const KERNELS: &[(&str, [u32; 3], &str, Polyfill)] = &[
     (LINE, [2, 1, 1], "Item own = items[i]; own.count = i; own.flag = false; items[i] = own; data[i] = items[i].count;", GatherKernel),
     (LINE, [3, 1, 1], "uint seed = 5u; uint twice(uint x) { return 2u * x; } void put(uint at) { data[at] = seed += at; }
         void main() { put(twice(i)); put(twice(i) + 1u); }", GatherKernel),
+    (LINE, [3, 1, 1], "uint sum = i, k = 0u; do { data[i] = sum * 3u; sum += given[i]; } while (++k < i % 4u);", GatherKernel),
+    (LINE, [3, 1, 1], "for (uint sum = i, k = 0u; ; ) { data[i] = sum * 3u; sum += given[i]; if (++k > i % 4u) return; }", GatherKernel),
     (TILE, [3, 2, 1], "data[id.y * gl_NumWorkGroups.x * gl_WorkGroupSize.x + i] = id.y * 100u + i;", GatherKernel),
     (TILE, [3, 2, 1], "data[i * 4u + id.y] = gl_LocalInvocationIndex + 10u * gl_WorkGroupID.y;", GatherKernel),
     (TILE, [3, 2, 2], "uvec3 g = gl_WorkGroupID; data[((g.z * 2u + g.y) * uint(n) + g.x) * 8u + gl_LocalInvocationIndex] = id.z + id.y * 3u + i * 50u;", GatherKernel),
@@ -129,7 +131,8 @@ fn each_kernel_gives_the_native_words_on_the_rung_that_it_should_take() {
     ] {
         for (((words, rung), native), (.., text, best)) in results(name).into_iter().zip(&native).zip(KERNELS)
         {
-            let expected = if name.starts_with("gles") && *best == BlendedAtomics {
+            let is_unbounded = lowest == ScatterKernel && text.contains("++k");
+            let expected = if is_unbounded || name.starts_with("gles") && *best == BlendedAtomics {
                 CpuKernel
             } else {
                 lowest.max(*best)

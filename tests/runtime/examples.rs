@@ -6,6 +6,8 @@ use glfit::Polyfill::{self, *};
 use glfit::suite::{Tolerance, assert_frame, read_frame};
 use glow::HasContext;
 
+#[path = "../../examples/galaxy/scene.rs"]
+mod galaxy;
 #[path = "../../examples/instancing/scene.rs"]
 mod instancing;
 #[path = "../../examples/soft_particles/scene.rs"]
@@ -56,6 +58,20 @@ fn check<S: Scene>(name: &str, pixels: &[(u32, u32, [u8; 3])], contexts: &[(&str
         let reference = format!("{}/examples/{name}/reference.png", env!("CARGO_MANIFEST_DIR"));
         assert_frame(&frame, reference, Tolerance::default());
     }
+}
+
+#[test]
+fn galaxy() {
+    let contexts = [
+        "gl4.5",
+        "gl3.3-bare",
+        "gles3.0-bare",
+        "gles3.0-bare gather-kernel",
+        "gles3.0-bare gather-kernel scatter-kernel",
+    ];
+    // No star reaches a corner, and those in the core add up to white.
+    let pixels = [(2, 2, [10, 10, 20]), (200, 125, [255; 3])];
+    check::<galaxy::Galaxy>("galaxy", &pixels, &contexts.map(|context| (context, &[][..])));
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! One of the examples' scenes, on a canvas.
 
 use crate::common::scene::{Frame, Result, Scene};
-use crate::{instancing, probe, soft_particles, stereo, subpixel_text};
+use crate::{galaxy, instancing, probe, soft_particles, stereo, subpixel_text};
 use glfit::{Caps, DrawError, Feature, Rung, Shim};
 use glow::HasContext;
 use wasm_bindgen::prelude::*;
@@ -22,6 +22,7 @@ impl Demo {
     pub fn new(name: &str, context: &JsValue, polyfill: bool) -> std::result::Result<Demo, JsError> {
         let open = match name {
             "instancing" => Self::of::<instancing::Shapes>,
+            "galaxy" => Self::of::<galaxy::Galaxy>,
             "stereo" => Self::of::<stereo::Stereo>,
             "subpixel_text" => Self::of::<subpixel_text::Text>,
             "soft_particles" => Self::of::<soft_particles::Particles>,

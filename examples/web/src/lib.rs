@@ -6,6 +6,8 @@
 mod common {
     pub mod scene;
 }
+#[path = "../../galaxy/scene.rs"]
+mod galaxy;
 #[path = "../../instancing/scene.rs"]
 mod instancing;
 #[path = "../../soft_particles/scene.rs"]

@@ -125,6 +125,7 @@ pub fn make_pass(program: &mut Program, cx: &mut Lowering, analysis: &Analysis) 
         !matches!(it.storage, Storage::Buffer | Storage::Shared | Storage::In)
             && !types.holds(it.ty, &|ty| matches!(ty, Type::Image(_) | Type::AtomicCounter))
     });
+    add_exits(b, cx);
     let start = [memory.start(b, cx, analysis, &ids), images.start(b)].concat();
     match images.colour() {
         Some(colour) => invoke::as_fragments(program, cx, &ids, start, colour),
@@ -135,6 +136,25 @@ pub fn make_pass(program: &mut Program, cx: &mut Lowering, analysis: &Analysis) 
         }
     }
     Ok(())
+}
+
+/// Gives each loop that has no test at its top a way out there, which is never taken.
+///
+/// Where a variable is assigned before every exit of a loop, llvmpipe 22 goes on working it out for an invocation that
+/// has left, while its neighbours go round. A store that has become such an assignment would change, unlike the author's.
+fn add_exits(b: &mut Builder, cx: &mut Lowering) {
+    b.edit_blocks(|b, block| {
+        for statement in block {
+            if let Stmt::Loop(repeat) = statement
+                && (repeat.body_first
+                    || repeat.condition.is_none_or(|it| b[it].constant || b.has_effects(it)))
+            {
+                let first = told(b, cx, crate::plan::KernelValue::First);
+                let never = with_number(b, first, BinaryOp::Less, 0);
+                repeat.body.insert(0, Stmt::If(vec![(never, vec![Stmt::Break])], Block::new()));
+            }
+        }
+    });
 }
 
 /// A new function whose body `make` builds from its parameters.

@@ -83,11 +83,15 @@ fn blocks(
         (vec![None; program.plan().blocks.len()], Vec::<(BufferRange, usize, bool)>::new());
     for (used, range) in interface.buffers.iter().zip(&bound.buffers) {
         let Some(range) = *range else { return Ok(None) };
+        let bytes = Opened::new(job, range, Feature::Compute)?.len();
+        // WebGL refuses to draw with a uniform buffer that is too small, and a driver may read beyond it.
+        if used.kind == BufferKind::Uniform && bytes < used.size as usize {
+            return Ok(None);
+        }
         let (BufferKind::Storage, Some(feed)) = (used.kind, program.feed_of(BlockKind::Storage, &used.name))
         else {
             continue;
         };
-        let bytes = Opened::new(job, range, Feature::Compute)?.len();
         // An invocation wouldn't see through one block what it has stored through the other.
         let clashes = |&(other, other_bytes, is_written): &(BufferRange, usize, bool)| {
             let meets = other.offset < range.offset + bytes && range.offset < other.offset + other_bytes;
@@ -180,6 +184,12 @@ impl Resources {
         interface: &Interface,
         bound: &Bindings,
     ) -> Result<Option<Self>, DrawError> {
+        // GL refuses a draw whose samplers of two types have one unit, and what wasn't captured mustn't be applied.
+        let kinds =
+            interface.samplers.iter().map(|it| (it.shape, it.scalar, it.is_shadow)).zip(&bound.samplers);
+        if kinds.clone().any(|(kind, unit)| kinds.clone().any(|other| other.1 == unit && other.0 != kind)) {
+            return Ok(None);
+        }
         let uniform = |(name, component): &(String, u8)| {
             let used = interface.uniforms.iter().find(|it| it.name == *name)?;
             bound.uniforms.get(used.offset as usize + usize::from(*component)).copied()

@@ -69,7 +69,8 @@ pub(super) fn write(job: Job, block: Block, words: Range<u32>, captured: &Captur
 }
 
 /// Readies `captured` so that [`write`] changes nothing if conditional rendering discards the draw between, as it would
-/// the dispatch (OpenGL 4.6, section 10.9). No query tells whether it will.
+/// the dispatch (OpenGL 4.6, section 10.9). No query tells whether it will. WebGL may also refuse the draw, for a
+/// texture that doesn't suit its sampler.
 pub(super) fn keep_if_discarded(
     job: Job,
     block: Block,
@@ -78,7 +79,7 @@ pub(super) fn keep_if_discarded(
     start: u32,
 ) {
     let has_conditions = job.driver.is_desktop() || job.driver.lists("GL_NV_conditional_render");
-    if has_conditions && job.driver.store.is_conditional.get() != Some(false) {
+    if cfg!(webgl) || has_conditions && job.driver.store.is_conditional.get() != Some(false) {
         copy(job, block.at(words.start), (captured.raw(), 4 * start as usize), words.len());
     }
 }
