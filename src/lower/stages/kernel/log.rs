@@ -72,5 +72,5 @@ impl Entries {
 
 /// Whether one pass may not hold all of `log`.
 pub fn has_parts(log: &crate::plan::Log) -> bool {
-    log.bound.as_constant().is_none_or(|entries| entries > log.slots.into())
+    log.bound.as_constant().is_none_or(|entries| entries > u64::from(log.slots))
 }

@@ -98,7 +98,7 @@ fn log(writes: &[&Access], entry_words: u32, is_searched: bool) -> Result<Log, H
             let cause = "this store is in a loop whose rounds no constant or plain uniform bounds";
             let times = visit.times.as_ref().ok_or((access.span, cause.into()))?;
             bound.0.push(times.iter().chain([&scalars]).cloned().collect());
-            if bound.as_constant().unwrap_or(0).max(bound.0.len() as u64) > limit.into() {
+            if bound.as_constant().unwrap_or(0).max(bound.0.len() as u64) > u64::from(limit) {
                 return Err((access.span, format!("an invocation may store more than {limit} values")));
             } else if is_searched && bound.as_constant().is_none() {
                 return Err((access.span, "an invocation may load what this loop stores".into()));

@@ -77,7 +77,7 @@ impl Numbers<'_> {
         let parts = log.bound.evaluate(|symbol| self.value(symbol, None)).div_ceil(log.slots.into());
         let capture =
             Capture { words: log.slots * entry_words, batch: 1, slots: log.slots, ..Capture::default() };
-        (parts <= MOST_LOG_PASSES.into()).then_some(Capture { parts: parts as u32, ..capture })
+        (parts <= u64::from(MOST_LOG_PASSES)).then_some(Capture { parts: parts as u32, ..capture })
     }
 }
 
