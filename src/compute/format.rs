@@ -1,5 +1,6 @@
 //! The formats of image units (OpenGL 4.6, table 8.26), and the conversions of section 2.3.5.
 
+use super::code::to_word;
 use crate::reflection::Scalar;
 use half::f16;
 use serde::{Deserialize, Serialize};
@@ -83,8 +84,8 @@ impl TexelFormat {
         let bytes = self.bytes();
         let mut words = vec![0; (rgba.len() / 4 * bytes).div_ceil(4)];
         for (index, texel) in rgba.as_chunks().0.iter().enumerate() {
-            let (at, encoded) = (index * bytes, self.encode(*texel));
-            for (word, bits) in words[at / 4..].iter_mut().zip(&encoded[..bytes.div_ceil(4)]) {
+            let (at, encoded) = (index * bytes, self.encode(texel.map(|it| [it])));
+            for (word, [bits]) in words[at / 4..].iter_mut().zip(&encoded[..bytes.div_ceil(4)]) {
                 *word |= bits << (at % 4 * 8);
             }
         }
@@ -104,60 +105,74 @@ impl TexelFormat {
         for (index, into) in words.iter_mut().enumerate().take(self.bytes().div_ceil(4)) {
             *into = word(first + index) >> (at % 4 * 8);
         }
-        self.decode(words)
+        self.decode(&words.map(|it| [it])).map(|[it]| it)
     }
 
-    #[inline]
-    fn decode(self, words: [u32; 4]) -> [u32; 4] {
-        if self == Self::Rgba8 {
-            return words[0].to_le_bytes().map(|byte| (f32::from(byte) / 255.0).to_bits());
-        }
+    /// Red, green, blue and alpha of `N` texels, from their first words, their second words, and so on.
+    #[inline(always)]
+    pub(super) fn decode<const N: usize>(self, words: &[[u32; N]; 4]) -> [[u32; N]; 4] {
         let ((encoding, fields), mut start) = (self.fields(), 0);
-        let mut rgba = [0, 0, 0, if self.scalar() == Scalar::F32 { 1.0_f32.to_bits() } else { 1 }];
-        for (component, &bits) in rgba.iter_mut().zip(fields) {
-            let (spare, most) = (32 - bits, u32::MAX >> (32 - bits));
-            let field = words[start as usize / 32] >> (start % 32) & most;
-            let signed = (field << spare) as i32 >> spare;
-            *component = match (encoding, bits) {
-                (Encoding::Uint, _) | (_, 32) => field,
-                (Encoding::Int, _) => signed as u32,
-                (Encoding::Unorm, _) => (field as f32 / most as f32).to_bits(),
-                (Encoding::Snorm, _) => (signed as f32 / (most / 2) as f32).max(-1.0).to_bits(),
-                (Encoding::Float, 16) => f16::from_bits(field as u16).to_f32().to_bits(),
-                // The unsigned floats are halves without the sign and the last bits.
-                (Encoding::Float, _) => f16::from_bits((field << (15 - bits)) as u16).to_f32().to_bits(),
-            };
+        let mut rgba = [[0; N]; 4];
+        rgba[3] = [if self.scalar() == Scalar::F32 { 1.0_f32.to_bits() } else { 1 }; N];
+        for (into, &bits) in rgba.iter_mut().zip(fields) {
+            let (from, spare, most) = (&words[start as usize / 32], 32 - bits, u32::MAX >> (32 - bits));
+            let top = spare - start % 32;
+            let (unsigned, signed) =
+                (|word: u32| word << top >> spare, |word: u32| (word << top) as i32 >> spare);
+            // The unsigned floats are halves without the sign and the last bits.
+            let half = |word| f16::from_bits((unsigned(word) << 15_u32.saturating_sub(bits)) as u16);
+            match (encoding, bits) {
+                (_, 32) => *into = *from,
+                (Encoding::Uint, _) => convert(into, from, unsigned),
+                (Encoding::Int, _) => convert(into, from, |it| signed(it) as u32),
+                (Encoding::Unorm, _) => {
+                    convert(into, from, |it| (unsigned(it) as i32 as f32 / most as f32).to_bits())
+                }
+                (Encoding::Snorm, _) => {
+                    convert(into, from, |it| (signed(it) as f32 / (most / 2) as f32).max(-1.0).to_bits())
+                }
+                (Encoding::Float, _) => convert(into, from, |it| half(it).to_f32().to_bits()),
+            }
             start += bits;
         }
         rgba
     }
 
-    #[inline]
-    pub(super) fn encode(self, rgba: [u32; 4]) -> [u32; 4] {
-        // A NaN becomes 0.
-        let unorm = |value: f32, most: u32| (value.clamp(0.0, 1.0) * most as f32).round_ties_even() as u32;
-        if self == Self::Rgba8 {
-            return [u32::from_le_bytes(rgba.map(|it| unorm(f32::from_bits(it), 255) as u8)), 0, 0, 0];
-        }
-        let ((encoding, fields), mut start, mut words) = (self.fields(), 0, [0; 4]);
-        for (&component, &bits) in rgba.iter().zip(fields) {
-            let (value, most) = (f32::from_bits(component), u32::MAX >> (32 - bits));
-            let half = (most / 2) as i32;
-            let field = match (encoding, bits) {
-                (_, 32) => component,
-                (Encoding::Uint, _) => component.min(most),
-                (Encoding::Int, _) => (component as i32).clamp(-half - 1, half) as u32,
-                (Encoding::Unorm, _) => unorm(value, most),
-                (Encoding::Snorm, _) => {
-                    (value.clamp(-1.0, 1.0) * half as f32).round_ties_even() as i32 as u32
-                }
-                (Encoding::Float, 16) => f16::from_f32(value).to_bits().into(),
-                (Encoding::Float, _) => unsigned_float(value, bits),
+    /// The inverse of [`decode`](Self::decode).
+    #[inline(always)]
+    pub(super) fn encode<const N: usize>(self, rgba: [[u32; N]; 4]) -> [[u32; N]; 4] {
+        let ((encoding, fields), mut start, mut words) = (self.fields(), 0, [[0; N]; 4]);
+        for (from, &bits) in rgba.iter().zip(fields) {
+            let (mut field, most) = (*from, u32::MAX >> (32 - bits));
+            let normalised = |word, least: f32, most: u32| {
+                let value = f32::from_bits(word).clamp(least, 1.0) * most as f32;
+                if value.is_nan() { 0 } else { to_word(value.into()) }
             };
-            words[start as usize / 32] |= (field & most) << (start % 32);
+            let (into, half) = (&mut field, (most / 2) as i32);
+            match (encoding, bits) {
+                (_, 32) => {}
+                (Encoding::Uint, _) => convert(into, from, |it| it.min(most)),
+                (Encoding::Int, _) => convert(into, from, |it| (it as i32).max(!half).min(half) as u32),
+                (Encoding::Unorm, _) => convert(into, from, |it| normalised(it, 0.0, most)),
+                (Encoding::Snorm, _) => convert(into, from, |it| normalised(it, -1.0, most / 2)),
+                (Encoding::Float, 16) => {
+                    convert(into, from, |it| f16::from_f32(f32::from_bits(it)).to_bits().into())
+                }
+                (Encoding::Float, _) => convert(into, from, |it| unsigned_float(f32::from_bits(it), bits)),
+            }
+            for (word, field) in words[start as usize / 32].iter_mut().zip(field) {
+                *word |= (field & most) << (start % 32);
+            }
             start += bits;
         }
         words
+    }
+}
+
+#[inline(always)]
+fn convert<const N: usize>(into: &mut [u32; N], from: &[u32; N], function: impl Fn(u32) -> u32) {
+    for (into, from) in into.iter_mut().zip(from) {
+        *into = function(*from);
     }
 }
 

@@ -59,10 +59,8 @@ pub struct SamplerBinding<'a> {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     /// The format of the words, which needn't be the texture's own: `Rgba32f`, `Rgba32i` or `Rgba32ui` can hold what
-    /// `glReadPixels` gives for any. Depth is in red.
+    /// `glReadPixels` gives for any. Depth is in red, and sRGB has been decoded.
     pub format: TexelFormat,
-    /// Whether red, green and blue have yet to be decoded from sRGB.
-    pub is_srgb: bool,
     /// Whether it holds fixed-point depth, so that a reference value is clamped to [0, 1] (OpenGL 4.6, section 8.23.1).
     pub is_fixed_point_depth: bool,
     /// The samples in each texel: 1 unless it is multisampled.
@@ -74,7 +72,7 @@ pub struct Texture {
 impl Texture {
     /// A texture that is not multisampled, and whose texels mean what `format` says.
     pub fn new(format: TexelFormat, levels: Vec<Level>) -> Self {
-        Self { format, is_srgb: false, is_fixed_point_depth: false, samples: 1, levels }
+        Self { format, is_fixed_point_depth: false, samples: 1, levels }
     }
 }
 

@@ -1,7 +1,9 @@
 //! The functions of up to three words. Each is total: what GLSL leaves undefined has some fixed value.
 
+use super::series;
 use half::f16;
 use serde::{Deserialize, Serialize};
+use std::f64::consts::{FRAC_PI_2, LN_2, LOG2_E};
 
 trait Word {
     fn from_word(word: u32) -> Self;
@@ -83,8 +85,8 @@ functions! {
             Sub(a, b) => a.wrapping_sub(b),
             Mul(a, b) => a.wrapping_mul(b),
             UMulHigh(a, b) => ((u64::from(a) * u64::from(b)) >> 32) as u32,
-            UDiv(a, b) => a.checked_div(b).unwrap_or(u32::MAX),
-            URem(a, b) => a.checked_rem(b).unwrap_or(u32::MAX),
+            UDiv(a, b) => if b == 0 { u32::MAX } else { series::quotient(a, b) },
+            URem(a, b) => if b == 0 { u32::MAX } else { a.wrapping_sub(series::quotient(a, b).wrapping_mul(b)) },
             And(a, b) => a & b,
             Or(a, b) => a | b,
             Xor(a, b) => a ^ b,
@@ -125,8 +127,15 @@ functions! {
             Trunc(a) => a.trunc(),
             RoundEven(a) => a.round_ties_even(),
             Sqrt(a) => a.sqrt(),
-            FToInt(a) => a as i32,
-            FToUint(a) => a as u32,
+            FToInt(a) => series::truncate(a, i32::MIN.into(), i32::MAX.into()),
+            FToUint(a) => series::truncate(a, 0.0, u32::MAX.into()),
+            Sin(a) => series::sin(a.into()),
+            Cos(a) => series::sin(f64::from(a) + FRAC_PI_2),
+            Exp(a) => series::exp2(f64::from(a) * LOG2_E),
+            Exp2(a) => series::exp2(a.into()),
+            Log(a) => (series::log2(a) * LN_2) as f32,
+            Log2(a) => series::log2(a) as f32,
+            Pow(a, b) => series::pow(a, b),
         }
     }
     serial {
@@ -141,8 +150,6 @@ functions! {
         }
         f32 {
             ToHalf(a) => u32::from(f16::from_f32(a).to_bits()),
-            Sin(a) => a.sin(),
-            Cos(a) => a.cos(),
             Tan(a) => a.tan(),
             Asin(a) => a.asin(),
             Acos(a) => a.acos(),
@@ -154,11 +161,6 @@ functions! {
             Asinh(a) => a.asinh(),
             Acosh(a) => a.acosh(),
             Atanh(a) => a.atanh(),
-            Exp(a) => a.exp(),
-            Exp2(a) => a.exp2(),
-            Log(a) => a.ln(),
-            Log2(a) => a.log2(),
-            Pow(a, b) => a.powf(b),
         }
     }
 }

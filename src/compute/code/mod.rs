@@ -5,9 +5,11 @@
 //! is held as the 32-bit number with its value, and `true` has every bit set.
 
 mod alu;
+mod series;
 mod wide;
 
 pub use alu::{Alu, Vectorise};
+pub use series::to_word;
 pub use wide::Wide;
 
 use super::{BufferKind, Shape, SourceLine};

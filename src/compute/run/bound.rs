@@ -79,6 +79,15 @@ impl<'a> Bound<'a> {
                 )));
             }
         }
+        let levels = samplers
+            .iter()
+            .flatten()
+            .flat_map(|it| it.texture.levels.iter().map(|level| (level.size, it.texture.samples)));
+        for (size, samples) in levels.chain(images.iter().flatten().map(|it| (it.size, it.samples))) {
+            if size.into_iter().fold(samples, u32::saturating_mul) == u32::MAX {
+                return Err(Fault::Resources(format!("a texture of {size:?} texels has too many to count")));
+            }
+        }
         let share = |(words, is_written): (&'a mut &mut [u32], bool)| match is_written {
             true => Contents::Changing(as_atomic(words)),
             false => Contents::Fixed(words),

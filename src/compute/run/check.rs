@@ -11,7 +11,7 @@
 use super::bound::Contents;
 use super::lanes::{Lanes, Mask};
 use super::memory::Memory;
-use super::{Dispatch, images, position, sample};
+use super::{Dispatch, images, position};
 use crate::compute::code::{Access, Atomic, Coherence, Op, Space};
 use crate::compute::{Finding, FindingKind, Invocation, SourceLine};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -182,24 +182,27 @@ impl<'a> Checker<'a> {
                     );
                 }
                 Op::Fetch { .. } => {
-                    let (place, sampler) =
-                        ([operands[1], operands[2], operands[3]], bound.sampler(operands[0]));
-                    if sampler.is_some_and(|it| {
-                        sample::try_fetch(it.texture, place, operands[4], operands[5]).is_none()
-                    }) {
+                    let Some(texture) = bound.sampler(operands[0]).map(|it| it.texture) else { continue };
+                    let (place, level) =
+                        ([1, 2, 3, 5].map(|at| operands[at]), texture.levels.get(operands[4] as usize));
+                    if level
+                        .and_then(|level| images::sample_number(level.size, texture.samples, place))
+                        .is_none()
+                    {
                         self.out_of_range(visit);
                     }
                 }
                 _ => match images::locate(bound, &operands) {
                     Some((image, byte)) => {
-                        let texel = operands[5..].first_chunk().map(|rgba| image.format.encode(*rgba));
+                        let texel =
+                            operands[5..].first_chunk().map(|rgba| image.format.encode(rgba.map(|it| [it])));
                         for at in 0..image.format.bytes().div_ceil(4) {
                             let place = Place {
                                 memory: Some(image.memory),
                                 byte: byte + 4 * at,
                                 is_word: image.format.bytes() >= 4,
                             };
-                            self.touch(place, lane, visit, texel.map(|words| words[at]), false);
+                            self.touch(place, lane, visit, texel.map(|words| words[at][0]), false);
                         }
                     }
                     None => self.out_of_range(visit),

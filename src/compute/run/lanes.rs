@@ -151,7 +151,7 @@ pub struct Lanes<'a> {
     pub active: &'a Mask,
 }
 
-impl Lanes<'_> {
+impl<'a> Lanes<'a> {
     #[inline(always)]
     pub fn chunks(self) -> Bits {
         Bits(self.active.chunks)
@@ -183,7 +183,7 @@ impl Lanes<'_> {
     }
 
     /// Gives `function` the operands of each active lane in turn, and then zeros, and sets the results that it returns.
-    #[inline(always)]
+    #[inline(never)]
     pub fn each<const OPERANDS: usize, const RESULTS: usize>(
         self,
         mut function: impl FnMut([u32; OPERANDS]) -> [u32; RESULTS],
@@ -191,17 +191,64 @@ impl Lanes<'_> {
         let (results, operands) = self.step.registers.split_at(self.step.results.into());
         let is_uniform = results.first().is_some_and(|result| !result.is_varying());
         for chunk in if is_uniform { Bits(1) } else { self.chunks() } {
-            let of =
-                |registers: &[Register], at: usize| registers.get(at).map(|it| &self.registers[it.at(chunk)]);
-            let from: [_; OPERANDS] = std::array::from_fn(|at| of(operands, at));
-            let into: [_; RESULTS] = std::array::from_fn(|at| of(results, at));
             for lane in if is_uniform { Bits(1) } else { self.active.lanes_in(chunk) } {
-                let words = function(from.map(|chunk| chunk.map_or(0, |chunk| chunk.lane(lane).get())));
-                for (chunk, word) in into.into_iter().flatten().zip(words) {
-                    if is_uniform { chunk.0.set([word; LANES]) } else { chunk.lane(lane).set(word) }
+                let mut words = [0; OPERANDS];
+                for (word, register) in words.iter_mut().zip(operands) {
+                    *word = self.registers[register.at(chunk)].lane(lane).get();
+                }
+                for (register, word) in results.iter().zip(function(words)) {
+                    let into = &self.registers[register.at(chunk)];
+                    if is_uniform { into.0.set([word; LANES]) } else { into.lane(lane).set(word) }
                 }
             }
         }
+    }
+
+    /// For a step whose first operand is a resource: gives `function` each chunk, with a resource and the lanes that have
+    /// it, and sets the results that it returns for them. It is inlined, to be [`vectorised`].
+    #[inline(always)]
+    pub fn by_resource<const RESULTS: usize>(
+        self,
+        mut function: impl FnMut(usize, u32, u32) -> [Words; RESULTS],
+    ) {
+        let (results, resource) = (&self.step.registers[..self.step.results.into()], self.step.operands()[0]);
+        let is_uniform = results.first().is_some_and(|result| !result.is_varying());
+        vectorised(
+            #[inline(always)]
+            move || {
+                for chunk in if is_uniform { Bits(1) } else { self.chunks() } {
+                    let (mut left, mut all) = (
+                        if is_uniform { u32::MAX } else { self.active.lanes[chunk] },
+                        None::<[Words; RESULTS]>,
+                    );
+                    while left != 0 {
+                        let index = self.word(resource, chunk * LANES + left.trailing_zeros() as usize);
+                        let others = |words: Words| {
+                            to_bits(words.map(|word| if word == index { 0 } else { u32::MAX }))
+                        };
+                        let mask = if resource.is_varying() {
+                            left & !others(self.get(resource, chunk))
+                        } else {
+                            left
+                        };
+                        let new = function(chunk, index, mask);
+                        all = Some(
+                            all.map_or(new, |old| std::array::from_fn(|at| blend(mask, new[at], old[at]))),
+                        );
+                        left &= !mask;
+                    }
+                    for (register, words) in results.iter().zip(all.iter().flatten()) {
+                        self.set(*register, chunk, *words);
+                    }
+                }
+            },
+        );
+    }
+
+    /// The operand at this position.
+    #[inline(always)]
+    pub fn operand(self, position: usize, chunk: usize) -> &'a Chunk {
+        &self.registers[self.step.operands()[position].at(chunk)]
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::check::Checker;
 use super::clock::Watchdog;
 use super::lanes::{Chunk, Lanes, Mask, Words, blend, from_lanes, to_bits, vectorised};
 use super::memory::Memory;
-use super::{Dispatch, images, position, sample};
+use super::{Dispatch, images, position, sample, textures};
 use crate::compute::code::{Input, LANES, Op, Register};
 use crate::compute::{Fault, Outcome};
 use std::sync::atomic::{Ordering, fence};
@@ -113,14 +113,8 @@ impl<'a> Machine<'a> {
                     images::atomic(lanes, atomic, bound, &mut self.memory.written)
                 }
                 Op::ImageSize => lanes.each(|[image]| images::size(bound.image(image))),
-                Op::Fetch { scalar, .. } => {
-                    lanes.each(|[sampler, x, y, z, level, index]| {
-                        sample::fetch(bound.sampler(sampler), scalar, [x, y, z], level, index)
-                    });
-                }
-                Op::Lookup(lookup) => {
-                    lanes.each(|operands| sample::look_up(lookup, bound.sampler(operands[0]), &operands))
-                }
+                Op::Fetch { scalar, .. } => textures::fetch(lanes, bound, scalar),
+                Op::Lookup(lookup) => textures::look_up(lanes, bound, lookup),
                 Op::TextureSize => lanes.each(|[sampler]| sample::size(bound.sampler(sampler))),
                 Op::Ballot => lanes
                     .fill(|chunk| [to_bits(lanes.get(named[1], chunk)) & lanes.active.lanes[chunk]; LANES]),

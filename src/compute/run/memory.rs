@@ -4,7 +4,7 @@
 //! row. Stores take effect in the order of the lanes.
 
 use super::bound::{Bound, Contents, View};
-use super::lanes::{Chunk, Lanes, Words, blend, for_lanes, from_lanes, vectorised};
+use super::lanes::{Chunk, Lanes, blend, for_lanes, from_lanes, vectorised};
 use super::words::{Read, Write};
 use super::{Dispatch, cover};
 use crate::compute::code::{Access, Atomic, LANES, Space};
@@ -23,99 +23,77 @@ pub struct Memory<'a> {
     pub written: Vec<Range<usize>>,
 }
 
-/// An access to whole words, cut to fit a memory: element `index` is at `first + index * stride`, if `index < count`.
-#[derive(Clone, Copy)]
-struct Row {
+/// The words that an access to whole words can reach. An index is in range if it gives one of them.
+struct Row<'w, W> {
+    words: &'w [W],
+    /// Where they start.
     first: usize,
     stride: u32,
-    count: u32,
 }
 
-impl Row {
+impl<'w, W> Row<'w, W> {
     #[inline(always)]
-    fn new(access: Access, words: usize) -> Self {
-        let (first, stride) = ((access.offset as usize / 4).min(words), access.stride / 4);
-        let room = u32::try_from(words - first).unwrap_or(u32::MAX);
-        Self {
-            first,
-            stride,
-            count: access.count.min(if stride == 1 { room } else { room.div_ceil(stride) }),
+    fn new(access: Access, words: &'w [W]) -> Self {
+        let (first, stride) = ((access.offset as usize / 4).min(words.len()), access.stride / 4);
+        let length = (u64::from(access.count) * u64::from(stride)).min((words.len() - first) as u64);
+        Self { words: &words[first..][..length as usize], first, stride }
+    }
+
+    /// An element's word, with its position among the row's.
+    #[inline(always)]
+    fn get(&self, index: u32) -> Option<(usize, &'w W)> {
+        let at = usize::try_from(u64::from(index) * u64::from(self.stride)).ok()?;
+        if at < self.words.len() { Some((at, &self.words[at])) } else { None }
+    }
+
+    /// The lanes' words, if they follow each other and are all in range.
+    #[inline(always)]
+    fn run(&self, indices: &Chunk) -> Option<&'w [W; LANES]> {
+        let first = indices.lane(0).get();
+        if self.stride != 1 || indices.lane(LANES - 1).get() != first.wrapping_add(LANES as u32 - 1) {
+            return None;
         }
-    }
-
-    /// Whether the lanes' words follow each other, and are all in range.
-    #[inline(always)]
-    fn is_contiguous(self, indices: &Words) -> bool {
-        let mut differences = 0;
+        // Told that two lanes are known to match, the compiler splits the loop into odd pieces.
+        let (indices, mut differences) = (std::hint::black_box(indices).0.get(), 0);
         for_lanes(
             #[inline(always)]
-            |lane| differences |= indices[lane].wrapping_sub(lane as u32) ^ indices[0],
+            |lane| differences |= indices[lane].wrapping_sub(lane as u32) ^ first,
         );
-        differences == 0 && self.stride == 1 && indices[0] < self.count && indices[LANES - 1] < self.count
+        self.words.get(first as usize..)?.first_chunk().filter(|_| differences == 0)
     }
 
-    /// Each lane's word, counted from `first`. It is past any memory for one that is out of range.
-    #[inline(always)]
-    fn offsets(self, indices: &Words) -> Words {
-        from_lanes(
-            #[inline(always)]
-            |lane| {
-                if indices[lane] < self.count { indices[lane].wrapping_mul(self.stride) } else { u32::MAX }
-            },
-        )
-    }
-
-    /// The words from the least of `offsets` to the greatest that is in range.
-    #[inline(always)]
-    fn extent(self, offsets: &Words) -> Range<usize> {
-        let (mut least, mut end) = (u32::MAX, 0);
-        for_lanes(
-            #[inline(always)]
-            |lane| (least, end) = (least.min(offsets[lane]), end.max(offsets[lane].wrapping_add(1))),
-        );
-        if end == 0 { 0..0 } else { self.first + least as usize..self.first + end as usize }
-    }
-
-    /// The part of `words` that offsets count from.
-    #[inline(always)]
-    fn cut<W>(self, words: &[W]) -> &[W] {
-        let words = &words[self.first..];
-        &words[..words.len().min(u32::MAX as usize)]
+    /// The words from the `least` position to the one before the `end`.
+    fn extent(&self, least: usize, end: usize) -> Range<usize> {
+        if end == 0 { 0..0 } else { self.first + least..self.first + end }
     }
 }
 
 fn load<W: Read>(lanes: Lanes, access: Access, words: &[W]) {
-    let (result, index, row) =
-        (lanes.step.registers[0], lanes.step.registers[2], Row::new(access, words.len()));
+    let (result, index, row) = (lanes.step.registers[0], lanes.step.registers[2], Row::new(access, words));
     if !index.is_varying() {
-        let word = access.locate(lanes.word(index, 0), words.len()).map_or(0, |at| words[at / 4].read());
+        let word = row.get(lanes.word(index, 0)).map_or(0, |(_, word)| word.read());
         return lanes.fill(|_| [word; LANES]);
     }
-    let words = row.cut(words);
     vectorised(
         #[inline(always)]
         move || {
             for chunk in lanes.chunks() {
-                let indices = lanes.get(index, chunk);
-                if row.is_contiguous(&indices) {
-                    let words = &words[indices[0] as usize..][..LANES];
-                    lanes.set(
-                        result,
-                        chunk,
-                        from_lanes(
-                            #[inline(always)]
-                            |lane| words[lane].read(),
-                        ),
-                    );
-                } else {
-                    let (offsets, into) = (row.offsets(&indices), &lanes.registers[result.at(chunk)]);
-                    for_lanes(
+                let (indices, into) = (&lanes.registers[index.at(chunk)], &lanes.registers[result.at(chunk)]);
+                match row.run(indices) {
+                    Some(words) => into.0.set(from_lanes(
+                        #[inline(always)]
+                        |lane| words[lane].read(),
+                    )),
+                    None => for_lanes(
                         #[inline(always)]
                         |lane| {
-                            let at = offsets[lane] as usize;
-                            into.lane(lane).set(if at < words.len() { words[at].read() } else { 0 });
+                            into.lane(lane).set(if let Some((_, word)) = row.get(indices.lane(lane).get()) {
+                                word.read()
+                            } else {
+                                0
+                            });
                         },
-                    );
+                    ),
                 }
             }
         },
@@ -124,83 +102,65 @@ fn load<W: Read>(lanes: Lanes, access: Access, words: &[W]) {
 
 /// Returns the words that it wrote.
 fn store<W: Write>(lanes: Lanes, access: Access, words: &[W]) -> Range<usize> {
-    let (index, value, row) =
-        (lanes.step.registers[1], lanes.step.registers[2], Row::new(access, words.len()));
-    let words = row.cut(words);
+    let row = Row::new(access, words);
     vectorised(
         #[inline(always)]
         move || {
-            let mut written = 0..0;
+            let (mut least, mut end) = (usize::MAX, 0);
             for chunk in lanes.chunks() {
-                let (indices, values, mask) =
-                    (lanes.get(index, chunk), lanes.get(value, chunk), lanes.active.lanes[chunk]);
-                if mask == u32::MAX && row.is_contiguous(&indices) {
-                    let (words, first) =
-                        (&words[indices[0] as usize..][..LANES], row.first + indices[0] as usize);
+                let (indices, values) = (lanes.operand(1, chunk), lanes.operand(2, chunk));
+                if let Some(words) = row.run(indices).filter(|_| lanes.active.lanes[chunk] == u32::MAX) {
+                    let (values, first) = (values.0.get(), indices.lane(0).get() as usize);
                     for_lanes(
                         #[inline(always)]
                         |lane| words[lane].write(values[lane]),
                     );
-                    cover(&mut written, first..first + LANES);
+                    (least, end) = (least.min(first), end.max(first + LANES));
                     continue;
                 }
-                let offsets = blend(mask, row.offsets(&indices), [u32::MAX; LANES]);
                 for lane in lanes.active.lanes_in(chunk) {
-                    if let Some(word) = words.get(offsets[lane % LANES] as usize) {
-                        word.write(values[lane % LANES]);
+                    if let Some((at, word)) = row.get(indices.lane(lane).get()) {
+                        word.write(values.lane(lane).get());
+                        (least, end) = (least.min(at), end.max(at + 1));
                     }
                 }
-                cover(&mut written, row.extent(&offsets));
             }
-            written
+            row.extent(least, end)
         },
     )
 }
 
 /// Returns the words that it wrote.
 fn atomic<W: Write>(lanes: Lanes, access: Access, atomic: Atomic, words: &[W]) -> Range<usize> {
-    let (&[_, index, value, expected], row) = (lanes.step.operands(), Row::new(access, words.len())) else {
-        return 0..0;
-    };
-    let words = row.cut(words);
-    vectorised(
-        #[inline(always)]
-        move || {
-            let mut written = 0..0;
-            for chunk in lanes.chunks() {
-                let (values, expected, active) =
-                    (lanes.get(value, chunk), lanes.get(expected, chunk), lanes.active.lanes_in(chunk));
-                let offsets = blend(
-                    lanes.active.lanes[chunk],
-                    row.offsets(&lanes.get(index, chunk)),
-                    [u32::MAX; LANES],
-                );
-                let mut before = [0; LANES];
-                if index.is_varying() {
-                    for lane in active.map(|lane| lane % LANES) {
-                        let Some(word) = words.get(offsets[lane] as usize) else { continue };
-                        before[lane] = match atomic {
-                            Atomic::Add => word.apply(Atomic::Add, values[lane], 0),
-                            _ => word.apply(atomic, values[lane], expected[lane]),
-                        };
-                    }
-                } else if let Some(word) = active.take(1).find_map(|lane| words.get(offsets[lane] as usize)) {
-                    // The lanes' operations on one word are made as one, so that threads contend for it less.
-                    word.change(|old| {
-                        active.fold(old, |old, lane| {
-                            before[lane] = old;
-                            atomic.apply(old, values[lane], expected[lane])
-                        })
-                    });
-                }
-                if lanes.step.results > 0 {
-                    lanes.set(lanes.step.registers[0], chunk, before);
-                }
-                cover(&mut written, row.extent(&offsets));
+    let (row, mut least, mut end) = (Row::new(access, words), usize::MAX, 0);
+    for chunk in lanes.chunks() {
+        let (indices, values, expected) =
+            (lanes.operand(1, chunk), lanes.operand(2, chunk), lanes.operand(3, chunk));
+        let (active, mut before) = (lanes.active.lanes_in(chunk), [0; LANES]);
+        if lanes.step.operands()[1].is_varying() {
+            for lane in active {
+                let Some((at, word)) = row.get(indices.lane(lane).get()) else { continue };
+                before[lane] = match atomic {
+                    Atomic::Add => word.apply(Atomic::Add, values.lane(lane).get(), 0),
+                    _ => word.apply(atomic, values.lane(lane).get(), expected.lane(lane).get()),
+                };
+                (least, end) = (least.min(at), end.max(at + 1));
             }
-            written
-        },
-    )
+        } else if let Some((at, word)) = row.get(indices.lane(0).get()) {
+            // The lanes' operations on one word are made as one, so that threads contend for it less.
+            word.change(|old| {
+                active.fold(old, |old, lane| {
+                    before[lane] = old;
+                    atomic.apply(old, values.lane(lane).get(), expected.lane(lane).get())
+                })
+            });
+            (least, end) = (at, at + 1);
+        }
+        if lanes.step.results > 0 {
+            lanes.set(lanes.step.registers[0], chunk, before);
+        }
+    }
+    row.extent(least, end)
 }
 
 impl<'a> Memory<'a> {

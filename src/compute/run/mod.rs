@@ -11,6 +11,7 @@ mod lanes;
 mod machine;
 mod memory;
 mod sample;
+mod textures;
 mod words;
 
 use super::{Fault, Kernel, Outcome, Resources, RunOptions};

@@ -1,53 +1,69 @@
-//! Texture lookups, by OpenGL 4.6, sections 8.13 to 8.15 and 8.23.
+//! Any texture lookup, a lane at a time, by OpenGL 4.6, sections 8.13 to 8.15 and 8.23.
 
 use super::images::sample_number;
 use crate::compute::code::Lookup;
 use crate::compute::{Level, SamplerBinding, SamplerState, Shape, Texture};
 use crate::reflection::Scalar;
+use std::convert::identity;
 
 /// The wrap mode of the compatibility profile.
-const CLAMP: u32 = 0x2900;
+pub const CLAMP: u32 = 0x2900;
 
 /// The bits of red, green, blue and alpha.
 type Texel = [u32; 4];
 
-fn one(scalar: Scalar) -> u32 {
+pub fn one(scalar: Scalar) -> u32 {
     if scalar == Scalar::F32 { 1.0_f32.to_bits() } else { 1 }
 }
 
-fn swizzled(texel: Texel, state: &SamplerState, scalar: Scalar) -> Texel {
+/// `texel` is of one lane or of many, and `constant` makes such a component from a word.
+#[inline(always)]
+pub fn swizzled<C: Copy>(
+    texel: [C; 4],
+    state: &SamplerState,
+    scalar: Scalar,
+    constant: impl Fn(u32) -> C,
+) -> [C; 4] {
+    if state.swizzle == [glow::RED, glow::GREEN, glow::BLUE, glow::ALPHA] {
+        return texel;
+    }
     state.swizzle.map(|source| match source {
         glow::RED..=glow::ALPHA => texel[(source - glow::RED) as usize],
-        glow::ONE => one(scalar),
-        _ => 0,
+        _ => constant(if source == glow::ONE { one(scalar) } else { 0 }),
     })
+}
+
+/// The levels that a lookup reads (section 8.14.3), and how.
+pub struct Filter<'a> {
+    pub level: &'a Level,
+    /// The next level, with its weight.
+    pub next: Option<(&'a Level, f32)>,
+    pub is_linear: bool,
+}
+
+impl<'a> Filter<'a> {
+    pub fn at(lod: f32, texture: &'a Texture, state: &SamplerState, scalar: Scalar) -> Self {
+        use glow::{LINEAR, LINEAR_MIPMAP_LINEAR, LINEAR_MIPMAP_NEAREST, NEAREST, NEAREST_MIPMAP_LINEAR};
+        let (levels, is_float) = (&texture.levels, scalar == Scalar::F32);
+        let lod = (lod + state.lod_bias).min(state.max_lod).max(state.min_lod);
+        let filter = if lod <= 0.0 { state.mag_filter } else { state.min_filter };
+        let lod = lod.min(levels.len() as f32 - 1.0).max(0.0);
+        let (first, weight) = match filter {
+            NEAREST | LINEAR => (0, 0.0),
+            NEAREST_MIPMAP_LINEAR | LINEAR_MIPMAP_LINEAR if is_float => (lod as usize, lod.fract()),
+            _ => ((lod + 0.5).ceil() as usize - 1, 0.0),
+        };
+        Self {
+            level: &levels[first],
+            next: (weight > 0.0).then(|| (&levels[first + 1], weight)),
+            is_linear: is_float && matches!(filter, LINEAR | LINEAR_MIPMAP_NEAREST | LINEAR_MIPMAP_LINEAR),
+        }
+    }
 }
 
 fn read(texture: &Texture, level: &Level, place: [u32; 4]) -> Option<Texel> {
     let at = sample_number(level.size, texture.samples, place)?.wrapping_mul(texture.format.bytes());
-    let mut texel = texture.format.read(at, |word| level.words.get(word).copied().unwrap_or(0));
-    for component in texel[..3].iter_mut().filter(|_| texture.is_srgb) {
-        let value = f32::from_bits(*component);
-        *component =
-            if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }.to_bits();
-    }
-    Some(texel)
-}
-
-/// `None` if it is out of range.
-pub fn try_fetch(texture: &Texture, [x, y, z]: [u32; 3], level: u32, sample: u32) -> Option<Texel> {
-    read(texture, texture.levels.get(level as usize)?, [x, y, z, sample])
-}
-
-pub fn fetch(
-    sampler: Option<&SamplerBinding>,
-    scalar: Scalar,
-    place: [u32; 3],
-    level: u32,
-    sample: u32,
-) -> Texel {
-    let Some(SamplerBinding { texture, state }) = sampler else { return [0, 0, 0, one(scalar)] };
-    try_fetch(texture, place, level, sample).map_or([0; 4], |texel| swizzled(texel, state, scalar))
+    Some(texture.format.read(at, |word| level.words.get(word).copied().unwrap_or(0)))
 }
 
 pub fn size(sampler: Option<&SamplerBinding>) -> [u32; 4] {
@@ -91,7 +107,7 @@ fn across_edge(face: usize, place: [i32; 2], side: i32) -> (usize, [i32; 2]) {
 }
 
 /// Table 8.20. The result is out of range where the border is meant.
-fn wrap(mode: u32, at: i32, size: i32) -> i32 {
+pub fn wrap(mode: u32, at: i32, size: i32) -> i32 {
     let mirror = |at: i32| if at >= 0 { at } else { !at };
     match mode {
         _ if (0..size).contains(&at) => at,
@@ -181,7 +197,7 @@ impl Sampling<'_> {
     }
 
     fn filter(&self, level: &Level, is_linear: bool) -> Texel {
-        if !is_linear || self.lookup.scalar != Scalar::F32 {
+        if !is_linear {
             let mut place = self.corner(level, 0.0).0;
             if self.face.is_some() && self.state.is_seamless {
                 place = place.map(|at| at.min(level.size[0] as i32 - 1).max(0));
@@ -202,34 +218,22 @@ impl Sampling<'_> {
     }
 
     fn sample(&self, lod: f32) -> Texel {
-        let (SamplerState { min_filter, mag_filter, .. }, levels) = (*self.state, &self.texture.levels);
-        let lod = (lod + self.state.lod_bias).min(self.state.max_lod).max(self.state.min_lod);
-        if lod <= 0.0 {
-            return self.filter(&levels[0], mag_filter == glow::LINEAR);
-        }
-        let is_linear =
-            matches!(min_filter, glow::LINEAR | glow::LINEAR_MIPMAP_NEAREST | glow::LINEAR_MIPMAP_LINEAR);
-        let at = |level: f32| self.filter(&levels[(level as usize).min(levels.len() - 1)], is_linear);
-        let lod = lod.min(levels.len() as f32 - 1.0);
-        match min_filter {
-            glow::NEAREST | glow::LINEAR => at(0.0),
-            glow::NEAREST_MIPMAP_LINEAR | glow::LINEAR_MIPMAP_LINEAR if self.lookup.scalar == Scalar::F32 => {
-                mix(at(lod), lod.fract(), || at(lod + 1.0))
-            }
-            _ => at((lod + 0.5).ceil() - 1.0),
-        }
+        let Filter { level, next, is_linear } = Filter::at(lod, self.texture, self.state, self.lookup.scalar);
+        let first = self.filter(level, is_linear);
+        next.map_or(first, |(next, weight)| mix(first, weight, || self.filter(next, is_linear)))
     }
 }
 
+/// Between the floats `a` and `b`. It is exactly `a` where the weight is 0 or they are equal, even if either is infinite.
+#[inline(always)]
+pub fn between(a: u32, b: u32, weight: f32) -> u32 {
+    let mixed = f32::from_bits(a) * (1.0 - weight) + f32::from_bits(b) * weight;
+    if (a == b) | (weight == 0.0) { a } else { mixed.to_bits() }
+}
+
 fn mix(first: Texel, weight: f32, second: impl FnOnce() -> Texel) -> Texel {
-    if weight == 0.0 {
-        return first;
-    }
     let second = second();
-    std::array::from_fn(|at| {
-        let (a, b) = (f32::from_bits(first[at]), f32::from_bits(second[at]));
-        if a == b { a } else { a * (1.0 - weight) + b * weight }.to_bits()
-    })
+    std::array::from_fn(|at| between(first[at], second[at], weight))
 }
 
 pub fn look_up(
@@ -270,7 +274,7 @@ pub fn look_up(
         let [x, y, _] = sampling.corner(base, 0.5).0;
         return [(0, 1), (1, 1), (1, 0), (0, 0)].map(|(i, j)| {
             let texel = sampling.texel(base, [x.wrapping_add(i), y.wrapping_add(j), 0]);
-            swizzled(texel, state, lookup.scalar)[usize::from(component)]
+            swizzled(texel, state, lookup.scalar, identity)[usize::from(component)]
         });
     }
     let square = |gradient: [f32; 3]| {
@@ -280,5 +284,5 @@ pub fn look_up(
         true => square(gradients[0]).max(square(gradients[1])).log2() / 2.0,
         false => float(Lookup::LOD),
     };
-    swizzled(sampling.sample(lod), state, lookup.scalar)
+    swizzled(sampling.sample(lod), state, lookup.scalar, identity)
 }
