@@ -171,8 +171,10 @@ impl TexelFormat {
 
 #[inline(always)]
 fn convert<const N: usize>(into: &mut [u32; N], from: &[u32; N], function: impl Fn(u32) -> u32) {
-    for (into, from) in into.iter_mut().zip(from) {
-        *into = function(*from);
+    let mut at = 0;
+    while at < N {
+        into[at] = function(from[at]);
+        at += 1;
     }
 }
 

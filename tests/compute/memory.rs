@@ -40,6 +40,7 @@ fn what_is_out_of_range_reads_as_zero_and_is_not_written() {
         layout(std430, binding = 1) buffer Data { uint fixed_size[2][2]; uvec2 rest[]; };
         layout(std430, binding = 2) buffer Seen { uint seen[]; };
         layout(std430, binding = 3) buffer Unbound { uint unbound[]; };
+        layout(binding = 0) uniform atomic_uint counters[2];
         shared uint tile[2], after;
         void main() {
             uint id = gl_LocalInvocationIndex, at = indices[id], own[2] = uint[](1u, 1u), next = 1u;
@@ -49,6 +50,7 @@ fn what_is_out_of_range_reads_as_zero_and_is_not_written() {
             seen[id] = fixed_size[0][at] + fixed_size[at][id & 1u] + rest[at].y + tile[at] + own[at] + pair[at] + unbound[id];
             fixed_size[0][at] = fixed_size[at][id & 1u] = rest[at].x = tile[at] = own[at] = pair[at] = unbound[id] = 9u;
             seen[id] += atomicAdd(rest[at].x, 1u) + atomicAdd(tile[at], 1u) + uint(unbound.length());
+            seen[id] += atomicCounter(counters[at]);
             barrier();
             seen[id] += 10u * (after + next + own[0] + own[1] + pair.x + pair.y);
         }";

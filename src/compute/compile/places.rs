@@ -129,8 +129,11 @@ impl<'a> Compiler<'a> {
         match home {
             Home::Memory(pointer) => Home::Memory(self.element(pointer, whole, index)),
             Home::Values(all) => {
-                let zeros = all[..size].iter().map(|number| number.like(0.0)).collect();
-                Home::Values(choose(candidates(&all), zeros))
+                // Out of range, a number is zero, and an opaque value is no resource's index.
+                let is_opaque = self.types.base(whole).is_opaque();
+                let outside =
+                    all[..size].iter().map(|it| if is_opaque { !it.like(0.0) } else { it.like(0.0) });
+                Home::Values(choose(candidates(&all), outside.collect()))
             }
             Home::Variables(choices) => {
                 let narrow = |(outer, all): &(Number<'a>, Numbers<'a>)| {

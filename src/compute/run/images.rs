@@ -58,7 +58,9 @@ pub fn read<W: Read>(
             #[inline(always)]
             |lane| {
                 if let Some(texel) = texels.get(numbers[lane] as usize) {
-                    raw.iter_mut().zip(texel).for_each(|(into, word)| into[lane] = word.read());
+                    for at in 0..N {
+                        raw[at][lane] = texel[at].read();
+                    }
                 }
             },
         );
