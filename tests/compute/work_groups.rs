@@ -69,7 +69,10 @@ fn a_look_back_scan_finishes_on_any_number_of_threads() {
             words[group.x * 8 + own] = workgroupUniformLoad(&before) + sum;
         }";
     let words = Vec::from_iter(random_words(1, 4000).into_iter().map(|word| word >> 20));
-    let sums = Vec::from_iter(words.iter().scan(0, |sum, word| Some(*sum += word).map(|()| *sum)));
+    let sums = Vec::from_iter(words.iter().scan(0, |sum, word| {
+        *sum += word;
+        Some(*sum)
+    }));
     let device = Device::cpu();
     for (source, groups) in [(chained, 4000), (tiled, 500)] {
         for (threads, check) in [(1, false), (4, false), (1, true)] {
