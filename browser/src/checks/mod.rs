@@ -38,6 +38,7 @@ checks! {
     objects::an_srgb_target_is_blended_right_or_refused;
     objects::a_depth_only_draw_leaves_the_colour_buffer_on;
     objects::a_deleted_buffer_gets_its_base_vertex;
+    objects::a_dispatch_writes_to_a_buffer_of_either_kind;
     scenes::depth_fetch_refuses_a_canvas_of_unknown_format;
     scenes::each_matches_its_reference;
 }

@@ -194,3 +194,29 @@ pub fn a_depth_only_draw_leaves_the_colour_buffer_on(version: Version) {
         assert_eq!(rig::pixel(&context), [0, 0, 0, 200]);
     }
 }
+
+/// WebGL keeps a buffer of indices from transform feedback and from textures.
+pub fn a_dispatch_writes_to_a_buffer_of_either_kind(version: Version) {
+    use glfit::Polyfill::{CpuKernel, GatherKernel};
+    if version == Version::One {
+        return;
+    }
+    let context = rig::small_context(version);
+    let (shim, mut bytes) = (rig::shim(&context, &[]), [0; 8]);
+    let text = "#version 430
+        layout(local_size_x = 2) in;
+        layout(std430, binding = 0) buffer Data { uint data[]; };
+        void main() { data[gl_LocalInvocationIndex] += 5u; }";
+    let program = shim.program(&[glfit::Source::glsl(glfit::Stage::Compute, text)]).unwrap();
+    for (target, rung) in [(glow::ARRAY_BUFFER, GatherKernel), (glow::ELEMENT_ARRAY_BUFFER, CpuKernel)] {
+        let buffer = rig::buffer(&shim, target, &[1, 0, 0, 0, 2, 0, 0, 0]);
+        shim.bind_block_buffer(glfit::reflection::BlockKind::Storage, 0, Some(buffer)).unwrap();
+        // SAFETY: WebGL checks every call.
+        unsafe {
+            shim.dispatch(&program, [1; 3]).unwrap();
+            shim.gl().get_buffer_sub_data(target, 0, &mut bytes);
+        }
+        assert_eq!((bytes, context.get_error()), ([6, 0, 0, 0, 7, 0, 0, 0], glow::NO_ERROR));
+        assert!(shim.polyfills_used().contains(rung));
+    }
+}

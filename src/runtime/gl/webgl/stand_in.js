@@ -4,7 +4,7 @@
 
 /** @typedef {WebGLRenderingContext | WebGL2RenderingContext} Context */
 
-const KINDS = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Sampler", "Texture", "TransformFeedback"];
+const KINDS = ["Buffer", "Framebuffer", "Program", "Renderbuffer", "Sampler", "Texture", "TransformFeedback", "VertexArray"];
 
 /** How often each context has been lost. @type {WeakMap<Context, {count: number}>} */
 const losses = new WeakMap();
@@ -63,6 +63,15 @@ function copyIndices(self, gl) {
 }
 
 /**
+ * Once it has enabled an extension, Chromium reads from the framebuffer that is drawn to, but reports the other.
+ * @param {WebGL2RenderingContext} gl
+ */
+function rebindReadFramebuffer(gl) {
+    const [read, drawn] = [gl.READ_FRAMEBUFFER_BINDING, gl.DRAW_FRAMEBUFFER_BINDING].map((it) => gl.getParameter(it));
+    if (read !== drawn) [drawn, read].forEach((it) => gl.bindFramebuffer(gl.READ_FRAMEBUFFER, it));
+}
+
+/**
  * @param {Context} gl
  * @param {string[]} offered The extensions that glow may enable.
  */
@@ -74,6 +83,7 @@ export function standIn(gl, offered) {
     self.getSupportedExtensions = () => offered;
     self.getExtension = (/** @type {string} */ name) => {
         const extension = offered.includes(name) ? gl.getExtension(name) : null;
+        if (extension && "READ_FRAMEBUFFER" in gl) rebindReadFramebuffer(gl);
         if (extension) takeMethods(self, extension);
         if (!extension || name !== "WEBGL_draw_buffers") return extension;
         // glow wraps the list in another.
@@ -114,7 +124,7 @@ export function standIn(gl, offered) {
     self.keyOf = (/** @type {object} */ object) => keys.get(object);
     self.setKey = (/** @type {object} */ object, /** @type {bigint} */ key) => keys.set(object, key);
     self.getParameter = (/** @type {number} */ name) => takeLent() ?? gl.getParameter(name);
-    for (const kind of KINDS) {
+    for (const kind of KINDS.filter((it) => `create${it}` in self)) {
         const [create, remove] = [self[`create${kind}`], self[`delete${kind}`]];
         self[`create${kind}`] = () => {
             const object = takeLent() ?? (self.wasLost() ? null : create());

@@ -108,7 +108,10 @@ impl Fit {
                     let image = &resources.images[*image as usize];
                     let is_layered =
                         image.binding.target != glow::TEXTURE_2D && image.binding.layer.is_none();
-                    let is_right = !image.is_sampled && (is_layered || groups[2] == 1);
+                    // Only desktop OpenGL has a call with which to fill the triangle whatever the app has set.
+                    let is_outlined = !job.driver.is_desktop()
+                        && job.polygon_modes().iter().any(|it| [glow::POINT, glow::LINE].contains(it));
+                    let is_right = !image.is_sampled && !is_outlined && (is_layered || groups[2] == 1);
                     is_right.then_some(Capture { batch: 1, ..Capture::default() })?
                 }
                 Target::Points { log, .. } => numbers.log(log, TEXEL_ENTRY)?,

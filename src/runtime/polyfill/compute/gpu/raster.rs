@@ -121,8 +121,8 @@ impl<'a> Canvas<'a> {
             };
             set([0.0, 0.0, width as f32, height as f32], false);
             self.keep(Restore(move || set(viewport, is_scissored)));
-            let [front, back] = job.polygon_modes();
-            if driver.is_desktop() && [front, back].iter().any(|it| [glow::POINT, glow::LINE].contains(it)) {
+            let [front, back] = if driver.is_desktop() { job.polygon_modes() } else { [0; 2] };
+            if [front, back].iter().any(|it| [glow::POINT, glow::LINE].contains(it)) {
                 gl.polygon_mode(glow::FRONT_AND_BACK, glow::FILL);
                 self.keep(Restore(move || {
                     gl.polygon_mode(glow::FRONT_AND_BACK, front);
