@@ -198,3 +198,27 @@ fn a_large_dispatch_goes_in_tiles_with_bounded_memory() {
         assert!(words(&rig, data)[7..].iter().copied().eq((3..COUNT + 3).chain([3])), "{name}");
     }
 }
+
+#[test]
+fn many_points_go_to_the_processor_on_a_software_driver_and_in_tiles_on_any_other() {
+    const COUNT: u32 = 100_000;
+    let rig = Rig::open("gl3.3-bare");
+    let mut profile = serde_json::to_value(rig.shim.caps()).unwrap();
+    profile["driver"]["renderer"] = "Radeon".into();
+    profile["driver"]["vendor"] = "AMD".into();
+    let hardware = unsafe { glfit::Shim::with_caps(rig.loader(), serde_json::from_value(profile).unwrap()) };
+    // The logs have 44 words for each invocation, so there are two tiles; and one word's bytes would overflow a float.
+    let text = format!(
+        "uint at = {COUNT}u - 1u - i; atomicAdd(head, 0x00ffffffu); data[at] = 2u * data[at] + i;
+        for (int k = 0; k < 20; k++) if (i == 99999u) few[k % 6] = uint(k);"
+    );
+    for (shim, rung) in [(&rig.shim, CpuKernel), (&hardware, BlendedAtomics)] {
+        let data = buffer(&rig, &vec![1; 7 + COUNT as usize]);
+        shim.bind_block_buffer(BlockKind::Storage, 0, Some(data)).unwrap();
+        let program = shim.program(&[source("local_size_x = 100", &text)]).unwrap();
+        unsafe { shim.dispatch(&program, [COUNT / 100, 1, 1]) }.unwrap();
+        let start = [COUNT.wrapping_mul(0x00ff_ffff) + 1, 18, 19, 14, 15, 16, 17];
+        assert!(shim.polyfills_used().contains(rung), "{:?}", shim.polyfills_used());
+        assert!(words(&rig, data).into_iter().eq(start.into_iter().chain((2..COUNT + 2).rev())), "{rung:?}");
+    }
+}
