@@ -100,7 +100,7 @@ impl Worker {
         let mut programs = Vec::new();
         let outcome = loop {
             match self.receive(start, timeout) {
-                Ok(Reply::Translated(program)) => programs.push(program),
+                Ok(Reply::Translated(program)) => programs.push(*program),
                 Ok(Reply::Finished(outcome)) => break Ok(outcome),
                 Ok(Reply::Opened(_)) => unreachable!("a worker answers its set-up once"),
                 Err(loss) => break Err(loss),

@@ -44,7 +44,7 @@ pub enum Reply {
     /// The answer to [`Setup`].
     Opened(Result<Device, String>),
     /// Sent before the driver sees a program, so that it is known even if the driver crashes.
-    Translated(Program),
+    Translated(Box<Program>),
     /// The last answer to a [`Job`].
     Finished(Outcome),
 }

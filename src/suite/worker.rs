@@ -53,7 +53,7 @@ pub(super) fn serve(setup: &Setup, kept: Option<Kept>, job: &Job, send: &dyn Fn(
     let (outcome, kept) = match kept.map_or_else(new, Ok) {
         Ok(Kept(context, caps, tests)) => {
             let (outcome, left) =
-                run::run(&context, caps.clone(), setup, job, &|it| send(&Reply::Translated(it)));
+                run::run(&context, caps.clone(), setup, job, &|it| send(&Reply::Translated(Box::new(it))));
             (
                 outcome,
                 (left == Left::Tidy && tests < TESTS_ON_CONTEXT).then(|| Kept(context, caps, tests + 1)),

@@ -1,6 +1,7 @@
 //! Answers for the blocks that polyfills supply, and their members. The driver may lack the very calls that ask.
 
 use super::interface::{self, ResourceId};
+use super::parameters::{OF_BLOCKS, OF_COUNTER_BUFFERS, OF_UNIFORMS, REFERENCES};
 use super::{described, in_use, resources};
 use crate::intercept::context::records::{Linked, Polyfilled, Resource};
 use crate::intercept::context::{Context, Invalid};
@@ -23,72 +24,6 @@ pub struct List<'a> {
     linked: Option<Arc<Linked>>,
     resources: Arc<[Resource]>,
 }
-
-/// GL's names for whether each stage refers to a resource: as a property, and as a uniform block's parameter.
-const REFERENCES: [(Stage, u32, u32); 6] = {
-    use glow::*;
-    [
-        (Stage::Vertex, REFERENCED_BY_VERTEX_SHADER, UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER),
-        (
-            Stage::TessControl,
-            REFERENCED_BY_TESS_CONTROL_SHADER,
-            UNIFORM_BLOCK_REFERENCED_BY_TESS_CONTROL_SHADER,
-        ),
-        (
-            Stage::TessEvaluation,
-            REFERENCED_BY_TESS_EVALUATION_SHADER,
-            UNIFORM_BLOCK_REFERENCED_BY_TESS_EVALUATION_SHADER,
-        ),
-        (Stage::Geometry, REFERENCED_BY_GEOMETRY_SHADER, UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER),
-        (Stage::Fragment, REFERENCED_BY_FRAGMENT_SHADER, UNIFORM_BLOCK_REFERENCED_BY_FRAGMENT_SHADER),
-        (Stage::Compute, REFERENCED_BY_COMPUTE_SHADER, UNIFORM_BLOCK_REFERENCED_BY_COMPUTE_SHADER),
-    ]
-};
-
-/// The properties that the parameters of `glGetActiveUniformsiv` stand for (OpenGL 4.6, table 7.6).
-const OF_UNIFORMS: [(u32, u32); 9] = {
-    use glow::*;
-    [
-        (UNIFORM_TYPE, TYPE),
-        (UNIFORM_SIZE, ARRAY_SIZE),
-        (UNIFORM_NAME_LENGTH, NAME_LENGTH),
-        (UNIFORM_BLOCK_INDEX, BLOCK_INDEX),
-        (UNIFORM_OFFSET, OFFSET),
-        (UNIFORM_ARRAY_STRIDE, ARRAY_STRIDE),
-        (UNIFORM_MATRIX_STRIDE, MATRIX_STRIDE),
-        (UNIFORM_IS_ROW_MAJOR, IS_ROW_MAJOR),
-        (UNIFORM_ATOMIC_COUNTER_BUFFER_INDEX, ATOMIC_COUNTER_BUFFER_INDEX),
-    ]
-};
-
-/// The same, of `glGetActiveUniformBlockiv` (table 7.7).
-const OF_BLOCKS: [(u32, u32); 5] = {
-    use glow::*;
-    [
-        (UNIFORM_BLOCK_BINDING, BUFFER_BINDING),
-        (UNIFORM_BLOCK_DATA_SIZE, BUFFER_DATA_SIZE),
-        (UNIFORM_BLOCK_NAME_LENGTH, NAME_LENGTH),
-        (UNIFORM_BLOCK_ACTIVE_UNIFORMS, NUM_ACTIVE_VARIABLES),
-        (UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, ACTIVE_VARIABLES),
-    ]
-};
-
-/// The same, of `glGetActiveAtomicCounterBufferiv` (table 7.8).
-const OF_COUNTER_BUFFERS: [(u32, u32); 10] = {
-    use glow::*;
-    [
-        (ATOMIC_COUNTER_BUFFER_BINDING, BUFFER_BINDING),
-        (ATOMIC_COUNTER_BUFFER_DATA_SIZE, BUFFER_DATA_SIZE),
-        (ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTERS, NUM_ACTIVE_VARIABLES),
-        (ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTER_INDICES, ACTIVE_VARIABLES),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_VERTEX_SHADER, REFERENCED_BY_VERTEX_SHADER),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_TESS_CONTROL_SHADER, REFERENCED_BY_TESS_CONTROL_SHADER),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_TESS_EVALUATION_SHADER, REFERENCED_BY_TESS_EVALUATION_SHADER),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_GEOMETRY_SHADER, REFERENCED_BY_GEOMETRY_SHADER),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_FRAGMENT_SHADER, REFERENCED_BY_FRAGMENT_SHADER),
-        (ATOMIC_COUNTER_BUFFER_REFERENCED_BY_COMPUTE_SHADER, REFERENCED_BY_COMPUTE_SHADER),
-    ]
-};
 
 impl<'a> List<'a> {
     /// The list `interface` of `program`, unless the driver can answer for it. For a name that is no program's, the

@@ -52,12 +52,8 @@ impl<'a> Values<'a> {
         let ty = ty.filter(|_| !data.is_null() && data.cast::<u32>().is_aligned());
         let len = |ty: ValueType| count * usize::from(ty.columns * ty.rows) * size_of::<T>() / 4;
         // SAFETY: the caller's promise.
-        Self {
-            count,
-            is_transposed,
-            is_count_negative,
-            typed: ty.map(|ty| (ty, unsafe { slice(data.cast(), len(ty)) })),
-        }
+        let typed = ty.map(|ty| (ty, unsafe { slice(data.cast(), len(ty)) }));
+        Self { count, is_transposed, is_count_negative, typed }
     }
 }
 

@@ -14,6 +14,7 @@ use crate::runtime::{DrawCommand, DrawError, Driver, Pending};
 use crate::{Feature, Options, Source, translate};
 use glow::HasContext;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 
 const SHADER: &str = include_str!("../../../../shaders/capture_texels.glsl");
 /// The words that a vertex puts out: four texels.
@@ -147,8 +148,8 @@ impl Reader {
                 "a texture is read back by drawing, which takes transform feedback; pause the app's",
             ));
         }
-        if !self.shaders.contains_key(&key) {
-            self.shaders.insert(key, Shader::new(driver, texture.shape, texture.scalar)?);
+        if let Entry::Vacant(entry) = self.shaders.entry(key) {
+            entry.insert(Shader::new(driver, texture.shape, texture.scalar)?);
         }
         let (mut words, _state) = (zeros(vertices * VERTEX_WORDS)?, self.set_aside(job)?);
         let Shader { program, locations: [source, level_at, first_at, size_at] } = &self.shaders[&key];
