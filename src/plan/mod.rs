@@ -19,9 +19,9 @@ pub use replay::ReplayValue;
 pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
 pub(crate) use sampling::Sampling;
 pub use step::Step;
-pub(crate) use variant::{
-    Blend, Conversions, DepthRate, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant,
-};
+#[cfg(feature = "intercept")]
+pub(crate) use variant::Conversions;
+pub(crate) use variant::{Blend, DepthRate, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant};
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
