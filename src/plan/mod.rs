@@ -80,7 +80,7 @@ pub struct Plan {
     pub(crate) replay: Option<Replay>,
     /// How a compute shader runs as draws, if it can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(crate) kernel: Option<KernelPasses>,
+    pub(crate) kernel: Option<Box<KernelPasses>>,
 }
 
 impl Plan {

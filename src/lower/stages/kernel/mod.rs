@@ -90,12 +90,12 @@ pub fn choose_rung(b: &mut Builder, cx: &mut Lowering) -> Option<Analysis> {
         }
     };
     cx.plan.has_variants = true;
-    cx.plan.kernel = Some(KernelPasses {
+    cx.plan.kernel = Some(Box::new(KernelPasses {
         uniforms: analysis.uniforms.iter().map(|(id, component)| (name(*id), *component)).collect(),
         images: analysis.images.iter().map(image).collect(),
         rounds: analysis.rounds.clone(),
         ways: analysis.ways.clone(),
-    });
+    }));
     Some(analysis)
 }
 

@@ -20,6 +20,7 @@ use crate::runtime::{DrawCommand, DrawError, Driver, Pending};
 use crate::{Options, Source, translate};
 use glow::HasContext;
 use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 
 const SHADER: &str = include_str!("../../../../../shaders/apply_log.glsl");
@@ -143,10 +144,10 @@ impl Applier {
 
     /// Puts the program for `task` in use, with this `range`.
     fn select(&mut self, job: Job, task: Task, range: [u32; 3]) -> Result<&Shader, DrawError> {
-        if !self.shaders.contains_key(&task) {
-            self.shaders.insert(task, Shader::new(job.driver, task)?);
-        }
-        let shader = &self.shaders[&task];
+        let shader = match self.shaders.entry(task) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert(Shader::new(job.driver, task)?),
+        };
         // SAFETY: a job's context is current.
         unsafe {
             job.gl().use_program(Some(shader.program));
