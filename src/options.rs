@@ -122,6 +122,9 @@ pub struct Options {
     /// Leave the layout of `shared` and `packed` blocks to the driver, so that they match those of programs
     /// that aren't translated. Ask it for their offsets then: the reflection's are those of `std140`.
     pub driver_packing: bool,
+    /// Where that is off, lay such storage blocks out as `std430`. Most drivers do, and apps come to rely on it.
+    #[doc(hidden)]
+    pub tight_storage: bool,
     /// Refuse Vulkan's GLSL, as a driver does.
     #[doc(hidden)]
     pub only_gl: bool,
@@ -172,6 +175,7 @@ impl Default for Options {
             zero_initialise: true,
             clamp_indices: true,
             driver_packing: false,
+            tight_storage: false,
             only_gl: false,
             small_floats: SmallFloats::Native,
             workarounds: BTreeMap::new(),

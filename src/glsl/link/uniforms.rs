@@ -39,7 +39,8 @@ pub fn settle_packing(program: &mut Program, options: &Options, report: &mut Rep
             it.qualifiers.layout.has(Key::Shared) || it.qualifiers.layout.has(Key::Packed)
         }) {
             if !options.driver_packing || types.members(types.base(shader[id].ty)).iter().any(is_placed) {
-                shader[id].qualifiers.layout.set(Key::Std140, 0);
+                let is_tight = options.tight_storage && shader[id].storage == Storage::Buffer;
+                shader[id].qualifiers.layout.set(if is_tight { Key::Std430 } else { Key::Std140 }, 0);
             }
         }
     }

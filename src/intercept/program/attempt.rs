@@ -72,7 +72,9 @@ impl Link {
             } else {
                 Pairing::None
             },
-            driver_packing: true,
+            // A `shared` block has one layout in all programs, and the driver can't choose that of a polyfilled stage.
+            driver_packing: !cx.supplies_stage(Stage::Compute),
+            tight_storage: cx.supplies_stage(Stage::Compute),
             has_stand_in_textures: cx.provides_on_es(),
             unlisted: cx.advertised.unlisted.clone(),
             ..Options::default()
@@ -128,6 +130,9 @@ impl Link {
             }
             _ if reflection.blocks.iter().any(|it| cx.supplies_buffers(it.kind)) => {
                 "the driver lacks its blocks"
+            }
+            _ if !self.options.driver_packing && !reflection.blocks.is_empty() => {
+                "its blocks must match those of compute shaders"
             }
             _ if cx.provides_on_es() => "the driver has another API",
             _ if cx.advertised.is_es_31 => "the driver can't describe its interface",

@@ -337,3 +337,46 @@ fn conditional_rendering_discards_a_dispatch() {
         rig.expect_error(glow::NO_ERROR);
     }
 }
+
+#[test]
+fn a_block_of_the_default_layout_is_alike_in_every_program() {
+    on_each(|rig| unsafe {
+        let block = "uniform Table { highp uint rows[4]; highp uint last; };";
+        let size =
+            |program| rig.get_active_uniform_block_parameter_i32(program, 0, glow::UNIFORM_BLOCK_DATA_SIZE);
+        let drawing = format!("{block} void main() {{ gl_Position = vec4(last); }}");
+        let drawing = rig.separable(glow::VERTEX_SHADER, &drawing);
+        let kernel = rig.kernel(&format!(
+            "layout(local_size_x = 4) in; {block} layout(binding = 0) buffer Words {{ uint words[]; }};
+            void main() {{ words[gl_LocalInvocationIndex] += last; }}"
+        ));
+        assert_eq!(size(kernel), size(drawing));
+        let table = rig.buffer(glow::UNIFORM_BUFFER, &vec![10u32; size(kernel) as usize / 4]);
+        rig.bind_buffer_base(glow::UNIFORM_BUFFER, 0, Some(table));
+        rig.storage(0, &[1, 2, 3, 4]);
+        rig.run(1);
+        assert_eq!(rig.words(glow::SHADER_STORAGE_BUFFER), [11, 12, 13, 14]);
+    });
+}
+
+#[test]
+fn an_advanced_blend_equation_neither_matters_nor_changes() {
+    // The lesser driver has no such equation.
+    let equation = if std::env::var_os(super::IS_LESSER).is_none() { 0x9294 } else { glow::MAX };
+    on_each(|rig| unsafe {
+        rig.bind_texture(glow::TEXTURE_2D, rig.create_texture().ok());
+        rig.tex_storage_2d(glow::TEXTURE_2D, 1, glow::RGBA8, 1, 1);
+        let texel = glow::PixelUnpackData::Slice(Some(&[255; 4]));
+        rig.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, 1, 1, glow::RGBA, glow::UNSIGNED_BYTE, texel);
+        rig.kernel(
+            "layout(local_size_x = 2) in; uniform sampler2D white; layout(std430, binding = 0) buffer Words { uint words[]; };
+            void main() { words[gl_GlobalInvocationID.x] += uint(texture(white, vec2(0)).r); }",
+        );
+        rig.storage(0, &[1, 2]);
+        rig.enable(glow::BLEND);
+        rig.blend_equation(equation);
+        rig.run(1);
+        assert_eq!(rig.words(glow::SHADER_STORAGE_BUFFER), [2, 3]);
+        assert_eq!(rig.get_parameter_i32(glow::BLEND_EQUATION_RGB) as u32, equation);
+    });
+}

@@ -184,14 +184,27 @@ pub(crate) fn set_blender(job: Job, [a, b, c, d]: [u32; 4], [rgb, alpha]: [u32; 
     let gl = job.gl();
     // SAFETY: a job's context is current, and it has the calls.
     unsafe {
-        if job.driver.has(Feature::IndexedBlending) {
+        let is_indexed = job.driver.has(Feature::IndexedBlending);
+        if is_indexed {
             job.driver.calls.blend_func_indexed(gl, 0, [a, b, c, d]);
-            job.driver.calls.blend_equation_indexed(gl, 0, [rgb, alpha]);
         } else {
             gl.blend_func_separate(a, b, c, d);
-            gl.blend_equation_separate(rgb, alpha);
+        }
+        // The calls for separate equations refuse an advanced one.
+        match (is_indexed, super::passes::is_basic(rgb)) {
+            (true, true) => job.driver.calls.blend_equation_indexed(gl, 0, [rgb, alpha]),
+            (true, false) => gl.blend_equation_draw_buffer(0, rgb),
+            (false, true) => gl.blend_equation_separate(rgb, alpha),
+            (false, false) => gl.blend_equation(rgb),
         }
     }
+}
+
+/// How draw buffer 0 blends, if that is by an advanced equation. The driver then refuses glfit's own programs.
+pub(crate) fn advanced_blender(job: Job) -> Option<([u32; 4], [u32; 2])> {
+    let is_advanced = !super::passes::is_basic(job.integer(glow::BLEND_EQUATION_RGB));
+    let (factors, equations) = is_advanced.then(|| blender(job.driver, job.state))?;
+    Some((factors.to_array(), equations))
 }
 
 fn uses_alpha_before_blending(job: Job) -> bool {

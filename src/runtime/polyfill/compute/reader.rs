@@ -9,6 +9,7 @@ use crate::reflection::Scalar;
 use crate::runtime::draw::job::Job;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::gl::restore::Restore;
+use crate::runtime::polyfill::blend::dual_source::{advanced_blender, set_blender};
 use crate::runtime::polyfill::geometry::sheet::CaptureBuffer;
 use crate::runtime::{DrawCommand, DrawError, Driver, Pending};
 use crate::{Feature, Options, Source, translate};
@@ -179,7 +180,8 @@ impl Reader {
         let (framebuffer, array) =
             (driver.bound(glow::DRAW_FRAMEBUFFER_BINDING), driver.bound(glow::VERTEX_ARRAY_BINDING));
         let own = (driver.get_or_create(&mut self.target)?, driver.get_or_create(&mut self.vertex_array)?);
-        let colour = is_new.then(|| driver.create()).transpose()?;
+        let (colour, advanced) = (is_new.then(|| driver.create()).transpose()?, advanced_blender(job));
+        advanced.inspect(|(factors, _)| set_blender(job, *factors, [glow::FUNC_ADD; 2]));
         // SAFETY: a job's context is current, and has these objects since it has transform feedback.
         unsafe {
             gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, Some(own.0));
@@ -199,6 +201,7 @@ impl Reader {
                 gl.draw_buffers(&[glow::NONE]);
             }
             Ok(Restore(move || {
+                advanced.inspect(|(factors, equations)| set_blender(job, *factors, *equations));
                 gl.use_program(job.pipeline.is_none().then_some(job.programs[0].raw));
                 gl.bind_vertex_array(array);
                 gl.bind_framebuffer(glow::DRAW_FRAMEBUFFER, framebuffer);

@@ -55,6 +55,7 @@ fn would_notice(job: Job) -> bool {
     job.driver.store.kernel_options.borrow().check
         || job.pipeline.is_some()
         || job.is_feedback_running()
+        || crate::runtime::polyfill::blend::dual_source::advanced_blender(job).is_some()
         || queries.into_iter().any(|it| job.counts(it))
 }
 
