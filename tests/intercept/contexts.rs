@@ -75,6 +75,33 @@ fn a_share_group_shares_programs_and_no_state() {
 }
 
 #[test]
+fn a_dispatch_is_refused_if_another_context_has_deleted_its_image() {
+    let rig = Rig::new("gles3.1", "compute images");
+    let first = Egl::current(&rig);
+    unsafe {
+        let texture = rig.create_texture().unwrap();
+        rig.bind_texture(glow::TEXTURE_2D, Some(texture));
+        rig.tex_storage_2d(glow::TEXTURE_2D, 1, glow::RGBA8, 1, 1);
+        rig.bind_image_texture(0, Some(texture), 0, false, 0, glow::WRITE_ONLY, glow::RGBA8);
+        let source = "#version 310 es
+            layout(local_size_x = 1) in; layout(rgba8, binding = 0) writeonly uniform highp image2D image;
+            void main() { imageStore(image, ivec2(0), vec4(1)); }";
+        let program = rig.create_program().unwrap();
+        rig.attach_shader(program, rig.shader(glow::COMPUTE_SHADER, source));
+        rig.link_and_use(program);
+        rig.dispatch_compute(1, 1, 1);
+        rig.expect_error(glow::NO_ERROR);
+        let second = first.another(&rig, Some(first));
+        rig.delete_texture(texture);
+        second.destroy(&rig);
+        first.enter();
+        rig.dispatch_compute(1, 1, 1);
+    }
+    rig.expect_error(glow::INVALID_OPERATION);
+    assert!(rig.log().contains("another context has deleted"), "{}", rig.log());
+}
+
+#[test]
 fn indices_that_another_context_writes_are_read_again() {
     let rig = Rig::new("gles3.0-bare", "");
     let (first, buffer) = (Egl::current(&rig), kept::strip(&rig));

@@ -211,12 +211,31 @@ impl Texture {
         let name = match self {
             _ if cx.caps().has(crate::Feature::DirectStateAccess) => return None,
             Named(name) => name,
-            On(glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z) => {
-                raw::integer(glow::TEXTURE_BINDING_CUBE_MAP)
-            }
-            On(target) => TEXTURE_TARGETS.contains(&target).then(|| raw::integer(binding_of(target)))?,
+            On(_) => raw::integer(binding_of(self.target()?)),
         };
         NonZeroU32::new(name).map(glow::NativeTexture)
+    }
+
+    /// The target that it is bound to, which for a face is the cube map's.
+    fn target(self) -> Option<u32> {
+        match self {
+            On(glow::TEXTURE_CUBE_MAP_POSITIVE_X..=glow::TEXTURE_CUBE_MAP_NEGATIVE_Z) => {
+                Some(glow::TEXTURE_CUBE_MAP)
+            }
+            On(target) => TEXTURE_TARGETS.contains(&target).then_some(target),
+            Named(_) => None,
+        }
+    }
+
+    /// Whether its sizes are recorded and can't change, so that GL refuses new ones (OpenGL 4.6, section 8.19).
+    fn is_immutable(self, cx: &Context) -> bool {
+        let driver = cx.driver();
+        let is_known = |texture| cx.store().group.objects().texture_sizes.contains_key(&texture);
+        let flag =
+            |target| raw::value(|it| raw::glGetTexParameteriv(target, glow::TEXTURE_IMMUTABLE_FORMAT, it));
+        (driver.at_least(420, 300) || driver.lists("GL_ARB_texture_storage"))
+            && self.object(cx).is_some_and(is_known)
+            && self.target().is_some_and(|target| target != glow::TEXTURE_BUFFER && flag(target) != 0)
     }
 
     fn with_sizes(self, cx: &Context, change: impl FnOnce(&mut SmallVec<[[u32; 3]; 1]>)) {
@@ -232,7 +251,8 @@ impl Texture {
     /// Makes a call that gives one level a size.
     fn size<R>(self, cx: &Context, level: i32, size: [i32; 3], forward: Forward<R>) -> R {
         let largest = cx.probed.limit(Limit::MaxTextureSize);
-        if (0..32).contains(&level) && size.iter().all(|side| (0..=largest).contains(&i64::from(*side))) {
+        let fits = size.iter().all(|side| (0..=largest).contains(&i64::from(*side)));
+        if (0..32).contains(&level) && fits && !self.is_immutable(cx) {
             self.with_sizes(cx, |levels| {
                 levels.resize(levels.len().max(level as usize + 1), [0; 3]);
                 levels[level as usize] = size.map(|side| side as u32);
@@ -243,7 +263,9 @@ impl Texture {
 
     /// Makes a call that gives it all its levels.
     fn allocate<R>(self, cx: &Context, size: [i32; 3], forward: Forward<R>) -> R {
-        self.forget_sizes(cx);
+        if !self.is_immutable(cx) {
+            self.forget_sizes(cx);
+        }
         self.size(cx, 0, size, forward)
     }
 }

@@ -84,12 +84,13 @@ impl Provision {
         }
         let keeps_fixed_function = caps.profile() == Profile::Compatibility
             && request.is_none_or(|it| it.profile == Profile::Compatibility);
+        let is_legacy_on_es =
+            caps.glsl().es && request.is_some_and(|it| it.profile == Profile::Compatibility);
         Some(Self {
             version,
             profile: if keeps_fixed_function { Profile::Compatibility } else { Profile::Core },
             is_forward_compatible: request.is_some_and(|it| it.is_forward_compatible),
-            is_strict: !keeps_fixed_function
-                && !(caps.glsl().es && request.is_some_and(|it| it.profile == Profile::Compatibility)),
+            is_strict: !(keeps_fixed_function || is_legacy_on_es),
             lacking: ApiFeature::ALL.iter().copied().filter(|it| !it.is_in(caps)).collect(),
         })
     }

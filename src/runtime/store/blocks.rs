@@ -88,6 +88,21 @@ impl Store {
         self.is_no_later(image.texture.into(), bound_at).then_some(image)
     }
 
+    /// Whether another context has deleted the texture on the image `unit`. GL keeps such an object while it is bound
+    /// (OpenGL 4.6, section 5.1.3), but it has no name to reach it by.
+    pub fn has_lost_image(&self, unit: u32, exists: impl FnOnce(glow::Texture) -> bool) -> bool {
+        let record = self.blocks.images.borrow().get(&unit).copied();
+        record.is_some_and(|(image, bound_at)| {
+            self.group.count(Change::Names) != bound_at
+                && (self.image(unit).is_none() || !exists(image.texture))
+        })
+    }
+
+    /// Whether that has happened to the buffer at `point`, and its name is now a later buffer's.
+    pub fn has_lost_buffer(&self, kind: BufferKind, point: u32) -> bool {
+        self.blocks.points.borrow().contains_key(&(kind, point)) && self.block_buffer(kind, point).is_none()
+    }
+
     /// Whether the object that now has the name of `object` had it at `time`.
     #[cfg_attr(not(feature = "intercept"), expect(unused_variables))]
     fn is_no_later(&self, object: AnyObject, time: u64) -> bool {

@@ -380,3 +380,24 @@ fn an_advanced_blend_equation_neither_matters_nor_changes() {
         assert_eq!(rig.get_parameter_i32(glow::BLEND_EQUATION_RGB) as u32, equation);
     });
 }
+
+#[test]
+fn a_size_that_the_driver_refuses_is_not_the_images() {
+    on_each(|rig| unsafe {
+        let texture = array_texture(rig, glow::RGBA8);
+        rig.tex_storage_3d(glow::TEXTURE_2D_ARRAY, 1, glow::RGBA8, 64, 64, 1);
+        rig.expect_error(glow::INVALID_OPERATION);
+        let (target, nothing) = (glow::TEXTURE_2D_ARRAY, glow::PixelUnpackData::Slice(None));
+        rig.tex_image_3d(target, 0, glow::RGBA as i32, 2, 2, 2, 0, glow::RGBA, glow::UNSIGNED_BYTE, nothing);
+        rig.expect_error(glow::INVALID_OPERATION);
+        rig.bind_image_texture(0, texture, 0, true, 0, glow::READ_ONLY, glow::RGBA8);
+        rig.kernel(
+            "layout(local_size_x = 1) in; layout(std430, binding = 0) buffer A { ivec3 size; };
+            layout(rgba8, binding = 0) readonly uniform highp image2DArray image;
+            void main() { size = imageSize(image); }",
+        );
+        rig.storage(0, &[0; 4]);
+        rig.run(1);
+        assert_eq!(rig.words(STORAGE), [4, 6, 3, 0]);
+    });
+}

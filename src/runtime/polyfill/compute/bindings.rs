@@ -65,25 +65,39 @@ fn buffer(
     blocks: &mut BlockData,
     used: &BufferUse,
 ) -> Result<Option<BufferRange>, DrawError> {
-    let (program, driver) = (job.programs[0], job.driver);
+    let program = job.programs[0];
     let kind = match used.kind {
         compute::BufferKind::Uniform => BlockKind::Uniform,
         compute::BufferKind::Storage => BlockKind::Storage,
-        compute::BufferKind::AtomicCounter => {
-            return Ok(driver.block_buffer(BufferKind::Counter, used.binding));
-        }
+        compute::BufferKind::AtomicCounter => return bound_buffer(job, BufferKind::Counter, used.binding),
     };
     let point = match program.feed_of(kind, &used.name) {
         Some(feed) => program.feeds[feed].binding.load(Relaxed),
         None => value(job, values, &used.name, None).map_or(used.binding, |words| words[0]),
     };
     blocks.points.get_mut(&(kind, point)).map(|data| data.move_to_buffer(job, kind, point)).transpose()?;
-    Ok(driver.block_buffer(kind, point))
+    bound_buffer(job, kind.into(), point)
+}
+
+fn bound_buffer(job: Job, kind: BufferKind, point: u32) -> Result<Option<BufferRange>, DrawError> {
+    match job.driver.store.has_lost_buffer(kind, point) {
+        true => Err(refusal("another context has deleted a buffer that is still bound")),
+        false => Ok(job.driver.block_buffer(kind, point)),
+    }
+}
+
+/// What the app has bound to the image `unit` through glfit.
+pub(super) fn recorded_image(job: Job, unit: u32) -> Result<Option<ImageBinding>, DrawError> {
+    // SAFETY: a job's context is current.
+    match job.driver.store.has_lost_image(unit, |texture| unsafe { job.gl().is_texture(texture) }) {
+        true => Err(refusal("another context has deleted a texture that is still bound as an image")),
+        false => Ok(job.driver.store.image(unit)),
+    }
 }
 
 /// What is on the image `unit`, which the shader takes for a texture of this `shape`.
 fn image(job: Job, unit: u32, shape: Shape) -> Result<Option<ImageBinding>, DrawError> {
-    let (gl, driver, recorded) = (job.gl(), job.driver, job.driver.store.image(unit));
+    let (gl, driver, recorded) = (job.gl(), job.driver, recorded_image(job, unit)?);
     if !driver.has(Feature::Images) || i64::from(unit) >= driver.caps.limit(crate::caps::Limit::MaxImageUnits)
     {
         return Ok(recorded);

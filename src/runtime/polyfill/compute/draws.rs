@@ -61,7 +61,8 @@ pub(crate) fn copy_images<'a>(
         else {
             continue;
         };
-        let image = driver.store.image(program.uniforms(driver).sampler_unit(driver, name));
+        let image =
+            super::bindings::recorded_image(job, program.uniforms(driver).sampler_unit(driver, name))?;
         let texture = copies.textures.entry(unit).or_default();
         let own = driver.get_or_create(&mut texture.raw)?;
         // SAFETY: a job's context is current, and has array textures and this unit.

@@ -1,6 +1,7 @@
 //! An app's program: its shaders go to GL as they were written.
 
 use super::{App, needs_shim};
+use crate::plan::Conventions;
 use crate::reflection::{Block, BlockKind, Reflection};
 use crate::suite::protocol::Stop;
 use crate::suite::run::Done;
@@ -29,6 +30,9 @@ pub fn link(
         && !app.presented.has(Feature::FixedFunction)
     {
         return needs_shim(&format!("setting `{name}` outside the compatibility profile"));
+    }
+    if translation.plan.conventions != Conventions::Gl {
+        return needs_shim("Vulkan's GLSL, WGSL or SPIR-V");
     }
     let raw = build(&app.gl, sources, options)?.map_err(Stop::Fail)?;
     // SAFETY: the context is current.
