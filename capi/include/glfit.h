@@ -157,10 +157,11 @@ glfit_loader glfit_wrap(glfit_loader loader);
 // their settings.
 bool glfit_configure(const struct glfit_settings *settings);
 
-// Chooses the extensions that contexts list. Both lists have commas between their items.
+// Chooses the version and the extensions that contexts list. Both lists have commas between their items.
 //
 // `provide` has those to list where only polyfills supply them: "extensions" for all, which is the default and what
-// NULL means, or their names, or "" for none. `unlist` has those that are never listed, and may be NULL.
+// NULL means, or their names, or "" for none. It may also name a version, such as "gl3.3", which lesser contexts are then
+// shown as; that must be set before any function is loaded. `unlist` has those that are never listed, and may be NULL.
 bool glfit_provide(const char *provide,
                    const char *unlist);
 
