@@ -82,7 +82,7 @@ pub use plan::Plan;
 pub use reflection::Reflection;
 pub use runtime::{
     BlendFactors, Draw, DrawCommand, DrawError, ImageBinding, IndexType, LayeredAttachment, LayeredTarget,
-    MatrixUniform, MultiviewTarget, PrimitiveCounts, Program, Shim, ViewAttachment,
+    MatrixUniform, MultiviewTarget, PrimitiveCounts, Program, Shim, ViewAttachment, WideUniform,
 };
 pub use source::{Code, Source, Stage};
 pub use translate::{TranslatedShader, Translation, check, entry_points, translate};

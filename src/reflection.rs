@@ -37,6 +37,17 @@ pub struct ValueType {
     pub rows: u8,
 }
 
+impl ValueType {
+    /// The type and the number of the vectors that hold its words, where its 64-bit components are polyfilled.
+    pub(crate) fn as_words(self) -> (Self, u32) {
+        let halves = self.rows.div_ceil(2);
+        (
+            Self { scalar: Scalar::U32, columns: 1, rows: 2 * self.rows / halves },
+            (self.columns * halves).into(),
+        )
+    }
+}
+
 /// Everything through which an app feeds a program or gets its results.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -72,6 +83,20 @@ pub struct Reflection {
     /// What a separable stage passes on or is passed, where the target has no pipelines and so can't tell.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) varyings: Vec<Attribute>,
+    /// The captured outputs of 64-bit numbers, which the driver knows as words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) split_outputs: Vec<Attribute>,
+    /// The blocks that the driver knows as one array of words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) word_blocks: Vec<WordBlock>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct WordBlock {
+    pub kind: BlockKind,
+    pub block: String,
+    /// The array's name.
+    pub member: String,
 }
 
 impl Reflection {

@@ -193,6 +193,7 @@ impl Caps {
                 }
                 Feature::ReadOnlyCounters => self.is_hidden(Feature::AtomicCounters),
                 Feature::ReadOnlyImages => self.is_hidden(Feature::Images),
+                Feature::DoubleAttributes => self.is_hidden(Feature::Doubles),
                 Feature::SmallIntegers => self.is_hidden(Feature::Integers),
                 Feature::BlockOffsets => self.is_hidden(Feature::EnhancedLayouts),
                 Feature::ProgramBinaries => {

@@ -232,7 +232,30 @@ pub fn import(
     name: &str,
     parameters: &[Type],
 ) -> FunctionId {
-    let (span, first) = (b.span, b.function_ids().len());
+    let first = b.function_ids().len();
+    let linkage = parse_routines(b, caps, text, defines, name);
+    let takes = |id: &&FunctionId| b[**id].parameters.iter().map(|p| b[*p].ty).eq(parameters.iter().copied());
+    let function = b.names.find(name).and_then(|name| linkage.functions(name).iter().find(takes));
+    let function =
+        *function.unwrap_or_else(|| panic!("the routine has no `{name}` that takes {parameters:?}"));
+    let kept = b.call_order([function]).expect("routines don't recurse");
+    b.keep_functions(first, &kept);
+    function
+}
+
+/// As [`import`], for every function of `text`, so that they share those that they call.
+pub fn import_all(b: &mut Builder, caps: &Caps, text: &str) {
+    parse_routines(b, caps, text, &[], "routines");
+}
+
+fn parse_routines(
+    b: &mut Builder,
+    caps: &Caps,
+    text: &str,
+    defines: &[(String, String)],
+    name: &str,
+) -> Linkage {
+    let span = b.span;
     let (mut files, mut report, mut linkage) = (Files::default(), Report::new(false), Linkage::default());
     let file = files.add(name.into(), text.into(), 1);
     let settings = Settings {
@@ -262,12 +285,6 @@ pub fn import(
         "a routine doesn't compile:\n{}",
         crate::Diagnostics(report.finish(&files))
     );
-    let takes = |id: &&FunctionId| b[**id].parameters.iter().map(|p| b[*p].ty).eq(parameters.iter().copied());
-    let function = b.names.find(name).and_then(|name| linkage.functions(name).iter().find(takes));
-    let function =
-        *function.unwrap_or_else(|| panic!("the routine has no `{name}` that takes {parameters:?}"));
-    let kept = b.call_order([function]).expect("routines don't recurse");
-    b.keep_functions(first, &kept);
     b.span = span;
-    function
+    linkage
 }

@@ -30,7 +30,7 @@ mod validate;
 
 pub use aggregates::{Array, ArrayId, Member, Struct, StructId, StructKind, Types};
 pub use builtins::{Builtin, BuiltinVar, Era, Gate, Passing, Signature, VariableRow};
-pub use compile::{Job, check, compile, import};
+pub use compile::{Job, check, compile, import, import_all};
 pub use dialect::Dialect;
 #[cfg(feature = "wgsl")]
 pub use files::line_starts;

@@ -168,6 +168,7 @@ impl Type {
     pub const INT: Self = Self::vector(Scalar::I32, 1);
     pub const UINT: Self = Self::vector(Scalar::U32, 1);
     pub const FLOAT: Self = Self::vec(1);
+    pub const UVEC2: Self = Self::vector(Scalar::U32, 2);
     pub const VEC4: Self = Self::vec(4);
 
     /// A vector, or a scalar when `size` is 1.

@@ -22,6 +22,9 @@ const CALLED: [&[Spelling]; 5] = [
     registry::glUseProgramStages::SPELLINGS,
 ];
 
+/// The extensions whose calls share their rows with those for other types, and work though the driver lacks them.
+const WIDE_NUMBERS: [&str; 2] = ["GL_ARB_gpu_shader_fp64", "GL_ARB_gpu_shader_int64"];
+
 /// Wraps a `get_proc_address`, for glow, glad or any other binding. No context need be current, unless
 /// `loader` itself needs one.
 ///
@@ -52,6 +55,7 @@ pub unsafe fn wrap(mut loader: impl FnMut(&CStr) -> *const c_void) -> impl FnMut
         match ENTRIES.get(name) {
             Some((spelling, entry))
                 if entry.is_supplied
+                    || entry.is_handled && spelling.extensions.iter().any(|it| WIDE_NUMBERS.contains(it))
                     || entry.is_handled
                         && (!address.is_null() || ES_31.is_up() && spelling.core.1 == 310)
                     || entry.is_provided && provides =>

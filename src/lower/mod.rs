@@ -19,6 +19,7 @@ mod snapshots;
 mod stages;
 mod textures;
 mod types;
+mod wide;
 
 pub use context::Lowering;
 pub use textures::keep_depth_modes;
@@ -50,9 +51,13 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(types::emulate_precision::run),
     // Before any pass adds variables of its own, which need no zeros.
     Stage(control::zero_initialise::run),
+    // Before a stage is compiled for the processor or replaced, so that what stands for it keeps every word.
+    Program(wide::split_uniforms::run),
     // From here on, the program has only the stages that the target has. A geometry shader's sampler is the first helper.
     Program(stages::emulate_compute::run),
     Program(stages::hold_separable_stage::run),
+    Stage(wide::split_attributes::run),
+    Stage(wide::split_varyings::run),
     Program(stages::emulate_geometry::run),
     Program(draw::emulate_polygon_mode::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
@@ -61,6 +66,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Program(buffers::emulate_storage_buffers::run),
     Stage(buffers::emulate_counters::run),
     Stage(textures::emulate_images::run),
+    Stage(wide::emulate_numbers::run),
     Stage(buffers::widen_halves::run),
     Stage(buffers::emulate_uniform_blocks::run),
     Stage(buffers::pad_blocks::run),

@@ -101,6 +101,12 @@ impl Plan {
             || self.rungs.values().any(|rung| *rung == Rung::Polyfill(polyfill))
     }
 
+    /// Whether uniforms of `scalar` are pairs of words.
+    pub(crate) fn splits_numbers(&self, scalar: crate::reflection::Scalar) -> bool {
+        scalar.bits() == 64
+            && self.polyfills(if scalar.is_float() { Feature::Doubles } else { Feature::Int64 })
+    }
+
     /// Whether the shaders use `feature` and the driver lacks it.
     pub fn polyfills(&self, feature: Feature) -> bool {
         self.rung(feature).is_some_and(|rung| !rung.is_native())

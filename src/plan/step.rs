@@ -13,6 +13,15 @@ pub enum Step {
     /// Copies each of [`Plan::images`](super::Plan::images) to the texture that stands for it. It may draw, so it comes
     /// before the steps that change state.
     CopyImages,
+    /// Points a free location at the third and fourth 64-bit components of an attribute.
+    SplitAttribute {
+        /// The attribute's location, or that of one of its columns.
+        location: u32,
+        /// The free location.
+        spare: u32,
+        /// The number of `uint`s that it reads.
+        words: u8,
+    },
     /// Tells the shaders the values of their atomic counters.
     ReadCounters,
     /// Tells the shaders which of this group of four clip distances are enabled.

@@ -37,5 +37,6 @@ pub use program::Program;
 pub(crate) use program::pending::Pending;
 pub use shim::Shim;
 pub use shim::matrices::MatrixUniform;
+pub use shim::wide::WideUniform;
 pub use state::app_state::{AppState, Queried};
 pub use store::PrimitiveCounts;

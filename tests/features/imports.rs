@@ -97,6 +97,7 @@ const PARTS: &[(&str, &[&str])] = &[
             "control",
             "types",
             "buffers",
+            "wide",
             "functions",
             "textures",
             "rasteriser",

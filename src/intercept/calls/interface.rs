@@ -20,7 +20,9 @@ handlers! {
     [glGetUniformLocation] (program, name), PROGRAMS => interface::location(cx, program, UNIFORM, &text(name), |it, name| next((it, name)));
     [glGetFragDataLocation] (program, name),
         PROGRAMS => interface::location(cx, program, PROGRAM_OUTPUT, &text(name), |it, name| next((it, name)));
-    [glGetAttribLocation glGetVaryingLocationNV] (program, name),
+    [glGetAttribLocation] (program, name),
+        PROGRAMS => interface::location(cx, program, ATTRIBUTES, &text(name), |it, name| next((it, name)));
+    [glGetVaryingLocationNV] (program, name),
         PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, name)));
     [glGetSubroutineIndex glGetSubroutineUniformLocation] (program, stage, name),
         PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, stage, name)));

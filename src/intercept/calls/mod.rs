@@ -78,6 +78,7 @@ mod state;
 mod textures;
 mod uniforms;
 mod vertex_arrays;
+mod wide_attributes;
 
 pub(super) use primitives::uncounted;
 

@@ -3,6 +3,7 @@
 use crate::intercept::entry::function::Function;
 use crate::intercept::entry::watch::{PROGRAMS, UNIFORMS};
 use crate::intercept::program::uniforms::{self, Values, set, type_set_by};
+use crate::intercept::program::wide;
 
 handlers! {
     (cx, next, forward)
@@ -93,11 +94,18 @@ handlers! {
     [glProgramUniformHandleui64ARB glProgramUniformHandleui64NV glProgramUniformui64NV] (program, at, x),
         UNIFORMS | PROGRAMS => set(cx, Some(program), at, values::<This, _>(1, 0, &x), &|program, at| next((program, at, x)));
 
+    [glGetUniformfv glGetUniformiv glGetUniformuiv] (program, at, to),
+        UNIFORMS | PROGRAMS => wide::get(cx, program, at, (to, i32::MAX), &|program, at| next((program, at, to)));
+    [glGetUniformdv glGetUniformi64vARB glGetUniformui64vARB] (program, at, to),
+        true => wide::get(cx, program, at, (to, i32::MAX), &|program, at| next((program, at, to)));
     [
-        glGetUniformfv glGetUniformdv glGetUniformiv glGetUniformuiv glGetUniformi64vARB glGetUniformui64vARB
-        glGetUniformi64vNV glGetUniformui64vNV glGetnUniformfv glGetnUniformdv glGetnUniformiv glGetnUniformuiv
-        glGetnUniformfvARB glGetnUniformdvARB glGetnUniformivARB glGetnUniformuivARB glGetnUniformi64vARB
-        glGetnUniformui64vARB glGetUniformBufferSizeEXT glGetUniformOffsetEXT glUniformBufferEXT
+        glGetnUniformfv glGetnUniformiv glGetnUniformuiv glGetnUniformfvARB glGetnUniformivARB glGetnUniformuivARB
+    ] (program, at, room, to),
+        UNIFORMS | PROGRAMS => wide::get(cx, program, at, (to, room), &|program, at| next((program, at, room, to)));
+    [glGetnUniformdv glGetnUniformdvARB glGetnUniformi64vARB glGetnUniformui64vARB] (program, at, room, to),
+        true => wide::get(cx, program, at, (to, room), &|program, at| next((program, at, room, to)));
+    [
+        glGetUniformi64vNV glGetUniformui64vNV glGetUniformBufferSizeEXT glGetUniformOffsetEXT glUniformBufferEXT
     ] mut arguments, UNIFORMS | PROGRAMS => {
         (arguments.0, arguments.1) = uniforms::for_driver(cx, arguments.0, arguments.1);
         next(arguments)

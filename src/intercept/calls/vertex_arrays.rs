@@ -2,7 +2,7 @@
 
 use super::es31::vertex_bindings::{self, Call};
 use super::state::dirty;
-use super::{Forward, names};
+use super::{Forward, names, wide_attributes};
 use crate::caps::Limit;
 use crate::intercept::context::Context;
 use crate::intercept::entry::arguments::slice;
@@ -20,6 +20,7 @@ handlers! {
         next((count.min(arrays.len() as i32), arrays.as_ptr()));
         cx.cache().forget_all();
         arrays.iter().for_each(|array| _ = cx.vertex_bindings.borrow_mut().remove(array));
+        cx.double_arrays.borrow_mut().retain(|(array, _), _| *array == 0 || !arrays.contains(array));
         let attachments = &mut *cx.store().attachments.borrow_mut();
         arrays.iter().filter(|array| **array != 0).for_each(|array| _ = attachments.remove(&Container::VertexArray(*array)));
     };
@@ -29,8 +30,8 @@ handlers! {
         glEnableVertexArrayAttribEXT glDisableVertexArrayAttribEXT glEnableVertexArrayEXT glDisableVertexArrayEXT
         glVertexArrayBindingDivisor glVertexArrayVertexAttribDivisorEXT
         glVertexArrayVertexBindingDivisorEXT glVertexArrayAttribBinding
-        glVertexArrayVertexAttribBindingEXT glVertexAttribLFormat
-        glVertexArrayAttribFormat glVertexArrayAttribIFormat glVertexArrayAttribLFormat glVertexArrayVertexAttribFormatEXT
+        glVertexArrayVertexAttribBindingEXT
+        glVertexArrayAttribFormat glVertexArrayAttribIFormat glVertexArrayVertexAttribFormatEXT
         glVertexArrayVertexAttribIFormatEXT glVertexArrayVertexAttribLFormatEXT glVertexAttribFormatNV
         glVertexAttribIFormatNV glVertexAttribLFormatNV glVertexAttribPointerNV glVertexAttribArrayObjectATI
     ] _, STATE => dirty(cx, DirtyGroup::Vertices, forward);
@@ -49,13 +50,14 @@ handlers! {
     };
     [glVertexAttribPointer] (index, size, ty, is_normalized, stride, pointer), STATE => {
         attach(cx, None, index, 1, forward);
+        wide_attributes::forget(cx, index);
         vertex_bindings::follow_pointer(cx, index, (size, ty, kind_of(is_normalized)), stride, pointer as usize)
     };
     [glVertexAttribIPointer] (index, size, ty, stride, pointer), STATE => {
         attach(cx, None, index, 1, forward);
+        wide_attributes::forget(cx, index);
         vertex_bindings::follow_pointer(cx, index, (size, ty, AttributeKind::Integer), stride, pointer as usize)
     };
-    [glVertexAttribLPointer] (index, ..), STATE => attach(cx, None, index, 1, forward);
     [glBindVertexBuffers] (first, count, ..), STATE => attach(cx, None, first, count, forward);
     [glVertexArrayVertexBuffer glVertexArrayBindVertexBufferEXT] (array, index, ..), STATE => attach(cx, Some(array), index, 1, forward);
     [glVertexArrayVertexBuffers] (array, first, count, ..), STATE => attach(cx, Some(array), first, count, forward);
@@ -72,6 +74,9 @@ fn kind_of(is_normalized: u8) -> AttributeKind {
 }
 
 fn rearrange(cx: &Context, call: Call, forward: Forward) {
+    if let Call::Format { attribute, .. } = call {
+        wide_attributes::forget(cx, attribute);
+    }
     vertex_bindings::make(cx, call, &|| dirty(cx, DirtyGroup::Vertices, forward));
 }
 

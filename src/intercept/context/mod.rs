@@ -100,6 +100,8 @@ pub struct Context {
     pub pipelines: RefCell<pipelines::Pipelines>,
     /// The vertex arrays' bindings, where the driver has only pointers.
     pub vertex_bindings: RefCell<FxHashMap<u32, es31::VertexArray>>,
+    /// By vertex array and index, the formats of doubles that the driver has been given as words.
+    pub double_arrays: RefCell<FxHashMap<(u32, u32), crate::runtime::AttributeFormat>>,
     /// `GL_SAMPLE_MASK`, where the driver lacks it. The mask then has all its bits.
     pub masks_samples: Cell<bool>,
     /// Room for a multi-draw's commands.
@@ -173,6 +175,7 @@ impl Context {
             fetches_per_sample: Cell::default(),
             pipelines: RefCell::default(),
             vertex_bindings: RefCell::default(),
+            double_arrays: RefCell::default(),
             masks_samples: Cell::default(),
             commands: RefCell::default(),
             provided_records: OnceCell::new(),

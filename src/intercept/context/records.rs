@@ -62,6 +62,8 @@ pub enum LinkedKind {
         locations: Vec<i32>,
         /// The author's name for each uniform that the driver holds in another type, by the driver's location.
         retyped: FxHashMap<i32, String>,
+        /// Likewise the type of each that it holds as words, and whether the author's is an array.
+        split: FxHashMap<i32, (crate::reflection::ValueType, bool)>,
         /// What the app may see of each program interface, once it has asked.
         lists: Mutex<FxHashMap<u32, Arc<[Resource]>>>,
     },

@@ -81,6 +81,9 @@ raw_functions! {
     glGetIntegerv(name: u32, value: &mut i32);
     glGetProgramInterfaceiv(program: u32, interface: u32, name: u32, value: &mut i32);
     glGetProgramResourceName(program: u32, interface: u32, index: u32, room: i32, len: &mut i32, name: Room<u8>);
+    glGetProgramResourceiv(
+        program: u32, interface: u32, index: u32, count: i32, property: &u32, room: i32, len: &mut i32, values: Room<i32>
+    );
     glGetProgramiv(program: u32, name: u32, value: &mut i32);
     glGetQueryObjectuiv(query: u32, name: u32, value: &mut u32);
     glGetQueryiv(target: u32, name: u32, value: &mut i32);

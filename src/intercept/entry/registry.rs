@@ -1259,6 +1259,10 @@ functions! {
         glGetVertexAttribIuiv (130, 300) []
         glGetVertexAttribIuivEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
     }
+    glGetVertexAttribLdv(a: u32, b: u32, c: *mut f64) -> () {
+        glGetVertexAttribLdv (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glGetVertexAttribLdvEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
     glGetVertexAttribPointerv(a: u32, b: u32, c: *mut *mut c_void) -> () {
         glGetVertexAttribPointerv (110, 100) []
         glGetVertexAttribPointervARB (NEVER, NEVER) ["GL_ARB_vertex_program", "GL_ARB_vertex_shader"]
@@ -3076,6 +3080,38 @@ functions! {
         glVertexAttribIPointer (130, 300) []
         glVertexAttribIPointerEXT (NEVER, NEVER) ["GL_EXT_gpu_shader4", "GL_NV_vertex_program4"]
     }
+    glVertexAttribL1d(a: u32, b: f64) -> () {
+        glVertexAttribL1d (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL1dEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL1dv(a: u32, b: *const f64) -> () {
+        glVertexAttribL1dv (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL1dvEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL2d(a: u32, b: f64, c: f64) -> () {
+        glVertexAttribL2d (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL2dEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL2dv(a: u32, b: *const f64) -> () {
+        glVertexAttribL2dv (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL2dvEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL3d(a: u32, b: f64, c: f64, d: f64) -> () {
+        glVertexAttribL3d (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL3dEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL3dv(a: u32, b: *const f64) -> () {
+        glVertexAttribL3dv (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL3dvEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL4d(a: u32, b: f64, c: f64, d: f64, e: f64) -> () {
+        glVertexAttribL4d (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL4dEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
+    glVertexAttribL4dv(a: u32, b: *const f64) -> () {
+        glVertexAttribL4dv (410, NEVER) ["GL_ARB_vertex_attrib_64bit"]
+        glVertexAttribL4dvEXT (NEVER, NEVER) ["GL_EXT_vertex_attrib_64bit"]
+    }
     glVertexAttribLFormat(a: u32, b: i32, c: u32, d: u32) -> () {
         glVertexAttribLFormat (430, NEVER) ["GL_ARB_vertex_attrib_binding"]
     }
@@ -3488,6 +3524,7 @@ without_rows! {
     glGetUniformui64vNV
     glGetUniformuiv
     glGetVaryingLocationNV
+    glGetVertexAttribLdv
     glGetVertexAttribPointerv
     glGetnUniformdv
     glGetnUniformdvARB
@@ -3899,9 +3936,16 @@ without_rows! {
     glVertexAttribI4uiv
     glVertexAttribIFormat
     glVertexAttribIFormatNV
+    glVertexAttribL1d
+    glVertexAttribL1dv
+    glVertexAttribL2d
+    glVertexAttribL2dv
+    glVertexAttribL3d
+    glVertexAttribL3dv
+    glVertexAttribL4d
+    glVertexAttribL4dv
     glVertexAttribLFormat
     glVertexAttribLFormatNV
-    glVertexAttribLPointer
     glVertexAttribPointerNV
     glVertexBindingDivisor
     glViewport

@@ -31,14 +31,17 @@ impl<'a> List<'a> {
     pub fn of(cx: &'a Context, program: u32, interface: u32) -> Option<Self> {
         let linked = interface::translated(cx, program);
         let own = linked.as_ref().and_then(|it| it.translation());
-        let is_whole = described::is_whole(cx, own);
+        let has_words = own.is_some_and(|it| resources::has_word_blocks(it, interface));
+        let is_whole = has_words || described::is_whole(cx, own);
         let kind = resources::kind_of(interface).or(is_whole.then_some(BlockKind::Uniform))?;
         let resources = match own {
             _ if !resources::has_names(interface) && interface != glow::ATOMIC_COUNTER_BUFFER => {
                 cx.advertised.is_es_31.then(|| cx.raise(Invalid::Enum))?;
                 Arc::default()
             }
-            Some(_) if is_whole && cx.advertised.is_es_31 => interface::list(cx, program, interface)?,
+            Some(_) if has_words || is_whole && cx.advertised.is_es_31 => {
+                interface::list(cx, program, interface)?
+            }
             // The driver can still describe the rest of a program whose counters alone are glfit's.
             Some(own)
                 if is_whole
@@ -211,6 +214,9 @@ impl<'a> List<'a> {
                 let id = ResourceId { program: self.program, interface: self.interface, index };
                 id.referenced(self.cx, stage, self.is_read_by(own, stage).into())
             }
+            (BUFFER_BINDING, Some(Block { .. }), _) if resource.index.is_some() => {
+                return self.drivers_property(resource, property);
+            }
             (BUFFER_BINDING, Some(Block { binding, .. }), _) => binding.load(Relaxed) as i32,
             (BUFFER_DATA_SIZE, Some(Block { declared, .. }), _) => self
                 .translation()
@@ -262,6 +268,17 @@ impl<'a> List<'a> {
             (LOCATION, UNIFORM) => {
                 return Ok(vec![interface::uniform_location(self.cx, self.program, &resource.name)]);
             }
+            (ATOMIC_COUNTER_BUFFER_INDEX, UNIFORM) | (_, SHADER_STORAGE_BLOCK | BUFFER_VARIABLE)
+                if self.cx.caps().has(crate::Feature::StorageBuffers) =>
+            {
+                return Ok(described::ask_interface(
+                    self.cx,
+                    self.program,
+                    self.interface,
+                    resource.index.unwrap_or(0),
+                    property,
+                ));
+            }
             (ATOMIC_COUNTER_BUFFER_INDEX, UNIFORM) => return Ok(vec![-1]),
             (_, UNIFORM) => &OF_UNIFORMS,
             (_, UNIFORM_BLOCK) => &OF_BLOCKS,
@@ -312,6 +329,15 @@ impl<'a> List<'a> {
                     .shaders
                     .iter()
                     .any(|it| it.stage == stage && it.text.contains("glfit_counter"));
+            }
+            Polyfilled::Block { declared, feed: None, .. }
+                if resources::has_word_blocks(program, self.interface) =>
+            {
+                return described::is_referenced(
+                    program,
+                    &program.reflection().blocks[*declared].name,
+                    stage,
+                );
             }
             Polyfilled::Block { feed, .. } => *feed,
             Polyfilled::Member { declared, .. } => {

@@ -5,6 +5,7 @@ use super::resources::{self, ATTRIBUTES, number_of};
 use super::{in_use, interface};
 use crate::intercept::context::Context;
 use crate::intercept::context::records::{Polyfilled, Resource};
+use crate::intercept::entry::raw;
 use crate::reflection::{Uniform, UniformType, ValueType};
 use crate::{Feature, Program, Stage};
 use glow::HasContext;
@@ -144,4 +145,22 @@ pub fn ask_driver(cx: &Context, program: u32, list: u32, index: u32, parameter: 
             _ => vec![gl.get_active_uniform_block_parameter_i32(own, index, parameter)],
         }
     }
+}
+
+/// The same, of any resource, from a driver that has the queries of program interfaces.
+pub fn ask_interface(cx: &Context, program: u32, list: u32, index: u32, property: u32) -> Vec<i32> {
+    let own = in_use::for_driver(cx, program);
+    let ask = |property, room| {
+        raw::list(room, |room, len, values| {
+            raw::glGetProgramResourceiv(own, list, index, 1, &property, room, len, values)
+        })
+    };
+    if property != glow::ACTIVE_VARIABLES {
+        return ask(property, 1);
+    }
+    let members = ask(property, ask(glow::NUM_ACTIVE_VARIABLES, 1).first().map_or(0, |count| *count as u32));
+    members
+        .into_iter()
+        .map(|it| interface::app_index(cx, program, glow::BUFFER_VARIABLE, it as u32) as i32)
+        .collect()
 }

@@ -47,6 +47,9 @@ pub(super) fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resourc
             (Some(kind), glow::BUFFER_VARIABLE) => resources::polyfilled_members(program, kind),
             (Some(kind), _) => resources::polyfilled_blocks(program, kind),
         };
+        if polyfilled_kind(cx, program, list).is_none() {
+            resources::restore_word_blocks(program, list, &mut found);
+        }
         if list == glow::UNIFORM && described::has_own_counters(cx, program) {
             found.extend(described::counters(program));
         }
@@ -191,7 +194,7 @@ pub fn look_up<R>(cx: &Context, program: u32, name: &str, find: impl FnOnce(u32,
     let linked = translated(cx, program);
     let name = match linked.as_ref().and_then(|linked| linked.translation()) {
         Some(program) if program.is_own_name(name) => "".into(),
-        Some(program) => program.reflection().driver_name(name),
+        Some(program) => program.driver_name(name),
         None => name.into(),
     };
     raw::with_text(&name, |name| find(in_use::for_driver(cx, program), name.as_ptr()))
@@ -231,6 +234,11 @@ pub fn location(
 ) -> i32 {
     if let Some(location) = described::location(cx, program, interface, name) {
         return location;
+    }
+    let linked =
+        translated(cx, program).filter(|_| matches!(interface, glow::PROGRAM_INPUT | resources::ATTRIBUTES));
+    if let Some(location) = linked.and_then(|it| it.translation()?.split_attribute_location(name)) {
+        return location as i32;
     }
     match interface {
         _ if is_second_source(cx, program, interface, name) => 0,

@@ -62,9 +62,10 @@ impl Linked {
         }
         let (name, plan, reflection) = (program.raw().0.get(), program.plan(), program.reflection());
         let locate = |uniform: &str| {
-            raw::with_text(&reflection.driver_name(uniform), |it| raw::glGetUniformLocation(name, it))
+            raw::with_text(&program.driver_name(uniform), |it| raw::glGetUniformLocation(name, it))
         };
         let (mut locations, mut retyped) = (Vec::new(), rustc_hash::FxHashMap::default());
+        let mut split = rustc_hash::FxHashMap::default();
         for uniform in &reflection.uniforms {
             let element =
                 |index| if index == 0 { uniform.name.clone() } else { format!("{}[{index}]", uniform.name) };
@@ -75,16 +76,24 @@ impl Linked {
                     .for_each(|(it, index)| *it = locate(&element(index)));
             }
             if let UniformType::Value(ty) = uniform.ty
+                && plan.splits_numbers(ty.scalar)
+            {
+                let found = (0..len).map(|index| locate(&element(index))).filter(|it| *it >= 0);
+                split.extend(found.map(|it| (it, (ty, uniform.array_len.is_some()))));
+            } else if let UniformType::Value(ty) = uniform.ty
                 && (program.stored_type(ty) != ty
                     || ty.scalar == Scalar::U32 && plan.polyfills(Feature::SmallIntegers))
             {
                 retyped.extend((0..len).map(element).map(|it| (locate(&it), it)).filter(|it| it.0 >= 0));
             }
         }
-        if !locations.is_empty() || !retyped.is_empty() {
+        if !locations.is_empty() || !retyped.is_empty() || !split.is_empty() {
             UNIFORMS.raise();
         }
-        Self { name, kind: LinkedKind::Translated { program, locations, retyped, lists: Mutex::default() } }
+        Self {
+            name,
+            kind: LinkedKind::Translated { program, locations, retyped, split, lists: Mutex::default() },
+        }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -150,7 +159,13 @@ impl Linked {
         locations.get(index).copied().unwrap_or_else(|| location - locations.len() as i32)
     }
 
-    /// The inverse of that.
+    /// The type of the uniform that the app knows by `location` and whether it is an array, if the driver has its words.
+    pub fn split_uniform(&self, location: i32) -> Option<(crate::reflection::ValueType, bool)> {
+        let LinkedKind::Translated { split, .. } = &self.kind else { return None };
+        split.get(&self.driver_location(location)).copied()
+    }
+
+    /// The inverse of [`driver_location`](Self::driver_location).
     pub fn app_location(&self, location: i32) -> i32 {
         let (LinkedKind::Translated { locations, .. }, 0..) = (&self.kind, location) else { return location };
         locations

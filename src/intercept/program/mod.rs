@@ -17,3 +17,4 @@ pub mod resources;
 pub mod shader;
 pub mod stand_ins;
 pub mod uniforms;
+pub mod wide;

@@ -211,6 +211,36 @@ pub fn polyfilled_members(program: &Program, kind: BlockKind) -> Vec<Resource> {
     members.collect()
 }
 
+/// Whether `list` tells of a kind of block of which `program` has one that the driver knows only as words.
+pub fn has_word_blocks(program: &Program, list: u32) -> bool {
+    program.reflection().word_blocks.iter().any(|it| Some(it.kind) == kind_of(list))
+}
+
+/// Puts the members of those blocks in the place of their words, and has the blocks themselves described likewise.
+pub fn restore_word_blocks(program: &Program, list: u32, resources: &mut Vec<Resource>) {
+    let (Some(kind), reflection) =
+        (kind_of(list).filter(|_| has_word_blocks(program, list)), program.reflection())
+    else {
+        return;
+    };
+    let records = || reflection.word_blocks.iter().filter(|it| it.kind == kind);
+    let is_own = |resource: &Resource| match resource.polyfilled {
+        Some(Polyfilled::Block { declared, .. } | Polyfilled::Member { declared, .. }) => {
+            records().any(|it| it.block == reflection.blocks[declared].name)
+        }
+        _ => false,
+    };
+    if matches!(list, glow::UNIFORM | glow::BUFFER_VARIABLE) {
+        resources.retain(|it| !it.name.split(['.', '[']).any(|part| records().any(|it| it.member == part)));
+        return resources.extend(polyfilled_members(program, kind).into_iter().filter(is_own));
+    }
+    for block in polyfilled_blocks(program, kind).into_iter().filter(is_own) {
+        if let Some(drivers) = resources.iter_mut().find(|it| it.name == block.name) {
+            drivers.polyfilled = block.polyfilled;
+        }
+    }
+}
+
 /// The kind of block that a program interface lists, or lists the members of.
 pub fn kind_of(list: u32) -> Option<BlockKind> {
     match list {
@@ -251,6 +281,13 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
             }
             let mut seen = rustc_hash::FxHashSet::default();
             resources.retain(|resource| seen.insert(resource.name.clone()));
+        }
+        glow::TRANSFORM_FEEDBACK_VARYING => {
+            for resource in &mut resources {
+                let own = reflection.split_outputs.iter().find(|it| it.name == resource.name);
+                resource.shape =
+                    own.and_then(|it| Some((number_of(it.ty)?, it.array_len.unwrap_or(1) as i32)));
+            }
         }
         glow::PROGRAM_OUTPUT if program.plan().polyfills(Feature::DualSource) => {
             for output in &reflection.outputs {

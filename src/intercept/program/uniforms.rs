@@ -1,6 +1,6 @@
 //! `glUniform*` and `glProgramUniform*`, for the programs whose uniforms have moved, have other types, or are mirrored.
 
-use super::{in_use, pipelines};
+use super::{in_use, pipelines, wide};
 use crate::Program;
 use crate::intercept::context::records::LinkedKind;
 use crate::intercept::context::{Context, Invalid};
@@ -55,11 +55,65 @@ impl<'a> Values<'a> {
         let typed = ty.map(|ty| (ty, unsafe { slice(data.cast(), len(ty)) }));
         Self { count, is_transposed, is_count_negative, typed }
     }
+
+    /// The words, with each matrix by columns.
+    fn by_columns(&self) -> Vec<u32> {
+        let Some((ty, words)) = self.typed else { return Vec::new() };
+        let (columns, rows, size) =
+            (usize::from(ty.columns), usize::from(ty.rows), ty.scalar.bits() as usize / 32);
+        let transposed = |at: usize| at - at % (columns * rows) + at % rows * columns + at / rows % columns;
+        let source =
+            |at: usize| if self.is_transposed { transposed(at / size) * size + at % size } else { at };
+        (0..words.len()).map(|at| words[source(at)]).collect()
+    }
 }
 
 /// Sets the uniform at `location` of `program`, or else of the program in use. `call` makes the app's own call
 /// with another program and location.
 pub fn set(cx: &Context, program: Option<u32>, location: i32, values: Values, call: &dyn Fn(u32, i32)) {
+    let linked = || program.map_or_else(|| in_use::for_uniforms(cx), |program| in_use::linked(cx, program));
+    // The driver refuses any other type for words by itself.
+    let may_be_split = values.typed.is_some_and(|(ty, _)| ty.scalar.bits() == 64 || ty.scalar == Scalar::U32);
+    let split = may_be_split.then(|| linked().split_uniform(location)).flatten();
+    if split.is_some() || values.typed.is_some_and(|(ty, _)| wide::lacks_call(cx, ty.scalar)) {
+        set_words(cx, program, location, values, split).unwrap_or_else(|error| cx.raise(error));
+    } else {
+        set_in_driver(cx, program, location, values, call);
+    }
+}
+
+/// Sets a uniform of 64-bit numbers, which is an array or not, as its words; or gives the error of OpenGL 4.6, section 7.6.1.
+fn set_words(
+    cx: &Context,
+    program: Option<u32>,
+    location: i32,
+    values: Values,
+    split: Option<(ValueType, bool)>,
+) -> Result<(), Invalid> {
+    program.map(|program| wide::check_program(cx, program)).transpose()?;
+    let ty = match (split, values.typed) {
+        _ if values.is_count_negative => return Err(Invalid::Value),
+        (Some((ty, is_array)), Some((given, _))) if given == ty && (is_array || values.count <= 1) => ty,
+        _ if location == -1 => return Ok(()),
+        _ => return Err(Invalid::Operation),
+    };
+    let ((part, parts), words) = (ty.as_words(), values.by_columns());
+    // SAFETY: the context is current, and has `glProgramUniform*` if the app's call is one that gets here.
+    let call = |own, at: i32| unsafe {
+        let own = std::num::NonZeroU32::new(own).map(glow::NativeProgram);
+        uniform::set_in(cx.shim.gl(), own, &glow::NativeUniformLocation(at as u32), part, &words)
+    };
+    let values = Values {
+        count: values.count * parts as usize,
+        typed: Some((part, &words)),
+        is_transposed: false,
+        ..values
+    };
+    set_in_driver(cx, program, location, values, &call);
+    Ok(())
+}
+
+fn set_in_driver(cx: &Context, program: Option<u32>, location: i32, values: Values, call: &dyn Fn(u32, i32)) {
     match cx.advertised.is_es_31.then(|| program.or_else(|| pipelines::active_program(cx))).flatten() {
         Some(program) => set_by_use(cx, program, location, values).unwrap_or_else(|error| cx.raise(error)),
         None => set_as_called(cx, program, location, values, call),
@@ -69,15 +123,10 @@ pub fn set(cx: &Context, program: Option<u32>, location: i32, values: Values, ca
 /// `glProgramUniform*`, where the driver lacks it.
 fn set_by_use(cx: &Context, program: u32, location: i32, values: Values) -> Result<(), Invalid> {
     pipelines::stages_of(cx, program)?;
-    let Some((ty, words)) = values.typed.filter(|_| !values.is_count_negative) else {
+    let Some((ty, _)) = values.typed.filter(|_| !values.is_count_negative) else {
         return if values.is_count_negative { Err(Invalid::Value) } else { Ok(()) };
     };
-    let (columns, rows) = (usize::from(ty.columns), usize::from(ty.rows));
-    let by_columns =
-        |at: usize| words[at - at % (columns * rows) + at % rows * columns + at / rows % columns];
-    let words = Vec::from_iter(
-        (0..words.len()).map(|at| if values.is_transposed { by_columns(at) } else { words[at] }),
-    );
+    let words = values.by_columns();
     let _in_use = pipelines::use_briefly(cx, program);
     let values = Values { typed: Some((ty, &words)), is_transposed: false, ..values };
     // SAFETY: the context is current, and the program is in use. The driver checks the location and the type.

@@ -91,6 +91,16 @@ impl Place {
         position
     }
 
+    /// Whether its components have 64 bits.
+    pub fn has_pairs(&self) -> bool {
+        self.ty.scalar().is_some_and(|scalar| scalar.bits() == 64)
+    }
+
+    /// The low and the high word of such a scalar.
+    fn words(self) -> [Self; 2] {
+        [0, 4].map(|bytes| Self { ty: Type::UINT, offset: self.offset.saturating_add(bytes), ..self })
+    }
+
     /// Whether it is a scalar, or a vector whose components are next to each other.
     fn is_dense(&self) -> bool {
         self.ty.value().is_some_and(|shape| shape.columns == 1 && self.spread.is_none())
@@ -105,9 +115,17 @@ impl Place {
         b.construct(self.ty, &parts)
     }
 
-    /// Has `write` store each scalar of `value`, which may be copied.
+    /// Has `write` store each scalar of `value`, which may be copied. One of 64 bits is two of `uint`.
     pub fn store(self, b: &mut Builder, value: ExprId, write: &mut dyn FnMut(&mut Builder, Self, ExprId)) {
-        if self.ty.is_scalar() {
+        if self.ty.is_scalar() && self.has_pairs() {
+            for (word, half) in self.words().into_iter().zip(0..) {
+                let value = b.copy(value);
+                let pair = to_pair(b, value);
+                let value = b.part(pair, half);
+                write(b, word, value);
+            }
+            return;
+        } else if self.ty.is_scalar() {
             let value = b.copy(value);
             return write(b, self, value);
         }
@@ -196,6 +214,11 @@ pub fn decode(b: &mut Builder, place: Place, word: &mut dyn FnMut(&mut Builder, 
             (0..b.part_count(place.ty)).map(|at| decode(b, place.part(b, at), word)).collect();
         return b.construct(place.ty, &parts);
     }
+    if let Some(scalar) = place.ty.scalar().filter(|_| place.has_pairs()) {
+        let words = place.words().map(|it| word(b, it));
+        let pair = b.construct(Type::UVEC2, &words);
+        return from_pair(b, pair, scalar);
+    }
     let mut value = word(b, place);
     if place.ty.scalar() == Some(Scalar::F16) {
         let (pair, half) = (b.builtin(Builtin::UnpackHalf2x16, &[value]), place.position(b, 2, Some(4)));
@@ -213,7 +236,23 @@ pub fn from_bits(b: &mut Builder, words: ExprId, ty: Type) -> ExprId {
     }
 }
 
+/// The 64-bit `scalar` whose low and high words are `pair`.
+pub fn from_pair(b: &mut Builder, pair: ExprId, scalar: Scalar) -> ExprId {
+    let pack = if scalar == Scalar::F64 { Builtin::PackDouble2x32 } else { Builtin::PackUint2x32 };
+    let value = b.builtin(pack, &[pair]);
+    b.cast(value, scalar)
+}
+
+/// The inverse of that.
+pub fn to_pair(b: &mut Builder, value: ExprId) -> ExprId {
+    if b[value].ty.scalar() == Some(Scalar::F64) {
+        return b.builtin(Builtin::UnpackDouble2x32, &[value]);
+    }
+    let unsigned = b.cast(value, Scalar::U64);
+    b.builtin(Builtin::UnpackUint2x32, &[unsigned])
+}
+
 /// Whether [`decode`] can read all of a `ty`.
 pub fn is_decodable(b: &Builder, ty: Type) -> bool {
-    !b.types.holds(ty, &|ty| ty.scalar().is_some_and(|scalar| scalar.bits() != 32 && scalar != Scalar::F16))
+    !b.types.holds(ty, &|ty| ty.scalar().is_some_and(|scalar| scalar.bits() < 32 && scalar != Scalar::F16))
 }

@@ -1,6 +1,6 @@
 //! Reads a storage block that nothing writes from a texture that holds the same bytes.
 //!
-//! A texel is four words. No vector straddles two texels, since alignment forbids that, so each
+//! A texel is four words. No vector of them straddles two texels, since alignment forbids that, so each
 //! costs one fetch. The size in bytes is a uniform, from which a run-time length follows.
 
 use super::buffer_places::{Place, accesses, decode, from_bits, is_decodable, length, locate};
@@ -109,7 +109,7 @@ pub fn read(b: &mut Builder, cx: &mut Lowering, feed: u32, place: Place) -> Expr
         texel(b, cx, feed, position)
     };
     let shape = place.ty.value().expect("it is a scalar or a vector");
-    if place.is_aligned && shape.scalar != Scalar::F16 {
+    if place.is_aligned && shape.scalar.bits() == 32 {
         let (texel, first) = (texel(b, place), (place.offset % 16 / 4) as usize);
         let words = b.pick(texel, Swizzle::new(&[0, 1, 2, 3][first..][..shape.rows.into()]));
         return from_bits(b, words, place.ty);

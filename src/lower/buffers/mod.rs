@@ -1,5 +1,6 @@
 //! Uniform and storage blocks, and atomic counters.
 
+pub mod block_words;
 pub mod buffer_places;
 pub mod emulate_counters;
 pub mod emulate_storage_buffers;

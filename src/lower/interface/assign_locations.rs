@@ -49,7 +49,11 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let mut homeless = rustc_hash::FxHashSet::default();
     let mut taken: Vec<(Range<u32>, u32)> = Vec::new();
     // An array of attributes may have to be taken apart, and its parts must still be in a row.
-    let has_parts = |ty: Type| ty.is_array() || ty.features().any(|feature| !cx.caps.has(feature));
+    let is_split = |ty: Type| {
+        ty.scalar().is_some_and(|it| it.bits() == 64) && !cx.caps.has(crate::Feature::DoubleAttributes)
+    };
+    let has_parts =
+        |ty: Type| ty.is_array() || is_split(ty) || ty.features().any(|feature| !cx.caps.has(feature));
     for id in placed
         .into_iter()
         .chain(unplaced.into_iter().filter(|id| !is_attribute || has_parts(b[*id].ty)).collect::<Vec<_>>())

@@ -2,8 +2,9 @@
 
 use super::job::Job;
 use crate::Feature;
+use crate::plan::Step;
 use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::{DrawError, StreamSource, VertexStream};
+use crate::runtime::{AppState, DrawError, Queried, StreamSource, VertexStream};
 use glow::HasContext;
 
 /// How far to move the arrays, in elements.
@@ -46,7 +47,18 @@ impl<'a> Streams<'a> {
             return;
         }
         let (Job { driver, state, .. }, program) = (self.job, self.job.vertex_program());
-        for stream in program.attribute_locations.iter().filter_map(|at| state.vertex_stream(driver, *at)) {
+        // A spare location's array is glfit's own, for the length of this draw.
+        let is_spare = |at| {
+            program
+                .plan()
+                .steps
+                .iter()
+                .any(|it| matches!(it, Step::SplitAttribute { spare, .. } if *spare == at))
+        };
+        let stream = |at| {
+            if is_spare(at) { Queried.vertex_stream(driver, at) } else { state.vertex_stream(driver, at) }
+        };
+        for stream in program.attribute_locations.iter().copied().filter_map(stream) {
             if self.arrays.iter().all(|known| known.stream.source != stream.source) {
                 self.arrays.push(Moved { stream, offset: stream.offset });
             }

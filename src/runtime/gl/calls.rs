@@ -61,6 +61,9 @@ pub(crate) trait ExtraCalls {
     /// Where the attribute at `location` comes from, if it is an enabled array.
     unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream>;
 
+    /// `glGetVertexAttribiv`, for a name with one value.
+    unsafe fn attribute_parameter(&self, location: u32, name: u32) -> u32;
+
     /// `glVertexAttrib*Pointer`.
     unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize);
 

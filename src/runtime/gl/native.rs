@@ -269,12 +269,8 @@ impl ExtraCalls for NativeCalls {
     }
 
     unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream> {
-        let get = |name| {
-            let mut value = 0;
-            // SAFETY: the trait's contract; each name asked for below has one value.
-            unsafe { call!(self.get_attribute(location, name, &mut value)) };
-            value as u32
-        };
+        // SAFETY: the trait's contract; each name asked for below has one value.
+        let get = |name| unsafe { self.attribute_parameter(location, name) };
         if get(glow::VERTEX_ATTRIB_ARRAY_ENABLED) == 0 {
             return None;
         }
@@ -304,6 +300,13 @@ impl ExtraCalls for NativeCalls {
             call!(self.get_attribute_pointer(location, glow::VERTEX_ATTRIB_ARRAY_POINTER, &mut offset))
         };
         Some(VertexStream { source: StreamSource::Pointer { location, buffer, format }, offset, divisor })
+    }
+
+    unsafe fn attribute_parameter(&self, location: u32, name: u32) -> u32 {
+        let mut value = 0;
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.get_attribute(location, name, &mut value)) };
+        value as u32
     }
 
     unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize) {

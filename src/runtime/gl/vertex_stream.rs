@@ -50,6 +50,12 @@ pub enum AttributeKind {
 }
 
 impl AttributeFormat {
+    /// What the driver is given for this format of doubles, where those are polyfilled: the words of the first two.
+    pub(crate) fn as_words(self) -> Self {
+        let stride = if self.stride == 0 { 8 * self.size } else { self.stride };
+        Self { size: 2 * self.size.min(2), ty: glow::UNSIGNED_INT, kind: AttributeKind::Integer, stride }
+    }
+
     /// Reads an attribute's format through `get`, which is `glGetVertexAttrib` on a context with `glsl`.
     pub(crate) fn query(glsl: GlslVersion, get: impl Fn(u32) -> u32) -> Self {
         let kind = if glsl.at_least(130, 300) && get(glow::VERTEX_ATTRIB_ARRAY_INTEGER) != 0 {

@@ -11,6 +11,7 @@ pub mod missing_output;
 pub mod multiview;
 mod pieces;
 pub mod rasteriser;
+mod split_attribute;
 pub mod steps;
 pub mod textures;
 pub mod webgpu;

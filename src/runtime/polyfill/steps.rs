@@ -54,6 +54,9 @@ fn carry_out(
             let _textures = compute::draws::copy_images(job, program, &mut blocks.images)?;
             rest(blocks, demands)
         }
+        Step::SplitAttribute { location, spare, words } => {
+            super::split_attribute::feed(job, location, spare, words.into(), || rest(blocks, demands))
+        }
         Step::ReadCounters => {
             compute::draws::tell_counters(job, program).and_then(|()| rest(blocks, demands))
         }

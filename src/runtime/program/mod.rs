@@ -18,6 +18,7 @@ use crate::{Feature, Plan, Polyfill, Reflection, Stage, Translation};
 use feed::Feed;
 use glow::HasContext;
 use helpers::Helpers;
+use std::borrow::Cow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use uniforms::Uniforms;
@@ -186,13 +187,47 @@ impl Program {
 
     /// The type in which a uniform of the author's type `ty` is set, an element at a time.
     pub(crate) fn stored_type(&self, ty: ValueType) -> ValueType {
+        if self.plan().splits_numbers(ty.scalar) {
+            return ty.as_words().0;
+        }
         let is_columns = ty.columns != ty.rows && self.plan().polyfills(Feature::NonSquareMatrices);
         if is_columns { ValueType { columns: 1, ..ty } } else { ty }
+    }
+
+    /// As [`Reflection::driver_name`], but a uniform that has become several vectors of words goes by the first.
+    pub(crate) fn driver_name<'a>(&self, name: &'a str) -> Cow<'a, str> {
+        let reflection = self.reflection();
+        let array = name
+            .rsplit_once('[')
+            .filter(|_| name.ends_with(']') && self.plan().supports(Polyfill::WordPairs));
+        match array.and_then(|(array, _)| reflection.uniforms.iter().find(|it| it.name == array)) {
+            Some(Uniform { name: array, ty: UniformType::Value(ty), .. })
+                if self.plan().splits_numbers(ty.scalar) =>
+            {
+                let first = reflection
+                    .uniform(name)
+                    .map(|(_, index)| format!("{array}[{}]", index * ty.as_words().1));
+                reflection.driver_name(&first.unwrap_or_default()).into_owned().into()
+            }
+            _ => reflection.driver_name(name),
+        }
+    }
+
+    /// The location of an attribute of 64-bit numbers that are polyfilled, or of an element of one. The driver may find
+    /// only the rest of it active.
+    pub(crate) fn split_attribute_location(&self, name: &str) -> Option<u32> {
+        let indexed = name.strip_suffix(']').and_then(|it| it.split_once('['));
+        let (name, index) =
+            indexed.map_or(Some((name, 0)), |(array, index)| Some((array, index.parse().ok()?)))?;
+        let own =
+            self.reflection().attributes.iter().find(|it| it.name == name && it.ty.scalar.bits() == 64)?;
+        let is_split = self.plan().polyfills(Feature::DoubleAttributes) && index < own.array_len.unwrap_or(1);
+        own.location.filter(|_| is_split).map(|first| first + index * u32::from(own.ty.columns))
     }
 
     /// Calls `find` with the driver's form of the author's `name`.
     pub(crate) fn look_up<T>(&self, name: &str, find: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         // glow panics on a null, and no name has one.
-        if name.contains('\0') { None } else { find(&self.reflection().driver_name(name)) }
+        if name.contains('\0') { None } else { find(&self.driver_name(name)) }
     }
 }

@@ -261,6 +261,21 @@ impl Uniforms {
 /// The app's own calls.
 #[cfg(feature = "intercept")]
 impl Uniforms {
+    /// The type of the element at `location`, and the driver's words of so many elements from it on.
+    pub fn read(
+        &self,
+        driver: &Driver,
+        location: glow::UniformLocation,
+        count: usize,
+    ) -> Option<(ValueType, Vec<u32>)> {
+        let first = *self.by_location.get(&location)?;
+        let Value { place: Place::Uniform(_, ty), remaining, .. } = self.values[first] else { return None };
+        let elements = self.values[first..].iter().take(count.min(remaining));
+        let mut words = Vec::from_iter(elements.flat_map(|it| it.place.read(driver, self.program)));
+        words.resize(count * word_count(ty), 0);
+        Some((ty, words))
+    }
+
     /// Notes that any block's binding may have changed.
     pub fn forget_blocks(&mut self) {
         let blocks =

@@ -31,7 +31,8 @@ impl Shim {
     /// As `glGetAttribLocation`.
     pub fn attribute_location(&self, program: &Program, name: &str) -> Option<u32> {
         // SAFETY: a shim's context is current.
-        program.look_up(name, |name| unsafe { self.gl().get_attrib_location(program.raw, name) })
+        let find = |name: &str| unsafe { self.gl().get_attrib_location(program.raw, name) };
+        program.split_attribute_location(name).or_else(|| program.look_up(name, find))
     }
 
     /// As `glGetUniformBlockIndex`, or `glGetProgramResourceIndex` for a storage block.

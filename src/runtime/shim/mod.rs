@@ -15,6 +15,7 @@ mod state;
 mod unwrapped;
 #[cfg(webgl)]
 mod webgl;
+pub mod wide;
 
 use crate::caps::PolyfillSet;
 use crate::runtime::draw::job::Job;

@@ -66,6 +66,8 @@ pub(crate) struct Store {
     /// A bit for each clip distance that is enabled.
     pub clip_enables: Cell<u32>,
     pub supplied: Cell<Supplied>,
+    /// By location, the words of a current value of doubles, of which the driver has only the first four.
+    pub attribute_values: RefCell<rustc_hash::FxHashMap<u32, [u32; 8]>>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub blocks: blocks::BlockBindings,
@@ -96,6 +98,7 @@ impl Store {
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
             supplied: Cell::default(),
+            attribute_values: RefCell::default(),
             has_begun_feedback: Cell::default(),
             blocks: Default::default(),
             is_conditional: Cell::default(),

@@ -89,7 +89,7 @@ fn column(header: &str, offset: usize) -> Option<Column> {
     };
     let reading = match read_as {
         _ if normalised.is_some() => Reading::Normalised,
-        Scalar::F64 => Reading::Double,
+        Scalar::F64 | Scalar::I64 | Scalar::U64 => Reading::Double,
         _ if is_float(read_as) => Reading::Float,
         _ => Reading::Integer,
     };

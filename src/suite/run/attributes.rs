@@ -99,8 +99,7 @@ impl Runner<'_> {
                     gl.vertex_attrib_pointer_i32(location, size, ty, stride, offset);
                 }
                 Reading::Double => {
-                    self.need(Feature::Doubles)?;
-                    gl.vertex_attrib_pointer_f64(location, size, ty, stride, offset);
+                    self.door.wide_attribute_pointer(location, size as u32, stride as u32, column.offset)?
                 }
             }
             if table.divisor > 0 {

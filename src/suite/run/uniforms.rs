@@ -36,7 +36,14 @@ impl Runner<'_> {
         if let Some((block, member)) = members.clone().find(|(_, it)| it.name == base).or(only_short) {
             return self.write_member(block, member, index, ty, values);
         }
-        if ty.columns != ty.rows
+        if size_of(ty.scalar) == 8 {
+            let bytes = Values { scalar: ty.scalar, numbers: values.numbers.clone() }.bytes();
+            let bits = Vec::from_iter(bytes.as_chunks().0.iter().copied().map(u64::from_ne_bytes));
+            let located = name.parse().ok().and_then(|location| name_at(reflection, location));
+            if let Some(done) = program.set_wide(located.as_deref().unwrap_or(name), ty.scalar, &bits) {
+                return done;
+            }
+        } else if ty.columns != ty.rows
             && reflection.uniform(name).is_some_and(|(uniform, _)| uniform.ty == UniformType::Value(ty))
         {
             let values: Vec<f32> = values.numbers.iter().map(|number| number.to_f64() as f32).collect();
@@ -83,6 +90,8 @@ impl Runner<'_> {
         };
         match scalar {
             Scalar::U32 => self.need(crate::Feature::Integers)?,
+            // The wrapped loader has these calls on any context.
+            Scalar::F64 | Scalar::I64 | Scalar::U64 if self.door.wraps() => {}
             Scalar::F64 => self.need(crate::Feature::Doubles)?,
             Scalar::I64 | Scalar::U64 => self.need(crate::Feature::Int64)?,
             _ if ty.columns > 1 && ty.columns != ty.rows => self.need(crate::Feature::NonSquareMatrices)?,
@@ -179,6 +188,14 @@ impl Runner<'_> {
         }
         Ok(())
     }
+}
+
+/// The name of the uniform, or of the element, to which the author gave `location`.
+fn name_at(reflection: &crate::Reflection, location: u32) -> Option<String> {
+    reflection.uniforms.iter().find_map(|it| match (location.checked_sub(it.location?)?, it.array_len) {
+        (0, _) => Some(it.name.clone()),
+        (index, len) => (index < len?).then(|| format!("{}[{index}]", it.name)),
+    })
 }
 
 /// `("a.b", 2)` for `a.b[2]`, and index 0 for a name that doesn't end with one.

@@ -4,12 +4,12 @@
 //! and the divisor that the two amount to. So a draw has nothing to do.
 
 use crate::caps::Limit;
-use crate::intercept::calls::{Forward, blocks, vertex_arrays};
+use crate::intercept::calls::{Forward, blocks, vertex_arrays, wide_attributes};
 use crate::intercept::context::es31::{Attribute, VertexArray, VertexBinding};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::answer;
 use crate::intercept::entry::raw;
-use crate::intercept::entry::watch::ES_31;
+use crate::intercept::entry::watch::{ES_31, STATE};
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::store::key::{ARRAY_BUFFER, VERTEX_ARRAY};
 use crate::runtime::{AttributeFormat, AttributeKind, StreamSource, VertexStream};
@@ -19,7 +19,7 @@ handlers! {
     (cx, next, forward)
 
     [glGetVertexAttribiv glGetVertexAttribIiv glGetVertexAttribIuiv glGetVertexAttribfv] (index, name, value),
-        ES_31 => answer(value, of_attribute(cx, index, name).map(|it| it as _), forward);
+        ES_31 | STATE => answer(value, wide_attributes::parameter(cx, index, name).or_else(|| of_attribute(cx, index, name)).map(|it| it as _), forward);
     [glGetVertexAttribPointerv] (index, name, value), ES_31 => answer(value, of_attribute(cx, index, name).map(|it| it as _), forward);
 }
 

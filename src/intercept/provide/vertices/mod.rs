@@ -33,7 +33,7 @@ provided! {
         let form = Form { size: size as u32, ty, is_normalised: is_normalised != 0 };
         set_pointer(cx, index, form, pointer, &|Form { size, ty, .. }| next((index, size as i32, ty, is_normalised, stride, pointer)))
     };
-    [glVertexAttribIPointer] (index, .., pointer) => check_source(cx, pointer).map(|()| {
+    [glVertexAttribIPointer glVertexAttribLPointer] (index, .., pointer) => check_source(cx, pointer).map(|()| {
         forward();
         change(cx, index, |it| it.form = None)
     });

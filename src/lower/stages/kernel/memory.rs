@@ -288,7 +288,7 @@ impl<'t> Memory<'t> {
         for (component, position) in swizzle.components().iter().zip(0..) {
             let whole = b.copy(value);
             let scalar = b.part(whole, position);
-            write(b, place.part(b, (*component).into()), scalar);
+            place.part(b, (*component).into()).store(b, scalar, &mut write);
         }
     }
 

@@ -75,7 +75,7 @@ pub struct InBlock {
     pub path: ExprId,
     /// The components of that which are written, unless all are.
     pub swizzle: Option<Swizzle>,
-    /// The scalars that are written or read.
+    /// The most words that are written or read.
     pub scalars: u32,
     /// The words that it can reach, whatever its indices. An array of run-time length ends at `u32::MAX`.
     pub words: Range<u32>,
@@ -206,12 +206,14 @@ fn of_block(
     } else if kind != Kind::Size && (contents.unsized_array || contents.components > MOST_SCALARS) {
         return refuse(span, format!("more than {MOST_SCALARS} scalars of a buffer are used at once"));
     } else if kind != Kind::Size
-        && b.types.holds(b[path].ty, &|ty| ty.scalar().is_some_and(|it| it.bits() != 32))
+        && b.types.holds(b[path].ty, &|ty| ty.scalar().is_some_and(|it| it.bits() < 32))
     {
-        return refuse(span, "a number in a buffer doesn't have 32 bits");
+        return refuse(span, "a number in a buffer has fewer than 32 bits");
     }
     let swizzle = wide(whole).filter(|_| kind.writes());
     let scalars = swizzle.map_or(contents.components as u32, |it| it.components().len() as u32);
+    let has_pairs = b.types.holds(b[path].ty, &|ty| ty.scalar().is_some_and(|it| it.bits() == 64));
+    let scalars = scalars << u32::from(has_pairs);
     let (place, address) = locate(b, cx, variable, path)?;
     Ok(Access {
         place: Some(InBlock { swizzle, scalars, ..place }),

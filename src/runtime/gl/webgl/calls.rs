@@ -144,7 +144,8 @@ impl ExtraCalls for WebGlCalls {
     }
 
     unsafe fn vertex_stream(&self, gl: &glow::Context, location: u32) -> Option<VertexStream> {
-        let get = |name| number(&self.stand_in.attribute(location, name)) as u32;
+        // SAFETY: the trait's contract.
+        let get = |name| unsafe { self.attribute_parameter(location, name) };
         if get(glow::VERTEX_ATTRIB_ARRAY_ENABLED) == 0 {
             return None;
         }
@@ -156,6 +157,10 @@ impl ExtraCalls for WebGlCalls {
             offset: self.stand_in.attribute_offset(location, glow::VERTEX_ATTRIB_ARRAY_POINTER),
             divisor: if self.has_divisors { get(glow::VERTEX_ATTRIB_ARRAY_DIVISOR) } else { 0 },
         })
+    }
+
+    unsafe fn attribute_parameter(&self, location: u32, name: u32) -> u32 {
+        number(&self.stand_in.attribute(location, name)) as u32
     }
 
     unsafe fn attribute_pointer(&self, location: u32, format: AttributeFormat, offset: usize) {

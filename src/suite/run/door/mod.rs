@@ -44,6 +44,11 @@ impl DrawCall<'_> {
 pub trait Door {
     fn gl(&self) -> &glow::Context;
 
+    /// Whether it is the wrapped loader.
+    fn wraps(&self) -> bool {
+        false
+    }
+
     /// The address of a function, where it isn't the driver's own.
     #[cfg(not(webgl))]
     fn wrapper(&self, _name: &std::ffi::CStr) -> Option<*const std::ffi::c_void> {
@@ -81,6 +86,9 @@ pub trait Door {
 
     /// The context must have the feature.
     unsafe fn provoking_vertex(&self, convention: u32) -> Done;
+
+    /// A buffer must be bound.
+    unsafe fn wide_attribute_pointer(&self, location: u32, size: u32, stride: u32, offset: usize) -> Done;
 
     fn fetch_barrier(&self);
 
@@ -145,6 +153,11 @@ pub trait Linked {
 
     /// Sets matrices that aren't square, unless GL's own call is the way to do that.
     fn set_matrices(&self, name: &str, values: &[f32]) -> Option<Done>;
+
+    /// Sets 64-bit numbers from their bits, unless GL's own call is the way to do that.
+    fn set_wide(&self, _name: &str, _scalar: crate::reflection::Scalar, _bits: &[u64]) -> Option<Done> {
+        None
+    }
 
     fn set_block_binding(&self, name: &str, binding: u32);
 

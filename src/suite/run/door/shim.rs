@@ -65,6 +65,11 @@ impl Door for Shim {
         Ok(())
     }
 
+    unsafe fn wide_attribute_pointer(&self, location: u32, size: u32, stride: u32, offset: usize) -> Done {
+        // SAFETY: the caller's promise.
+        Ok(unsafe { self.wide_attribute_pointer(location, size, stride, offset) }?)
+    }
+
     fn fetch_barrier(&self) {
         self.fetch_barrier()
     }
@@ -173,6 +178,11 @@ impl Linked for ShimProgram {
     fn set_matrices(&self, name: &str, values: &[f32]) -> Option<Done> {
         let matrices = self.shim.matrix_uniform(&self.program, name)?;
         Some(self.shim.set_matrices(&matrices, values).map_err(Into::into))
+    }
+
+    fn set_wide(&self, name: &str, scalar: crate::reflection::Scalar, bits: &[u64]) -> Option<Done> {
+        let uniform = self.shim.wide_uniform(&self.program, name)?;
+        Some(self.shim.set_wide(&uniform, scalar, bits.iter().copied()).map_err(Into::into))
     }
 
     fn set_block_binding(&self, name: &str, binding: u32) {

@@ -99,6 +99,10 @@ impl Door for App {
         &self.gl
     }
 
+    fn wraps(&self) -> bool {
+        true
+    }
+
     fn wrapper(&self, name: &CStr) -> Option<*const c_void> {
         Some(self.loader.borrow_mut()(name))
     }
@@ -155,6 +159,21 @@ impl Door for App {
     unsafe fn provoking_vertex(&self, convention: u32) -> Done {
         // SAFETY: as above.
         unsafe { call!(self, ProvokingVertex(convention => u32)) };
+        Ok(())
+    }
+
+    unsafe fn wide_attribute_pointer(&self, location: u32, size: u32, stride: u32, offset: usize) -> Done {
+        self.need(Feature::DoubleAttributes)?;
+        // SAFETY: as above, and the caller's promise.
+        unsafe {
+            self.gl.vertex_attrib_pointer_f64(
+                location,
+                size as i32,
+                glow::DOUBLE,
+                stride as i32,
+                offset as i32,
+            )
+        };
         Ok(())
     }
 

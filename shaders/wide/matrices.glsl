@@ -1,0 +1,74 @@
+// Matrices of doubles. A and B are the operands' types, and A has COLUMNS and ROWS. RESULT has PARTS columns or
+// components. Each file is compiled for one function, whose name is a macro.
+//
+// These are loops, since each double's operation is about a hundred instructions wherever it is written.
+
+#ifdef FOR_product
+RESULT glfit_product(A a, B b) {
+#if COLUMNS == 1
+    RESULT result;
+    for (int i = 0; i < PARTS; i++) result[i] = dot(a, b[i]);
+#elif IS_MATRIX
+    RESULT result;
+    for (int i = 0; i < PARTS; i++) result[i] = a * b[i];
+#else
+    // Adding to this leaves every number as it is, both zeros too.
+    RESULT result = RESULT(-0.0lf);
+    for (int i = 0; i < COLUMNS; i++) result += a[i] * b[i];
+#endif
+    return result;
+}
+#endif
+
+#ifdef FOR_outerProduct
+RESULT glfit_outerProduct(A a, B b) {
+    RESULT result;
+    for (int i = 0; i < PARTS; i++) result[i] = a * b[i];
+    return result;
+}
+#endif
+
+#ifdef FOR_transpose
+RESULT glfit_transpose(A a) {
+    RESULT result;
+    for (int column = 0; column < COLUMNS; column++) {
+        for (int row = 0; row < ROWS; row++) result[row][column] = a[column][row];
+    }
+    return result;
+}
+#endif
+
+#if defined FOR_determinant || defined FOR_inverse
+// The minor's columns and rows are those that follow, going round.
+#define MINOR(i, j) a[(column + 1 + (i) % (ROWS - 1)) % ROWS][(row + 1 + (j) % (ROWS - 1)) % ROWS]
+
+double glfit_cofactor(A a, int column, int row) {
+#if ROWS == 2
+    double minor = MINOR(0, 0);
+#elif ROWS == 3
+    double minor = MINOR(0, 0) * MINOR(1, 1) - MINOR(0, 1) * MINOR(1, 0);
+#else
+    double minor = -0.0lf;
+    for (int i = 0; i < 3; i++) {
+        minor += MINOR(0, i) * (MINOR(1, i + 1) * MINOR(2, i + 2) - MINOR(1, i + 2) * MINOR(2, i + 1));
+    }
+#endif
+    // Of three, going round has already given the sign.
+    return ROWS != 3 && (column + row) % 2 == 1 ? -minor : minor;
+}
+
+double glfit_determinant(A a) {
+    double sum = -0.0lf;
+    for (int row = 0; row < ROWS; row++) sum += a[0][row] * glfit_cofactor(a, 0, row);
+    return sum;
+}
+
+A glfit_inverse(A a) {
+    A result;
+    double sum = -0.0lf;
+    for (int i = 0; i < ROWS * ROWS; i++) result[i % ROWS][i / ROWS] = glfit_cofactor(a, i / ROWS, i % ROWS);
+    for (int row = 0; row < ROWS; row++) sum += a[0][row] * result[row][0];
+    for (int i = 0; i < ROWS * ROWS; i++) result[i / ROWS][i % ROWS] /= sum;
+    return result;
+}
+#endif
