@@ -172,7 +172,7 @@ impl fmt::Display for Diagnostic {
 /// use glfit::{Caps, DiagnosticKind, Feature, Options, Source};
 ///
 /// let source = Source::vertex("#version 400\nuniform double d;\nvoid main() { gl_Position = vec4(d); }");
-/// let refusal = glfit::translate(&[source], &Caps::named("gles3.0".parse()?), &Options::default()).unwrap_err();
+/// let refusal = glfit::translate(&[source], &Caps::named("gles2.0".parse()?), &Options::default()).unwrap_err();
 /// assert_eq!(refusal.errors().next().unwrap().kind, DiagnosticKind::MissingFeature(Feature::Doubles));
 /// // `Display` quotes the source's line, and says what would provide the feature.
 /// println!("{refusal}");

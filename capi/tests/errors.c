@@ -22,7 +22,7 @@ int main(void) {
 
     glfit_caps *named = glfit_caps_named("gles3.0"), *caps = glfit_caps_from_json(glfit_caps_json(named));
     assert(glfit_caps_support(caps, "instancing") == GLFIT_SUPPORT_NATIVE);
-    assert(glfit_caps_support(caps, "doubles") == GLFIT_SUPPORT_NONE);
+    assert(glfit_caps_support(caps, "subgroups") == GLFIT_SUPPORT_NONE);
     FAILS(glfit_translate(NULL, NULL, 0, NULL));
     FAILS(glfit_translate(caps, NULL, 3, NULL));
     FAILS(glfit_translate(caps, &(glfit_source){.stage = 9, .code = ""}, 1, NULL));

@@ -51,7 +51,7 @@ impl Translation {
         })
     }
 
-    /// Leaves a compute shader to the processor if it uses what the target's other stages lack, such as doubles.
+    /// Leaves a compute shader to the processor if it uses what the target's other stages lack, such as 16-bit integers.
     fn try_kernel_pass(&mut self, caps: &Caps) {
         let (Some(variant), Some(inputs)) = (self.kernel_passes().next(), &self.inputs) else { return };
         let Err(Diagnostics(diagnostics)) = inputs.translate(caps, variant) else { return };

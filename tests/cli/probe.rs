@@ -53,7 +53,7 @@ fn each_row_says_how() {
     assert_eq!(row(&table, "stencil-texturing"), "unavailable needs OpenGL ES 3.1");
     assert!(row(&table, "GL_MAX_VERTEX_ATTRIBS").parse::<u32>().unwrap() >= 16);
     assert_eq!(
-        row(&run("probe --target gl4.6 --all --without doubles").success(), "doubles"),
+        row(&run("probe --target gl4.6 --all --without doubles,word-pairs").success(), "doubles"),
         "unavailable hidden"
     );
 }

@@ -49,7 +49,8 @@ fn source(&(_, stage, extension, line, _): &Case) -> [Source<'static>; 1] {
 fn without_the_extension_the_refusal_has_the_line_and_the_remedy() {
     for case @ &(feature, stage, _, line, targets) in CASES {
         for (name, extension) in targets {
-            let caps = target(name).without(&["cpu-kernel".parse().unwrap()]).unwrap();
+            let caps =
+                target(name).without(&["cpu-kernel", "word-pairs"].map(|it| it.parse().unwrap())).unwrap();
             let refusal = translate(&source(case), &caps).map(|_| line).unwrap_err();
             let error = refusal.errors().find(|error| error.kind == DiagnosticKind::MissingFeature(feature));
             let error = error.unwrap_or_else(|| panic!("{name} doesn't miss {feature}: {refusal}"));

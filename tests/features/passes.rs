@@ -77,7 +77,7 @@ fn what_no_polyfill_gets_right_is_refused() {
         (FlatInterpolation, "gles2.0", "flat in vec4 v; void main() { o = v; }"),
         (ReadOnlyStorage, "gles2.0", "buffer B { vec4 v; }; void main() { o = v; }"),
         (StorageBuffers, "gl3.3", "buffer A { vec4 v; }; buffer B { vec4 w; }; void main() { w = o = v; }"),
-        (StorageBuffers, "gl4.1", "buffer B { double d; }; void main() { o = vec4(d); }"),
+        (Doubles, "gles2.0", "uniform double d; void main() { o = vec4(d); }"),
         (
             EnhancedLayouts,
             "gl4.1",

@@ -160,7 +160,7 @@ impl Gpu {
         let (flat, ty) = if format == WORDS { ("flat", "uvec4") } else { ("", "vec4") };
         let sources = [
             Source::vertex(format!(
-                "#version 450\n#extension GL_AMD_shader_trinary_minmax : enable
+                "#version 450\n#extension GL_AMD_shader_trinary_minmax : enable\n#extension GL_ARB_gpu_shader_int64 : enable
                 layout(location = 0) in {ty} in_a; layout(location = 1) in {ty} in_b;
                 layout(location = 2) in {ty} in_c; layout(location = 3) in {ty} in_d;
                 layout(location = 4) in float row; uniform sampler2D s; {flat} out {ty} o;

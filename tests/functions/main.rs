@@ -6,4 +6,5 @@ mod integers;
 mod precision;
 mod queries;
 mod sampling;
+mod wide;
 mod workarounds;

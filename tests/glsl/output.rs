@@ -128,7 +128,7 @@ fn what_the_target_lacks_is_refused_at_its_line_unless_it_is_unused() {
     };
     let error = refusal(glfit::translate(
         &[Source::fragment(shader("wide()"))],
-        &target("gles3.2"),
+        &target("gl2.1"),
         &Options::default(),
     ));
     assert_eq!((error.kind, place(&error).0), (DiagnosticKind::MissingFeature(Feature::Doubles), 4));
@@ -136,7 +136,7 @@ fn what_the_target_lacks_is_refused_at_its_line_unless_it_is_unused() {
         error.notes[0].contains("GLSL 4.00") && error.notes[0].contains("GL_ARB_gpu_shader_fp64"),
         "{error}"
     );
-    assert!(!fragment(&shader("1.0"), "gles3.2").contains("wide"));
+    assert!(!fragment(&shader("1.0"), "gl2.1").contains("wide"));
 }
 
 #[test]

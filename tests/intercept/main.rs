@@ -18,3 +18,4 @@ mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;
+mod wide;

@@ -78,7 +78,7 @@ fn a_wrong_shader_has_its_error_at_the_authors_line() {
 
 #[test]
 fn a_feature_with_no_rung_fails_the_link_and_is_named() {
-    let rig = Rig::new("gl3.3-bare", "");
+    let rig = Rig::new("gl3.3-bare", "word-pairs");
     let doubles = "#version 400\nuniform double d; out vec4 o; void main() { o = vec4(d); }";
     let program = rig.unlinked(DRAW_ID[0], doubles);
     unsafe {

@@ -173,6 +173,7 @@ fn the_plan_says_at_which_line_a_kernel_is_kept_from_a_faster_rung() {
         ("for (int k = 0; k < n; k++)\ndata[given[k]]++;", CpuKernel, "may load what this loop stores"),
         ("\ndata[i] = uint(double(given[i]) / 3.0);", CpuKernel, "double"),
     ] {
+        let caps = caps.clone().without(&["word-pairs".parse().unwrap()]).unwrap();
         let plan = translate(&[source(LINE, text)], &caps, &Options::default()).unwrap().plan;
         let last = plan.obstacles.last().unwrap_or_else(|| panic!("{text}"));
         assert_eq!(plan.rung(Feature::Compute), Some(Rung::Polyfill(rung)), "{text}");

@@ -224,5 +224,11 @@ fn integers_of_64_bits() {
     let halves = |x: i64| [x as u32, (x >> 32) as u32];
     let job = Job::new(wgsl).size(3, 1).data([a, b, 0, 64 + 36].into_iter().flat_map(halves));
     let expected = [a.wrapping_mul(b), a / b, a, a % b, a << 36, b - 2].map(halves);
-    assert_eq!(Gpu::open("gl4.5").draw(&job).unwrap().pixels.as_flattened(), expected.as_flattened());
+    for context in ["gl4.5", "gles3.0-bare"] {
+        assert_eq!(
+            Gpu::open(context).draw(&job).unwrap().pixels.as_flattened(),
+            expected.as_flattened(),
+            "{context}"
+        );
+    }
 }

@@ -47,13 +47,19 @@ fn a_missing_feature_points_at_what_needs_it() {
             "fine",
         ),
         (fragment(inputs, "i: In", "f32(i.which)"), Feature::SampleVariables, 2, "which"),
-        (fragment("enable wgpu_f64;", "@location(0) a: f32", "f32(f64(a) * 3)"), Feature::Doubles, 6, "f64"),
         (fragment("", "@location(0) a: f32", "subgroupAdd(a)"), Feature::Subgroups, 6, "subgroupAdd"),
     ] {
         let error = refusal(translate(&wgsl, "gl3.3"));
         assert_eq!((error.kind, place(&error).0), (DiagnosticKind::MissingFeature(feature), line), "{error}");
         assert!(place(&error).1.contains(text), "{error}");
     }
+    let wide = fragment("enable wgpu_f64;", "@location(0) a: f32", "f32(f64(a) * 3)");
+    let error = refusal(translate(&wide, "gl2.1"));
+    assert_eq!(
+        (error.kind, place(&error).0),
+        (DiagnosticKind::MissingFeature(Feature::Doubles), 6),
+        "{error}"
+    );
     let error = refusal(translate("\n@compute @workgroup_size(1)\nfn work() {}", "gl2.1"));
     assert_eq!(
         (error.kind, place(&error).0),
