@@ -15,11 +15,9 @@ fn as_native<T: PartialEq + Debug>(polyfilled: &[(&str, &str)], app: impl Fn(&Ri
     let native = app(&Rig::new("gl4.5", ""));
     for (context, without) in polyfilled {
         let rig = Rig::new(context, without);
-        assert!(
-            ["gpu_shader_fp64", "gpu_shader_int64", "vertex_attrib_64bit"]
-                .iter()
-                .all(|it| rig.lists(&format!("GL_ARB_{it}")))
-        );
+        assert!(rig.lists("GL_ARB_gpu_shader_fp64") && rig.lists("GL_ARB_vertex_attrib_64bit"));
+        // It asks for OpenGL 4.0.
+        assert_eq!(rig.lists("GL_ARB_gpu_shader_int64"), *context == "gl4.5");
         assert_eq!(app(&rig), native, "on {context} without {without}");
         assert!(rig.log().contains("word-pairs"));
     }
@@ -127,9 +125,14 @@ fn a_storage_block_does_too() {
         let fragment = "#version 430\nlayout(std430, binding = 1) buffer Plain { float plain; };
             layout(std430, binding = 2) buffer Wide { int n; dvec3 v[]; }; void main() { v[n].x = plain; }";
         let program = rig.program(&COVER.replace("300 es", "430"), fragment);
-        let ask = |list, name: &std::ffi::CStr, properties: &[u32]| {
+        let ask = |list, name: &std::ffi::CStr, properties: &[u32; 3]| {
             let index = call!(rig, glGetProgramResourceIndex(program.0.get() => u32, list => u32, name.as_ptr() => *const std::ffi::c_char) -> u32);
-            rig.get_program_resource_i32(program, list, index, properties)
+            let mut values = [0; 3];
+            call!(rig, glGetProgramResourceiv(
+                program.0.get() => u32, list => u32, index => u32, 3 => i32, properties => &[u32; 3],
+                3 => i32, &mut 0 => &mut i32, &mut values => &mut [i32; 3]
+            ));
+            values
         };
         let of_blocks = [glow::BUFFER_BINDING, glow::BUFFER_DATA_SIZE, glow::NUM_ACTIVE_VARIABLES];
         let of_members = [glow::TYPE, glow::OFFSET, glow::ARRAY_STRIDE];
