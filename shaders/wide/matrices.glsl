@@ -1,29 +1,38 @@
 // Matrices of doubles. A and B are the operands' types, and A has COLUMNS and ROWS. RESULT has PARTS columns or
-// components. Each file is compiled for one function, whose name is a macro.
+// components. The file is compiled for one function at a time, which a macro such as FOR_inverse names.
 //
-// These are loops, since each double's operation is about a hundred instructions wherever it is written.
+// These are loops, since each double's operation is a few hundred instructions wherever it is written. Mesa unrolls any
+// loop whose counter indexes the whole of an array, so each round works on the first part and moves the others down.
 
-#ifdef FOR_product
+#define MOVE_DOWN(parts, count) for (int j = 1; j < count; j++) parts[j - 1] = parts[j]
+
+#if defined FOR_product && COLUMNS > 1 && !IS_MATRIX
 RESULT glfit_product(A a, B b) {
-#if COLUMNS == 1
-    RESULT result;
-    for (int i = 0; i < PARTS; i++) result[i] = dot(a, b[i]);
-#elif IS_MATRIX
-    RESULT result;
-    for (int i = 0; i < PARTS; i++) result[i] = a * b[i];
-#else
     // Adding to this leaves every number as it is, both zeros too.
     RESULT result = RESULT(-0.0lf);
-    for (int i = 0; i < COLUMNS; i++) result += a[i] * b[i];
-#endif
+    for (int i = 0; i < COLUMNS; i++) {
+        result += a[0] * b[0];
+        MOVE_DOWN(a, COLUMNS);
+        MOVE_DOWN(b, COLUMNS);
+    }
     return result;
 }
-#endif
-
-#ifdef FOR_outerProduct
+#elif defined FOR_product || defined FOR_outerProduct
+#ifdef FOR_product
+RESULT glfit_product(A a, B b) {
+#else
 RESULT glfit_outerProduct(A a, B b) {
-    RESULT result;
-    for (int i = 0; i < PARTS; i++) result[i] = a * b[i];
+#endif
+    RESULT result = RESULT(0.0lf);
+    for (int i = 0; i < PARTS; i++) {
+        MOVE_DOWN(result, PARTS);
+#if IS_MATRIX
+        result[PARTS - 1] = a * b[0];
+#else
+        result[PARTS - 1] = dot(a, b[0]);
+#endif
+        MOVE_DOWN(b, PARTS);
+    }
     return result;
 }
 #endif
@@ -59,7 +68,7 @@ double glfit_cofactor(A a, int column, int row) {
 
 double glfit_determinant(A a) {
     double sum = -0.0lf;
-    for (int row = 0; row < ROWS; row++) sum += a[0][row] * glfit_cofactor(a, 0, row);
+    for (int end = 1; end <= ROWS; end++) sum += a[0][end - 1] * glfit_cofactor(a, 0, end - 1);
     return sum;
 }
 
@@ -67,7 +76,7 @@ A glfit_inverse(A a) {
     A result;
     double sum = -0.0lf;
     for (int i = 0; i < ROWS * ROWS; i++) result[i % ROWS][i / ROWS] = glfit_cofactor(a, i / ROWS, i % ROWS);
-    for (int row = 0; row < ROWS; row++) sum += a[0][row] * result[row][0];
+    for (int end = 1; end <= ROWS; end++) sum += a[0][end - 1] * result[end - 1][0];
     for (int i = 0; i < ROWS * ROWS; i++) result[i / ROWS][i % ROWS] /= sum;
     return result;
 }

@@ -199,7 +199,7 @@ polyfills! {
     WideFloats "wide-floats" for [Float16] needs []
         "Computed as `float`. Buffers keep their 16-bit layout.";
     WordPairs "word-pairs" for [Doubles DoubleAttributes Int64] needs [Integers]
-        "Each number is two `uint`s, with IEEE 754's results. An operation on doubles is about a hundred instructions.";
+        "Each number is two `uint`s, with IEEE 754's results. An operation on doubles is a few hundred instructions.";
     Padding "padding" for [BlockOffsets] needs []
         "Unused members fill the gaps.";
     IfChain "if-chain" for [Switch] needs []

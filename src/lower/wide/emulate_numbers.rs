@@ -2,7 +2,7 @@
 //!
 //! A number becomes a `uvec2`, a vector an array of those, and a matrix an array of its columns, so indexing needs no
 //! change. Once the [operations are expanded](super::expand_operations), each that is left is a routine in
-//! `shaders/wide`. An addition or a product of doubles takes about a hundred instructions. The arrays are values, and
+//! `shaders/wide`. An addition or a product of doubles takes a few hundred instructions. The arrays are values, and
 //! are nested, so the passes for those come later.
 
 use super::{Lacking, expand_operations, feature_of, split_values, words_of};

@@ -228,24 +228,31 @@ fn for_each_part(b: &mut Builder, operation: Operation, types: &[Type], result: 
     };
     let whole = if operation == Operation::Equality { types[0] } else { result };
     let count = b.part_count(whole);
-    let body = if whole.is_matrix() || whole.is_array() {
-        let local = b.new_local("glfit_result", result);
-        let start = (operation == Operation::Equality).then(|| b.boolean(true));
+    let body = if operation == Operation::Equality && (whole.is_matrix() || whole.is_array()) {
+        let (local, start) = (b.new_local("glfit_equal", result), b.boolean(true));
         let repeat = b.count_to(count, |b, counter| {
-            let element = |b: &mut Builder, whole| {
+            let equal = apply(b, &|b, whole| {
                 let index = b.var(counter);
                 b.index(whole, index)
-            };
-            let (value, so_far) = (apply(b, &element), b.var(local));
-            vec![Stmt::Expr(if operation == Operation::Equality {
-                let both = b.binary(value, BinaryOp::LogicalAnd, so_far);
-                b.store(local, both)
-            } else {
-                let place = element(b, so_far);
-                b.assign(place, value)
-            })]
+            });
+            let so_far = b.var(local);
+            let both = b.binary(equal, BinaryOp::LogicalAnd, so_far);
+            vec![Stmt::Expr(b.store(local, both))]
         });
-        vec![Stmt::Declare(local, start), repeat, Stmt::Return(Some(b.var(local)))]
+        vec![Stmt::Declare(local, Some(start)), repeat, Stmt::Return(Some(b.var(local)))]
+    } else if whole.is_matrix() {
+        // As in `matrices.glsl`, the counter indexes nothing, or Mesa would unroll the loop.
+        let (local, start) = (b.new_local("glfit_result", result), b.zero(result));
+        let repeat = b.count_to(count, |b, _| {
+            let column = apply(b, &|b, whole| b.part(whole, 0));
+            let mut body = vec![move_down(b, local, column)];
+            for matrix in parameters.iter().zip(types).filter(|it| it.1.is_matrix()).map(|it| *it.0) {
+                let first = b.part_of(matrix, 0);
+                body.push(move_down(b, matrix, first));
+            }
+            body
+        });
+        vec![Stmt::Declare(local, Some(start)), repeat, Stmt::Return(Some(b.var(local)))]
     } else {
         let parts = Vec::from_iter((0..count).map(|position| apply(b, &|b, whole| b.part(whole, position))));
         let value = match (operation, whole) {
@@ -259,6 +266,14 @@ fn for_each_part(b: &mut Builder, operation: Operation, types: &[Type], result: 
         vec![Stmt::Return(Some(value))]
     };
     b.new_function("glfit_each", parameters, result, body)
+}
+
+/// Drops the first column of `matrix`, and gives it a new `last` one.
+fn move_down(b: &mut Builder, matrix: VarId, last: ExprId) -> Stmt {
+    let ty = b[matrix].ty;
+    let columns = Vec::from_iter((1..b.part_count(ty)).map(|column| b.part_of(matrix, column)).chain([last]));
+    let moved = b.construct(ty, &columns);
+    Stmt::Expr(b.store(matrix, moved))
 }
 
 /// A constructor of `shape` in terms of conversions of scalars, unless it is one, or takes exactly its parts.
