@@ -9,6 +9,11 @@ uvec4 glfit_sheet_texel(usampler2D sheet, int position) {
     return texelFetch(sheet, ivec2(uint(position) % uint(WIDTH), uint(position) / uint(WIDTH)), 0);
 }
 
+uvec2 glfit_sheet_pair(SHEET sheet, int position) {
+    uvec4 four = glfit_sheet_texel(sheet, position >> 1);
+    return (position & 1) == 0 ? four.xy : four.zw;
+}
+
 int glfit_sheet_word(SHEET sheet, int position) {
     uvec4 four = glfit_sheet_texel(sheet, position >> 2);
     uvec2 two = (position & 2) == 0 ? four.xy : four.zw;

@@ -167,6 +167,7 @@ functions! {
     }
     Tessellation {
         PatchParameteri 400, 320, [ArbTessellationShader ExtTessellationShader+EXT OesTessellationShader+OES];
+        PatchParameterfv 400, NEVER, [ArbTessellationShader];
     }
     Compute {
         DispatchCompute 430, 310, [ArbComputeShader];

@@ -103,6 +103,10 @@ polyfills! {
         needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
         "The vertex shader's outputs are captured, and the geometry shader runs in a vertex shader for each vertex \
         that it may emit. `gl_Layer` takes a pass for each layer.";
+    PatchReplay "patch-replay" for [Tessellation TessellationPointSize]
+        needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
+        "The control shader's outputs are captured and read back, which waits for the GPU. The processor divides each \
+        patch, and the evaluation shader runs as a vertex shader.";
     GatherKernel "gather-kernel" for [Compute] needs []
         "Each invocation stores only to its own elements or texel, so a draw works out each of those.";
     ScatterKernel "scatter-kernel" for [Compute] needs []

@@ -234,6 +234,7 @@ impl Caps {
             && (polyfill != Polyfill::BlendedAtomics || blends_floats())
             // It replaces the whole stage, with its layered framebuffers and queries, or nothing.
             && (polyfill != Polyfill::VertexReplay || !self.has(Feature::Geometry))
+            && (polyfill != Polyfill::PatchReplay || !self.has(Feature::Tessellation))
     }
 
     /// Every way in which this context can provide `feature`, the best first.

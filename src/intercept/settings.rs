@@ -79,7 +79,18 @@ pub(super) const SUPPLIED: &[Extension] = {
 
 /// Those that are supplied only if they are named, or the context's version has them anyway. Their polyfills may wait for
 /// the GPU, so an app's own fallback is likely to be faster.
-pub(super) const SUPPLIED_BY_NAME: &[Extension] = &[Extension::ArbComputeShader, Extension::ArbDrawIndirect];
+pub(super) const SUPPLIED_BY_NAME: &[Extension] = {
+    use Extension::*;
+    &[
+        ArbComputeShader,
+        ArbDrawIndirect,
+        ArbTessellationShader,
+        ExtTessellationPointSize,
+        ExtTessellationShader,
+        OesTessellationPointSize,
+        OesTessellationShader,
+    ]
+};
 
 /// One item of `--provide`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -140,6 +140,12 @@ impl<'a> Lowering<'a> {
         })
     }
 
+    /// Takes the first `count` stages out of `program`. The next is to become its vertex shader.
+    pub(super) fn remove_stages(&mut self, program: &mut Program, count: usize) {
+        program.shaders.drain(..count);
+        self.imports.retain(|import, _| import.stage != Stage::Vertex);
+    }
+
     /// A call of the function `name` of `text`, a file in `shaders/`, compiled with `defines`.
     /// The operands must have exactly the parameters' types. A stage gets each function once.
     pub(super) fn call_routine(

@@ -58,6 +58,8 @@ const PASSES: &[(&str, Pass)] = passes![
     Program(stages::hold_separable_stage::run),
     Stage(wide::split_attributes::run),
     Stage(wide::split_varyings::run),
+    // What it leaves of the evaluation shader is the vertex shader that comes before any geometry shader.
+    Program(stages::emulate_tessellation::run),
     Program(stages::emulate_geometry::run),
     Program(draw::emulate_polygon_mode::run),
     // Before any pass reads `gl_FragCoord` for its own ends.

@@ -6,6 +6,7 @@ mod polynomial;
 mod replay;
 mod sampling;
 mod step;
+mod tessellation;
 mod variant;
 
 pub use helper::{Helper, HelperUniform};
@@ -16,9 +17,12 @@ pub(crate) use kernel::{
 };
 pub(crate) use polynomial::{AXES, Bound, Polynomial, Symbol};
 pub use replay::ReplayValue;
-pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS};
+pub(crate) use replay::{Geometry, Pass, Replay, SHEET_WIDTH, TEXELS_PER_PASS, planes};
 pub(crate) use sampling::Sampling;
 pub use step::Step;
+pub(crate) use tessellation::{
+    COORDINATE_BITS, ControlPart, Domain, DomainLayout, PATCH_HEADER, Spacing, Tessellation,
+};
 #[cfg(feature = "intercept")]
 pub(crate) use variant::Conversions;
 pub(crate) use variant::{Blend, DepthRate, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant};
@@ -78,6 +82,9 @@ pub struct Plan {
     /// How a draw's vertices are captured and replayed, if they must be.
     #[serde(default)]
     pub(crate) replay: Option<Replay>,
+    /// How a draw's patches are tessellated, if the target can't do that. Any replay comes after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) tessellation: Option<Box<Tessellation>>,
     /// How a compute shader runs as draws, if it can.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) kernel: Option<Box<KernelPasses>>,
@@ -93,6 +100,19 @@ impl Plan {
         if let Err(place) = self.steps.binary_search(&step) {
             self.steps.insert(place, step);
         }
+    }
+
+    /// Whether a draw's vertices go through passes of glfit's on their way to the rasteriser.
+    pub(crate) fn has_passes(&self) -> bool {
+        self.replay.is_some() || self.tessellation.is_some()
+    }
+
+    /// Whether those passes read their records from a buffer texture.
+    pub(crate) fn has_buffer_sheet(&self) -> bool {
+        self.replay
+            .as_ref()
+            .or(self.tessellation.as_ref().map(|it| &it.records))
+            .is_some_and(|it| it.has_buffer_texture)
     }
 
     /// Whether `polyfill` is a chosen rung or a fallback.

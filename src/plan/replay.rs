@@ -20,13 +20,10 @@ pub(crate) struct Replay {
     pub geometry: Option<Geometry>,
 }
 
-impl Replay {
-    /// The texels of a record that each capturing pass writes. A pass has a plane of its own in the texture, which
-    /// starts after those of all the records in the passes before.
-    pub fn planes(&self) -> impl Iterator<Item = u32> + use<> {
-        let texels = self.record_texels;
-        (0..texels).step_by(TEXELS_PER_PASS as usize).map(move |first| TEXELS_PER_PASS.min(texels - first))
-    }
+/// How many of a record's `texels` each capturing pass writes. A pass has a plane of its own in the texture, which
+/// starts after those of all the records in the passes before.
+pub(crate) fn planes(texels: u32) -> impl Iterator<Item = u32> {
+    (0..texels).step_by(TEXELS_PER_PASS as usize).map(move |first| TEXELS_PER_PASS.min(texels - first))
 }
 
 /// A geometry shader's layout, and what is known of the vertices that it emits.
@@ -67,7 +64,11 @@ pub(crate) enum Pass {
     /// The program that the app knows. It has the whole interface, and writes to the app's feedback buffers.
     #[default]
     Whole,
-    /// Runs the vertex shader, and captures this plane of the records.
+    /// Runs the vertex shader that comes before tessellation, and captures this plane of the records.
+    PatchVertices(u32),
+    /// Runs the control shader, and captures this plane of a part of its outputs.
+    Control(super::ControlPart, u32),
+    /// Runs the vertex shader, or else the evaluation shader, and captures this plane of the records.
     Capture(u32),
     /// Captures a word for each slot of each invocation: 1 if it has a primitive, and otherwise 0.
     Count,
@@ -96,10 +97,12 @@ pub enum ReplayValue {
     ListStart,
     /// The word at which the list of the vertices for transform feedback starts.
     FeedbackStart,
-    /// The vertices of each primitive, where there is no geometry shader.
+    /// The vertices of each patch, or of each primitive where there is no geometry shader.
     Corners,
     /// 1 if a primitive's first vertex provokes, and 0 if its last does.
     FirstProvokes,
     /// One more than the only layer to draw to, or 0 if the framebuffer isn't layered.
     Layer,
+    /// The texel at which the patches start, after the points of their domains.
+    PatchStart,
 }

@@ -72,14 +72,31 @@ impl Translation {
             let passes = self.kernel_passes().map(|variant| Ok(inputs.translate(caps, variant)?.shaders));
             return passes.collect::<Result<Vec<_>, _>>().map(|it| it.concat());
         }
-        let (Some(replay), Some(inputs)) = (&self.plan.replay, &self.inputs) else { return Ok(Vec::new()) };
-        let captures = (0..).zip(replay.planes()).map(|(plane, _)| Pass::Capture(plane));
-        let counts = replay.geometry.iter().filter(|it| it.strips.is_none()).map(|_| Pass::Count);
-        let passes =
-            captures.chain(counts).chain([false, true].map(|is_listed| Pass::Rasterise { is_listed }));
-        passes
-            .map(|pass| Ok(inputs.translate(caps, Variant { pass, ..Variant::default() })?.shaders.remove(0)))
-            .collect()
+        let Some(inputs) = self.inputs.as_ref().filter(|_| self.plan.has_passes()) else {
+            return Ok(Vec::new());
+        };
+        let mut passes = Vec::from_iter(self.plan.tessellation.iter().flat_map(|it| it.passes()));
+        passes.push(Pass::Rasterise { is_listed: false });
+        if let Some(replay) = &self.plan.replay {
+            passes.extend(
+                (0..).zip(crate::plan::planes(replay.record_texels)).map(|(plane, _)| Pass::Capture(plane)),
+            );
+            passes.extend(replay.geometry.iter().filter(|it| it.strips.is_none()).map(|_| Pass::Count));
+            passes.push(Pass::Rasterise { is_listed: true });
+        }
+        let shader =
+            |pass| Ok(inputs.translate(caps, Variant { pass, ..Variant::default() })?.shaders.remove(0));
+        passes.into_iter().map(shader).collect()
+    }
+
+    /// Refuses what the target lacks of the stages before a polyfilled evaluation shader, whose code only passes have.
+    fn check_patch_passes(&self, caps: &Caps) -> Result<(), Diagnostics> {
+        let (Some(tessellation), Some(inputs)) = (&self.plan.tessellation, &self.inputs) else {
+            return Ok(());
+        };
+        let of_control = tessellation.passes().find(|pass| matches!(pass, Pass::Control(..)));
+        let check = |pass| inputs.translate(caps, Variant { pass, ..Variant::default() }).map(drop);
+        [Pass::PatchVertices(0)].into_iter().chain(of_control).try_for_each(check)
     }
 }
 
@@ -111,6 +128,7 @@ pub fn translate(sources: &[Source], caps: &Caps, options: &Options) -> Result<T
     translation.inputs =
         translation.plan.has_variants.then(|| Inputs::new(sources, options, includes).into());
     translation.try_kernel_pass(caps);
+    translation.check_patch_passes(caps)?;
     Ok(translation)
 }
 

@@ -178,7 +178,7 @@ impl Caps {
     ///
     /// The limits of the fixed-function pipeline and of clip distances, which size the arrays that
     /// stand in for them, have a value everywhere. So do the limits of multiview, dual-source
-    /// blending, and geometry and compute shaders, which are then the polyfills'.
+    /// blending, and geometry, tessellation and compute shaders, which are then the polyfills'.
     pub fn limit(&self, limit: Limit) -> i64 {
         match limit.row().origin {
             Origin::Vectors(components, _) => self.limit(components) / 4,
@@ -190,7 +190,8 @@ impl Caps {
                 self.limit(Limit::MaxVaryingComponents)
             }
             _ if !limit.applies_to(self) => {
-                self.of_replay(limit).or_else(|| self.of_kernels(limit)).unwrap_or(limit.row().otherwise)
+                let of_stages = self.of_replay(limit).or_else(|| self.of_patches(limit));
+                of_stages.or_else(|| self.of_kernels(limit)).unwrap_or(limit.row().otherwise)
             }
             _ => self.limits.0.get(&limit).copied().unwrap_or_else(|| limit.minimum(self.glsl)),
         }
@@ -213,6 +214,33 @@ impl Caps {
             _ => return None,
         };
         self.rung(Feature::Geometry).map(|_| value)
+    }
+
+    /// A limit of tessellation shaders that run as vertex shaders, where they can.
+    fn of_patches(&self, limit: Limit) -> Option<i64> {
+        use Limit::*;
+        let value = match limit {
+            MaxTessEvaluationOutputComponents => self.limit(MaxVertexOutputComponents),
+            MaxTessControlUniformComponents | MaxTessEvaluationUniformComponents => {
+                self.limit(MaxVertexUniformComponents)
+            }
+            MaxTessControlUniformBlocks | MaxTessEvaluationUniformBlocks => {
+                self.limit(MaxVertexUniformBlocks)
+            }
+            // One unit has the patches.
+            MaxTessControlTextureImageUnits | MaxTessEvaluationTextureImageUnits => {
+                self.limit(MaxVertexTextureImageUnits) - 1
+            }
+            MaxPatchVertices
+            | MaxTessGenLevel
+            | MaxTessPatchComponents
+            | MaxTessControlInputComponents
+            | MaxTessControlOutputComponents
+            | MaxTessControlTotalOutputComponents
+            | MaxTessEvaluationInputComponents => limit.minimum(GlslVersion::desktop(400)),
+            _ => return None,
+        };
+        self.rung(Feature::Tessellation).map(|_| value)
     }
 
     /// A limit of compute shaders that a polyfill runs, or of what only they can use.

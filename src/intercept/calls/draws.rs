@@ -84,8 +84,7 @@ const PARAMETER_BUFFER_BINDING: u32 = 0x80EF;
 /// Whether a draw of `mode` that the driver has a call for may need a polyfill.
 #[inline(always)]
 fn may_differ(mode: u32) -> bool {
-    DRAWS.is_up()
-        || (glow::LINES_ADJACENCY..=glow::TRIANGLE_STRIP_ADJACENCY).contains(&mode) && GEOMETRY.is_up()
+    DRAWS.is_up() || (glow::LINES_ADJACENCY..=glow::PATCHES).contains(&mode) && GEOMETRY.is_up()
 }
 
 /// The numbers of one draw, as the app gave them.
@@ -249,6 +248,12 @@ impl Call {
         let mut needs = self.needs.iter().chain(self.may_have_first_instance.then_some(&BaseInstance));
         let (in_use, has_call) = (in_use::in_use(cx), needs.all(|feature| cx.driver().has(*feature)));
         let has_call = has_call && !(cx.driver().lacks_mode(self.mode) && cx.supplies_geometry());
+        if self.mode == glow::PATCHES
+            && cx.supplies_tessellation()
+            && !in_use.programs[0].0.plan().polyfills(Feature::Tessellation)
+        {
+            return cx.raise(Invalid::Operation);
+        }
         if cx.is_listing() {
             let needs_parameters = !self.needs.is_empty() && in_use.is_polyfilled();
             return if has_call && !needs_parameters {

@@ -8,6 +8,7 @@ use crate::intercept::entry::watch::{GEOMETRY, PROGRAMS, STORAGE_BUFFERS, UNIFOR
 use crate::intercept::program::blocks::List;
 use crate::intercept::program::in_use::for_driver;
 use crate::intercept::program::interface::{self, ResourceId};
+use crate::intercept::program::parameters::REFERENCES;
 use crate::intercept::program::resources::ATTRIBUTES;
 use crate::intercept::program::uniforms;
 use crate::reflection::BlockKind;
@@ -177,13 +178,13 @@ fn describe(cx: &Context, id: ResourceId, name: TextOut, query: impl FnOnce(u32,
     }
 }
 
-/// The like question about the vertex shader, in the place of one about a geometry shader that the driver lacks.
+/// The like question about the vertex shader, in the place of one about a later stage that the driver lacks.
 fn for_vertex_stage(cx: &Context, name: u32) -> u32 {
-    match name {
-        _ if !cx.supplies_geometry() => name,
-        glow::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => glow::UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER,
-        glow::REFERENCED_BY_GEOMETRY_SHADER => glow::REFERENCED_BY_VERTEX_SHADER,
-        _ => name,
+    let [(_, as_property, as_parameter), later @ .., _, _] = REFERENCES;
+    match later.into_iter().find(|it| [it.1, it.2].contains(&name) && cx.supplies_stage(it.0)) {
+        Some((_, property, _)) if property == name => as_property,
+        Some(_) => as_parameter,
+        None => name,
     }
 }
 
@@ -193,6 +194,12 @@ fn property_of(name: u32) -> Option<u32> {
         glow::UNIFORM_NAME_LENGTH | glow::UNIFORM_BLOCK_NAME_LENGTH => Some(glow::NAME_LENGTH),
         glow::UNIFORM_BLOCK_REFERENCED_BY_VERTEX_SHADER => Some(glow::REFERENCED_BY_VERTEX_SHADER),
         glow::UNIFORM_BLOCK_REFERENCED_BY_GEOMETRY_SHADER => Some(glow::REFERENCED_BY_GEOMETRY_SHADER),
+        glow::UNIFORM_BLOCK_REFERENCED_BY_TESS_CONTROL_SHADER => {
+            Some(glow::REFERENCED_BY_TESS_CONTROL_SHADER)
+        }
+        glow::UNIFORM_BLOCK_REFERENCED_BY_TESS_EVALUATION_SHADER => {
+            Some(glow::REFERENCED_BY_TESS_EVALUATION_SHADER)
+        }
         glow::UNIFORM_TYPE => Some(glow::TYPE),
         glow::UNIFORM_SIZE => Some(glow::ARRAY_SIZE),
         glow::UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES

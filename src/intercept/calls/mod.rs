@@ -70,6 +70,7 @@ mod lists;
 mod multiview;
 mod names;
 mod opaque;
+mod patches;
 mod pipelines;
 mod primitives;
 mod programs;

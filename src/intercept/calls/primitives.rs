@@ -1,4 +1,4 @@
-//! Transform feedback and the queries of primitives, where the driver has no geometry shaders.
+//! Transform feedback and the queries of primitives, where the driver lacks geometry or tessellation shaders.
 //!
 //! OpenGL ES 3.0 has no `GL_PRIMITIVES_GENERATED`, and is told to capture points whatever the app's primitives are. So
 //! there the driver knows of neither query, and the runtime counts every draw. A desktop driver keeps its queries, which
@@ -14,6 +14,8 @@ use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, STATE};
 use crate::intercept::program::in_use;
 use crate::runtime::gl::restore::Restore;
+use crate::runtime::polyfill::geometry::queries::TARGETS;
+use crate::runtime::store::Capture;
 use crate::runtime::store::key::{DirtyGroup, StateKey};
 use std::num::NonZeroU32;
 
@@ -54,8 +56,6 @@ handlers! {
         }
     };
 }
-
-const TARGETS: [u32; 2] = [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN];
 
 /// Whether the app is shown more of feedback and its queries than the driver has.
 fn lacks_rules(cx: &Context) -> bool {
@@ -122,15 +122,17 @@ pub(super) fn is_followed(cx: &Context) -> bool {
     cx.store().primitives.is_followed() || cx.primitive_queries.borrow().active != [0; 2]
 }
 
-fn has_replay(in_use: &InUse) -> bool {
-    in_use.programs[0].0.plan().replay.is_some()
+fn has_passes(in_use: &InUse) -> bool {
+    in_use.programs[0].0.plan().has_passes()
 }
 
 /// Runs `draw`, which the runtime makes, so that the active queries count the app's primitives and no others.
 pub(super) fn counting<R>(cx: &Context, in_use: &InUse, draw: impl FnOnce() -> R) -> R {
     let is_drivers = |target| {
-        let exists = cx.driver().is_desktop() || target != glow::PRIMITIVES_GENERATED;
-        has_replay(in_use) && exists && cx.word(StateKey::Querying(target)) != 0
+        let exists = cx.driver().is_desktop()
+            || cx.driver().has(crate::Feature::Geometry)
+            || target != glow::PRIMITIVES_GENERATED;
+        has_passes(in_use) && exists && cx.word(StateKey::Querying(target)) != 0
     };
     let drivers = TARGETS.map(|target| if is_drivers(target) { drivers_query(target) } else { 0 });
     let own = cx.primitive_queries.borrow().active;
@@ -181,7 +183,7 @@ fn begin_feedback(cx: &Context, mode: u32, begin: &dyn Fn(u32)) {
         false => otherwise,
     };
     let is_own = matches!(mode, glow::POINTS | glow::LINES | glow::TRIANGLES)
-        && (lacks_rules(cx) || has_replay(&in_use::in_use(cx)))
+        && (lacks_rules(cx) || has_passes(&in_use::in_use(cx)))
         && !is_active(cx.store().has_begun_feedback.get());
     if !is_own {
         return begin(mode);
@@ -192,7 +194,7 @@ fn begin_feedback(cx: &Context, mode: u32, begin: &dyn Fn(u32)) {
         DRAWS.raise();
         let program = NonZeroU32::new(in_use::in_use(cx).programs[0].0.name).map(glow::NativeProgram);
         let strides = program.map(|it| cx.driver().feedback_strides(it)).unwrap_or_default();
-        cx.driver().note_feedback(Some((mode, room(strides))));
+        cx.driver().note_feedback(Some(Capture::new(mode, room(strides), true)));
     }
 }
 

@@ -88,7 +88,7 @@ handlers! {
             Some(size) => slice_mut(value, 3).iter_mut().zip(size.into_iter().flatten()).for_each(|(to, side)| *to = side as i32),
             None => next((for_driver(cx, program), name, value)),
         },
-        _ if stand_ins::is_of_layout(cx, name) => answer(value, stand_ins::layout(cx, program, name), || ()),
+        _ if stand_ins::is_of_layout(cx, program, name) => answer(value, stand_ins::layout(cx, program, name), || ()),
         _ => answer(value, interface::parameter(cx, program, name), forward),
     };
     [glGetObjectParameterivARB] (object, name, value),

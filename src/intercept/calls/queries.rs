@@ -1,6 +1,6 @@
 //! `glGet*`: the version, the extensions and the limits that the app is shown, and the state that polyfills hold.
 
-use super::{blend, blocks, compute, es31, state};
+use super::{blend, blocks, compute, es31, patches, state};
 use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::context::advertised::lasting;
@@ -23,11 +23,21 @@ handlers! {
         Some(None) => { cx.raise(Invalid::Value); std::ptr::null() }
     };
     [glGetIntegerv] (name, value), may_differ(name) && (name != glow::NUM_EXTENSIONS || revalidate_context())
-        => answer(value, integer(cx, name, None).map(saturate), forward);
-    [glGetInteger64v] (name, value), may_differ(name) => answer(value, integer(cx, name, None), forward);
-    [glGetFloatv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f32), forward);
-    [glGetDoublev] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| it as f64), forward);
-    [glGetBooleanv] (name, value), may_differ(name) => answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward);
+        => if !patches::get(cx, name, value, |it| it.round() as i32) {
+        answer(value, integer(cx, name, None).map(saturate), forward)
+    };
+    [glGetInteger64v] (name, value), may_differ(name) => if !patches::get(cx, name, value, |it| it.round() as i64) {
+        answer(value, integer(cx, name, None), forward)
+    };
+    [glGetFloatv] (name, value), may_differ(name) => if !patches::get(cx, name, value, |it| it) {
+        answer(value, integer(cx, name, None).map(|it| it as f32), forward)
+    };
+    [glGetDoublev] (name, value), may_differ(name) => if !patches::get(cx, name, value, f64::from) {
+        answer(value, integer(cx, name, None).map(|it| it as f64), forward)
+    };
+    [glGetBooleanv] (name, value), may_differ(name) => if !patches::get(cx, name, value, |it| (it != 0.0).into()) {
+        answer(value, integer(cx, name, None).map(|it| (it != 0).into()), forward)
+    };
     [glGetBooleani_v] (name, index, value), LIMITS => {
         let own = blocks::integer(cx, name, Some(index)).or_else(|| compute::integer(cx, name, index));
         match own.or_else(|| integer(cx, name, Some(index)).map(Some)) {

@@ -115,6 +115,9 @@ impl Advertised {
         if shown.has(Feature::Geometry) && !caps.has(Feature::Geometry) {
             limits.extend(geometry_limits(&caps).map(|(name, value)| ((name, None), value)));
         }
+        if shown.has(Feature::Tessellation) && !caps.has(Feature::Tessellation) {
+            limits.extend(tessellation_limits(&caps).map(|(name, value)| ((name, None), value)));
+        }
         if super::runs_kernels(&caps, &shown) {
             limits.extend(kernel_limits(&caps));
         }
@@ -150,7 +153,7 @@ impl Advertised {
         };
         let taken = colours
             + 2 * i64::from(is_supplied(&Feature::DepthStencilFetch))
-            + i64::from(is_supplied(&Feature::Geometry));
+            + i64::from([Feature::Geometry, Feature::Tessellation].iter().any(is_supplied));
         let limit = |caps: &Caps| caps.limit(Limit::MaxCombinedTextureImageUnits);
         let least = ContextName::of(caps).map_or(0, |name| limit(&Caps::named(name)));
         let least = least.max(self.caps.limit(Limit::MaxTextureImageUnits));
@@ -182,6 +185,22 @@ fn geometry_limits(caps: &Caps) -> impl Iterator<Item = (u32, i64)> {
         ),
     ];
     let limits = Limit::ALL.iter().filter(|limit| limit.name().starts_with("GL_MAX_GEOMETRY_"));
+    limits.filter_map(move |limit| Some((limit.query()?.0, of(*limit)))).chain(others)
+}
+
+/// The same, of tessellation shaders. Both have the vertex shader's room for uniforms.
+fn tessellation_limits(caps: &Caps) -> impl Iterator<Item = (u32, i64)> {
+    let of = |limit| caps.limit(limit);
+    let in_blocks = of(Limit::MaxTessControlUniformBlocks) * of(Limit::MaxUniformBlockSize) / 4;
+    let combined = in_blocks + of(Limit::MaxTessControlUniformComponents);
+    let others = [
+        (glow::MAX_COMBINED_TESS_CONTROL_UNIFORM_COMPONENTS, combined),
+        (glow::MAX_COMBINED_TESS_EVALUATION_UNIFORM_COMPONENTS, combined),
+        (glow::PRIMITIVE_RESTART_FOR_PATCHES_SUPPORTED, 1),
+    ];
+    let limits = Limit::ALL
+        .iter()
+        .filter(|it| it.name().starts_with("GL_MAX_TESS_") || **it == Limit::MaxPatchVertices);
     limits.filter_map(move |limit| Some((limit.query()?.0, of(*limit)))).chain(others)
 }
 

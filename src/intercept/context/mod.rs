@@ -136,6 +136,10 @@ impl Context {
             (LACKING_DRAWS, !DRAW_CALLS.iter().all(|feature| caps.has(*feature))),
             (LIMITS, advertised.provision.is_some()),
             (GEOMETRY | LIMITS, advertised.caps.has(Feature::Geometry) && !caps.has(Feature::Geometry)),
+            (
+                GEOMETRY | LIMITS,
+                advertised.caps.has(Feature::Tessellation) && !caps.has(Feature::Tessellation),
+            ),
             (UNIFORM_BUFFERS, supplies_buffers(&caps, &advertised.caps, BufferKind::Uniform)),
             (STORAGE_BUFFERS, supplies_buffers(&caps, &advertised.caps, BufferKind::Storage)),
             (COMPUTE | LACKING_DRAWS, supplies_buffers(&caps, &advertised.caps, BufferKind::DrawIndirect)),
@@ -236,10 +240,16 @@ impl Context {
         !self.driver().has(Feature::Geometry) && self.advertised.caps.has(Feature::Geometry)
     }
 
+    /// The same, of tessellation shaders.
+    pub fn supplies_tessellation(&self) -> bool {
+        !self.driver().has(Feature::Tessellation) && self.advertised.caps.has(Feature::Tessellation)
+    }
+
     /// Whether the app is shown shaders of `stage`, and the driver lacks them.
     pub fn supplies_stage(&self, stage: Stage) -> bool {
         match stage {
             Stage::Geometry => self.supplies_geometry(),
+            Stage::TessControl | Stage::TessEvaluation => self.supplies_tessellation(),
             Stage::Compute => self.supplies_to_kernels(Feature::Compute),
             _ => false,
         }

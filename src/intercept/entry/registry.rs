@@ -1616,6 +1616,14 @@ functions! {
     glNewList(a: u32, b: u32) -> () {
         glNewList (110, NEVER) []
     }
+    glPatchParameterfv(a: u32, b: *const f32) -> () {
+        glPatchParameterfv (400, NEVER) ["GL_ARB_tessellation_shader"]
+    }
+    glPatchParameteri(a: u32, b: i32) -> () {
+        glPatchParameteri (400, 320) ["GL_ARB_tessellation_shader"]
+        glPatchParameteriEXT (NEVER, NEVER) ["GL_EXT_tessellation_shader"]
+        glPatchParameteriOES (NEVER, NEVER) ["GL_OES_tessellation_shader"]
+    }
     glPauseTransformFeedback() -> () {
         glPauseTransformFeedback (400, 300) ["GL_ARB_transform_feedback2"]
         glPauseTransformFeedbackNV (NEVER, NEVER) ["GL_NV_transform_feedback2"]
@@ -3609,6 +3617,8 @@ without_rows! {
     glNamedRenderbufferStorageMultisampleCoverageEXT
     glNamedRenderbufferStorageMultisampleEXT
     glNewList
+    glPatchParameterfv
+    glPatchParameteri
     glPauseTransformFeedback
     glPixelTransferf
     glPixelTransferi

@@ -31,7 +31,7 @@ pub const PROVIDED: Watch = Watch(1 << 8);
 
 /// The settings provide OpenGL ES 3.1.
 pub const ES_31: Watch = Watch(1 << 11);
-/// A context shows the app geometry shaders that its driver lacks.
+/// A context shows the app geometry or tessellation shaders that its driver lacks.
 pub const GEOMETRY: Watch = Watch(1 << 12);
 /// A context shows the app compute shaders or indirect draws that its driver lacks, or lacks something of.
 pub const COMPUTE: Watch = Watch(1 << 13);

@@ -51,7 +51,7 @@ impl Link {
         let is_core = cx.advertised.provision.as_ref().is_some_and(|it| it.profile == Profile::Core);
         let missing = match (has(Stage::Vertex), has(Stage::Fragment)) {
             (true, false) => Some((Stage::Fragment, "")),
-            (false, true) if cx.provides_on_es() && !has(Stage::Geometry) => {
+            (false, true) if cx.provides_on_es() && shaders.iter().all(|it| it.stage.feature().is_none()) => {
                 Some((Stage::Vertex, "gl_Position = vec4(0);"))
             }
             _ => None,

@@ -161,6 +161,12 @@ impl ResourceId {
                         (glow::REFERENCED_BY_GEOMETRY_SHADER, _) => {
                             self.referenced(cx, Stage::Geometry, *value)
                         }
+                        (glow::REFERENCED_BY_TESS_CONTROL_SHADER, _) => {
+                            self.referenced(cx, Stage::TessControl, *value)
+                        }
+                        (glow::REFERENCED_BY_TESS_EVALUATION_SHADER, _) => {
+                            self.referenced(cx, Stage::TessEvaluation, *value)
+                        }
                         (glow::LOCATION, glow::UNIFORM) => app_location(cx, self.program, *value),
                         (glow::LOCATION, _) if is_second_source => 0,
                         // The driver was asked for the location instead, which is negative for a built-in.

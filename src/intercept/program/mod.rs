@@ -11,7 +11,7 @@ pub mod interface;
 pub mod lifetime;
 pub mod link;
 mod linked;
-mod parameters;
+pub mod parameters;
 pub mod pipelines;
 pub mod resources;
 pub mod shader;

@@ -255,7 +255,7 @@ pub fn list(program: &Program, list: u32) -> Vec<Resource> {
     let (reflection, authors) = (program.reflection(), program.reflection().author_names());
     // Drivers differ on whether they list `gl_VertexID`, which a stand-in for a later stage always reads.
     let is_own =
-        |name: &str| program.is_own_name(name) || name == "gl_VertexID" && program.plan().replay.is_some();
+        |name: &str| program.is_own_name(name) || name == "gl_VertexID" && program.plan().has_passes();
     let visible = (0..).zip(driver_names(program.raw().0.get(), list)).filter(|(_, name)| !is_own(name));
     let mut resources = Vec::from_iter(visible.map(|(index, name)| Resource {
         name: authors(&name),

@@ -10,7 +10,7 @@ use crate::Stage;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::PROGRAMS;
-use crate::plan::Geometry;
+use crate::plan::{Domain, Geometry, Spacing, Tessellation};
 
 /// `glCreateShader`. `create` makes that call of the driver.
 pub fn create(cx: &Context, ty: u32, create: impl FnOnce(u32) -> u32) -> u32 {
@@ -82,34 +82,61 @@ pub fn detach(cx: &Context, program: u32, shader: u32, forward: impl FnOnce()) {
     holders.into_iter().for_each(|(_, holder)| raw::glDeleteProgram(holder));
 }
 
-fn with_geometry<R>(cx: &Context, program: u32, read: impl FnOnce(&Geometry) -> R) -> Option<R> {
-    let linked = interface::translated(cx, program)?;
-    linked.plan().replay.as_ref()?.geometry.as_ref().map(read)
-}
-
-/// Whether `name` is one of the queries of a program's geometry shader, and the driver lacks those.
-pub fn is_of_layout(cx: &Context, name: u32) -> bool {
+fn geometry_parameter(geometry: &Geometry, name: u32) -> u32 {
     use glow::*;
-    matches!(
-        name,
-        GEOMETRY_VERTICES_OUT | GEOMETRY_INPUT_TYPE | GEOMETRY_OUTPUT_TYPE | GEOMETRY_SHADER_INVOCATIONS
-    ) && cx.supplies_geometry()
-}
-
-/// The answer to such a query, or else its error is raised.
-pub fn layout(cx: &Context, program: u32, name: u32) -> Option<i32> {
-    use glow::*;
-    let value = with_geometry(cx, program, |geometry| match (name, geometry.input_size) {
+    match (name, geometry.input_size) {
         (GEOMETRY_VERTICES_OUT, _) => geometry.max_vertices,
         (GEOMETRY_SHADER_INVOCATIONS, _) => geometry.invocations,
         (GEOMETRY_OUTPUT_TYPE, _) => [POINTS, LINE_STRIP, TRIANGLE_STRIP][geometry.output_size as usize - 1],
         (_, 6) => TRIANGLES_ADJACENCY,
         (_, size) => [POINTS, LINES, TRIANGLES, LINES_ADJACENCY][size as usize - 1],
+    }
+}
+
+fn tessellation_parameter(tessellation: &Tessellation, name: u32) -> Option<u32> {
+    use glow::*;
+    let layout = tessellation.layout;
+    Some(match (name, layout.domain, layout.spacing) {
+        (TESS_GEN_MODE, Domain::Triangles, _) => TRIANGLES,
+        (TESS_GEN_MODE, Domain::Quads, _) => QUADS,
+        (TESS_GEN_MODE, Domain::Isolines, _) => ISOLINES,
+        (TESS_GEN_SPACING, _, Spacing::Equal) => EQUAL,
+        (TESS_GEN_SPACING, _, Spacing::FractionalEven) => FRACTIONAL_EVEN,
+        (TESS_GEN_SPACING, _, Spacing::FractionalOdd) => FRACTIONAL_ODD,
+        (TESS_GEN_VERTEX_ORDER, ..) if layout.is_clockwise => CW,
+        (TESS_GEN_VERTEX_ORDER, ..) => CCW,
+        (TESS_GEN_POINT_MODE, ..) => layout.has_point_mode.into(),
+        _ => tessellation.control_vertices?,
+    })
+}
+
+fn is_of_geometry(name: u32) -> bool {
+    use glow::*;
+    matches!(
+        name,
+        GEOMETRY_VERTICES_OUT | GEOMETRY_INPUT_TYPE | GEOMETRY_OUTPUT_TYPE | GEOMETRY_SHADER_INVOCATIONS
+    )
+}
+
+/// Whether `name` is one of the queries of a stage's layout, and the driver doesn't know of that stage.
+pub fn is_of_layout(cx: &Context, program: u32, name: u32) -> bool {
+    let is_replayed = || interface::translated(cx, program).is_some_and(|it| it.plan().replay.is_some());
+    match name {
+        glow::TESS_CONTROL_OUTPUT_VERTICES..=glow::TESS_GEN_POINT_MODE => cx.supplies_tessellation(),
+        _ => is_of_geometry(name) && (cx.supplies_geometry() || is_replayed()),
+    }
+}
+
+/// The answer to such a query, or else its error is raised.
+pub fn layout(cx: &Context, program: u32, name: u32) -> Option<i32> {
+    let value = interface::translated(cx, program).and_then(|linked| match is_of_geometry(name) {
+        true => Some(geometry_parameter(linked.plan().replay.as_ref()?.geometry.as_ref()?, name)),
+        false => tessellation_parameter(linked.plan().tessellation.as_ref()?, name),
     });
     match value {
         None if raw::glIsProgram(program) != 0 => cx.raise(Invalid::Operation),
         // This raises the error for a name that is no program's.
-        None => _ = raw::program_parameter(program, LINK_STATUS),
+        None => _ = raw::program_parameter(program, glow::LINK_STATUS),
         Some(_) => {}
     }
     value.map(|value| value as i32)
@@ -127,15 +154,28 @@ pub fn work_group_size(cx: &Context, program: u32) -> Option<Option<[u32; 3]>> {
 }
 
 /// Whether `stage` refers to the resource `name`, where the driver's answer would be wrong. It has been asked about its
-/// vertex shader, which stands for both stages.
+/// vertex shader, which stands for all the stages that glfit supplies.
 pub fn is_referenced(cx: &Context, program: u32, name: Option<String>, stage: Stage) -> Option<bool> {
-    let is_own = |geometry: &Geometry| {
-        let root = name.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or_default();
-        let [by_vertex, by_geometry] =
-            geometry.resources.each_ref().map(|all| all.iter().any(|it| it == root));
-        if stage == Stage::Geometry { Some(by_geometry) } else { by_geometry.then_some(by_vertex) }
-    };
-    with_geometry(cx, program, is_own)
-        .flatten()
-        .or((stage == Stage::Geometry && cx.supplies_geometry()).then_some(false))
+    let root = name.as_deref().and_then(|name| name.split(['.', '[']).next()).unwrap_or_default();
+    let own = interface::translated(cx, program).and_then(|linked| {
+        let has = |all: &Vec<String>| all.iter().any(|it| it == root);
+        let geometry = linked
+            .plan()
+            .replay
+            .as_ref()
+            .and_then(|it| Some(it.geometry.as_ref()?.resources.each_ref().map(has)));
+        let [by_vertex, by_control, by_evaluation] = match &linked.plan().tessellation {
+            Some(tessellation) => tessellation.resources.each_ref().map(has),
+            None => [geometry?[0], false, false],
+        };
+        match (stage, geometry.map(|it| it[1])) {
+            (Stage::Vertex, by_geometry) => {
+                (by_control || by_evaluation || by_geometry?).then_some(by_vertex)
+            }
+            (Stage::TessControl, _) => Some(by_control),
+            (Stage::TessEvaluation, _) => Some(by_evaluation),
+            (_, by_geometry) => by_geometry.filter(|_| stage == Stage::Geometry),
+        }
+    });
+    own.or((stage != Stage::Compute && cx.supplies_stage(stage)).then_some(false))
 }

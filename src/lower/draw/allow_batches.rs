@@ -20,7 +20,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
         && plan.rung(Feature::EnhancedLayouts).is_none()
         && plan.views.is_none()
         && !cx.options.variant.overrides_flat
-        && matches!(cx.options.variant.pass, Pass::Rasterise { .. }) == plan.replay.is_some()
+        && matches!(cx.options.variant.pass, Pass::Rasterise { .. }) == plan.has_passes()
         && !cx.options.separable;
     let decides_pixels = cx.stages.len() == 2
         && plan.rung(Feature::ViewportArray).is_none()

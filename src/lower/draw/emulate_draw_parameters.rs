@@ -68,7 +68,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
 /// Whether the runtime may have to capture the instances one by one, to give transform feedback the desktop's rules.
 fn is_captured_apart(b: &Builder, cx: &Lowering) -> bool {
     let lacks_rules = cx.caps.glsl().es && !cx.caps.has(Feature::Geometry);
-    (lacks_rules && !b.dialect.es() || cx.plan.replay.is_some()) && !cx.options.feedback_varyings.is_empty()
+    (lacks_rules && !b.dialect.es() || cx.plan.has_passes()) && !cx.options.feedback_varyings.is_empty()
 }
 
 /// Discards the fragments of each primitive but the one whose provoking vertex a uniform names. `gl_PrimitiveID` won't

@@ -22,13 +22,15 @@ const PASSED_ON: [(BuiltinVar, Feature, &str); 3] = [
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     match program.shaders.iter().find(|shader| shader.stage == Stage::Geometry) {
-        Some(shader) if cx.caps.has(Feature::Geometry) => match cx.options.variant.supplied.outlines {
-            Some(_) => {
-                Err(cx
-                    .unsupported(shader.span, "a polygon mode for the triangles of its own geometry shaders"))
+        Some(shader) if cx.caps.has(Feature::Geometry) && !captures_after_patches(cx) => {
+            match cx.options.variant.supplied.outlines {
+                Some(_) => Err(cx.unsupported(
+                    shader.span,
+                    "a polygon mode for the triangles of its own geometry shaders",
+                )),
+                None => Ok(()),
             }
-            None => Ok(()),
-        },
+        }
         Some(shader) => {
             let span = shader.span;
             prepare(program, cx, Feature::Geometry, span)?;
@@ -39,8 +41,14 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     }
 }
 
+/// Whether feedback follows polyfilled tessellation. The runtime then tells the driver to capture points, and must know
+/// how many there are, so it can't use the driver's geometry shaders.
+fn captures_after_patches(cx: &Lowering) -> bool {
+    cx.plan.tessellation.is_some() && !cx.options.feedback_varyings.is_empty()
+}
+
 /// Takes the rung for `feature`, which the shader uses at `span`, unless something stands in its way.
-fn prepare(program: &mut Program, cx: &mut Lowering, feature: Feature, span: Span) -> Lowered {
+pub(super) fn prepare(program: &mut Program, cx: &mut Lowering, feature: Feature, span: Span) -> Lowered {
     cx.choose(feature, span)?;
     let has_memory = |b: &Builder| {
         let is_memory = |ty| matches!(ty, Type::Image(_) | Type::AtomicCounter);
@@ -54,8 +62,10 @@ fn prepare(program: &mut Program, cx: &mut Lowering, feature: Feature, span: Spa
     let has_views = |it: &Shader| it.input_layout.has(Key::NumViews);
     let cause = if cx.is_partial() || cx.stages[0] != Stage::Vertex {
         "its polyfill needs the vertex and fragment shaders in the same program, which mustn't be separable"
-    } else if cx.stages.iter().any(|it| matches!(it, Stage::TessControl | Stage::TessEvaluation)) {
-        "its polyfill can't follow tessellation"
+    } else if feature != Feature::Tessellation
+        && cx.stages.iter().any(|it| it.feature() == Some(Feature::Tessellation))
+    {
+        "its polyfill can't follow the driver's own tessellation"
     } else if cx.options.views.is_some() || program.shaders.iter().any(has_views) {
         "its polyfill can't draw to several views"
     } else if (0..program.shaders.len()).any(|shader| has_memory(&program.builder(shader))) {
@@ -70,7 +80,7 @@ fn prepare(program: &mut Program, cx: &mut Lowering, feature: Feature, span: Spa
 }
 
 /// Makes the fragment shader's `builtin` a varying, if it reads that, and gives its name.
-fn receive(program: &mut Program, builtin: BuiltinVar, name: &str) -> Option<Name> {
+pub(super) fn receive(program: &mut Program, builtin: BuiltinVar, name: &str) -> Option<Name> {
     let b = &mut program.builder(program.shaders.len() - 1);
     let id = b.find_builtin(builtin).filter(|_| b.stage == Stage::Fragment)?;
     (b[id].name, b[id].origin) = (b.names.fresh(&name.replace("gl_", "glfit_")), Origin::Author);
@@ -103,6 +113,10 @@ fn describe(program: &mut Program, cx: &Lowering) -> Result<Geometry, Problem> {
         b.find_builtin(BuiltinVar::ViewportIndex).filter(|_| cx.caps.has(Feature::ViewportArray))
     {
         return Err(cx.unsupported(b[id].span, "a way to choose a viewport without its own geometry shaders"));
+    }
+    if let Some(id) = b.find_builtin(BuiltinVar::Layer).filter(|_| cx.caps.has(Feature::Geometry)) {
+        let cause = "its polyfill can't capture from a geometry shader that chooses a layer of the driver's framebuffer";
+        return Err(cx.missing(Feature::Tessellation, b[id].span).note(cause));
     }
     let primitive =
         |layout: &Layout| layout.choice(KeyKind::Primitive).expect("linking demands both primitives");
@@ -142,7 +156,7 @@ fn with_geometry_shader(program: &mut Program, cx: &mut Lowering) -> Lowered {
         return Ok(());
     }
     let resources = stand_in::resources(&program.builder(0));
-    program.shaders.remove(0);
+    cx.remove_stages(program, 1);
     let mut passed_on = Vec::new();
     for (builtin, _, name) in PASSED_ON {
         let is_written = program.shaders[0]

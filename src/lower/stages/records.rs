@@ -23,20 +23,31 @@ pub struct Field {
     pub ty: Type,
 }
 
-/// The fields for all that `consumer` reads of each vertex from `producer`. Linking has given both ends one name.
-pub fn fields(producer: &Shader, consumer: &Shader, types: &Types) -> Vec<Field> {
-    let field = |input: VarId| {
+impl Field {
+    /// The field for `input` of `consumer`, from the stage before. Linking has given both ends one name.
+    pub fn of(input: VarId, producer: &Shader, consumer: &Shader, types: &Types) -> Self {
         let wanted = &consumer[input];
         let name = |variable: &Variable| types.block(variable.ty).map_or(variable.name, |it| types[it].name);
         let is_other_end = |output: &Variable| {
+            let has_meaning = wanted.builtin().is_some_and(|it| it != BuiltinVar::Named);
             output.storage == Storage::Out
                 && output.builtin() == wanted.builtin()
-                && (wanted.builtin().is_some() || name(output) == name(wanted))
+                && (has_meaning || name(output) == name(wanted))
         };
         let output = producer.globals_where(is_other_end).pop();
-        Field { output, input, ty: wanted.vertex_type(consumer.stage, types) }
-    };
-    consumer.globals_where(|it| it.is_per_vertex(consumer.stage)).into_iter().map(field).collect()
+        Self { output, input, ty: wanted.vertex_type(consumer.stage, types) }
+    }
+}
+
+/// The fields for all that `consumer` reads of each vertex from `producer`.
+pub fn fields(producer: &Shader, consumer: &Shader, types: &Types) -> Vec<Field> {
+    let inputs = consumer.globals_where(|it| it.storage == Storage::In && it.is_per_vertex(consumer.stage));
+    inputs.into_iter().map(|input| Field::of(input, producer, consumer, types)).collect()
+}
+
+/// The words that a value of `ty` takes in a record.
+pub fn words_of(ty: Type, types: &Types) -> u32 {
+    types.contents(ty).components as u32
 }
 
 /// The texels of a record with these fields of `consumer`.
@@ -54,8 +65,9 @@ pub fn measure(fields: &[Field], consumer: &Shader, types: &Types, cx: &Lowering
     Ok(words.div_ceil(4) as u32)
 }
 
-/// The words of a record, each as an expression of the vertex shader.
-pub fn pack(b: &mut Builder, fields: &[Field]) -> Vec<ExprId> {
+/// The words of a record, each as an expression of the stage that writes it. A control shader's outputs have an element
+/// for each `vertex`.
+pub fn pack(b: &mut Builder, fields: &[Field], vertex: Option<ExprId>) -> Vec<ExprId> {
     fn add(b: &mut Builder, place: Option<ExprId>, ty: Type, words: &mut Vec<ExprId>) {
         match place {
             None => words.extend((0..b.types.contents(ty).components).map(|_| b.zero(Type::UINT))),
@@ -76,7 +88,10 @@ pub fn pack(b: &mut Builder, fields: &[Field]) -> Vec<ExprId> {
     }
     let mut words = Vec::new();
     for field in fields {
-        let place = field.output.map(|output| b.var(output));
+        let place = field.output.map(|output| {
+            let (whole, vertex) = (b.var(output), vertex.map(|vertex| b.copy(vertex)));
+            vertex.map_or(whole, |vertex| b.index(whole, vertex))
+        });
         add(b, place, field.ty, &mut words);
     }
     words.resize_with(words.len().next_multiple_of(4), || b.zero(Type::UINT));
@@ -123,7 +138,8 @@ impl<'r, 'a, 'p> Reader<'r, 'a, 'p> {
         Type::Sampler(Texture { dim, arrayed: false, shadow: false, scalar: Scalar::U32 })
     }
 
-    fn read(&mut self, function: &str, position: ExprId) -> ExprId {
+    /// A call of `function` on the sheet.
+    pub fn read(&mut self, function: &str, position: ExprId) -> ExprId {
         let ty = self.sheet_type();
         let sheet = self.cx.helper(self.b, Helper::Sheet, "glfit_sheet", ty);
         let sheet = self.b.var(sheet);
@@ -168,6 +184,22 @@ impl<'r, 'a, 'p> Reader<'r, 'a, 'p> {
         Primitive { number: self.local("glfit_primitive", within), instance: number }
     }
 
+    /// A global that is given `value`, for other functions to read.
+    pub fn global(&mut self, stem: &str, value: ExprId) -> VarId {
+        let global = self.b.new_global(stem, self.b[value].ty, Storage::Private);
+        self.store(global, value);
+        global
+    }
+
+    /// `primitive`, in a form that other functions can use.
+    pub fn lasting(&mut self, Primitive { number, instance }: Primitive) -> Primitive {
+        let (number, instance) = (self.b.var(number), self.b.var(instance));
+        Primitive {
+            number: self.global("glfit_patch", number),
+            instance: self.global("glfit_instance", instance),
+        }
+    }
+
     /// Its `gl_PrimitiveID`.
     pub fn id(&mut self, primitive: Primitive) -> ExprId {
         let (first, number) = (self.value(ReplayValue::FirstPrimitive), self.b.var(primitive.number));
@@ -175,7 +207,7 @@ impl<'r, 'a, 'p> Reader<'r, 'a, 'p> {
     }
 
     /// `a * factor + rest`
-    fn scaled(&mut self, a: VarId, factor: ExprId, rest: ExprId) -> ExprId {
+    pub fn scaled(&mut self, a: VarId, factor: ExprId, rest: ExprId) -> ExprId {
         let a = self.b.var(a);
         let product = self.b.binary(a, BinaryOp::Multiply, factor);
         self.b.binary(product, BinaryOp::Add, rest)
@@ -198,24 +230,34 @@ impl<'r, 'a, 'p> Reader<'r, 'a, 'p> {
         self.local("glfit_record", record)
     }
 
+    /// Where `texel` of a captured `record` is in the sheet.
+    pub fn locate(&mut self, record: VarId, texel: u32) -> ExprId {
+        let before = texel - texel % TEXELS_PER_PASS;
+        let width = self.b.int(TEXELS_PER_PASS.min(self.replay.record_texels - before));
+        let mut rest = self.b.int(texel - before);
+        if before > 0 {
+            let (records, before) = (self.value(ReplayValue::Records), self.b.int(before));
+            let start = self.b.binary(records, BinaryOp::Multiply, before);
+            rest = self.b.binary(start, BinaryOp::Add, rest);
+        }
+        self.scaled(record, width, rest)
+    }
+
     /// Fills `places`, one for each field, from `record`.
     pub fn unpack(&mut self, record: VarId, places: &[ExprId]) {
-        let mut texels = Vec::new();
-        for (plane, width) in (0..).zip(self.replay.planes()) {
-            for texel in 0..width {
-                let (width, mut rest) = (self.b.int(width), self.b.int(texel));
-                if plane > 0 {
-                    let (records, before) =
-                        (self.value(ReplayValue::Records), self.b.int(plane * TEXELS_PER_PASS));
-                    let start = self.b.binary(records, BinaryOp::Multiply, before);
-                    rest = self.b.binary(start, BinaryOp::Add, rest);
-                }
-                let position = self.scaled(record, width, rest);
-                let value = self.read("glfit_sheet_texel", position);
-                texels.push(self.local("glfit_texel", value));
-            }
-        }
-        let mut words = texels.into_iter().flat_map(|texel| (0..4).map(move |word| (texel, word)));
+        self.unpack_from(0, places, &|reader, texel| reader.locate(record, texel));
+    }
+
+    /// Fills `places` from a record's word `first` on. `locate` tells where each of its texels is.
+    pub fn unpack_from(&mut self, first: u32, places: &[ExprId], locate: &dyn Fn(&mut Self, u32) -> ExprId) {
+        let count: u32 = places.iter().map(|place| words_of(self.b[*place].ty, self.b.types)).sum();
+        let texels = Vec::from_iter((first / 4..(first + count).div_ceil(4)).map(|texel| {
+            let position = locate(self, texel);
+            let value = self.read("glfit_sheet_texel", position);
+            self.local("glfit_texel", value)
+        }));
+        let words = texels.into_iter().flat_map(|texel| (0..4).map(move |word| (texel, word)));
+        let mut words = words.skip(first as usize % 4);
         places.iter().for_each(|place| self.fill(*place, &mut words));
     }
 

@@ -130,10 +130,10 @@ pub fn run(reader: &mut Reader, geometry: &Geometry, fields: &[Field], builtins:
     let copies = if pass == Pass::Count { Block::new() } else { separate_outputs(reader) };
     replace_calls(reader, &progress, size, copies, layer);
     if pass == Pass::Count {
-        capture::hide_outputs(reader.b);
+        let exactness = capture::hide_outputs(reader.b, reader.cx);
         let exists = reader.b.var(progress.exists);
         let word = reader.b.cast(exists, Scalar::U32);
-        capture::put_out(reader.b, reader.cx, vec![word]);
+        capture::put_out(reader.b, reader.cx, vec![word], exactness);
     } else if !is_shared {
         hide_unless_drawn(reader, &progress, layer.is_some());
     }

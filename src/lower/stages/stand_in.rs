@@ -9,7 +9,7 @@ use crate::lower::Lowering;
 use crate::lower::rewrite::retype::part_of_copy;
 use crate::plan::ReplayValue;
 
-/// An attribute, a uniform or a block of the author's vertex shader.
+/// An attribute, a uniform or a block of a stage before the one that is stood in for.
 pub struct Resource {
     variable: Variable,
     initialiser: Option<Vec<Value>>,
@@ -18,9 +18,8 @@ pub struct Resource {
 
 pub fn resources(b: &Builder) -> Vec<Resource> {
     let is_named = b.named_variables();
-    let ids = b.globals_where(|it| {
-        it.storage.is_interface() && it.storage != Storage::Out && it.builtin().is_none()
-    });
+    let ids =
+        b.globals_where(|it| it.storage.is_interface() && !it.is_varying(b.stage) && it.builtin().is_none());
     let resource = |id: VarId| Resource {
         variable: Variable { init: None, ..b[id].clone() },
         initialiser: b[id].init.and_then(|init| b.fold(init)).map(|values| values.to_vec()),

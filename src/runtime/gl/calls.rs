@@ -142,6 +142,14 @@ pub(crate) trait ExtraCalls {
     /// `glProvokingVertex`.
     unsafe fn provoking_vertex(&self, convention: u32);
 
+    /// `glPatchParameteri`.
+    #[cfg(not(webgl))]
+    unsafe fn patch_vertices(&self, vertices: u32);
+
+    /// `glPatchParameterfv`, for both its parameters.
+    #[cfg(not(webgl))]
+    unsafe fn default_levels(&self, outer: [f32; 4], inner: [f32; 2]);
+
     /// `glPrimitiveRestartIndex`.
     unsafe fn primitive_restart_index(&self, index: u32);
 }

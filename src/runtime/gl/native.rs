@@ -85,6 +85,8 @@ entry_points! {
     fetch_barrier c"glFramebufferFetchBarrier" ();
     clip_control c"glClipControl" (u32, u32);
     provoking_vertex c"glProvokingVertex" (u32);
+    patch_integer c"glPatchParameteri" (u32, i32);
+    patch_floats c"glPatchParameterfv" (u32, *const f32);
     primitive_restart_index c"glPrimitiveRestartIndex" (u32);
 }
 
@@ -533,6 +535,19 @@ impl ExtraCalls for NativeCalls {
     unsafe fn provoking_vertex(&self, convention: u32) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.provoking_vertex(convention)) }
+    }
+
+    unsafe fn patch_vertices(&self, vertices: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.patch_integer(glow::PATCH_VERTICES, vertices as i32)) }
+    }
+
+    unsafe fn default_levels(&self, outer: [f32; 4], inner: [f32; 2]) {
+        // SAFETY: the trait's contract, and each array has as many values as GL reads.
+        unsafe {
+            call!(self.patch_floats(glow::PATCH_DEFAULT_OUTER_LEVEL, outer.as_ptr()));
+            call!(self.patch_floats(glow::PATCH_DEFAULT_INNER_LEVEL, inner.as_ptr()));
+        }
     }
 
     unsafe fn primitive_restart_index(&self, index: u32) {

@@ -82,9 +82,11 @@ pub(crate) fn choose(job: Job, blending: Option<&Blending>, pass: Pass) -> Resul
 pub(crate) fn for_pass(job: Job, pass: Pass) -> Variant {
     let mut variant =
         Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
-    if let Pass::Capture(_) = pass {
+    if let Pass::Capture(_) | Pass::PatchVertices(_) = pass {
         let SuppliedState { bgra_attributes, offsets_instances, outlines, .. } =
             job.driver.store.supplied.get().shaders;
+        // The triangles that are outlined come after tessellation.
+        let outlines = outlines.filter(|_| matches!(pass, Pass::Capture(_)));
         variant.supplied = SuppliedState { bgra_attributes, offsets_instances, outlines, ..variant.supplied };
         variant.is_split = true;
     }

@@ -152,7 +152,7 @@ impl Program {
         let variant_samples_colour = plan.has_variants
             && !self.helpers.has(&Helper::DestinationColour(0))
             && (plan.supports(Polyfill::SampledTarget) || plan.supports(Polyfill::DestinationCopy));
-        let variant_has_sheet = plan.replay.is_some() && !self.helpers.has(&Helper::Sheet);
+        let variant_has_sheet = plan.has_passes() && !self.helpers.has(&Helper::Sheet);
         self.helpers.samplers().count() as u32
             + u32::from(variant_samples_colour)
             + u32::from(variant_has_sheet)

@@ -3,7 +3,8 @@
 use super::Shim;
 use crate::Feature;
 use crate::runtime::gl::restore::Restore;
-use crate::runtime::polyfill::geometry::layers;
+use crate::runtime::polyfill::geometry::{layers, queries};
+use crate::runtime::store::Capture;
 use crate::runtime::{DrawError, LayeredAttachment, LayeredTarget, PrimitiveCounts};
 use glow::HasContext;
 
@@ -32,7 +33,7 @@ impl Shim {
         // SAFETY: a shim's context is current, and it has the call.
         unsafe { self.gl().begin_transform_feedback(if is_native { mode } else { glow::POINTS }) };
         self.driver.store.has_begun_feedback.set(true);
-        self.driver.note_feedback((!is_native).then_some((mode, room)));
+        self.driver.note_feedback(Some(Capture::new(mode, room, !is_native)));
         Ok(())
     }
 
@@ -53,35 +54,17 @@ impl Shim {
         draws: impl FnOnce() -> Result<(), E>,
     ) -> Result<PrimitiveCounts, E> {
         self.driver.require(Feature::TransformFeedback)?;
-        if self.driver.has(Feature::Geometry) {
-            return self.query_primitives(draws);
-        }
         let counts = &self.driver.store.primitives.counts;
         if counts.get().is_some() {
             return Err(DrawError::Invalid("primitives are being counted already").into());
         }
         counts.set(Some(PrimitiveCounts::default()));
         let _end = Restore(|| counts.set(None));
-        draws().map(|()| counts.get().unwrap_or_default())
-    }
-
-    fn query_primitives<E: From<DrawError>>(
-        &self,
-        draws: impl FnOnce() -> Result<(), E>,
-    ) -> Result<PrimitiveCounts, E> {
-        const TARGETS: [u32; 2] = [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN];
-        let gl = self.gl();
-        // SAFETY: a shim's context is current, and has both queries since it has geometry shaders.
-        unsafe {
-            let create = || gl.create_query().map_err(DrawError::Driver);
-            let queries = [create()?, create()?];
-            let _queries = Restore(|| queries.into_iter().for_each(|query| gl.delete_query(query)));
-            TARGETS.into_iter().zip(queries).for_each(|(target, query)| gl.begin_query(target, query));
-            let outcome = draws();
-            TARGETS.into_iter().for_each(|target| gl.end_query(target));
-            let [generated, written] =
-                queries.map(|it| gl.get_query_parameter_u32(it, glow::QUERY_RESULT).into());
-            outcome.map(|()| PrimitiveCounts { generated, written })
-        }
+        let outcome = if self.driver.has(Feature::Geometry) {
+            queries::by_driver(&self.driver, draws)
+        } else {
+            draws()
+        };
+        outcome.map(|()| counts.get().unwrap_or_default())
     }
 }

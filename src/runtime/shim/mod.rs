@@ -11,6 +11,7 @@ mod lookups;
 pub mod matrices;
 mod multiview;
 mod state;
+mod tessellation;
 #[cfg(feature = "suite")]
 mod unwrapped;
 #[cfg(webgl)]

@@ -18,8 +18,8 @@ pub(crate) use blocks::{BufferKind, BufferRange, ON_TARGET};
 #[cfg(feature = "intercept")]
 pub(crate) use group::BufferCopy;
 pub(crate) use group::{Change, ShareGroup};
-pub(crate) use primitives::Capture;
 pub use primitives::PrimitiveCounts;
+pub(crate) use primitives::{Capture, PatchParameters};
 #[cfg(feature = "intercept")]
 pub(crate) use sampling::SamplerFacts;
 

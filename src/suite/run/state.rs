@@ -109,19 +109,8 @@ impl Runner<'_> {
                     self.need(Feature::ProvokingVertex)?;
                     self.door.provoking_vertex(convention)?;
                 }
-                State::PatchVertices(count) => {
-                    self.need(Feature::Tessellation)?;
-                    gl.patch_parameter_i32(glow::PATCH_VERTICES, count);
-                }
-                State::DefaultTessellation(name, ref levels) => {
-                    if !self.has(400, NEVER, &["GL_ARB_tessellation_shader"]) {
-                        return self.lacks("default tessellation levels");
-                    }
-                    self.function::<unsafe extern "system" fn(u32, *const f32)>("glPatchParameterfv")(
-                        name,
-                        levels.as_ptr(),
-                    );
-                }
+                State::PatchVertices(count) => self.door.patch_vertices(count)?,
+                State::DefaultTessellation(name, ref levels) => self.door.default_levels(name, levels)?,
                 State::MemoryBarrier => self.door.memory_barrier(),
                 State::FetchBarrier => self.door.fetch_barrier(),
                 State::NoOverlap => self.draws.no_overlap = true,

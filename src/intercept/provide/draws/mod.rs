@@ -178,7 +178,10 @@ fn corners(cx: &Layer, mode: u32) -> Option<u32> {
     match linked.plan().replay.as_ref().and_then(|replay| replay.geometry.as_ref()) {
         Some(geometry) => Some(geometry.output_size),
         None if linked.translation().is_some_and(|it| it.has_stage(crate::Stage::Geometry)) => None,
-        None => Some(list_of(mode).map_or(0, |(_, corners)| corners)),
+        None => match &linked.plan().tessellation {
+            Some(tessellation) => Some(tessellation.layout.output_size()),
+            None => Some(list_of(mode).map_or(0, |(_, corners)| corners)),
+        },
     }
 }
 

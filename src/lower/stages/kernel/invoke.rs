@@ -158,7 +158,7 @@ pub fn as_vertices(
     let parts = Vec::from_iter((0..batch * each).map(|word| b.part_of(all, word)));
     let values =
         parts.chunks(4).map(|it| b.construct(Type::vector(Scalar::U32, it.len() as u8), it)).collect();
-    capture::put_out(b, cx, values);
+    capture::put_out(b, cx, values, Flags::empty());
     capture::leave_alone(program, cx);
 }
 

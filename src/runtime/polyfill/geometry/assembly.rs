@@ -14,6 +14,8 @@ pub(crate) struct Assembly {
     /// Whether primitives keep their adjacent vertices, as they do for a geometry shader.
     pub has_adjacent: bool,
     pub first_provokes: bool,
+    /// The size of a patch, if that is the mode.
+    pub patch_vertices: u32,
 }
 
 /// The vertices that a primitive of `mode` has, adjacent ones included, and those from its start to the next one's.
@@ -34,7 +36,7 @@ pub(crate) fn shape_of(mode: u32) -> Option<(u32, u32)> {
 
 impl Assembly {
     fn shape(self) -> (u32, u32) {
-        shape_of(self.mode).expect("the mode has been checked")
+        shape_of(self.mode).unwrap_or((self.patch_vertices, self.patch_vertices))
     }
 
     pub fn size(self) -> u32 {
@@ -182,7 +184,9 @@ mod tests {
     use super::*;
 
     fn assembled(mode: u32, vertices: Vertices, has_adjacent: bool) -> Vec<u32> {
-        vertices.assembled(Assembly { mode, has_adjacent, first_provokes: false }).collect()
+        vertices
+            .assembled(Assembly { mode, has_adjacent, first_provokes: false, patch_vertices: 0 })
+            .collect()
     }
 
     #[test]

@@ -82,3 +82,10 @@ impl<'a> Points<'a> {
 pub(crate) fn has_instances(job: Job) -> bool {
     job.driver.has_instanced_draws && job.driver.has(Feature::InstanceId)
 }
+
+/// Draws vertices that have nothing but their numbers, from glfit's own vertex array.
+pub(crate) fn draw_arrays(job: Job, mode: u32, count: u32) {
+    submit::reset_parameters(job);
+    // SAFETY: a job's context is current, and the bound vertex array has no attributes.
+    unsafe { job.driver.calls.draw(mode, None, &DrawCommand::new(0..count)) };
+}

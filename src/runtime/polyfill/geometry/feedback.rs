@@ -1,4 +1,4 @@
-//! The app's transform feedback and its counts of primitives, on a context without geometry shaders.
+//! The app's transform feedback and its counts of primitives, where the driver can't see to them.
 //!
 //! OpenGL ES 3.0 captures only from unindexed draws of the very mode that feedback was begun with, and refuses one that
 //! would overflow (section 2.15.2). So where glfit sees feedback begin, the driver is told to capture points, and each
@@ -55,14 +55,14 @@ impl Driver {
         strides
     }
 
-    /// Follows the start of feedback, of primitives of `mode` to buffers with `room` for so many vertices; or its end.
-    pub(crate) fn note_feedback(&self, begun: Option<(u32, u64)>) {
+    /// Follows the start of feedback, or its end.
+    pub(crate) fn note_feedback(&self, begun: Option<Capture>) {
         let (object, mut captures) = (self.feedback_object(), self.store.primitives.captures.borrow_mut());
         match begun {
-            Some((mode, room)) => _ = captures.insert(object, Capture { mode, room, taken: 0, filled: 0 }),
+            Some(capture) => _ = captures.insert(object, capture),
             None => _ = captures.remove(&object),
         }
-        self.store.primitives.has_captures.set(!captures.is_empty());
+        self.store.primitives.has_captures.set(captures.values().any(|it| it.is_by_points));
     }
 }
 
@@ -84,17 +84,41 @@ impl<'a> Feedback<'a> {
             return Ok(None);
         }
         let (driver, object, mode) = (job.driver, job.driver.feedback_object(), list_mode(size));
-        let begun = driver.store.primitives.captures.borrow().get(&object).map(|capture| capture.mode);
-        if begun.is_some_and(|begun| begun != mode) {
-            return Err(DrawError::Invalid(
-                "transform feedback has been begun for another kind of primitive",
-            ));
+        let begun = driver
+            .store
+            .primitives
+            .captures
+            .borrow()
+            .get(&object)
+            .map(|it| (it.mode, it.room, it.is_by_points));
+        let refuse = |cause| Err(DrawError::Unsupported { feature: super::lacking(job), cause });
+        let has_passes = job.vertex_program().plan().has_passes();
+        match begun {
+            _ if job.makes_primitives() => {
+                return refuse(
+                    "the outputs that are captured from the geometry shader must be named when the program is linked",
+                );
+            }
+            Some((begun, ..)) if begun != mode => {
+                return Err(DrawError::Invalid(
+                    "transform feedback has been begun for another kind of primitive",
+                ));
+            }
+            None if has_passes => {
+                return refuse("the program's transform feedback must be begun by `Shim::begin_feedback`");
+            }
+            // The shim didn't know the program when it began feedback. No other can have captured anything since.
+            Some((_, room, false)) if has_passes => {
+                // SAFETY: a job's context is current, and feedback is active.
+                unsafe {
+                    driver.gl.end_transform_feedback();
+                    driver.gl.begin_transform_feedback(glow::POINTS);
+                }
+                driver.note_feedback(Some(Capture::new(mode, room, true)));
+            }
+            _ => {}
         }
-        if begun.is_none() && job.vertex_program().plan().replay.is_some() {
-            let cause = "the program's transform feedback must be begun by `Shim::begin_feedback`";
-            return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
-        }
-        Ok(Some(Self { driver, object, size, is_by_points: begun.is_some() }))
+        Ok(Some(Self { driver, object, size, is_by_points: has_passes || begun.is_some_and(|it| it.2) }))
     }
 
     /// Takes the room for as many of `primitives` as fit, and gives their number.

@@ -1,15 +1,19 @@
-//! Draws on a context without geometry shaders: of a program that has one or reads `gl_PrimitiveID`, and of any program
-//! while glfit counts primitives or sees to transform feedback.
+//! Draws that take passes of glfit's: of a program that has a geometry or tessellation shader which the driver lacks, or
+//! reads `gl_PrimitiveID`, and of any program while glfit counts primitives or sees to transform feedback.
 //!
-//! [`assembly`], [`capture`] and [`sheet`] serve any stage that follows the vertex shader.
+//! [`assembly`], [`capture`], [`recorder`] and [`sheet`] serve any stage that follows the vertex shader. [`tessellation`] turns
+//! patches into draws of points, lines or triangles, which then go the way of any other.
 
 mod assembly;
 mod capture;
 mod feedback;
 pub mod layers;
 mod patterns;
+pub mod queries;
+mod recorder;
 mod replay;
 pub(super) mod sheet;
+mod tessellation;
 
 use super::choose_variants::for_pass;
 use super::multiview::target::Targets;
@@ -23,8 +27,9 @@ use crate::runtime::{DrawCommand, DrawError, Queried};
 use crate::{Feature, Polyfill};
 use assembly::{Assembly, Vertices};
 use capture::Command;
-use feedback::Feedback;
+use feedback::{Feedback, list_mode};
 use replay::Replayer;
+use tessellation::Patches;
 
 type Outcome = Result<(), DrawError>;
 
@@ -33,47 +38,64 @@ type Outcome = Result<(), DrawError>;
 pub(crate) struct Scratch {
     replay: replay::Scratch,
     indices: IndexScratch,
+    tessellation: tessellation::Scratch,
 }
 
 /// The other polyfills, within which each pass is made.
 struct Passes<'a> {
     workspace: &'a mut Workspace,
     targets: &'a Targets,
+    /// What the vertex shader reads, if it stands in for an evaluation shader.
+    patches: Option<Patches<'a>>,
 }
 
 impl Passes<'_> {
     fn run(&mut self, job: Job, pass: Pass, work: &mut dyn FnMut(Job) -> Outcome) -> Outcome {
-        self.workspace.run_pass(job, pass, work)
+        self.workspace.run_pass(job, pass, &mut |job| {
+            let _patches = self.patches.as_mut().map(|patches| patches.bind(job)).transpose()?;
+            work(job)
+        })
     }
 
     fn rasterise(&mut self, job: Job, pass: Pass, around: Around) -> Outcome {
-        self.workspace.rasterise(job, self.targets, pass, around)
+        self.workspace.rasterise(job, self.targets, pass, &mut |job, rest| {
+            let _patches = self.patches.as_mut().map(|patches| patches.bind(job)).transpose()?;
+            around(job, rest)
+        })
     }
 }
 
-/// Whether the job's draw is one for [`draw`].
+/// Whether the job's draw is one for [`draw`]. A driver with geometry shaders counts and captures any other program's.
 pub(crate) fn is_needed(job: Job) -> bool {
-    job.vertex_program().plan().replay.is_some()
+    job.vertex_program().plan().has_passes()
         || job.outlines().is_some()
-        || job.driver.store.primitives.is_followed()
+        || job.driver.store.primitives.is_followed() && !job.driver.has(Feature::Geometry)
 }
 
-/// Refuses what GL refuses, and what the passes would get wrong.
+/// Refuses what GL refuses, and what the passes would get wrong. Gives the primitives that follow any tessellation.
 fn check(job: Job, replay: Option<&Replay>) -> Result<Assembly, DrawError> {
     let geometry = replay.and_then(|replay| replay.geometry.as_ref());
     let feature =
         if geometry.is_none() && replay.is_some() { Feature::PrimitiveId } else { Feature::Geometry };
     let refuse = |cause| Err(DrawError::Unsupported { feature, cause });
-    let size = assembly::shape_of(job.draw.mode).map(|(size, _)| size);
-    if geometry.is_some_and(|geometry| Some(geometry.input_size) != size) {
-        return Err(DrawError::Invalid("the draw's mode doesn't give the geometry shader's input primitive"));
-    } else if size.is_none() || job.makes_primitives() {
+    let tessellation = job.vertex_program().plan().tessellation.as_ref();
+    let mode = tessellation.map_or(job.draw.mode, |it| list_mode(it.layout.output_size()));
+    let size = assembly::shape_of(mode).map(|(size, _)| size);
+    if tessellation.is_some() && job.draw.mode != glow::PATCHES {
+        return Err(DrawError::Invalid("a program with tessellation shaders draws only `GL_PATCHES`"));
+    } else if geometry.is_some_and(|geometry| Some(geometry.input_size) != size) {
+        return Err(DrawError::Invalid(match tessellation {
+            Some(_) => "the evaluation shader doesn't give the geometry shader's input primitive",
+            None => "the draw's mode doesn't give the geometry shader's input primitive",
+        }));
+    } else if size.is_none() || job.makes_primitives() && tessellation.is_none() {
         return refuse("quads, polygons and patches can't be counted or numbered");
     }
     Ok(Assembly {
-        mode: job.draw.mode,
+        mode,
         has_adjacent: geometry.is_some(),
         first_provokes: job.first_provokes(),
+        patch_vertices: 0,
     })
 }
 
@@ -126,9 +148,9 @@ fn count_and_feed_back(
     assembly: Assembly,
     feedback: Option<Feedback>,
     passes: &mut Passes,
-    scratch: &mut Scratch,
+    (replay, indices): (&mut replay::Scratch, &mut IndexScratch),
 ) -> Outcome {
-    let (Scratch { replay, indices }, paused) = (scratch, feedback.filter(|it| it.is_by_points));
+    let paused = feedback.filter(|it| it.is_by_points);
     for_each_command(job, indices, paused.is_some(), |command| {
         let generated = u64::from(command.vertices.count(assembly)) * u64::from(command.numbers.instances);
         job.driver.store.primitives.count(|counts| counts.generated += generated);
@@ -141,6 +163,7 @@ fn count_and_feed_back(
 }
 
 pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scratch: &mut Scratch) -> Outcome {
+    let _uncounted = queries::interrupt(job.driver);
     let (program, mut outlined) = (job.vertex_program(), None);
     if job.outlines().is_some() && program.plan().replay.is_none() {
         if job.is_feedback_running() && !job.driver.store.primitives.is_followed() {
@@ -155,31 +178,68 @@ pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scrat
     let replay = program.plan().replay.as_ref().or(outlined.as_ref());
     let (geometry, assembly) = (replay.and_then(|replay| replay.geometry.as_ref()), check(job, replay)?);
     let feedback = Feedback::of(job, geometry.map_or(assembly.size(), |geometry| geometry.output_size))?;
-    let (passes, rasterises) = (&mut Passes { workspace, targets }, !job.enabled(glow::RASTERIZER_DISCARD));
     let is_fed_apart = feedback.is_some_and(|feedback| feedback.is_by_points);
-    let queries = [glow::PRIMITIVES_GENERATED, glow::TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN];
-    if (replay.is_some() || is_fed_apart) && queries.into_iter().any(|it| job.counts(it)) {
+    let has_passes = replay.is_some() || program.plan().has_passes();
+    if (has_passes || is_fed_apart) && queries::TARGETS.into_iter().any(|it| job.counts(it)) {
         let cause = "the driver's query would count glfit's own passes; use `Shim::count_primitives`";
-        return Err(DrawError::Unsupported { feature: Feature::Geometry, cause });
+        return Err(DrawError::Unsupported { feature: lacking(job), cause });
     }
     let _paused = feedback.filter(|_| is_fed_apart).map(Feedback::pause);
     // What the state has cached of feedback is the app's.
     let job = if is_fed_apart { Job { state: &Queried, ..job } } else { job };
-    if geometry.is_none() && job.driver.store.primitives.is_followed() {
-        count_and_feed_back(job, assembly, feedback, passes, scratch)?;
+    let Scratch { replay: own, indices, tessellation: scratch } = scratch;
+    let mut rest = |job: Job, passes: &mut Passes| {
+        draw_primitives(job, replay, assembly, feedback, passes, (own, indices))
+    };
+    let passes = &mut Passes { workspace, targets, patches: None };
+    match &program.plan().tessellation {
+        // Without a geometry shader, the app's feedback takes the vertices as they come.
+        Some(plan) => tessellation::draw(
+            job,
+            plan,
+            feedback.is_some() && geometry.is_none(),
+            passes,
+            scratch,
+            &mut rest,
+        ),
+        None => rest(job, passes),
     }
+}
+
+/// The feature whose polyfill a draw's refusal is blamed on.
+fn lacking(job: Job) -> Feature {
+    if job.vertex_program().plan().tessellation.is_some() { Feature::Tessellation } else { Feature::Geometry }
+}
+
+/// Takes points, lines or triangles through all that follows the vertex shader. Any feedback by points is paused.
+fn draw_primitives(
+    job: Job,
+    replay: Option<&Replay>,
+    assembly: Assembly,
+    feedback: Option<Feedback>,
+    passes: &mut Passes,
+    (scratch, indices): (&mut replay::Scratch, &mut IndexScratch),
+) -> Outcome {
+    let (geometry, state) =
+        (replay.and_then(|replay| replay.geometry.as_ref()), &job.driver.store.primitives);
+    let pass = if passes.patches.is_some() { Pass::Rasterise { is_listed: false } } else { Pass::Whole };
+    if job.makes_primitives() {
+        return queries::by_driver(job.driver, || passes.rasterise(job, pass, &mut |_, rest| rest()));
+    } else if geometry.is_none() && state.is_followed() {
+        count_and_feed_back(job, assembly, feedback, passes, (scratch, indices))?;
+    }
+    let rasterises = !job.enabled(glow::RASTERIZER_DISCARD);
     let Some(replay) = replay else {
-        let is_done = is_fed_apart && !rasterises;
-        return if is_done { Ok(()) } else { passes.rasterise(job, Pass::Whole, &mut |_, rest| rest()) };
+        let is_done = feedback.is_some_and(|feedback| feedback.is_by_points) && !rasterises;
+        return if is_done { Ok(()) } else { passes.rasterise(job, pass, &mut |_, rest| rest()) };
     };
     job.uses(Polyfill::VertexReplay);
-    let counts = geometry.is_some() && job.driver.store.primitives.counts.get().is_some();
+    let counts = geometry.is_some() && state.counts.get().is_some();
     let feedback = feedback.filter(|_| geometry.is_some());
     if !(rasterises || counts || feedback.is_some()) || geometry.is_some_and(|geometry| geometry.slots() == 0)
     {
         return Ok(());
     }
-    let Scratch { replay: scratch, indices } = scratch;
     let mut replayer = Replayer { job, replay, assembly, feedback, counts, rasterises, passes, scratch };
     for_each_command(job, indices, true, |command| replayer.draw(command))
 }

@@ -1,18 +1,17 @@
 //! Takes one command through its passes, piece by piece: capturing, counting, the app's feedback, and rasterising.
 
-use super::assembly::{Assembly, Piece, Vertices};
-use super::capture::{self, Command, Points};
+use super::assembly::{Assembly, Piece};
+use super::capture::{Command, draw_arrays};
 use super::feedback::{Feedback, list_mode};
 use super::patterns::{Pattern, Patterns};
-use super::sheet::{self, CaptureBuffer, Sheet, TEXEL_BYTES};
+use super::recorder::{Batch, Recorder};
+use super::sheet::{CaptureBuffer, Sheet};
 use super::{Outcome, Passes};
-use crate::plan::{Geometry, Helper, Pass, Replay, ReplayValue, TEXELS_PER_PASS};
+use crate::plan::{Geometry, Pass, Replay};
 use crate::runtime::draw::job::Job;
 use crate::runtime::draw::split::Restart;
-use crate::runtime::draw::streams::{Moved, Streams};
-use crate::runtime::draw::submit;
-use crate::runtime::gl::calls::ExtraCalls;
-use crate::runtime::{Draw, DrawCommand, DrawError, IndexType, Queried};
+use crate::runtime::draw::streams::Moved;
+use crate::runtime::{Draw, DrawError, IndexType, Queried};
 use std::ops::Range;
 
 /// The objects and memory that replaying keeps from draw to draw.
@@ -38,116 +37,31 @@ pub(super) struct Replayer<'a, 'w> {
     pub scratch: &'a mut Scratch,
 }
 
-/// A piece, for some instances.
-struct Batch<'a> {
-    piece: &'a Piece,
-    instances: u32,
-    assembly: Assembly,
-    /// The words at which the sheet has the piece's list, and that of the vertices for feedback.
-    list_start: u32,
-    feedback_start: u32,
-}
-
-impl Batch<'_> {
-    fn primitives(&self) -> u32 {
-        self.piece.primitives.len() as u32 * self.instances
-    }
-
-    fn tell(&self, job: Job) {
-        let Self { piece, assembly, .. } = *self;
-        let values = [
-            (ReplayValue::Records, piece.records() * self.instances),
-            (ReplayValue::InstanceRecords, piece.records()),
-            (ReplayValue::InstancePrimitives, piece.primitives.len() as u32),
-            (ReplayValue::FirstPrimitive, piece.primitives.start),
-            (ReplayValue::Stride, assembly.stride().unwrap_or(0)),
-            (ReplayValue::ListStart, self.list_start),
-            (ReplayValue::FeedbackStart, self.feedback_start),
-            (ReplayValue::Corners, assembly.size()),
-            (ReplayValue::FirstProvokes, assembly.first_provokes.into()),
-        ];
-        values.into_iter().for_each(|(name, value)| job.set(Helper::Replay(name), value as i32));
-    }
-}
-
-impl Replayer<'_, '_> {
-    /// The most vertices that are drawn for an input primitive.
-    fn vertices_each(&self) -> u32 {
-        let of = |it: &Geometry| it.invocations * (it.slots() * it.output_size).max(it.most_emitted);
-        self.replay.geometry.as_ref().map_or(self.assembly.size(), of).max(1)
-    }
-
-    fn capacity(&self) -> u32 {
-        sheet::capacity(self.job.driver, self.replay.has_buffer_texture)
+impl<'a> Replayer<'a, '_> {
+    fn recorder(&self) -> Recorder<'a> {
+        let Self { job, replay, assembly, .. } = *self;
+        let geometry = replay.geometry.as_ref();
+        let corners = |it: &Geometry| it.slots() * it.output_size;
+        Recorder {
+            job,
+            replay,
+            assembly,
+            pass: Pass::Capture,
+            weight: geometry.map_or(assembly.size(), |it| it.invocations * corners(it).max(it.most_emitted)),
+            spare_words: geometry
+                .filter(|_| self.feedback.is_some())
+                .map_or(0, |it| it.invocations * corners(it)),
+            is_listed: self.counts || self.feedback.is_some(),
+        }
     }
 
     pub fn draw(&mut self, command: Command) -> Outcome {
-        let (assembly, instances) = (self.assembly, command.numbers.instances);
-        let (size, total) = (assembly.size(), command.vertices.count(assembly));
-        if total == 0 || instances == 0 {
-            return Ok(());
-        }
-        // The records have half of the sheet, less a row for rounding up, and each of the two lists a quarter.
-        let room = (self.capacity() / 2 - crate::plan::SHEET_WIDTH) / self.replay.record_texels.max(1);
-        let most = (room / size).min(self.capacity() / self.vertices_each().max(size)).max(1);
-        let has_lists = self.counts || self.feedback.is_some();
-        let stride =
-            assembly.stride().filter(|_| matches!(command.vertices, Vertices::Counted(_)) && !has_lists);
-        let (mut piece, mut done) = (Piece::default(), 0);
-        while done < instances {
-            let (mut vertices, mut together) = (command.vertices.assembled(assembly), 1);
-            for first in (0..total).step_by(most as usize) {
-                let primitives = first..total.min(first + most);
-                let count = primitives.len() * size as usize;
-                match stride {
-                    _ if done > 0 && total <= most => {}
-                    Some(stride) => piece.stride_over(primitives, size, stride),
-                    None => piece.gather(primitives, vertices.by_ref().take(count), room),
-                }
-                if total <= most && instances > 1 && piece.captured.len() == 1 {
-                    together = self.instances_together((most / total).min(room / piece.records()), instances);
-                }
-                self.draw_piece(command, &piece, done..instances.min(done + together))?;
-            }
-            done += together;
-        }
-        Ok(())
-    }
-
-    /// How many of a command's `instances` go in one call, where there is room for so many.
-    fn instances_together(&mut self, room: u32, instances: u32) -> u32 {
-        let mut can_start_anywhere = || Streams::new(self.job, &mut self.scratch.arrays).have_single_steps();
-        if capture::has_instances(self.job) && (instances <= room || can_start_anywhere()) { room } else { 1 }
+        self.recorder().for_each_piece(command, |piece, instances| self.draw_piece(command, piece, instances))
     }
 
     fn draw_piece(&mut self, command: Command, piece: &Piece, instances: Range<u32>) -> Outcome {
-        let (job, Scratch { sheet, arrays, .. }) = (self.job, &mut *self.scratch);
-        let records = piece.records() * instances.len() as u32;
-        let list_start = 4 * records * self.replay.record_texels;
-        let feedback_start = list_start + piece.list.len() as u32;
-        let batch = Batch {
-            piece,
-            instances: instances.len() as u32,
-            assembly: self.assembly,
-            list_start,
-            feedback_start,
-        };
-        let each = self.replay.geometry.as_ref().map_or(0, |it| it.invocations * it.slots() * it.output_size);
-        let fed_back = if self.feedback.is_some() { batch.primitives() * each } else { 0 };
-        sheet.renew(job, (feedback_start + fed_back).div_ceil(4))?;
-        if !piece.list.is_empty() {
-            sheet.buffer.write(job, list_start, &piece.list)?;
-        }
-        for (plane, width) in (0..).zip(self.replay.planes()) {
-            let start = plane * TEXELS_PER_PASS * records * TEXEL_BYTES;
-            self.passes.run(job, Pass::Capture(plane), &mut |job| {
-                let mut points = Points::new(job, command, arrays);
-                points.select(instances.clone())?;
-                sheet
-                    .buffer
-                    .capture(job, start..start + width * records * TEXEL_BYTES, || points.draw_piece(piece))
-            })?;
-        }
+        let (job, recorder, Scratch { sheet, arrays, .. }) = (self.job, self.recorder(), &mut *self.scratch);
+        let batch = recorder.record(self.passes, sheet, arrays, command, piece, instances)?;
 
         // From here on the vertex array isn't the app's, so the driver is asked about the state.
         let _array = self.scratch.patterns.bind_array(job.driver)?;
@@ -223,7 +137,7 @@ impl Replayer<'_, '_> {
                 } else if pattern.is_consecutive() {
                     Draw::arrays(mode, vertices)
                 } else {
-                    let most = self.capacity() / pattern.numbers.len() as u32;
+                    let most = self.recorder().capacity() / pattern.numbers.len() as u32;
                     self.scratch.patterns.bind_indices(job, &pattern, invocations, most)?;
                     _restart = matches!(Restart::read(job), Restart::At(_))
                         .then(|| job.disable(glow::PRIMITIVE_RESTART));
@@ -240,10 +154,4 @@ impl Replayer<'_, '_> {
             rest()
         })
     }
-}
-
-fn draw_arrays(job: Job, mode: u32, count: u32) {
-    submit::reset_parameters(job);
-    // SAFETY: a job's context is current, and the bound vertex array has no attributes.
-    unsafe { job.driver.calls.draw(mode, None, &DrawCommand::new(0..count)) };
 }

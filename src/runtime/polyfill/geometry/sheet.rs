@@ -26,6 +26,11 @@ pub(crate) fn capacity(driver: &Driver, is_buffer_texture: bool) -> u32 {
     most.min(MOST_TEXELS.into()) as u32
 }
 
+pub(crate) fn as_bytes(words: &[u32]) -> &[u8] {
+    // SAFETY: any words are bytes too.
+    unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) }
+}
+
 /// A buffer that glfit's own passes capture to.
 #[derive(Default)]
 pub(crate) struct CaptureBuffer {
@@ -67,11 +72,9 @@ impl CaptureBuffer {
     }
 
     pub fn write(&mut self, job: Job, first_word: u32, words: &[u32]) -> Result<(), DrawError> {
-        // SAFETY: any words are bytes too.
-        let bytes = unsafe { std::slice::from_raw_parts(words.as_ptr().cast(), size_of_val(words)) };
         // SAFETY: a job's context is current, and glow passes the slice's own length.
         self.edit(job, |gl| unsafe {
-            gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 4 * first_word as i32, bytes)
+            gl.buffer_sub_data_u8_slice(glow::ARRAY_BUFFER, 4 * first_word as i32, as_bytes(words))
         })
     }
 
@@ -80,7 +83,7 @@ impl CaptureBuffer {
         // SAFETY: a job's context is current, and GL checks the range against the buffer.
         let is_read =
             self.edit(job, |gl| unsafe { job.driver.calls.read_buffer(gl, glow::ARRAY_BUFFER, 0, bytes) })?;
-        let cause = "the primitives must be counted, and a buffer can't be read back";
+        let cause = "a pass's results are needed, and a buffer can't be read back";
         is_read.then_some(()).ok_or(DrawError::Unsupported { feature: Feature::Geometry, cause })
     }
 
@@ -143,7 +146,7 @@ impl Sheet {
         let Some((_, unit)) = program.helpers.samplers().find(|it| *it.0 == Helper::Sheet) else {
             return Ok(None);
         };
-        let is_buffer = program.plan().replay.as_ref().is_some_and(|replay| replay.has_buffer_texture);
+        let is_buffer = program.plan().has_buffer_sheet();
         let target = if is_buffer { glow::TEXTURE_BUFFER } else { glow::TEXTURE_2D };
         let slot = &mut self.textures[usize::from(is_buffer)];
         let (is_new, own) = (slot.is_none(), job.driver.get_or_create(slot)?);

@@ -90,6 +90,11 @@ pub trait Door {
     /// A buffer must be bound.
     unsafe fn wide_attribute_pointer(&self, location: u32, size: u32, stride: u32, offset: usize) -> Done;
 
+    fn patch_vertices(&self, count: i32) -> Done;
+
+    /// `levels` are as many as the parameter `name` has.
+    fn default_levels(&self, name: u32, levels: &[f32]) -> Done;
+
     fn fetch_barrier(&self);
 
     /// The range must be inside the buffer that is bound to `target`.

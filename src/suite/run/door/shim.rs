@@ -70,6 +70,16 @@ impl Door for Shim {
         Ok(unsafe { self.wide_attribute_pointer(location, size, stride, offset) }?)
     }
 
+    fn patch_vertices(&self, count: i32) -> Done {
+        Ok(self.set_patch_vertices(count as u32)?)
+    }
+
+    fn default_levels(&self, name: u32, levels: &[f32]) -> Done {
+        let mut own = self.driver.store.primitives.patches.get();
+        own.levels(name).into_iter().for_each(|own| own.copy_from_slice(levels));
+        Ok(self.set_default_levels(own.outer_levels, own.inner_levels)?)
+    }
+
     fn fetch_barrier(&self) {
         self.fetch_barrier()
     }
@@ -133,7 +143,7 @@ impl Door for Shim {
     unsafe fn switch_feedback(&self, mode: Option<u32>, plan: &Plan) -> Done {
         match mode {
             // SAFETY: the caller's promise.
-            _ if plan.replay.is_none() => unsafe { super::switch_feedback(self.gl(), mode)? },
+            _ if !plan.has_passes() => unsafe { super::switch_feedback(self.gl(), mode)? },
             Some(mode) => self.begin_feedback(mode, u64::MAX)?,
             None => self.end_feedback(),
         }

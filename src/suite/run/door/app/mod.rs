@@ -177,6 +177,20 @@ impl Door for App {
         Ok(())
     }
 
+    fn patch_vertices(&self, count: i32) -> Done {
+        self.need(Feature::Tessellation)?;
+        // SAFETY: as above.
+        unsafe { call!(self, PatchParameteri(glow::PATCH_VERTICES => u32, count => i32)) };
+        Ok(())
+    }
+
+    fn default_levels(&self, name: u32, levels: &[f32]) -> Done {
+        self.need(Feature::Tessellation)?;
+        // SAFETY: as above, and GL reads no more than the levels.
+        unsafe { call!(self, PatchParameterfv(name => u32, levels.as_ptr() => *const f32)) };
+        Ok(())
+    }
+
     fn fetch_barrier(&self) {
         // SAFETY: as above. Where only coherent fetch is listed, no barrier is needed.
         unsafe {

@@ -76,7 +76,7 @@ pub fn build(
         let program = gl.create_program()?;
         for (source, (stage, text)) in sources.iter().zip(texts) {
             let Ok(shader) = gl.create_shader(shader_type(stage)) else {
-                if matches!(stage, Stage::Geometry | Stage::Compute) && gl.get_error() == glow::INVALID_ENUM {
+                if stage.feature().is_some() && gl.get_error() == glow::INVALID_ENUM {
                     return needs_shim(&format!("a {stage} shader in this version"));
                 }
                 return Ok(Err(format!(
