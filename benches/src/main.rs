@@ -16,6 +16,7 @@ mod rows {
     pub mod provide;
     pub mod runner;
     pub mod scale;
+    pub mod tessellation;
     pub mod translate;
     #[cfg(feature = "vello")]
     pub mod vello;
@@ -23,7 +24,7 @@ mod rows {
 
 use anyhow::Result;
 use clap::{Parser, ValueEnum};
-use rows::{draw, geometry, link, runner, scale, translate};
+use rows::{draw, geometry, link, runner, scale, tessellation, translate};
 
 /// Measures glfit beside its peers, and prints a Markdown table
 #[derive(Parser)]
@@ -76,6 +77,8 @@ enum Rows {
     Exact,
     /// A polyfilled geometry shader
     Geometry,
+    /// Polyfilled tessellation
+    Tessellation,
     /// Polyfilled compute shaders
     Compute,
     /// Vello's compute shaders, on OpenGL ES 3.0
@@ -107,6 +110,7 @@ impl Rows {
             Self::DualSourceLink => draw::dual_source_link(),
             Self::Exact => draw::exact(),
             Self::Geometry => geometry::points_to_quads(),
+            Self::Tessellation => tessellation::terrain(),
             Self::Compute => rows::compute::kernels(),
             #[cfg(feature = "vello")]
             Self::Vello => rows::vello::frames(),

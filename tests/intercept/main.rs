@@ -18,4 +18,5 @@ mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;
+mod tessellation;
 mod wide;

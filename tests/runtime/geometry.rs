@@ -39,7 +39,7 @@ fn points(shim: &Shim, program: &Program, count: u32) -> Result<(), DrawError> {
 }
 
 /// Binds a feedback buffer of so many floats, and gives a way to read them.
-fn feedback_buffer(rig: &Rig, len: usize) -> impl Fn() -> Vec<f32> {
+pub fn feedback_buffer(rig: &Rig, len: usize) -> impl Fn() -> Vec<f32> {
     let gl = rig.gl();
     unsafe {
         gl.bind_buffer_base(TRANSFORM_FEEDBACK_BUFFER, 0, gl.create_buffer().ok());
@@ -53,7 +53,7 @@ fn feedback_buffer(rig: &Rig, len: usize) -> impl Fn() -> Vec<f32> {
     }
 }
 
-fn capturing() -> Options {
+pub fn capturing() -> Options {
     let mut options = Options::default();
     options.feedback_varyings = vec!["tag".into()];
     options

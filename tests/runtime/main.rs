@@ -40,4 +40,5 @@ mod snapshots;
 mod spy;
 mod state;
 mod targets;
+mod tessellation;
 mod webgpu_depth;

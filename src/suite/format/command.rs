@@ -73,6 +73,8 @@ pub enum State {
     Scissor([i32; 4]),
     ProvokingVertex(u32),
     PatchVertices(i32),
+    /// One of piglit's commands for display lists, which skip the test.
+    DisplayList,
     DefaultTessellation(u32, Vec<f32>),
     MemoryBarrier,
     FetchBarrier,

@@ -110,6 +110,7 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
         "scissor" => State::Scissor(w.array(|w| w.int("a number of pixels"))?),
         "provoking vertex first" => State::ProvokingVertex(glow::FIRST_VERTEX_CONVENTION),
         "provoking vertex last" => State::ProvokingVertex(glow::LAST_VERTEX_CONVENTION),
+        "newlist GL_COMPILE_AND_EXECUTE" | "newlist GL_COMPILE" | "endlist" | "calllist" | "deletelist" => State::DisplayList,
         "patch parameter vertices" => State::PatchVertices(w.int("a number of vertices")?),
         "patch parameter default level outer" =>
             State::DefaultTessellation(glow::PATCH_DEFAULT_OUTER_LEVEL, w.floats::<4>()?.into()),

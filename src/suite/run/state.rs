@@ -111,6 +111,11 @@ impl Runner<'_> {
                 }
                 State::PatchVertices(count) => self.door.patch_vertices(count)?,
                 State::DefaultTessellation(name, ref levels) => self.door.default_levels(name, levels)?,
+                State::DisplayList => {
+                    return Err(crate::suite::protocol::Stop::Skip(
+                        "the test runner has no display lists".into(),
+                    ));
+                }
                 State::MemoryBarrier => self.door.memory_barrier(),
                 State::FetchBarrier => self.door.fetch_barrier(),
                 State::NoOverlap => self.draws.no_overlap = true,
