@@ -18,7 +18,7 @@ const CONTROL: &str = "#version 400
     in vec2 corner[];
     out vec2 ground[];
     uniform vec2 eye;
-    float level(int a, int b) { return 6.0 / (0.1 + distance(0.5 * (corner[a] + corner[b]), eye)); }
+    float level(int a, int b) { return 4.0 / (0.1 + distance(0.5 * (corner[a] + corner[b]), eye)); }
     void main() {
         ground[gl_InvocationID] = corner[gl_InvocationID];
         if (gl_InvocationID == 0) {
@@ -71,9 +71,11 @@ impl Side {
         Ok(Self { scene, program })
     }
 
+    /// It goes in four strips, since llvmpipe's own stage draws wrongly where one call gives more than 65,535 points.
     fn draw(&self) -> Result<(), glfit::DrawError> {
-        // SAFETY: the draw reads no array.
-        unsafe { self.scene.shim.draw(&self.program, &Draw::arrays(glow::PATCHES, 0..4 * PATCHES)) }
+        let strip = |number| Draw::arrays(glow::PATCHES, number * PATCHES..(number + 1) * PATCHES);
+        // SAFETY: the draws read no array.
+        (0..4).try_for_each(|number| unsafe { self.scene.shim.draw(&self.program, &strip(number)) })
     }
 
     fn time(&self) -> f64 {

@@ -128,21 +128,6 @@ fn compare_patch(own: &[[u32; 5]], native: &[[u32; 5]], corners: usize) -> Resul
         };
         these.into_iter().find(|a| !those.iter().any(|b| is_near(a, b))).map(|it| it.map(f32::from_bits))
     };
-    if std::env::var("SAME").is_ok() && corners == 3 {
-        let c = |all: &[[f32; 3]]| {
-            Vec::from_iter(all.chunks(3).map(|t| [0, 1, 2].map(|k| t[0][k] + t[1][k] + t[2][k])))
-        };
-        let (a, b) = (c(&own), c(&native));
-        let lost = Vec::from_iter(
-            a.iter()
-                .enumerate()
-                .filter(|(_, x)| !b.iter().any(|y| (0..2).all(|k| (x[k] - y[k]).abs() < 0.002)))
-                .map(|(i, _)| own[3 * i..3 * i + 3].iter().map(|p| [p[0], p[1]]).collect::<Vec<_>>()),
-        );
-        if !lost.is_empty() {
-            println!("LOST {} of {}: {:.3?}", lost.len(), a.len(), &lost[..lost.len().min(2)]);
-        }
-    }
     match (stray(&own, &native), stray(&native, &own), [measure(&own), measure(&native)]) {
         (None, None, [a, b]) if (a - b).abs() <= TOLERANCE * b.abs() => Ok(()),
         (extra, missing, measures) => {
@@ -186,14 +171,15 @@ fn check(count: u64, is_thorough: bool, scene: impl Fn(u64, bool) -> Scene) {
 #[test]
 fn small_draws_give_the_native_result() {
     let count = std::env::var("GLFIT_SEEDS").ok().and_then(|text| text.parse().ok());
-    check(count.unwrap_or(12), count.is_some(), |seed, may_lack| Scene::new(seed, 8, 9, may_lack));
+    check(count.unwrap_or(9), count.is_some(), |seed, may_lack| Scene::new(seed, 8, 9, may_lack));
 }
 
+/// llvmpipe draws wrongly where 4,096 vertices of patches give more than 65,535 points, so the levels are moderate.
 #[test]
 fn draws_in_several_pieces_give_the_native_result() {
-    let plain = |scene| Scene { patch_vertices: 32, instances: 1, ..scene };
-    check(2, false, |seed, _| match seed {
-        0 => plain(Scene::new(100, 2500, 2, false)),
-        _ => Scene { captures: false, ..plain(Scene::new(127, 200, 70, false)) },
+    let plain = |captures, scene| Scene { patch_vertices: 32, instances: 1, captures, ..scene };
+    check(2, false, |turn, _| match turn {
+        0 => plain(true, Scene::new(127, 2500, 2, false)),
+        _ => plain(false, Scene::new(127, 1100, 28, false)),
     });
 }

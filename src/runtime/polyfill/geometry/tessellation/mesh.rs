@@ -155,7 +155,7 @@ impl Mesh {
             [[0, ONE - along], [along, 0], [ONE, along], [ONE - along, ONE]][side]
         });
         if division.is_whole() {
-            return self.indices.extend([1, 2, 3, 1, 3, 0]);
+            return self.indices.extend([0, 1, 2, 0, 2, 3]);
         }
         let ([columns, rows], [us, vs]) = (inner.map(|edge| edge.segments), inner.map(Edge::places));
         let first = self.points.len() as u32;
@@ -182,12 +182,13 @@ impl Mesh {
                 }
             }
         }
-        // The last ring is a point, a line, or a strip that is one cell wide.
+        // The last ring is a point, a line, or a strip that is one cell wide. Its diagonals are those that drivers choose.
         for (row, column) in
             (last..rows - last).flat_map(|row| (last..columns - last).map(move |column| (row, column)))
         {
             let [a, b, c, d] = [(0, 0), (1, 0), (1, 1), (0, 1)].map(|(u, v)| grid(column + u, row + v));
-            self.indices.extend([a, b, c, a, c, d]);
+            let rises = columns <= rows && 2 * row + 1 != rows;
+            self.indices.extend(if rises { [a, b, c, a, c, d] } else { [d, a, b, d, b, c] });
         }
     }
 
