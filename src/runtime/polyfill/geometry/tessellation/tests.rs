@@ -25,8 +25,9 @@ fn an_edge_has_equal_segments_but_for_two_and_no_point_jumps() {
                 lengths[0] > 0 && lengths.iter().skip(short).all(|it| lengths[lengths.len() - 1] - it <= 2)
             );
             let before = points(Edge::new(level - 1.0 / 64.0, spacing));
+            // A point moves by at most half a segment for each unit of the level, and each place is rounded.
             let is_near = |point: &i64| {
-                before.iter().any(|it| (it - point).abs() <= i64::from(ONE) / 128 / level as i64)
+                before.iter().any(|it| (it - point).abs() <= i64::from(ONE) / 128 / level as i64 + 1)
             };
             assert!(spacing == Spacing::Equal || own.iter().all(is_near), "{spacing:?} jumps at {level}");
         }
