@@ -89,6 +89,20 @@ fn a_compute_shader_runs_where_opengl_es_3_1_is_provided_and_can_be_checked() {
 }
 
 #[test]
+fn a_patch_is_drawn_where_tessellation_is_provided() {
+    let folder = Folder::new();
+    folder.build("patches", "patches.c", "-lEGL -lGLESv2");
+    let run = |settings: &str| folder.run(&["patches"], &[GLFIT], settings);
+    let providing =
+        |more| format!(r#"{{"context": "gles3.0-bare", "provide": [{{"version": "gles3.1"}}{more}]}}"#);
+    assert_eq!(run(&providing("")), ["no extension\n", ""]);
+    let native = folder.run(&["patches"], &[], "");
+    assert_eq!(native, ["green 14, error 0\n", ""]);
+    assert_eq!(run(&providing(r#", {"extension": "GL_EXT_tessellation_shader"}"#)), native);
+    assert_eq!(run(r#"{"without": ["tessellation"]}"#), native);
+}
+
+#[test]
 fn a_lesser_device_refuses_a_higher_version() {
     assert_eq!(run("DLSYM", "1", LESSER)[0], "no context\n");
 }

@@ -245,6 +245,12 @@ impl Context {
         !self.driver().has(Feature::Tessellation) && self.advertised.caps.has(Feature::Tessellation)
     }
 
+    /// Whether the default tessellation levels are glfit's. OpenGL ES has none, even where it has the stages.
+    pub fn supplies_default_levels(&self) -> bool {
+        self.supplies_tessellation()
+            || self.provides_on_es() && self.advertised.caps.has(Feature::Tessellation)
+    }
+
     /// Whether the app is shown shaders of `stage`, and the driver lacks them.
     pub fn supplies_stage(&self, stage: Stage) -> bool {
         match stage {

@@ -10,7 +10,7 @@ use crate::Stage;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::PROGRAMS;
-use crate::plan::{Domain, Geometry, Spacing, Tessellation};
+use crate::plan::{Domain, Geometry, Plan, Spacing, Tessellation};
 
 /// `glCreateShader`. `create` makes that call of the driver.
 pub fn create(cx: &Context, ty: u32, create: impl FnOnce(u32) -> u32) -> u32 {
@@ -120,10 +120,12 @@ fn is_of_geometry(name: u32) -> bool {
 
 /// Whether `name` is one of the queries of a stage's layout, and the driver doesn't know of that stage.
 pub fn is_of_layout(cx: &Context, program: u32, name: u32) -> bool {
-    let is_replayed = || interface::translated(cx, program).is_some_and(|it| it.plan().replay.is_some());
+    let has = |test: fn(&Plan) -> bool| interface::translated(cx, program).is_some_and(|it| test(it.plan()));
     match name {
-        glow::TESS_CONTROL_OUTPUT_VERTICES..=glow::TESS_GEN_POINT_MODE => cx.supplies_tessellation(),
-        _ => is_of_geometry(name) && (cx.supplies_geometry() || is_replayed()),
+        glow::TESS_CONTROL_OUTPUT_VERTICES..=glow::TESS_GEN_POINT_MODE => {
+            cx.supplies_tessellation() || has(|it| it.tessellation.is_some())
+        }
+        _ => is_of_geometry(name) && (cx.supplies_geometry() || has(|it| it.replay.is_some())),
     }
 }
 

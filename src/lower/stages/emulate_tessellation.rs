@@ -8,19 +8,37 @@ use super::emulate_geometry::{prepare, receive};
 use super::patches::{Interface, control, evaluation};
 use super::records::{self, Field, Reader};
 use super::{capture, stand_in};
+use crate::caps::Hidden;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::{Domain, DomainLayout, Pass, Replay, Spacing, Tessellation};
-use crate::{Feature, Stage};
+use crate::{Feature, Polyfill, Rung, Stage};
+
+/// Whether the target has the stages, but not the default levels that a desktop program with no control shader takes.
+fn lacks_default_levels(program: &Program, cx: &Lowering, last: usize) -> bool {
+    let has_rung = || {
+        cx.caps
+            .clone()
+            .without(&[Hidden::Feature(Feature::Tessellation)])
+            .is_ok_and(|it| it.allows(Polyfill::PatchReplay))
+    };
+    let shader = &program.shaders[last];
+    cx.caps.glsl().es
+        && !shader.dialect.es()
+        && !cx.is_partial()
+        && !cx.stages.contains(&Stage::TessControl)
+        && has_rung()
+}
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
-    let is_own = |shader: &Shader| shader.stage.feature() == Some(Feature::Tessellation);
-    let Some(last) = program.shaders.iter().rposition(is_own).filter(|_| !cx.caps.has(Feature::Tessellation))
-    else {
-        return Ok(());
-    };
+    let last =
+        program.shaders.iter().rposition(|shader| shader.stage.feature() == Some(Feature::Tessellation));
+    let is_needed =
+        |last: &usize| !cx.caps.has(Feature::Tessellation) || lacks_default_levels(program, cx, *last);
+    let Some(last) = last.filter(is_needed) else { return Ok(()) };
     let span = program.shaders[last].span;
     prepare(program, cx, Feature::Tessellation, span)?;
+    cx.plan.rungs.insert(Feature::Tessellation, Rung::Polyfill(Polyfill::PatchReplay));
     if program.shaders[last].stage != Stage::TessEvaluation {
         return Err(cx.missing(Feature::Tessellation, span).note("its polyfill needs an evaluation shader"));
     }

@@ -31,17 +31,12 @@ impl Shim {
         Ok(())
     }
 
-    /// As `glPatchParameterfv`: the levels of a program that has no control shader. Where OpenGL ES has tessellation
-    /// shaders of its own, there is no such program, and this is refused.
+    /// As `glPatchParameterfv`: the levels of a program that has no control shader.
     pub fn set_default_levels(&self, outer: [f32; 4], inner: [f32; 2]) -> Result<(), DrawError> {
         let parameters =
             PatchParameters { outer_levels: outer, inner_levels: inner, ..self.patch_parameters()? };
         #[cfg(not(webgl))]
-        if self.driver.has(Feature::Tessellation) {
-            if !self.driver.is_desktop() {
-                let cause = "OpenGL ES has no default levels; give the program a control shader";
-                return Err(DrawError::Unsupported { feature: Feature::Tessellation, cause });
-            }
+        if self.driver.has(Feature::Tessellation) && self.driver.is_desktop() {
             // SAFETY: a shim's context is current, and it has the call.
             unsafe { self.driver.calls.default_levels(outer, inner) };
         }

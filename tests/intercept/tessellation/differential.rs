@@ -151,8 +151,7 @@ fn check(count: u64, is_thorough: bool, scene: impl Fn(u64, bool) -> Scene) {
     let mut faults = Vec::new();
     for (turn, context) in (0..).zip(POLYFILLED) {
         // OpenGL ES demands a control shader.
-        let seeds =
-            (0..count).filter(|seed| is_thorough || (seed + seed / 6) % POLYFILLED.len() as u64 == turn);
+        let seeds = (0..count).filter(|seed| is_thorough || seed % POLYFILLED.len() as u64 == turn);
         let scenes = Vec::from_iter(seeds.map(|seed| (seed, scene(seed, context != Context::Es))));
         let [own, native] = [context, Context::Native].map(|context| {
             let rig = (!scenes.is_empty()).then(|| context.open());
@@ -175,9 +174,11 @@ fn small_draws_give_the_native_result() {
 }
 
 /// llvmpipe draws wrongly where 4,096 vertices of patches give more than 65,535 points, so the levels are moderate.
+/// It also starts `gl_PrimitiveID` again after every 1,024 indices, so there are none.
 #[test]
 fn draws_in_several_pieces_give_the_native_result() {
-    let plain = |captures, scene| Scene { patch_vertices: 32, instances: 1, captures, ..scene };
+    let plain =
+        |captures, scene| Scene { patch_vertices: 32, instances: 1, is_indexed: false, captures, ..scene };
     check(2, false, |turn, _| match turn {
         0 => plain(true, Scene::new(127, 2500, 2, false)),
         _ => plain(false, Scene::new(127, 1100, 28, false)),

@@ -1,6 +1,7 @@
 //! Tessellation shaders and what comes with them, on drivers that lack the stages.
 
 mod differential;
+mod draws;
 mod objects;
 mod scene;
 
@@ -20,13 +21,15 @@ enum Context {
     Es,
 }
 
-const POLYFILLED: [Context; 6] = [
+const POLYFILLED: [Context; 7] = [
     Context::Provided("gl3.3"),
     Context::Provided("gles3.0"),
     Context::Hidden("tessellation"),
     Context::Es,
     Context::Provided("gl3.1"),
     Context::Hidden("tessellation geometry"),
+    // Only a program with no control shader is polyfilled here.
+    Context::Provided("gles3.2"),
 ];
 
 impl Context {

@@ -16,7 +16,6 @@ use super::patterns::Patterns;
 use super::recorder::Recorder;
 use super::sheet::{self, Sheet, as_bytes};
 use super::{Outcome, Passes, for_each_command};
-use crate::Polyfill;
 use crate::plan::{Helper, PATCH_HEADER, Pass, ReplayValue, SuppliedState, Tessellation};
 use crate::runtime::draw::job::Job;
 use crate::runtime::draw::split::{IndexScratch, Restart};
@@ -24,6 +23,7 @@ use crate::runtime::draw::streams::Moved;
 use crate::runtime::gl::restore::Restore;
 use crate::runtime::store::Supplied;
 use crate::runtime::{Draw, DrawError, IndexType, Queried};
+use crate::{Feature, Polyfill};
 use glow::HasContext;
 use mesh::{Division, Mesh};
 use read_back::ReadBack;
@@ -159,7 +159,11 @@ pub(super) fn draw(
 ) -> Outcome {
     job.uses(Polyfill::PatchReplay);
     let Scratch { indices, arrays, vertices, read_back, vertex_array, group } = scratch;
-    let patch_vertices = job.driver.store.primitives.patches.get().vertices;
+    let patch_vertices = match job.driver.has(Feature::Tessellation) {
+        // SAFETY: a job's context is current, and has this state.
+        true => unsafe { job.gl().get_parameter_i32(glow::PATCH_VERTICES) as u32 },
+        false => job.driver.store.primitives.patches.get().vertices,
+    };
     let recorder = Recorder {
         job,
         replay: &plan.records,

@@ -109,9 +109,10 @@ impl Results<'_> {
         let (piece, each) = (self.batch.piece, self.batch.piece.primitives.len() as u32);
         let (instance, number) = (patch / each, patch % each);
         words.clear();
-        if let Some(PatchParameters { vertices, outer_levels, inner_levels }) = self.defaults {
+        if let Some(PatchParameters { outer_levels, inner_levels, .. }) = self.defaults {
             words.extend(outer_levels.into_iter().chain(inner_levels).map(f32::to_bits));
             words.resize(PATCH_HEADER.next_multiple_of(4), 0);
+            let vertices = self.batch.assembly.size();
             let first = instance * (self.parts[0].count / self.batch.instances);
             for record in &piece.list[(number * vertices) as usize..][..vertices as usize] {
                 self.copy(self.parts[0], first + record, words);
