@@ -37,7 +37,14 @@ fn feed(rig: &Rig, context: Context, scene: &Scene) {
 }
 
 fn render(rig: &Rig, context: Context, scene: &Scene) -> Outcome {
-    let program = context.unlinked(rig, scene.shaders.each_ref().map(String::as_str));
+    // llvmpipe starts `gl_PrimitiveID` again after 4,096 vertices, so there a large draw works it out from theirs.
+    let is_long = context == Context::Native && scene.patches * scene.patch_vertices > 4096;
+    let number = format!("(int(gl_in[0].gl_Position.y) / {})", scene.patch_vertices);
+    let shaders = scene
+        .shaders
+        .each_ref()
+        .map(|it| if is_long { it.replace("gl_PrimitiveID", &number) } else { it.clone() });
+    let program = context.unlinked(rig, shaders.each_ref().map(String::as_str));
     unsafe {
         if scene.captures {
             rig.transform_feedback_varyings(program, &CAPTURED, INTERLEAVED_ATTRIBS);
@@ -174,7 +181,6 @@ fn small_draws_give_the_native_result() {
 }
 
 /// llvmpipe draws wrongly where 4,096 vertices of patches give more than 65,535 points, so the levels are moderate.
-/// It also starts `gl_PrimitiveID` again after every 1,024 indices, so there are none.
 #[test]
 fn draws_in_several_pieces_give_the_native_result() {
     let plain =

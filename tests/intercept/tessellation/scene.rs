@@ -80,7 +80,7 @@ impl Scene {
             "layout(location = 0) in vec3 given_outer; layout(location = 1) in vec3 given_inner;
             out Vertex {{ ivec4 words[{wide}]; }} to; out vec3 outer, inner; uniform int pepper;
             void main() {{
-                gl_Position = vec4(gl_InstanceID); outer = given_outer; inner = given_inner;
+                gl_Position = vec4(gl_InstanceID, gl_VertexID, 0, 0); outer = given_outer; inner = given_inner;
                 for (int i = 0; i < {wide}; i++) to.words[i] = ivec4(gl_VertexID, i, pepper, gl_InstanceID) * (i + 1);
             }}"
         );
