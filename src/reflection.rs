@@ -1,5 +1,9 @@
 //! A program's interface: what the author called each thing, and where it went.
 
+mod subroutines;
+
+pub use subroutines::{Subroutine, SubroutineUniform, Subroutines};
+
 use crate::Stage;
 use crate::caps::Limit;
 use serde::{Deserialize, Serialize};
@@ -60,6 +64,9 @@ pub struct Reflection {
     pub uniforms: Vec<Uniform>,
     /// The uniform and storage blocks.
     pub blocks: Vec<Block>,
+    /// The subroutines of each stage that has any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subroutines: Vec<Subroutines>,
     /// Where each `@group` and `@binding` of a WGSL or SPIR-V module went.
     pub resources: Vec<Resource>,
     /// Where each part of a module's immediate data went.

@@ -133,6 +133,7 @@ extensions! {
     ArbShaderPrecision "GL_ARB_shader_precision" 400, NEVER, Own;
     ArbShaderStencilExport "GL_ARB_shader_stencil_export" 110, NEVER, Own;
     ArbShaderStorageBufferObject "GL_ARB_shader_storage_buffer_object" 140, NEVER, Own;
+    ArbShaderSubroutine "GL_ARB_shader_subroutine" 150, NEVER, Own;
     ArbShaderTextureImageSamples "GL_ARB_shader_texture_image_samples" 150, NEVER, Own;
     ArbShaderTextureLod "GL_ARB_shader_texture_lod" 110, NEVER, Own;
     ArbShaderViewportLayerArray "GL_ARB_shader_viewport_layer_array" 150, NEVER, Own;

@@ -178,6 +178,7 @@ features! {
             120, 300, [];
         ArraysOfArrays "arrays-of-arrays" "arrays of arrays" 430, 310, [ArbArraysOfArrays];
         Switch "switch" "`switch`" 130, 300, [];
+        Subroutines "subroutines" "subroutines" 400, NEVER, [ArbShaderSubroutine];
         GeneralLoops "general-loops" "loops other than a counter between constants" 110, 300, [];
         GeneralIndexing "general-indexing" "indices other than constants and loop counters" 110, 300, [];
         Precise "precise" "`precise`" 400, 320, [ArbGpuShader5 ExtGpuShader5 OesGpuShader5];

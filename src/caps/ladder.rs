@@ -154,6 +154,8 @@ polyfills! {
          seen as another.";
     ClipDiscard "clip-discard" for [ClipDistance] needs []
         "Varyings and `discard`, switched by `Shim::set_clip_distance`. Multisampling doesn't smooth the edge.";
+    CullDiscard "cull-discard" for [CullDistance] needs [Derivatives]
+        "A varying says which vertices are inside, and a primitive with none has its fragments discarded.";
     FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []
         "Arithmetic on `gl_FragCoord`. Counting from the top takes the height from `Shim::set_window`.";
 
@@ -161,6 +163,8 @@ polyfills! {
         "Sizes and sample counts are uniforms, set at each draw. A fetch is a sample at the texel's centre.";
     LevelUniforms "level-uniforms" for [TextureLevels] needs [TexelAccess]
         "The number of levels is a uniform, set at each draw.";
+    LodDerivatives "lod-derivatives" for [TextureQueryLod] needs [TexelAccess Derivatives]
+        "The level is worked out from derivatives, with the sampler's state in uniforms, set at each draw.";
     FourSamples "four-samples" for [TextureGather GatherComponents GatherOffsets] needs []
         "Four samples at the centres of texels.";
     ShadowGradients "shadow-gradients" for [ShadowLod] needs [TexelAccess TextureLod]
@@ -182,6 +186,12 @@ polyfills! {
         "GLSL routines of shifts and masks.";
     PlainDerivatives "plain-derivatives" for [CoarseDerivatives] needs [Derivatives]
         "`dFdx`, `dFdy` and `fwidth`, which are at least as fine.";
+    LoneInvocation "lone-invocation" for [GroupVote] needs []
+        "Each invocation votes alone, which is a size of group that GLSL allows.";
+    SelectorUniforms "selector-uniforms" for [Subroutines] needs []
+        "A subroutine uniform is an `int`, and a call tests it. `Shim::set_subroutine` sets it.";
+    PlainLayouts "plain-layouts" for [EnhancedLayouts] needs []
+        "What shares a location becomes one vector, and the `xfb_` layouts a list of captured outputs.";
     SeparateVaryings "separate-varyings" for [IoBlocks] needs []
         "One varying for each member.";
     ColumnArrays "column-arrays" for [NonSquareMatrices] needs []

@@ -84,7 +84,7 @@ keywords! {
     Sample "sample" with(Feature::SampleInterpolation);
     Invariant "invariant" since(120, 100);
     Precise "precise" with(Feature::Precise);
-    Subroutine "subroutine" since(400, NEVER);
+    Subroutine "subroutine" with(Feature::Subroutines);
     LowP "lowp" PRECISION;
     MediumP "mediump" PRECISION;
     HighP "highp" PRECISION;

@@ -50,3 +50,7 @@ impl Builder<'_> {
         }
     }
 }
+
+/// The subroutines of a stage, and the locations of its subroutine uniforms: the least that OpenGL promises.
+pub const SUBROUTINES: usize = 256;
+pub const SUBROUTINE_LOCATIONS: usize = 1024;

@@ -22,6 +22,7 @@ mod types;
 mod wide;
 
 pub use context::Lowering;
+pub use interface::capture_by_layout;
 pub use textures::keep_depth_modes;
 
 use crate::glsl::{Builder, Problem, Program, limits, validate};
@@ -72,12 +73,16 @@ const PASSES: &[(&str, Pass)] = passes![
     Stage(buffers::widen_halves::run),
     Stage(buffers::emulate_uniform_blocks::run),
     Stage(buffers::pad_blocks::run),
+    Stage(textures::emulate_depth_modes::run),
     Program(textures::keep_depth_modes::run),
+    // It asks for sizes, which the next pass gives in the author's shapes.
+    Stage(textures::emulate_lod_queries::run),
     Stage(textures::lower_texture_shapes::run),
     Stage(textures::lower_fetched_textures::run),
     // Once each sampler has the shape that the driver's has.
     Stage(textures::emulate_sampler_state::run),
     Stage(textures::emulate_swizzles::run),
+    Stage(interface::merge_components::run),
     // From here to `lower_outputs`, colour outputs are declared variables wherever a pass could care.
     Stage(interface::declare_outputs::run),
     // The polyfills that the runtime takes part in.
@@ -99,6 +104,7 @@ const PASSES: &[(&str, Pass)] = passes![
     // After every pass that may call a function which the target lacks.
     Stage(textures::emulate_sampling::run),
     Stage(textures::emulate_texture_queries::run),
+    Stage(functions::lower_votes::run),
     Stage(functions::emulate_functions::run),
     // The rasteriser's work, once `gl_Position` is final.
     Program(rasteriser::lower_precise::run),

@@ -40,6 +40,7 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
                 let order = [Some(0), Some(3), None, None, None, None];
                 options.variant.pass = crate::plan::Pass::Kernel { way: 0, target: 0, order }
             }
+            "depth-modes" => options.variant.fixed.has_depth_modes = true,
             "separable" => options.separable = true,
             "bias-and-border" => {
                 (options.variant.sampling.biased, options.variant.sampling.filtered) = (1, 2)

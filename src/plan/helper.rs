@@ -57,6 +57,10 @@ pub enum Helper {
     TargetHeight,
     /// `vec4`: 1 for each enabled clip distance and 0 for the others, in this group of four.
     ClipEnables(u32),
+    /// `vec4`: the user clip plane with this index.
+    ClipPlane(u32),
+    /// `float`: 1 while back faces take the back colours, and otherwise 0.
+    TwoSided,
     /// `usamplerBuffer` or `usampler2D`: the bytes of the block at this position in
     /// [`Plan::blocks`](super::Plan::blocks).
     StorageTexture(u32),
@@ -114,6 +118,7 @@ impl Helper {
             PointSize | InstancesDone | OutlineFaces | OutlineOffset => Step::SuppliedState,
             TargetHeight => Step::TargetHeight,
             ClipEnables(group) => Step::ClipEnables(*group),
+            ClipPlane(_) | TwoSided => Step::FixedFunction,
             StorageTexture(_) | StorageSize(_) => Step::FeedBlocks,
             ImageCopy(_) => Step::CopyImages,
             Counter { .. } => Step::ReadCounters,

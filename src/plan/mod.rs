@@ -25,7 +25,9 @@ pub(crate) use tessellation::{
 };
 #[cfg(feature = "intercept")]
 pub(crate) use variant::Conversions;
-pub(crate) use variant::{Blend, DepthRate, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant};
+pub(crate) use variant::{
+    Blend, DepthRate, FixedState, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant,
+};
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
 use serde::{Deserialize, Serialize};
@@ -71,6 +73,12 @@ pub struct Plan {
     pub(crate) has_variants: bool,
     /// Whether there are flat outputs that the driver takes from a primitive's last vertex, whatever is asked.
     pub(crate) has_flat_outputs: bool,
+    /// Whether the shaders call `shadow2D` or its kin, on a target that has no `GL_DEPTH_TEXTURE_MODE` for them.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) spreads_comparisons: bool,
+    /// Whether the outputs that it captures are those of `xfb_` layouts, which override any that the app names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) captures_by_layout: bool,
     /// Whether the shaders give the same result when a draw is taken apart, as their polyfills may ask.
     pub(crate) splits: bool,
     /// Whether a stage before the rasteriser carries out some of a sampler's state. Only a variant does.
@@ -262,6 +270,12 @@ pub enum TextureFact {
     CubeEdges,
     /// In `x`, a bit for each component of a texel that `GL_DEPTH_TEXTURE_MODE`'s `GL_ALPHA` makes 0.
     EmptyComponents,
+    /// How `GL_DEPTH_TEXTURE_MODE` spreads a comparison: 1 if red has it, if green and blue do, and if alpha does.
+    DepthMode,
+    /// The bias of the level of detail, and the least and the greatest level that may be sampled, from the base level.
+    LodBounds,
+    /// 1 in `x` if only the nearest level is sampled.
+    NearestLevel,
     /// The condition that a low enough LOD samples the base level.
     ReachesBaseLevel,
     /// The condition that a whole LOD samples that very level.

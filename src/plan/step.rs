@@ -26,6 +26,10 @@ pub enum Step {
     ReadCounters,
     /// Tells the shaders which of this group of four clip distances are enabled.
     ClipEnables(u32),
+    /// Tells the shaders the user clip planes, and whether colours are two-sided.
+    FixedFunction,
+    /// Refuses polygons that aren't filled, whose edges can't tell whether the whole is culled.
+    CullDistances,
     /// Tells the shaders the height of the framebuffer.
     TargetHeight,
     /// Tells the shaders the numbers of each command.

@@ -25,6 +25,19 @@ pub(crate) struct Variant {
     pub sampling: super::Sampling,
     /// The shaders' part in state that a provided version has and the driver lacks.
     pub supplied: SuppliedState,
+    /// Their part in the state of the compatibility profile, where the driver lacks that.
+    pub fixed: FixedState,
+}
+
+/// The state of the compatibility profile that changes what a shader does, where it isn't the default.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct FixedState {
+    /// Colours that have no qualifier are flat.
+    pub is_flat: bool,
+    /// The user clip planes are those of [`Helper::ClipPlane`](super::Helper::ClipPlane).
+    pub has_clip_planes: bool,
+    /// Each texture says how `shadow2D` and its kin spread their result.
+    pub has_depth_modes: bool,
 }
 
 /// The state of desktop OpenGL that shaders carry out in the driver's place.

@@ -5,11 +5,11 @@ use crate::caps::Profile;
 use crate::compute::Kernel;
 use crate::glsl::limits::OUTPUT_BYTES;
 use crate::glsl::{self, Files, Job, Program, Shader};
-use crate::lower::{Lowering, keep_depth_modes, lower};
+use crate::lower::{Lowering, capture_by_layout, keep_depth_modes, lower};
 use crate::plan::Conventions;
 use crate::plan::{Obstacle, Variant};
 use crate::{Caps, Diagnostic, DiagnosticKind, Diagnostics, Options, Source, Stage};
-use crate::{Feature, Plan, Rung};
+use crate::{Feature, Plan, Polyfill, Rung};
 
 /// Fits GLSL sources to `caps`.
 pub(super) fn fit(sources: &[Source], caps: &Caps, options: &Options) -> Result<Translation, Diagnostics> {
@@ -46,7 +46,16 @@ pub(super) fn finish(
 ) -> Result<Translation, Diagnostics> {
     let mut kernel = None;
     let lowered = program.map(|mut program| {
-        let mut lowering = Lowering::new(caps, options, conventions, &mut job.report);
+        let captured = capture_by_layout::run(&mut program, caps).unwrap_or_else(|problem| {
+            job.report.add(problem);
+            None
+        });
+        let own = captured.map(|feedback_varyings| Options { feedback_varyings, ..options.clone() });
+        let mut lowering = Lowering::new(caps, own.as_ref().unwrap_or(options), conventions, &mut job.report);
+        if own.is_some() {
+            lowering.plan.captures_by_layout = true;
+            lowering.plan.rungs.insert(Feature::EnhancedLayouts, Rung::Polyfill(Polyfill::PlainLayouts));
+        }
         lower(&mut program, &mut lowering, |program| {
             Kernel::compile(program, &job.files).map(|compiled| kernel = Some(Box::new(compiled)))
         });

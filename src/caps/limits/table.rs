@@ -71,7 +71,7 @@ limits! {
     MaxFragmentInputVectors "GL_MAX_FRAGMENT_INPUT_VECTORS" Vectors(MaxFragmentInputComponents, None);
     MaxUniformLocations "GL_MAX_UNIFORM_LOCATIONS" Get(0x826E), needs [UniformLocations], min [1024] [1024];
     MaxClipDistances "GL_MAX_CLIP_DISTANCES" Get(0x0D32), needs [ClipDistance], min [8] [8], else 8;
-    MaxCullDistances "GL_MAX_CULL_DISTANCES" Get(0x82F9), needs [CullDistance], min [8] [8];
+    MaxCullDistances "GL_MAX_CULL_DISTANCES" Get(0x82F9), needs [CullDistance], min [8] [8], else 8;
     MaxCombinedClipAndCullDistances "GL_MAX_COMBINED_CLIP_AND_CULL_DISTANCES" Get(0x82FA),
         needs [CullDistance], min [8] [8], else 8;
     MaxTransformFeedbackInterleavedComponents "GL_MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS" Get(0x8C8A),

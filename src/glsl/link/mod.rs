@@ -1,6 +1,7 @@
 //! Linking: each stage made whole, and the stages fitted to each other.
 
 mod stage;
+mod subroutines;
 mod uniforms;
 mod varyings;
 
@@ -66,6 +67,8 @@ struct Pairs {
     all: FxHashSet<(StructId, StructId)>,
     /// Those that the caller hasn't taken yet.
     new: Vec<(StructId, StructId)>,
+    /// Whether structs match whatever they are called, as those of varyings do (OpenGL 4.6, section 7.4.1).
+    ignores_names: bool,
 }
 
 /// Whether types from two stages are the same: structs by their names and members, whatever the
@@ -79,7 +82,8 @@ fn same_type(a: Type, b: Type, types: &Types, pairs: &mut Pairs) -> bool {
         (Type::Struct(a), Type::Struct(b)) => {
             pairs.new.push((a, b));
             let (a, b) = (&types[a], &types[b]);
-            (a.name, a.members.len()) == (b.name, b.members.len())
+            (a.name == b.name || pairs.ignores_names)
+                && a.members.len() == b.members.len()
                 && a.members
                     .iter()
                     .zip(&b.members)

@@ -3,13 +3,17 @@
 use super::*;
 use crate::glsl::parse::Linkage;
 
-/// The rules on a whole shader that hold before it is linked with any other.
-pub fn check_alone(b: &Builder, linkage: &Linkage, report: &mut Report) {
+fn check_recursion(b: &Builder, linkage: &Linkage, report: &mut Report) {
     if !linkage.called_ahead.is_empty()
         && let Err(call) = b.call_order(linkage.called_ahead.iter().copied())
     {
         report.error(DiagnosticKind::Semantic, b[call].span, "this call is recursive, which GLSL forbids");
     }
+}
+
+/// The rules on a whole shader that hold before it is linked with any other.
+pub fn check_alone(b: &Builder, linkage: &Linkage, report: &mut Report) {
+    check_recursion(b, linkage, report);
     let is_rival = |variable: &Variable| match variable.builtin() {
         Some(BuiltinVar::FragColor | BuiltinVar::SecondaryFragColor) => Some(0),
         Some(BuiltinVar::FragData | BuiltinVar::SecondaryFragData) => Some(1),
@@ -77,6 +81,14 @@ pub fn finish_stage(b: &mut Builder, linkage: &Linkage, report: &mut Report) {
         return;
     }
     linkage.settle_sizes(b);
+    if !linkage.subroutines.types.is_empty() {
+        subroutines::link(b, linkage, report);
+        check_recursion(b, linkage, report);
+        if report.errors() > errors {
+            return;
+        }
+    }
+    give_strides(b, &linkage.feedback_strides);
     move_initialisers(b);
     let mut reached = b.call_order([main]).unwrap_or_default();
     // Drivers ask for a definition only of what is still called once the constants are folded.
@@ -92,6 +104,19 @@ pub fn finish_stage(b: &mut Builder, linkage: &Linkage, report: &mut Report) {
         );
     }
     b.keep_functions(0, &reached);
+}
+
+/// Moves each stride that was declared for a whole feedback buffer to the outputs that are captured there.
+fn give_strides(b: &mut Builder, strides: &[(u32, u32)]) {
+    for id in b.globals_where(|it| it.storage == Storage::Out && !strides.is_empty()) {
+        let members = b.types.members(b.types.base(b[id].ty)).iter().map(|it| &it.qualifiers);
+        let is_captured = members.chain([&b[id].qualifiers]).any(|it| it.layout.has(Key::XfbOffset));
+        let layout = &mut b[id].qualifiers.layout;
+        let buffer = layout.get(Key::XfbBuffer).unwrap_or(0);
+        if let Some((_, stride)) = strides.iter().find(|it| is_captured && it.0 == buffer) {
+            layout.set(Key::XfbStride, *stride);
+        }
+    }
 }
 
 /// Reports a stage that lacks a layout qualifier without which it can't run.

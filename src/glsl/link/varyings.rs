@@ -149,7 +149,10 @@ fn check(program: &mut Program, output: Global, input: Global, report: &mut Repo
         vertex_type(program, output),
         vertex_type(program, input),
         &program.types,
-        &mut Pairs::default(),
+        &mut Pairs {
+            ignores_names: program.shaders[input.shader].dialect.at_least(110, 310),
+            ..Pairs::default()
+        },
     ) || (from ^ to).contains(Flags::PATCH)
     {
         type_mismatch(program, output, input, report);

@@ -2,6 +2,7 @@
 
 use super::constructor::Operands;
 use super::convert::Conversion;
+use super::subroutine::SubroutineType;
 use super::*;
 use crate::caps::{Extension, NEVER, Profile};
 use smallvec::SmallVec;
@@ -283,6 +284,25 @@ impl Parser<'_, '_> {
         }
         self.pass_arguments(&Callee::Function(function), operands, span, |b, operands| {
             b.call(function, operands)
+        })
+    }
+
+    /// A call through a subroutine uniform whose value is `selector`.
+    pub(super) fn call_subroutine(
+        &mut self,
+        ty: usize,
+        selector: ExprId,
+        operands: Operands,
+        span: Span,
+    ) -> ExprId {
+        let SubroutineType { prototype, dispatcher, .. } = self.linkage.subroutines.types[ty];
+        let callee = Callee::Function(prototype);
+        if self.try_match(callee.clone(), &self.b.types_of(&operands)).is_none() {
+            return self.no_overload(self.b[prototype].name, &[prototype], None, &operands, span);
+        }
+        self.linkage.called_ahead.push(dispatcher);
+        self.pass_arguments(&callee, operands, span, |b, operands| {
+            b.call(dispatcher, &[&[selector], operands].concat())
         })
     }
 

@@ -33,6 +33,9 @@ impl Parser<'_, '_> {
             return self.default_precision();
         }
         let mut written = self.qualifiers()?;
+        if let Some(types) = written.subroutine.take() {
+            return self.subroutine_declaration(written, types);
+        }
         if !written.is_empty() {
             if self.eat(Punct::Semicolon) {
                 self.specialise_work_group(&mut written);
@@ -66,7 +69,7 @@ impl Parser<'_, '_> {
             if defines_struct && self.dialect.es() {
                 self.sloppy(self.peek().span, "a struct can't be defined in a function's result");
             }
-            return self.function(&written, base);
+            return self.function(&written, base).map(drop);
         }
         loop {
             self.variable(&written, base, block)?;

@@ -117,6 +117,9 @@ impl Parser<'_, '_> {
                 Ok(inner)
             }
             _ if self.at_type() => self.constructor(),
+            Tok::Name(name) if matches!(self.scopes.get(name), Some(Symbol::SubroutineUniform(..))) => {
+                self.subroutine_call(name)
+            }
             Tok::Name(name) if self.peek_at(1).is(Punct::LeftParen) => self.call(name),
             Tok::Name(name) => self.named(name),
             _ => Err(self.unexpected("an expression")),

@@ -4,7 +4,7 @@ use super::qualifier::Written;
 use super::*;
 
 impl Parser<'_, '_> {
-    pub(super) fn function(&mut self, written: &Written, result: Type) -> Parsed<()> {
+    pub(super) fn function(&mut self, written: &Written, result: Type) -> Parsed<FunctionId> {
         let (name, span) = self.new_name()?;
         self.allow_only(written, Flags::PRECISE, |_| false, "a function's result");
         if written.constant || written.storage.is_some() {
@@ -31,7 +31,7 @@ impl Parser<'_, '_> {
         self.check_builtin_overload(&declared);
         let id = self.declare_function(declared, is_definition);
         if !is_definition {
-            return self.expect(Punct::Semicolon).map(drop);
+            return self.expect(Punct::Semicolon).map(|_| id);
         }
         self.function = Some(id);
         let body = self.scoped(|this| {
@@ -55,10 +55,10 @@ impl Parser<'_, '_> {
             body.push(Stmt::Return(Some(self.b.zero(result))));
         }
         self.b[id] = Function { name, parameters, result, precision, body: Some(body), span };
-        Ok(())
+        Ok(id)
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<VarId>> {
+    pub(super) fn parameters(&mut self) -> Parsed<Vec<VarId>> {
         self.expect(Punct::LeftParen)?;
         if self.peek().kind == Tok::Type(Type::Void) && self.peek_at(1).is(Punct::RightParen) {
             self.advance();

@@ -28,6 +28,9 @@ pub struct Linkage {
     pub redeclarations: redeclarations::Redeclarations,
     /// Only in Vulkan's GLSL.
     pub specialisation: Option<Specialisation>,
+    pub subroutines: subroutine::Subroutines,
+    /// Each buffer and stride of a `layout(xfb_stride) out;`
+    pub feedback_strides: Vec<(u32, u32)>,
     pub(super) spent: quota::Spent,
 }
 

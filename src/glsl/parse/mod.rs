@@ -20,6 +20,7 @@ mod redeclarations;
 mod scope;
 mod stage_layout;
 mod statement;
+mod subroutine;
 mod type_specifier;
 mod vulkan;
 mod words;

@@ -12,6 +12,8 @@ pub struct Written {
     pub constant: bool,
     /// `attribute` or `varying`, where one of them gave the storage.
     pub legacy: Option<Keyword>,
+    /// The types in brackets after `subroutine`, if that is there.
+    pub subroutine: Option<Vec<usize>>,
     pub span: Span,
     count: usize,
 }
@@ -93,8 +95,12 @@ impl Parser<'_, '_> {
         let has_shader4 = self.dialect.has(&keywords::GPU_SHADER4) || self.borrowing > Borrowing::Nothing;
         while let Token { kind: Tok::Keyword(keyword), span, .. } = self.peek() {
             if keyword == Keyword::Subroutine {
-                self.report.error(DiagnosticKind::Unsupported, span, "glfit doesn't translate subroutines");
-                return Err(Stop);
+                if written.subroutine.replace(self.subroutine_qualifier()?).is_some() {
+                    self.error(span, "`subroutine` repeats a qualifier before it");
+                }
+                written.span = if written.is_empty() { span } else { written.span }.to(self.previous());
+                written.count += 1;
+                continue;
             }
             let Some(qualifier) = Qualifier::from_keyword(keyword, self.b.stage) else { break };
             self.advance();
@@ -235,7 +241,8 @@ impl Parser<'_, '_> {
             .iter()
             .filter(|entry| !keys(entry.0))
             .map(|entry| entry.0.text().to_owned());
-        for extra in (written.qualifiers.flags - flags).keywords().chain(extra_keys) {
+        let subroutine = written.subroutine.iter().map(|_| "subroutine".to_owned());
+        for extra in (written.qualifiers.flags - flags).keywords().chain(extra_keys).chain(subroutine) {
             self.error(written.span, format!("`{extra}` doesn't apply to {on}"));
         }
     }

@@ -10,6 +10,10 @@ pub enum Symbol {
     Struct(StructId),
     /// An index into [`Scopes::overloads`].
     Functions(usize),
+    /// The position of a subroutine type among the stage's.
+    SubroutineType(usize),
+    /// A subroutine uniform's selector, and the position of its type.
+    SubroutineUniform(VarId, usize),
 }
 
 #[derive(Clone, Copy)]

@@ -59,6 +59,11 @@ impl Parser<'_, '_> {
                 _ if describes_stage(key, stage, storage) => self.describe_stage(storage, key, value, span),
                 Storage::Uniform => self.uniform_defaults.set(key, value),
                 Storage::Buffer => self.buffer_defaults.set(key, value),
+                // A stride belongs to its buffer, whose outputs may have been declared already.
+                _ if key == Key::XfbStride => {
+                    let buffer = layout.get(Key::XfbBuffer).or(self.output_defaults.get(Key::XfbBuffer));
+                    self.linkage.feedback_strides.push((buffer.unwrap_or(0), value));
+                }
                 _ => self.output_defaults.set(key, value),
             }
         }

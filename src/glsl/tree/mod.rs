@@ -309,6 +309,8 @@ pub struct Shader {
     pub has_non_uniform_indices: bool,
     /// The variables that hold WGSL's atomic types, whose atomic loads and stores are plain ones in the tree.
     pub atomic_variables: Vec<VarId>,
+    /// What the stage had of subroutines, which linking has made ordinary code, and the place of the first type.
+    pub subroutines: Option<(crate::reflection::Subroutines, Span)>,
     /// The start of the first source, for problems with the stage as a whole.
     pub span: Span,
     /// The extensions that the output enables, by name.
@@ -335,6 +337,7 @@ impl Shader {
             invariant_all: false,
             has_non_uniform_indices: false,
             atomic_variables: Vec::new(),
+            subroutines: None,
             span,
             extensions: Vec::new(),
         }

@@ -262,6 +262,7 @@ impl Call {
                 opaque::refuse(cx)
             };
         }
+        crate::intercept::program::subroutines::restore(cx);
         let held = blend::zero_unwritten_source(cx, &in_use);
         let is_drivers_own = has_call
             && !in_use.is_polyfilled()

@@ -10,7 +10,7 @@ use crate::intercept::program::in_use::for_driver;
 use crate::intercept::program::interface::{self, ResourceId};
 use crate::intercept::program::parameters::REFERENCES;
 use crate::intercept::program::resources::ATTRIBUTES;
-use crate::intercept::program::uniforms;
+use crate::intercept::program::{subroutines, uniforms};
 use crate::reflection::BlockKind;
 use glow::{PROGRAM_OUTPUT, SHADER_STORAGE_BLOCK, TRANSFORM_FEEDBACK_VARYING, UNIFORM, UNIFORM_BLOCK};
 use std::iter::zip;
@@ -25,11 +25,12 @@ handlers! {
         PROGRAMS => interface::location(cx, program, ATTRIBUTES, &text(name), |it, name| next((it, name)));
     [glGetVaryingLocationNV] (program, name),
         PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, name)));
-    [glGetSubroutineIndex glGetSubroutineUniformLocation] (program, stage, name),
-        PROGRAMS => interface::look_up(cx, program, &text(name), |it, name| next((it, stage, name)));
     [glGetProgramResourceLocation] (program, list, name),
         PROGRAMS => match list {
-            _ if !cx.advertised.is_es_31 => interface::location(cx, program, list, &text(name), |it, name| next((it, list, name))),
+            _ if !cx.advertised.is_es_31 => match subroutines::List::of_interface(cx, program, list) {
+                Some(own) => own.location(&text(name)),
+                None => interface::location(cx, program, list, &text(name), |it, name| next((it, list, name))),
+            },
             UNIFORM => interface::uniform_location(cx, program, &text(name)),
             glow::PROGRAM_INPUT | PROGRAM_OUTPUT => interface::location(cx, program, list, &text(name), |it, name| match list {
                 PROGRAM_OUTPUT => raw::with_text(&text(name), |name| raw::glGetFragDataLocation(it, name)),
@@ -48,7 +49,10 @@ handlers! {
     };
     supplied [glGetProgramResourceIndex] (program, list, name), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => match List::of(cx, program, list) {
         Some(own) => own.index(&text(name)),
-        None => interface::index(cx, program, list, &text(name), |it, name| next((it, list, name))),
+        None => match subroutines::List::of_interface(cx, program, list) {
+            Some(own) => own.index(&text(name)),
+            None => interface::index(cx, program, list, &text(name), |it, name| next((it, list, name))),
+        },
     };
     supplied [glGetUniformIndices] (program, count, names, indices), PROGRAMS | UNIFORM_BUFFERS => match (List::of(cx, program, UNIFORM), interface::translated(cx, program)) {
         (Some(_), _) if count < 0 => cx.raise(Invalid::Value),
@@ -82,13 +86,19 @@ handlers! {
         match List::for_resource(cx, program, interface, index) {
             Some(_) if interface == glow::ATOMIC_COUNTER_BUFFER => cx.raise(Invalid::Enum),
             Some(own) => own.name(index, to),
-            None => id.describe(cx, to, |it, index| next((it, interface, index, room, len, name))),
+            None => match subroutines::List::of_interface(cx, program, interface) {
+                Some(own) => to.answer(own.name(index, room), || ()),
+                None => id.describe(cx, to, |it, index| next((it, interface, index, room, len, name))),
+            },
         }
     };
 
     supplied [glGetProgramInterfaceiv] (program, list, name, value), PROGRAMS | UNIFORM_BUFFERS | STORAGE_BUFFERS => match List::of(cx, program, list) {
         Some(own) => answer(value, own.settle(own.parameter(name)), || ()),
-        None => answer(value, interface::list_parameter(cx, program, list, name), || next((for_driver(cx, program), list, name, value))),
+        None => match subroutines::List::of_interface(cx, program, list) {
+            Some(own) => answer(value, own.parameter(name, false), || ()),
+            None => answer(value, interface::list_parameter(cx, program, list, name), || next((for_driver(cx, program), list, name, value))),
+        },
     };
     supplied [glGetActiveUniformsiv] (program, count, indices, name, values), PROGRAMS | UNIFORM_BUFFERS => 'call: {
         if let Some(own) = List::of(cx, program, UNIFORM) {
@@ -122,6 +132,11 @@ handlers! {
     };
     supplied [glGetProgramResourceiv] (program, interface, index, count, properties, room, len, values),
         PROGRAMS | GEOMETRY | UNIFORM_BUFFERS | STORAGE_BUFFERS => 'call: {
+        if let Some(own) = subroutines::List::of_interface(cx, program, interface) {
+            let all = own.properties(index, slice(properties, count), room);
+            answer(len, all.as_ref().map(|it| it.len() as i32), || ());
+            break 'call write(values, all);
+        }
         if let Some(own) = List::for_resource(cx, program, interface, index) {
             let all = own.settle(if room < 0 { Err(Invalid::Value) } else { own.properties(index, slice(properties, count)) });
             let fitting = all.map(|all| all[..all.len().min(room as usize)].to_vec());
@@ -154,7 +169,6 @@ handlers! {
 
     // The driver's answers stand, once any link that is going on has been settled.
     [
-        glGetProgramStageiv glGetActiveSubroutineName glGetActiveSubroutineUniformName glGetActiveSubroutineUniformiv
         glGetProgramResourcefvNV glGetActiveVaryingNV glGetTransformFeedbackVaryingNV
     ] mut arguments, PROGRAMS => { arguments.0 = for_driver(cx, arguments.0); next(arguments) };
 }
@@ -164,7 +178,7 @@ handlers! {
 /// # Safety
 ///
 /// `to` must be null, or have room for them.
-unsafe fn write(to: *mut i32, values: Option<Vec<i32>>) {
+pub(super) unsafe fn write(to: *mut i32, values: Option<Vec<i32>>) {
     let values = values.unwrap_or_default();
     // SAFETY: the caller's promise.
     zip(unsafe { slice_mut(to, values.len()) }, values).for_each(|(to, value)| *to = value);

@@ -76,6 +76,7 @@ mod primitives;
 mod programs;
 mod queries;
 mod state;
+mod subroutines;
 mod textures;
 mod uniforms;
 mod vertex_arrays;

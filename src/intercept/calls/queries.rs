@@ -3,6 +3,7 @@
 use super::{blend, blocks, compute, es31, patches, state};
 use crate::Feature;
 use crate::caps::Limit;
+use crate::glsl::limits;
 use crate::intercept::context::advertised::lasting;
 use crate::intercept::context::current::revalidate_context;
 use crate::intercept::context::{Context, Invalid};
@@ -71,6 +72,8 @@ fn may_differ(name: u32) -> bool {
         || DRAWS.is_up() && blend::FACTOR_NAMES.contains(&name)
         || state::may_hold(name)
         || blocks::may_hold(name)
+        || matches!(name, MAX_SUBROUTINES | MAX_SUBROUTINE_UNIFORM_LOCATIONS)
+        || matches!(name, MAX_CULL_DISTANCES | MAX_COMBINED_CLIP_AND_CULL_DISTANCES)
         || matches!(
             name,
             NUM_EXTENSIONS
@@ -130,6 +133,14 @@ fn integer(cx: &Context, name: u32, index: Option<u32>) -> Option<i64> {
         _ if index.is_some() => None,
         _ if blocks::may_hold(name) => blocks::integer(cx, name, None).flatten(),
         glow::NUM_EXTENSIONS => shown.extensions.as_ref().filter(|_| has_numbers).map(|all| all.len() as i64),
+        glow::MAX_SUBROUTINES => supplied(Feature::Subroutines, limits::SUBROUTINES as i64),
+        glow::MAX_SUBROUTINE_UNIFORM_LOCATIONS => {
+            supplied(Feature::Subroutines, limits::SUBROUTINE_LOCATIONS as i64)
+        }
+        glow::MAX_CULL_DISTANCES => supplied(Feature::CullDistance, caps.limit(Limit::MaxCullDistances)),
+        glow::MAX_COMBINED_CLIP_AND_CULL_DISTANCES => {
+            supplied(Feature::CullDistance, caps.limit(Limit::MaxCombinedClipAndCullDistances))
+        }
         glow::MAJOR_VERSION => held.map(|version| version.major.into()),
         glow::MINOR_VERSION => held.map(|version| version.minor.into()),
         glow::MAX_DUAL_SOURCE_DRAW_BUFFERS => {

@@ -104,6 +104,8 @@ pub struct Context {
     pub double_arrays: RefCell<FxHashMap<(u32, u32), crate::runtime::AttributeFormat>>,
     /// `GL_SAMPLE_MASK`, where the driver lacks it. The mask then has all its bits.
     pub masks_samples: Cell<bool>,
+    /// The subroutines that the app has chosen for each stage.
+    pub subroutines: RefCell<[Option<records::SubroutineChoice>; 6]>,
     /// Room for a multi-draw's commands.
     pub commands: RefCell<Vec<DrawCommand>>,
     /// What [`provide`](super::provide) keeps for the context.
@@ -181,6 +183,7 @@ impl Context {
             vertex_bindings: RefCell::default(),
             double_arrays: RefCell::default(),
             masks_samples: Cell::default(),
+            subroutines: RefCell::default(),
             commands: RefCell::default(),
             provided_records: OnceCell::new(),
             refusals: RefCell::default(),

@@ -284,3 +284,10 @@ impl OpenList {
         self.effects.iter_mut().for_each(|effects| effects.blends = true);
     }
 }
+
+/// What `glUniformSubroutinesuiv` last chose for one stage of a translated program.
+pub struct SubroutineChoice {
+    pub linked: Arc<Linked>,
+    /// A function's index for each location.
+    pub indices: Vec<u32>,
+}

@@ -1221,6 +1221,9 @@ functions! {
     glGetUniformOffsetEXT(a: u32, b: i32) -> isize {
         glGetUniformOffsetEXT (NEVER, NEVER) ["GL_EXT_bindable_uniform"]
     }
+    glGetUniformSubroutineuiv(a: u32, b: i32, c: *mut u32) -> () {
+        glGetUniformSubroutineuiv (400, NEVER) ["GL_ARB_shader_subroutine"]
+    }
     glGetUniformdv(a: u32, b: i32, c: *mut f64) -> () {
         glGetUniformdv (400, NEVER) ["GL_ARB_gpu_shader_fp64"]
     }
@@ -2762,6 +2765,9 @@ functions! {
         glUniformMatrix4x3fv (120, 300) []
         glUniformMatrix4x3fvNV (NEVER, NEVER) ["GL_NV_non_square_matrices"]
     }
+    glUniformSubroutinesuiv(a: u32, b: i32, c: *const u32) -> () {
+        glUniformSubroutinesuiv (400, NEVER) ["GL_ARB_shader_subroutine"]
+    }
     glUniformui64NV(a: i32, b: u64) -> () {
         glUniformui64NV (NEVER, NEVER) ["GL_NV_shader_buffer_load"]
     }
@@ -3523,6 +3529,7 @@ without_rows! {
     glGetUniformIndices
     glGetUniformLocation
     glGetUniformOffsetEXT
+    glGetUniformSubroutineuiv
     glGetUniformdv
     glGetUniformfv
     glGetUniformi64vARB
@@ -3910,6 +3917,7 @@ without_rows! {
     glUniformMatrix4x2fv
     glUniformMatrix4x3dv
     glUniformMatrix4x3fv
+    glUniformSubroutinesuiv
     glUniformui64NV
     glUniformui64vNV
     glUnmapNamedBuffer

@@ -117,6 +117,8 @@ impl Link {
         let matters = |feature: &Feature| match feature {
             // A driver may go beyond what GLSL ES 1.00 demands.
             Feature::GeneralLoops | Feature::GeneralIndexing => false,
+            // Only a translation lacks the driver's own.
+            Feature::Subroutines => !cx.caps().has(*feature),
             // The locations may be those of `glBindAttribLocation`, or the translator's own choice.
             Feature::AttributeLocations => mentions("location") && plan.polyfills(*feature),
             _ => plan.polyfills(*feature),
@@ -193,7 +195,9 @@ impl Link {
 
     /// The record of the program as written.
     pub fn as_written(&self, cx: &Context, program: u32) -> Linked {
-        let read = self.translation.as_ref().ok().map(|translation| (&translation.plan, &self.options));
+        // No variant could be given the subroutines that the app chooses, since the driver holds those.
+        let read = self.translation.as_ref().ok().filter(|it| it.reflection.subroutines.is_empty());
+        let read = read.map(|translation| (&translation.plan, &self.options));
         Linked::as_written(cx, program, &self.shaders, read)
     }
 
@@ -288,7 +292,9 @@ impl Link {
         let mut translation = translation.clone();
         cx.group.programs.records().programs.entry(program).or_default().bindings.are_disturbed = true;
         // The runtime knows only the interleaved mode.
-        if let Some((names, mode)) = &self.bindings.feedback {
+        if let Some((names, mode)) =
+            self.bindings.feedback.as_ref().filter(|_| !translation.plan.captures_by_layout)
+        {
             translation.plan.link_steps.retain(|step| !matches!(step, LinkStep::CaptureVaryings { .. }));
             let reflection = &translation.reflection;
             let names =
@@ -300,12 +306,13 @@ impl Link {
         let sources = Vec::from_iter(self.shaders.iter().map(|shader| shader.source()));
         let mut attempt = Attempt::Loaded;
         self.through_cache(cx, program, Some(("translated", sources, texts)), || {
-            let captures_positions = translation.plan.supports(Polyfill::DisjointBatches);
+            let has_own_captures =
+                translation.plan.supports(Polyfill::DisjointBatches) || translation.plan.captures_by_layout;
             let linking = with_other_shaders(program, || {
                 Linking::start(cx.driver(), handle(program), translation, &self.options)
             });
             attempt = linking.map_or_else(Attempt::Failed, |linking| Attempt::Translated(linking.into()));
-            if captures_positions {
+            if has_own_captures {
                 // The app may link the same program again, with other shaders.
                 raw::capture_varyings(program, std::iter::empty(), glow::INTERLEAVED_ATTRIBS);
             }

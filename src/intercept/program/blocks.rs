@@ -29,6 +29,11 @@ impl<'a> List<'a> {
     /// The list `interface` of `program`, unless the driver can answer for it. For a name that is no program's, the
     /// driver raises the error and the list is empty.
     pub fn of(cx: &'a Context, program: u32, interface: u32) -> Option<Self> {
+        if (glow::VERTEX_SUBROUTINE..=glow::COMPUTE_SUBROUTINE_UNIFORM).contains(&interface)
+            && !cx.advertised.is_es_31
+        {
+            return None;
+        }
         let linked = interface::translated(cx, program);
         let own = linked.as_ref().and_then(|it| it.translation());
         let has_words = own.is_some_and(|it| resources::has_word_blocks(it, interface));
@@ -366,7 +371,7 @@ fn parts_of(resources: &[Resource], block: usize) -> impl Iterator<Item = (i32, 
 }
 
 /// The error for a property that a resource doesn't have, which depends on whether any has it (OpenGL 4.6, table 7.2).
-fn error_for(property: u32) -> Invalid {
+pub(super) fn error_for(property: u32) -> Invalid {
     use glow::*;
     match property {
         NAME_LENGTH..=LOCATION_INDEX | IS_PER_PATCH | NUM_COMPATIBLE_SUBROUTINES | COMPATIBLE_SUBROUTINES => {

@@ -150,6 +150,12 @@ pub fn for_compute(cx: &Context) -> InUse {
     InUse { programs: smallvec![(program, glow::COMPUTE_SHADER_BIT)], ..in_use }
 }
 
+/// The program from which `stage` is taken.
+pub fn for_stage(cx: &Context, stage: Stage) -> Option<Arc<Linked>> {
+    let InUse { programs, .. } = if stage == Stage::Compute { for_compute(cx) } else { in_use(cx) };
+    programs.into_iter().find(|(_, bits)| bits & STAGE_BITS[stage as usize] != 0).map(|it| it.0)
+}
+
 /// The program that `glUniform*` sets.
 pub fn for_uniforms(cx: &Context) -> Arc<Linked> {
     if let Some(program) = cx.list.get().and_then(|list| list.program) {

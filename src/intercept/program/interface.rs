@@ -50,6 +50,9 @@ pub(super) fn list(cx: &Context, program: u32, list: u32) -> Option<Arc<[Resourc
         if polyfilled_kind(cx, program, list).is_none() {
             resources::restore_word_blocks(program, list, &mut found);
         }
+        for uniform in program.reflection().subroutines.iter().flat_map(|it| &it.uniforms) {
+            found.retain(|it| it.name.strip_suffix("[0]").unwrap_or(&it.name) != uniform.selector);
+        }
         if list == glow::UNIFORM && described::has_own_counters(cx, program) {
             found.extend(described::counters(program));
         }

@@ -16,5 +16,6 @@ pub mod pipelines;
 pub mod resources;
 pub mod shader;
 pub mod stand_ins;
+pub mod subroutines;
 pub mod uniforms;
 pub mod wide;

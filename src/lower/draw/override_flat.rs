@@ -6,7 +6,7 @@
 use crate::glsl::*;
 use crate::lower::rewrite::retype::part_of_copy;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::{Conventions, Helper, LinkStep};
+use crate::plan::{Helper, LinkStep};
 use crate::{Feature, Stage};
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
@@ -15,7 +15,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     }
     let outputs = flat_outputs(b);
     cx.plan.has_flat_outputs = !outputs.is_empty();
-    cx.plan.has_variants |= cx.plan.has_flat_outputs && cx.plan.conventions == Conventions::WebGpu;
+    cx.plan.has_variants |= cx.plan.has_flat_outputs;
     if outputs.is_empty() || !cx.options.variant.overrides_flat {
         return Ok(());
     }

@@ -1,7 +1,8 @@
 //! The old built-in functions that are more than a spelling of a new one.
 //!
 //! `shadow2D` and its kin give the comparison in a `vec4`, arranged by the texture's depth mode,
-//! where `texture` gives a `float`. Targets without depth modes get the default one, luminance.
+//! where `texture` gives a `float`. Targets without depth modes get the default one, luminance, unless a
+//! variant [carries out the others](crate::lower::textures::emulate_depth_modes).
 //! `noise1` to `noise4` are 0 since GLSL 4.40, as they always were on most drivers.
 
 use crate::Feature;
@@ -32,7 +33,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             }
             Noise1 | Noise2 | Noise3 | Noise4 => old,
             _ if builtin.gates().any(|gate| gate.rung(cx.caps).is_some()) => old,
+            _ if cx.options.variant.fixed.has_depth_modes => old,
             _ => {
+                (cx.plan.spreads_comparisons, cx.plan.has_variants) = (true, true);
                 let result = b.builtin(builtin.meaning(), &operands);
                 let (grey, one) = (b.convert(result, Type::vec(3)), b.float(1.0));
                 b.construct(Type::VEC4, &[grey, one])

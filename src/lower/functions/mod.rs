@@ -2,4 +2,5 @@
 
 pub mod emulate_functions;
 pub mod lower_legacy_functions;
+pub mod lower_votes;
 pub mod work_around_drivers;

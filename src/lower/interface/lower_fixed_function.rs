@@ -1,12 +1,13 @@
 //! Turns the fixed-function attributes, varyings and uniforms into ordinary ones.
 //!
 //! They keep their `gl_` names until [`rename`](crate::lower::finish::rename), which is how the reflection comes
-//! to list them. The state that GL would apply has its default: colours are clamped to [0, 1],
-//! and lighting is one-sided, so the back colours go nowhere. `gl_ClipVertex` becomes one clip
-//! distance for each `gl_ClipPlane`.
+//! to list them. Colours are clamped to [0, 1], and `gl_ClipVertex` becomes one clip distance for each `gl_ClipPlane`.
+//! A uniform says whether back faces take the back colours. Variants have flat colours, or the shim's own clip planes.
 
+use crate::caps::Limit;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
+use crate::plan::Helper;
 use crate::{Feature, Stage};
 
 fn is_fixed(b: &Builder, variable: &Variable) -> bool {
@@ -29,6 +30,12 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         Some(span) if !cx.choose(Feature::FixedFunction, span)?.is_native() => {}
         _ => return Ok(()),
     }
+    cx.plan.has_variants = true;
+    let written = Vec::from_iter(program.shaders.iter().rev().nth(1).into_iter().flat_map(|writer| {
+        let usage = writer.usage();
+        let written = writer.globals.iter().filter(move |id| usage.is_written(**id));
+        written.filter_map(|id| writer[*id].builtin())
+    }));
     // From the last stage back, so that each knows what the next one reads.
     let mut wanted: Option<Vec<Variable>> = None;
     for shader in (0..program.shaders.len()).rev() {
@@ -44,7 +51,8 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         for id in fixed_variables(b) {
             if b[id].is_varying(b.stage) {
                 b[id].name = varying_name(b, cx, id, b.stage);
-                inputs.push(b[id].clone());
+                let back = (b.stage == Stage::Fragment).then(|| shade(b, cx, id, &written)).flatten();
+                inputs.extend([b[id].clone()].into_iter().chain(back));
             } else if let Type::Struct(parameters) = b.types.base(b[id].ty) {
                 b.types[parameters].kind = StructKind::Plain;
             }
@@ -53,6 +61,39 @@ pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
         wanted = Some(inputs);
     }
     Ok(())
+}
+
+/// Applies the state of colours to the fragment shader's input `id`, if it is one. Gives the input that it adds for back
+/// faces, if the stage before has `written` that.
+fn shade(b: &mut Builder, cx: &mut Lowering, id: VarId, written: &[BuiltinVar]) -> Option<Variable> {
+    let meaning = match b[id].builtin()? {
+        BuiltinVar::FrontColor => BuiltinVar::BackColor,
+        BuiltinVar::FrontSecondaryColor => BuiltinVar::BackSecondaryColor,
+        _ => return None,
+    };
+    // A qualifier overrides `glShadeModel` (GLSL 1.30, section 4.3.7).
+    if cx.options.variant.fixed.is_flat && !b[id].qualifiers.flags.intersects(Flags::INTERPOLATION) {
+        b[id].qualifiers.flags |= Flags::FLAT;
+    }
+    if !written.contains(&meaning) {
+        return None;
+    }
+    b.span = b[id].span;
+    let name = b.names.intern(&format!("gl_{meaning:?}"));
+    let input = Variable { name, origin: Origin::Builtin(meaning), ..b[id].clone() };
+    let back = b.add_global(Variable { origin: Origin::Author, ..input.clone() });
+    let facing = b.builtin_variable("gl_FrontFacing", cx.caps);
+    // With a variant in the place of this uniform, whatever only the back colour depends on would be inactive.
+    let sides = cx.helper(b, Helper::TwoSided, "glfit_two_sided", Type::FLOAT);
+    let colour = b.new_global("glfit_colour", Type::VEC4, Storage::Private);
+    b.redirect(id, |b, _| b.var(colour));
+    let ([sides, facing, front, back], half) = ([sides, facing, id, back].map(|it| b.var(it)), b.float(0.5));
+    let is_one_sided = b.binary(sides, BinaryOp::Less, half);
+    let is_front = b.binary(is_one_sided, BinaryOp::LogicalOr, facing);
+    let chosen = b.select(is_front, front, back);
+    let load = b.store(colour, chosen);
+    b.prepend_to_main(vec![Stmt::Expr(load)]);
+    Some(input)
 }
 
 /// The name of a varying on its way into `reader`.
@@ -150,20 +191,35 @@ fn resize(b: &mut Builder, id: VarId, ty: Type) -> VarId {
     output
 }
 
+/// Without `gl_ClipVertex` or clip distances, the planes clip `gl_Position` (GLSL 1.30, section 7.1).
 fn lower_clip_vertex(b: &mut Builder, cx: &mut Lowering) {
-    let Some(vertex) = b.find_builtin(BuiltinVar::ClipVertex).filter(|_| cx.feeds_rasteriser(b.stage)) else {
-        return;
+    let has_planes = cx.options.variant.fixed.has_clip_planes;
+    let is_written = |id: VarId| b.usage().is_written(id);
+    let position = || {
+        b.find_builtin(BuiltinVar::Position)
+            .filter(|_| !b.find_builtin(BuiltinVar::ClipDistance).is_some_and(is_written))
     };
+    let vertex = b.find_builtin(BuiltinVar::ClipVertex).or_else(|| has_planes.then(position)?);
+    let Some(vertex) = vertex.filter(|_| cx.feeds_rasteriser(b.stage)) else { return };
     b.span = b[vertex].span;
-    let [planes, distances] =
-        ["gl_ClipPlane", "gl_ClipDistance"].map(|name| b.builtin_variable(name, cx.caps));
-    let count = b.part_count(b[planes].ty).min(8);
+    let count = cx.caps.limit(Limit::MaxClipPlanes).clamp(1, 8) as u32;
+    let planes = Vec::from_iter((0..count).map(|index| match has_planes {
+        true => {
+            let plane =
+                cx.helper(b, Helper::ClipPlane(index), &format!("glfit_clip_plane{index}"), Type::VEC4);
+            b.var(plane)
+        }
+        false => {
+            let all = b.builtin_variable("gl_ClipPlane", cx.caps);
+            b.part_of(all, index)
+        }
+    }));
+    let distances = b.builtin_variable("gl_ClipDistance", cx.caps);
     b[distances].ty = b.types.array(Type::FLOAT, count);
     b.before_output(|b| {
         let mut statements = Block::new();
-        for position in 0..count {
-            let (operands, target) =
-                ([b.var(vertex), b.part_of(planes, position)], b.part_of(distances, position));
+        for (index, plane) in (0..).zip(planes) {
+            let (operands, target) = ([b.var(vertex), plane], b.part_of(distances, index));
             let distance = b.builtin(Builtin::Dot, &operands);
             statements.push(Stmt::Expr(b.assign(target, distance)));
         }

@@ -1,9 +1,9 @@
 //! Records the program's interface under the author's names, before any pass rearranges it.
 
-use crate::Stage;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
 use crate::reflection::{self, Attribute, BlockKind, BlockMember, Output, Uniform, UniformType};
+use crate::{Feature, Polyfill, Rung, Stage};
 use rustc_hash::FxHashSet;
 
 /// The most uniforms, and members of one block, that are listed. No driver has room for more.
@@ -62,11 +62,23 @@ fn length(ty: Type, types: &Types) -> Option<u32> {
 
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     let Program { names, types, shaders, .. } = &*program;
+    // The tree has no subroutines, so a translation takes the polyfill even where the driver has them.
+    for (subroutines, span) in shaders.iter().filter_map(|shader| shader.subroutines.as_ref()) {
+        if !cx.caps.allows(Polyfill::SelectorUniforms) {
+            let note = "a translation always needs the polyfill `selector-uniforms`, which is hidden";
+            return Err(cx.missing(Feature::Subroutines, *span).note(note));
+        }
+        cx.plan.rungs.insert(Feature::Subroutines, Rung::Polyfill(Polyfill::SelectorUniforms));
+        cx.reflection.subroutines.push(subroutines.clone());
+    }
     let reflection = &mut cx.reflection;
     let (mut seen, mut members) = (FxHashSet::default(), 0);
     for shader in shaders {
-        for variable in
-            shader.globals.iter().map(|id| &shader[*id]).filter(|variable| variable.builtin().is_none())
+        for variable in shader
+            .globals
+            .iter()
+            .map(|id| &shader[*id])
+            .filter(|it| it.builtin().is_none() && it.origin != Origin::Helper)
         {
             let (name, layout) = (|| names[variable.name].to_owned(), &variable.qualifiers.layout);
             let (location, array_len) = (layout.get(Key::Location), length(variable.ty, types));

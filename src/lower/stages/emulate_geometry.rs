@@ -203,6 +203,15 @@ fn without(program: &mut Program, cx: &mut Lowering) -> Lowered {
         b.make_private(id);
         b[id].init = Some(b.int(0));
     }
+    // With no stage to write it, the viewport's index is 0 too.
+    let mut viewports = program.shaders.iter().rev().map(|it| it.find_builtin(BuiltinVar::ViewportIndex));
+    if let Some(id) =
+        viewports.next().flatten().filter(|_| !cx.is_partial() && viewports.all(|it| it.is_none()))
+    {
+        let b = &mut program.builder(program.shaders.len() - 1);
+        b.make_private(id);
+        b[id].init = Some(b.int(0));
+    }
     // A replay's own primitives have other numbers than the app's.
     let is_outlined = cx.options.variant.supplied.outlines.is_some();
     let Some(span) = number.map(|it| it.1).or(is_outlined.then_some(Span::NONE)) else { return Ok(()) };

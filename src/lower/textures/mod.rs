@@ -1,6 +1,8 @@
 //! Sampler types and texture functions.
 
+pub mod emulate_depth_modes;
 pub mod emulate_images;
+pub mod emulate_lod_queries;
 pub mod emulate_sampler_state;
 pub mod emulate_sampling;
 pub mod emulate_swizzles;

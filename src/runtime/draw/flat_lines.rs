@@ -26,6 +26,11 @@ pub(crate) fn are_drawn(job: Job) -> bool {
     job.supplies_first_vertex() && job.vertex_program().plan().has_flat_outputs && is_line(job.draw.mode)
 }
 
+/// Whether it is, for a variant that has flat outputs where its program has none.
+pub(crate) fn would_be_drawn(job: Job) -> bool {
+    job.driver.store.supplied.get().provokes_first && is_line(job.draw.mode)
+}
+
 /// One command, whose indices have been rewritten as a list.
 pub(super) struct FlatLines<'a> {
     pub job: Job<'a>,

@@ -139,6 +139,12 @@ pub(crate) trait ExtraCalls {
     /// `glClipControl`.
     unsafe fn clip_control(&self, origin: u32, depth: u32);
 
+    /// `glShadeModel`.
+    unsafe fn shade_model(&self, model: u32);
+
+    /// `glClipPlane`.
+    unsafe fn clip_plane(&self, plane: u32, equation: [f64; 4]);
+
     /// `glProvokingVertex`.
     unsafe fn provoking_vertex(&self, convention: u32);
 

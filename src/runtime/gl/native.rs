@@ -84,6 +84,8 @@ entry_points! {
     texture_barrier c"glTextureBarrier" ();
     fetch_barrier c"glFramebufferFetchBarrier" ();
     clip_control c"glClipControl" (u32, u32);
+    shade_model c"glShadeModel" (u32);
+    clip_plane c"glClipPlane" (u32, *const f64);
     provoking_vertex c"glProvokingVertex" (u32);
     patch_integer c"glPatchParameteri" (u32, i32);
     patch_floats c"glPatchParameterfv" (u32, *const f32);
@@ -530,6 +532,16 @@ impl ExtraCalls for NativeCalls {
     unsafe fn clip_control(&self, origin: u32, depth: u32) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.clip_control(origin, depth)) }
+    }
+
+    unsafe fn shade_model(&self, model: u32) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.shade_model(model)) }
+    }
+
+    unsafe fn clip_plane(&self, plane: u32, equation: [f64; 4]) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.clip_plane(plane, equation.as_ptr())) }
     }
 
     unsafe fn provoking_vertex(&self, convention: u32) {

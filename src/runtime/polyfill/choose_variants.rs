@@ -1,8 +1,8 @@
 //! Chooses the form of each program that a draw needs, and puts it in use for the length of the draw.
 
 use super::blend::dual_source::Blending;
-use super::depth;
 use super::fetch::destination;
+use super::{depth, fixed_function};
 use crate::Feature;
 use crate::caps::Profile;
 use crate::plan::{Pass, Step, SuppliedState, Variant};
@@ -46,7 +46,10 @@ fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Va
         && job.driver.caps.profile() == Profile::Compatibility
         && !job.makes_primitives()
         && job.enabled(LINE_STIPPLE);
-    let (writes_depth, overrides_flat) = (depth::rate(job)?, flat_lines::are_drawn(job));
+    let fixed = fixed_function::variant(job);
+    fixed_function::check(job, fixed)?;
+    let overrides_flat = flat_lines::are_drawn(job) || fixed.is_flat && flat_lines::would_be_drawn(job);
+    let writes_depth = depth::rate(job)?;
     Ok(Variant {
         blend,
         avoids_arm_fetch,
@@ -57,6 +60,7 @@ fn for_fragments(job: Job, blending: Option<&Blending>, pass: Pass) -> Result<Va
         pass,
         sampling: job.driver.store.sampling.variant.get(),
         supplied,
+        fixed,
     })
 }
 
@@ -82,6 +86,7 @@ pub(crate) fn choose(job: Job, blending: Option<&Blending>, pass: Pass) -> Resul
 pub(crate) fn for_pass(job: Job, pass: Pass) -> Variant {
     let mut variant =
         Variant { pass, sampling: job.driver.store.sampling.variant.get(), ..Variant::default() };
+    variant.fixed = fixed_function::variant(job);
     if let Pass::Capture(_) | Pass::PatchVertices(_) = pass {
         let SuppliedState { bgra_attributes, offsets_instances, outlines, .. } =
             job.driver.store.supplied.get().shaders;

@@ -6,6 +6,7 @@ mod choose_variants;
 pub mod compute;
 pub mod depth;
 pub mod fetch;
+mod fixed_function;
 pub mod geometry;
 pub mod missing_output;
 pub mod multiview;

@@ -10,6 +10,16 @@ pub(crate) fn tell_clip_enables(job: Job, group: u32) {
     job.set(Helper::ClipEnables(group), [0, 1, 2, 3].map(|bit| (four >> bit & 1) as f32));
 }
 
+pub(crate) fn check_filled(job: Job) -> Result<(), DrawError> {
+    let has_polygons = job.makes_primitives() || job.draw.mode > glow::LINE_STRIP;
+    let is_open = |mode: &u32| matches!(*mode, glow::LINE | glow::POINT);
+    if job.outlines().is_some() || has_polygons && job.polygon_modes().iter().any(is_open) {
+        let cause = "polygons are drawn as lines or points, which don't tell whether all of one is outside";
+        return Err(DrawError::Unsupported { feature: Feature::CullDistance, cause });
+    }
+    Ok(())
+}
+
 /// Gives the shaders the height from which they count rows downwards.
 pub(crate) fn tell_height(job: Job) -> Result<(), DrawError> {
     let height = if !job.has(Helper::TargetHeight) {

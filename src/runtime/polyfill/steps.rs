@@ -7,7 +7,7 @@ use super::choose_variants::{self, Choice};
 use super::compute::{self, Groups};
 use super::multiview::target::Targets;
 use super::pieces::{Demands, Pieces};
-use super::{depth, geometry, rasteriser, textures, webgpu};
+use super::{depth, fixed_function, geometry, rasteriser, textures, webgpu};
 use crate::Feature;
 use crate::plan::{Pass, Step, Variant};
 use crate::runtime::draw::job::Job;
@@ -45,6 +45,11 @@ fn carry_out(
             rasteriser::tell_clip_enables(job, group);
             rest(blocks, demands)
         }
+        Step::FixedFunction => {
+            fixed_function::tell(job);
+            rest(blocks, demands)
+        }
+        Step::CullDistances => rasteriser::check_filled(job).and_then(|()| rest(blocks, demands)),
         Step::TargetHeight => rasteriser::tell_height(job).and_then(|()| rest(blocks, demands)),
         Step::FeedBlocks => {
             let _textures = blocks::feed(job, program, blocks)?;
@@ -203,8 +208,10 @@ impl Workspace {
         use Step::*;
         let has_storage = job.programs.iter().any(|it| it.plan().polyfills(Feature::ReadOnlyStorage));
         let only_sets_uniforms = |it: &Step| {
-            matches!(it, TextureInfo | ClipEnables(_) | TargetHeight | DrawParameters)
-                || *it == FeedBlocks && !has_storage
+            matches!(
+                it,
+                TextureInfo | ClipEnables(_) | FixedFunction | CullDistances | TargetHeight | DrawParameters
+            ) || *it == FeedBlocks && !has_storage
         };
         let mut steps = job.programs.iter().flat_map(|program| &program.plan().steps);
         if !steps.all(|step| only_sets_uniforms(step) || step.is_workaround()) {

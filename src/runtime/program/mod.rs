@@ -34,6 +34,9 @@ pub struct Program {
     identity: Arc<()>,
     /// The context whose draws keep its helper uniforms, or 0 until there is one.
     owner: AtomicU64,
+    /// For each stage, the context whose choice of subroutines it holds, or 0.
+    #[cfg(feature = "intercept")]
+    pub(crate) choosers: [AtomicU64; 6],
     pub(crate) stages: Vec<Stage>,
     /// Whether the driver has the author's shaders, and not a translation of them.
     pub(crate) is_as_written: bool,
@@ -68,6 +71,8 @@ impl Program {
             raw,
             identity: Arc::default(),
             owner: AtomicU64::default(),
+            #[cfg(feature = "intercept")]
+            choosers: Default::default(),
             stages: match translation.plan.held_stage {
                 Some(stage) => vec![stage],
                 None => translation.shaders.iter().map(|shader| shader.stage).collect(),

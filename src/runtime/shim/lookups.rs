@@ -1,10 +1,10 @@
 //! Look-ups by the author's names, which the target may have forbidden.
 
 use super::Shim;
-use crate::Feature;
 use crate::reflection::{BlockKind, Scalar};
 use crate::runtime::gl::uniform;
 use crate::runtime::{DrawError, Program};
+use crate::{Feature, Stage};
 use glow::HasContext;
 
 /// Look-ups by the author's names. Each gives `None` for what is absent or inactive.
@@ -49,6 +49,35 @@ impl Shim {
                 _ => None,
             }
         })
+    }
+
+    /// Puts `program` in use, and has the subroutine uniform `uniform` of `stage` call `function`.
+    ///
+    /// Unlike that of `glUniformSubroutinesuiv`, the choice belongs to the program and lasts, as a uniform's value does.
+    pub fn set_subroutine(
+        &self,
+        program: &Program,
+        stage: Stage,
+        uniform: &str,
+        function: &str,
+    ) -> Result<(), DrawError> {
+        let all = program.reflection().subroutines_of(stage);
+        let (uniform, element) = all
+            .and_then(|all| all.uniform(uniform))
+            .ok_or(DrawError::Invalid("the stage has no subroutine uniform of that name"))?;
+        let index = all
+            .and_then(|all| all.index(function))
+            .filter(|index| uniform.compatible.contains(index))
+            .ok_or(DrawError::Invalid(
+                "the stage has no subroutine of that name and of the uniform's type",
+            ))?;
+        self.use_program(program);
+        if let Some(selector) = self.uniform_location(program, &uniform.selector_of(element)) {
+            program.known_uniforms().iter_mut().for_each(|uniforms| uniforms.forget());
+            // SAFETY: a shim's context is current, and the program is in use.
+            unsafe { self.gl().uniform_1_i32(Some(&selector), index as i32) };
+        }
+        Ok(())
     }
 
     /// Puts `program` in use and sets its `var<immediate>` from `data`, laid out as WGSL lays it out.

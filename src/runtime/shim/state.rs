@@ -111,9 +111,10 @@ impl Shim {
         self.driver.store.group.objects().texture_sizes.insert(texture, [size].into());
     }
 
-    /// Forgets the size of a texture that has been deleted, and takes it off the shim's image units.
+    /// Forgets the size and the depth mode of a texture that has been deleted, and takes it off the shim's image units.
     pub fn forget_texture(&self, texture: glow::Texture) {
         self.driver.store.unbind_images(texture);
+        self.driver.store.fixed.depth_modes.borrow_mut().remove(&texture);
         self.driver.store.group.objects().texture_sizes.remove(&texture);
     }
 }

@@ -10,11 +10,6 @@ impl Shim {
         unsafe { self.driver.calls.clip_control(origin, depth) }
     }
 
-    pub(crate) unsafe fn provoking_vertex(&self, convention: u32) {
-        // SAFETY: the caller's promise.
-        unsafe { self.driver.calls.provoking_vertex(convention) }
-    }
-
     pub(crate) unsafe fn read_buffer(&self, target: u32, offset: usize, bytes: &mut [u8]) -> bool {
         // SAFETY: the caller's promise.
         unsafe { self.driver.calls.read_buffer(self.gl(), target, offset, bytes) }

@@ -11,7 +11,7 @@ use crate::runtime::{DrawError, Driver};
 use glow::HasContext;
 
 const TEXTURE_BINDING_EXTERNAL_OES: u32 = 0x8D67;
-const DEPTH_TEXTURE_MODE: u32 = 0x884B;
+pub(crate) const DEPTH_TEXTURE_MODE: u32 = 0x884B;
 /// The default of `GL_TEXTURE_MAX_LEVEL`.
 const UNBOUNDED: i32 = 1000;
 
@@ -87,6 +87,16 @@ impl Bound<'_> {
             TextureFact::Samples => Ok([self.at_level(0, glow::TEXTURE_SAMPLES) as f32, 0.0, 0.0]),
             TextureFact::CubeEdges => self.cube_edges(),
             TextureFact::EmptyComponents => Ok([self.empty_components(base) as f32, 0.0, 0.0]),
+            TextureFact::DepthMode => Ok(self.driver.store.fixed.depth_mode(self.raw)),
+            TextureFact::LodBounds => Ok(self.lod_bounds(base)),
+            TextureFact::NearestLevel => {
+                let filter = self.sampling(glow::TEXTURE_MIN_FILTER) as u32;
+                Ok([
+                    matches!(filter, glow::NEAREST_MIPMAP_NEAREST | glow::LINEAR_MIPMAP_NEAREST).into(),
+                    0.0,
+                    0.0,
+                ])
+            }
             TextureFact::ReachesBaseLevel => holds(
                 self.sampling(glow::TEXTURE_MIN_LOD) <= 0.0 || !is_mipmapped(),
                 "`GL_TEXTURE_MIN_LOD` keeps the sampler from the base level",
@@ -111,6 +121,18 @@ impl Bound<'_> {
             }
             _ => Err("the driver doesn't hold this state"),
         }
+    }
+
+    fn lod_bounds(&self, base: i32) -> [f32; 3] {
+        let last = if self.filters_levels() { (self.levels(base) - 1).max(0) as f32 } else { 0.0 };
+        let [least, most] =
+            [glow::TEXTURE_MIN_LOD, glow::TEXTURE_MAX_LOD].map(|it| self.sampling(it).clamp(0.0, last));
+        let bias = self.driver.is_desktop().then(|| {
+            // SAFETY: a driver's context is current, and the name has one value.
+            let limit = unsafe { self.driver.gl.get_parameter_f32(glow::MAX_TEXTURE_LOD_BIAS) };
+            self.sampling(glow::TEXTURE_LOD_BIAS).min(limit).max(-limit)
+        });
+        [bias.unwrap_or(0.0), least, most]
     }
 
     fn empty_components(&self, base: i32) -> u32 {

@@ -6,6 +6,7 @@
 mod blocks;
 #[cfg(feature = "intercept")]
 pub mod cache;
+pub mod fixed_function;
 mod group;
 #[cfg(feature = "intercept")]
 pub mod key;
@@ -65,6 +66,7 @@ pub(crate) struct Store {
     pub blend_factors: Cell<Option<BlendFactors>>,
     /// A bit for each clip distance that is enabled.
     pub clip_enables: Cell<u32>,
+    pub fixed: fixed_function::FixedFunction,
     pub supplied: Cell<Supplied>,
     /// By location, the words of a current value of doubles, of which the driver has only the first four.
     pub attribute_values: RefCell<rustc_hash::FxHashMap<u32, [u32; 8]>>,
@@ -97,6 +99,7 @@ impl Store {
             window: Cell::default(),
             blend_factors: Cell::default(),
             clip_enables: Cell::default(),
+            fixed: Default::default(),
             supplied: Cell::default(),
             attribute_values: RefCell::default(),
             has_begun_feedback: Cell::default(),

@@ -34,6 +34,13 @@ impl EmulatedSampling {
         Some(match fact {
             TextureFact::Filters => facts().filters,
             TextureFact::Lods => facts().lods,
+            // Only the samplers that the shaders filter or bias have levels of detail here.
+            TextureFact::LodBounds | TextureFact::NearestLevel if facts().lods == [0.0; 4] => return None,
+            TextureFact::LodBounds => {
+                let [bias, least, most, last] = facts().lods;
+                [bias, least.min(last).max(0.0), most.min(last).max(0.0), 0.0]
+            }
+            TextureFact::NearestLevel => [(facts().filters[2] == 1.0).into(), 0.0, 0.0, 0.0],
             TextureFact::Wraps => facts().wraps,
             TextureFact::Border => facts().border,
             TextureFact::BorderHigh => facts().border_high,

@@ -19,6 +19,11 @@ pub enum Command {
         name: String,
         values: Values,
     },
+    Subroutine {
+        stage: Stage,
+        uniform: String,
+        function: String,
+    },
     /// Chooses the element of an array of blocks that later uniforms go to.
     BlockIndex(u32),
     Immediate {
@@ -68,6 +73,7 @@ pub enum State {
     PolygonOffset([f32; 2]),
     PolygonMode(u32, u32),
     ShadeModel(u32),
+    DerivativeHint(u32),
     IndexedViewport(u32, [f32; 4]),
     Viewport([i32; 4]),
     Scissor([i32; 4]),
@@ -97,6 +103,8 @@ pub enum Legacy {
     Colour([f32; 4]),
     TexCoord(u32, [f32; 4]),
     ClipPlane(u32, [f32; 4]),
+    /// A light, one of its parameters, and the value.
+    Light(u32, u32, [f32; 4]),
 }
 
 /// Where a buffer or a texture is bound.
@@ -180,6 +188,8 @@ pub enum Pattern {
     Tiles { cell: [u32; 2], colours: [[f32; 4]; 4] },
     /// The same, with a red border, and only at `level`.
     Checkerboard { level: u32, cell: [u32; 2], colours: [[f32; 4]; 4] },
+    /// Red, green, blue and white, from the left.
+    Columns,
     /// Red, green, blue and white, layer by layer.
     Layers,
     /// Red, green, blue and white, level by level.
@@ -345,6 +355,10 @@ pub enum Check {
     /// The last draw took this polyfill for the feature, or none.
     DrawTook(Feature, Option<crate::Polyfill>),
     Links,
+    /// A uniform, or a member of a uniform block, has this type.
+    UniformType(String, ValueType),
+    /// It has this value for a name of `glGetActiveUniformsiv`.
+    UniformParameter(String, u32, i64),
     /// The next draw is refused, with a message that holds this.
     RefusedDraw(String),
     /// The program is refused: for being wrong, or with a diagnostic of `kind`, that holds `text`.

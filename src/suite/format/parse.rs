@@ -6,7 +6,7 @@ use super::values::{Number, Values, type_named};
 use super::words::{Parsed, Words};
 use super::{has_extension, parse_resources, portable};
 use crate::caps::Extension;
-use crate::reflection::Scalar;
+use crate::reflection::{Scalar, ValueType};
 use crate::suite::{Edges, Tolerance};
 use crate::{DiagnosticKind, Feature, Polyfill, Stage};
 use serde::Deserialize;
@@ -44,6 +44,15 @@ pub(super) use phrases;
 const STAGES: &[(&str, Stage)] =
     &[("vertex", Stage::Vertex), ("fragment", Stage::Fragment), ("compute", Stage::Compute)];
 
+const SHADER_TYPES: &[(&str, Stage)] = &[
+    ("VERTEX_SHADER", Stage::Vertex),
+    ("TESS_CONTROL_SHADER", Stage::TessControl),
+    ("TESS_EVALUATION_SHADER", Stage::TessEvaluation),
+    ("GEOMETRY_SHADER", Stage::Geometry),
+    ("FRAGMENT_SHADER", Stage::Fragment),
+    ("COMPUTE_SHADER", Stage::Compute),
+];
+
 fn setting(w: &mut Words) -> Parsed<Option<Setting>> {
     phrases! { w:
         "define" => Setting::Define(w.word("a macro's name")?.into(), w.optional().unwrap_or("1").into()),
@@ -68,6 +77,11 @@ fn uniform(w: &mut Words) -> Parsed<Option<Command>> {
             // piglit takes missing values as zeros and ignores extra ones, and its tests have both.
             values.numbers.resize(usize::from(ty.columns * ty.rows), Number::Int(0));
             Command::Uniform { ty, name, values }
+        },
+        "subuniform" => Command::Subroutine {
+            stage: w.one_of(SHADER_TYPES)?,
+            uniform: w.word("a subroutine uniform's name")?.into(),
+            function: w.word("a subroutine's name")?.into(),
         },
         "ubo array index" | "block array index" => Command::BlockIndex(w.count("an index")?),
         "immediate" => {
@@ -105,6 +119,7 @@ fn state(w: &mut Words) -> Parsed<Option<State>> {
         "polygon offset" => State::PolygonOffset(w.floats()?),
         "polygon mode" => State::PolygonMode(w.one_of(FACES)?, w.one_of(POLYGON_MODES)?),
         "shade model" => State::ShadeModel(w.one_of(SHADE_MODELS)?),
+        "hint GL_FRAGMENT_SHADER_DERIVATIVE_HINT" => State::DerivativeHint(w.one_of(HINTS)?),
         "viewport indexed" => State::IndexedViewport(w.count("an index")?, w.floats()?),
         "viewport" => State::Viewport(w.array(|w| w.int("a number of pixels"))?),
         "scissor" => State::Scissor(w.array(|w| w.int("a number of pixels"))?),
@@ -143,6 +158,11 @@ fn legacy(w: &mut Words) -> Parsed<Option<Legacy>> {
         "color" => Legacy::Colour(w.floats()?),
         "texcoord" => Legacy::TexCoord(below_eight(w)?, w.floats()?),
         "clip plane" => Legacy::ClipPlane(below_eight(w)?, w.floats()?),
+        "light" => {
+            let (light, name) = (below_eight(w)?, w.one_of(LIGHT_PARAMETERS)?);
+            w.eat("float");
+            Legacy::Light(light, name, w.floats()?)
+        },
     }
 }
 
@@ -205,7 +225,7 @@ fn check(w: &mut Words) -> Parsed<Option<Check>> {
     let pixel = |w: &mut Words, units| Ok(Region::Pixel(w.floats()?, units));
     let rect = |w: &mut Words, units| Ok(Region::Rect(w.floats()?, units));
     phrases! { w:
-        "probe all" => probe(w, |_, _| Ok(Region::All), Units::Pixels)?,
+        "probe all" | "probe warn all" => probe(w, |_, _| Ok(Region::All), Units::Pixels)?,
         "probe rect" => probe(w, rect, Units::Pixels)?,
         "relative probe rect" => probe(w, rect, Units::Plain)?,
         "relative probe" => probe(w, pixel, Units::Plain)?,
@@ -228,6 +248,23 @@ fn check(w: &mut Words) -> Parsed<Option<Check>> {
         },
         "link error" => Check::Refused { kind: None, text: None },
         "link success" => Check::Links,
+        "active uniform" => {
+            let name = w.word("a uniform's name")?.into();
+            match w.eat("GL_UNIFORM_TYPE") {
+                true => Check::UniformType(name, w.take("a type, such as GL_FLOAT_VEC2", type_by_enumerant)?),
+                false => Check::UniformParameter(name, w.one_of(UNIFORM_PARAMETERS)?, w.int("a whole number")?),
+            }
+        },
+    }
+}
+
+/// The type that GL calls `word`, such as `GL_FLOAT_MAT2x3`.
+fn type_by_enumerant(word: &str) -> Option<ValueType> {
+    let word = word.strip_prefix("GL_")?.to_ascii_lowercase().replace("unsigned_int", "uint");
+    match word.split_once('_') {
+        Some(("float", shape)) => type_named(shape),
+        Some((scalar, shape)) => type_named(&format!("{}{shape}", scalar.get(..1)?)),
+        None => type_named(&word),
     }
 }
 

@@ -8,8 +8,10 @@ use super::{Done, Runner};
 use crate::Feature;
 use crate::reflection::UniformType;
 use crate::suite::format::command::Legacy;
+use crate::suite::format::names::{LIGHT_PARAMETERS, name_in};
 use crate::suite::format::values::Values;
 use glow::HasContext;
+use std::collections::BTreeMap;
 
 /// By columns.
 type Matrix = [[f32; 4]; 4];
@@ -25,6 +27,8 @@ pub struct FixedFunction {
     colour: [f32; 4],
     texture_coordinates: [[f32; 4]; 8],
     clip_planes: [[f32; 4]; 8],
+    /// The parts of the lights that have been set, by their names in GLSL.
+    lights: BTreeMap<String, [f32; 4]>,
 }
 
 impl Default for FixedFunction {
@@ -35,6 +39,7 @@ impl Default for FixedFunction {
             colour: [1.0; 4],
             texture_coordinates: [ORIGIN; 8],
             clip_planes: [[0.0; 4]; 8],
+            lights: BTreeMap::new(),
         }
     }
 }
@@ -48,6 +53,7 @@ impl FixedFunction {
                 return Some(IDENTITY[..3].iter().flat_map(|column| &column[..3]).copied().collect());
             }
             "gl_ClipPlane" => return Some(self.clip_planes[..len.min(8)].concat()),
+            _ if self.lights.contains_key(name) => return Some(self.lights[name].to_vec()),
             _ if name.contains('.') => return initial_member(name).map(<[f32]>::to_vec),
             _ => {}
         }
@@ -124,6 +130,7 @@ fn frustum([left, right, bottom, top, near, far]: [f32; 6]) -> (Matrix, Matrix) 
 
 // The legacy API's enumerants.
 const PROJECTION: u32 = 0x1701;
+const LIGHT0: u32 = 0x4000;
 const NORMAL_ARRAY: u32 = 0x8075;
 const COLOR_ARRAY: u32 = 0x8076;
 const TEXTURE_COORD_ARRAY: u32 = 0x8078;
@@ -131,7 +138,7 @@ const TEXTURE_COORD_ARRAY: u32 = 0x8078;
 type TakesName = unsafe extern "system" fn(u32);
 
 impl Runner<'_> {
-    pub(super) fn set_legacy(&mut self, command: &Legacy) {
+    pub(super) fn set_legacy(&mut self, command: &Legacy) -> Done {
         let [width, height] = self.framebuffers.draw().size.map(|side| side as f32);
         let state = &mut self.legacy;
         match *command {
@@ -142,10 +149,17 @@ impl Runner<'_> {
             Legacy::Frustum(sides) => (state.projection, state.inverse_projection) = frustum(sides),
             Legacy::Colour(colour) => state.colour = colour,
             Legacy::TexCoord(unit, value) => state.texture_coordinates[unit as usize] = value,
-            Legacy::ClipPlane(index, plane) => state.clip_planes[index as usize] = plane,
+            Legacy::ClipPlane(index, plane) => {
+                state.clip_planes[index as usize] = plane;
+                self.door.set_clip_plane(index, plane)?;
+            }
+            Legacy::Light(light, name, value) => {
+                let member = name_in(LIGHT_PARAMETERS, name).to_ascii_lowercase();
+                state.lights.insert(format!("gl_LightSource[{light}].{member}"), value);
+            }
         }
         if !self.caps.has(Feature::FixedFunction) {
-            return;
+            return Ok(());
         }
         type Floats = unsafe extern "system" fn(*const f32);
         // SAFETY: a compatibility context has these calls, and each array has the length that its call reads.
@@ -160,15 +174,14 @@ impl Runner<'_> {
                     type Call = unsafe extern "system" fn(u32, *const f32);
                     self.function::<Call>("glMultiTexCoord4fv")(glow::TEXTURE0 + unit, value.as_ptr());
                 }
-                Legacy::ClipPlane(index, plane) => {
-                    type Call = unsafe extern "system" fn(u32, *const f64);
-                    self.function::<Call>("glClipPlane")(
-                        glow::CLIP_DISTANCE0 + index,
-                        plane.map(f64::from).as_ptr(),
-                    );
+                Legacy::Light(light, name, value) => {
+                    type Call = unsafe extern "system" fn(u32, u32, *const f32);
+                    self.function::<Call>("glLightfv")(LIGHT0 + light, *name, value.as_ptr());
                 }
+                Legacy::ClipPlane(..) => {}
             }
         }
+        Ok(())
     }
 
     /// Gives the variables that stand for the fixed-function state their values.

@@ -205,8 +205,11 @@ impl Runner<'_> {
         match command {
             Command::Set(setting) => self.programs.set(setting),
             Command::State(state) => self.set_state(state)?,
-            Command::Legacy(legacy) => self.set_legacy(legacy),
+            Command::Legacy(legacy) => self.set_legacy(legacy)?,
             Command::Uniform { ty, name, values } => self.set_uniform(*ty, name, values)?,
+            Command::Subroutine { stage, uniform, function } => {
+                self.program()?.set_subroutine(*stage, uniform, function)?
+            }
             Command::BlockIndex(index) => self.uniforms.block_index = *index,
             Command::Immediate { offset, values } => self.write_immediates(*offset, values)?,
             Command::Buffer(kind, binding, command) => self.buffer_command(*kind, *binding, command)?,
@@ -222,6 +225,10 @@ impl Runner<'_> {
             }
             Command::Check(Check::Rung(feature, expected)) => self.verify_rung(*feature, expected)?,
             Command::Check(Check::DrawTook(feature, expected)) => self.verify_draw(*feature, *expected)?,
+            Command::Check(Check::UniformType(name, ty)) => self.verify_uniform_type(name, *ty)?,
+            Command::Check(Check::UniformParameter(name, parameter, value)) => {
+                self.verify_uniform(name, *parameter, *value)?
+            }
             Command::Check(Check::Links) => drop(self.program()?),
             Command::Check(Check::RefusedDraw(text)) => self.draws.must_refuse = Some(text.clone()),
             Command::Check(Check::Refused { kind, text }) => self.verify_refused(*kind, text.as_deref())?,

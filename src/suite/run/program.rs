@@ -4,7 +4,7 @@ use super::door::Program;
 use super::{Done, Runner, fail};
 use crate::caps::GlslVersion;
 use crate::suite::files::read_data;
-use crate::suite::format::command::{Check, Command, Setting};
+use crate::suite::format::command::{Check, Command, Legacy, Setting};
 use crate::suite::format::{Body, Language};
 use crate::suite::protocol::{self, Stop};
 use crate::suite::{SuiteError, read_text};
@@ -86,7 +86,18 @@ impl Runner<'_> {
         let is_whole = matches!(&sources[..], [Source { code: Code::Glsl(_, text), .. }] if text.contains("#pragma stage"));
         if !self.is_webgpu() && !has(Stage::Compute) && !is_whole {
             let fixed = dialect.is_none_or(|dialect| !dialect.es && dialect.number < 140);
-            let vertex = Source::vertex(if fixed { FIXED_VERTEX } else { PASSTHROUGH });
+            let clips = self
+                .script
+                .steps
+                .iter()
+                .any(|it| matches!(it.command, Command::Legacy(Legacy::ClipPlane(..))));
+            let vertex = match (fixed, clips) {
+                (true, true) => Source::vertex(
+                    FIXED_VERTEX.replace('}', "gl_ClipVertex = gl_ModelViewMatrix * gl_Vertex; }"),
+                ),
+                (true, false) => Source::vertex(FIXED_VERTEX),
+                (false, _) => Source::vertex(PASSTHROUGH),
+            };
             let fragment =
                 match sources.iter().filter_map(version_line).find(|it| it.contains("compatibility")) {
                     Some(version) => Source::fragment(format!("#version{version}\n{FIXED_FRAGMENT}")),

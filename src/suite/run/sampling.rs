@@ -64,9 +64,7 @@ impl Runner<'_> {
                     Parameter::Int(names::DEPTH_TEXTURE_MODE, mode) => {
                         let compares = self.caps.has(Feature::ShadowSamplers)
                             && self.gl.get_tex_parameter_i32(target, glow::TEXTURE_COMPARE_MODE) != 0;
-                        for (name, value) in self.depth_mode(mode as u32, compares)? {
-                            self.gl.tex_parameter_i32(target, name, value as i32);
-                        }
+                        self.set_depth_mode(target, mode as u32, compares)?;
                     }
                     Parameter::Int(name, value) => self.gl.tex_parameter_i32(target, name, value),
                     Parameter::Float(name, value) => self.gl.tex_parameter_f32(target, name, value),
@@ -80,22 +78,16 @@ impl Runner<'_> {
         Ok(())
     }
 
-    /// The parameters that give `GL_DEPTH_TEXTURE_MODE` the effect that it has in the test's dialect.
+    /// Gives `GL_DEPTH_TEXTURE_MODE` the effect that it has in the test's dialect, for the texture on `target`.
     ///
-    /// A comparison gives one float, which no swizzle can spread. From GLSL 1.30 on that is all that
-    /// shaders get; for `shadow2D`, the translation spreads it as the default mode, luminance, does.
-    fn depth_mode(&self, mode: u32, compares: bool) -> Done<Vec<(u32, u32)>> {
+    /// A comparison gives one float, which no swizzle can spread. From GLSL 1.30 on that is all that shaders get.
+    fn set_depth_mode(&self, target: u32, mode: u32, compares: bool) -> Done {
         use glow::{ONE, RED, ZERO};
         let gives_floats = self.programs.dialect().is_some_and(|dialect| dialect.at_least(130, 0));
         let swizzle = match mode {
-            _ if compares && gives_floats => return Ok(Vec::new()),
-            _ if self.caps.profile() == Profile::Compatibility => {
-                return Ok(vec![(names::DEPTH_TEXTURE_MODE, mode)]);
-            }
-            glow::LUMINANCE if compares => return Ok(Vec::new()),
-            _ if compares => {
-                let mode = names::name_in(names::DEPTH_MODES, mode);
-                return self.lacks(format_args!("the depth texture mode {mode} for `shadow2D` and its kin"));
+            _ if compares && gives_floats => return Ok(()),
+            _ if compares || self.caps.profile() == Profile::Compatibility => {
+                return self.door.set_depth_texture_mode(target, mode);
             }
             glow::LUMINANCE => [RED, RED, RED, ONE],
             glow::ALPHA => [ZERO, ZERO, ZERO, RED],
@@ -103,7 +95,11 @@ impl Runner<'_> {
             _ => [RED, ZERO, ZERO, ONE],
         };
         self.need_parameter(named(glow::TEXTURE_SWIZZLE_R, RED))?;
-        Ok((glow::TEXTURE_SWIZZLE_R..).zip(swizzle).collect())
+        for (name, source) in (glow::TEXTURE_SWIZZLE_R..).zip(swizzle) {
+            // SAFETY: the context is current.
+            unsafe { self.gl.tex_parameter_i32(target, name, source as i32) };
+        }
+        Ok(())
     }
 
     pub(super) fn has_borders(&self) -> bool {

@@ -3,7 +3,9 @@
 use super::{Done, Runner};
 use crate::caps::{Function, NEVER, Profile};
 use crate::suite::format::command::State;
-use crate::suite::format::names::{ADVANCED_BLEND_EQUATIONS, CAPABILITIES, SMOOTH, name_in};
+use crate::suite::format::names::{
+    ADVANCED_BLEND_EQUATIONS, CAPABILITIES, SMOOTH, VERTEX_PROGRAM_TWO_SIDE, name_in,
+};
 use crate::{BlendFactors, Feature};
 use glow::HasContext;
 
@@ -17,6 +19,9 @@ impl Runner<'_> {
                     let is_enabling = matches!(state, State::Enable(_));
                     if let index @ 0..8 = capability.wrapping_sub(glow::CLIP_DISTANCE0) {
                         return self.door.set_clip_distance(index, is_enabling);
+                    }
+                    if capability == VERTEX_PROGRAM_TWO_SIDE {
+                        return self.door.set_two_sided(is_enabling);
                     }
                     let mut capability = capability;
                     if capability == glow::PRIMITIVE_RESTART_FIXED_INDEX {
@@ -89,12 +94,13 @@ impl Runner<'_> {
                 State::FrontFace(winding) => gl.front_face(winding),
                 State::PolygonOffset([factor, units]) => gl.polygon_offset(factor, units),
                 State::PolygonMode(face, mode) if !self.caps.glsl().es => gl.polygon_mode(face, mode),
-                State::ShadeModel(model) if self.caps.has(Feature::FixedFunction) => {
-                    self.function::<unsafe extern "system" fn(u32)>("glShadeModel")(model)
-                }
-                State::PolygonMode(_, glow::FILL) | State::ShadeModel(SMOOTH) => {}
+                State::PolygonMode(_, glow::FILL) => {}
                 State::PolygonMode(..) => return self.lacks("polygon modes"),
-                State::ShadeModel(_) => return self.lacks("`glShadeModel`"),
+                State::ShadeModel(model) => self.door.set_flat_shading(model != SMOOTH)?,
+                State::DerivativeHint(mode) => {
+                    self.need(Feature::Derivatives)?;
+                    gl.hint(glow::FRAGMENT_SHADER_DERIVATIVE_HINT, mode);
+                }
                 State::IndexedViewport(index, rect) => {
                     self.need(Feature::ViewportArray)?;
                     let name =
@@ -103,12 +109,7 @@ impl Runner<'_> {
                 }
                 State::Viewport([x, y, width, height]) => gl.viewport(x, y, width, height),
                 State::Scissor([x, y, width, height]) => gl.scissor(x, y, width, height),
-                State::ProvokingVertex(glow::LAST_VERTEX_CONVENTION)
-                    if !self.caps.has(Feature::ProvokingVertex) => {}
-                State::ProvokingVertex(convention) => {
-                    self.need(Feature::ProvokingVertex)?;
-                    self.door.provoking_vertex(convention)?;
-                }
+                State::ProvokingVertex(convention) => self.door.provoking_vertex(convention)?,
                 State::PatchVertices(count) => self.door.patch_vertices(count)?,
                 State::DefaultTessellation(name, ref levels) => self.door.default_levels(name, levels)?,
                 State::DisplayList => {

@@ -154,6 +154,38 @@ impl Runner<'_> {
         Ok(())
     }
 
+    /// The type and the length of the uniform `name`, and its record if it is in a block.
+    fn describe_uniform(&self, name: &str) -> Done<(UniformType, Option<u32>, Option<BlockMember>)> {
+        let (program, name) = (self.program()?, name.strip_suffix("[0]").unwrap_or(name));
+        let blocks = program.reflection().blocks.iter().filter(|block| block.kind == BlockKind::Uniform);
+        let member = blocks.flat_map(|block| &block.members).find(|it| it.name == name);
+        match (member, program.reflection().uniform(name)) {
+            (Some(it), _) => Ok((UniformType::Value(it.ty), it.array_len, Some(it.clone()))),
+            (_, Some((it, _))) => Ok((it.ty.clone(), it.array_len, None)),
+            _ => fail(format!("the program has no uniform `{name}`")),
+        }
+    }
+
+    pub(super) fn verify_uniform_type(&self, name: &str, expected: ValueType) -> Done {
+        match self.describe_uniform(name)?.0 == UniformType::Value(expected) {
+            true => Ok(()),
+            false => fail(format!("`{name}` has another type in the shader")),
+        }
+    }
+
+    pub(super) fn verify_uniform(&self, name: &str, parameter: u32, expected: i64) -> Done {
+        let (_, array_len, member) = self.describe_uniform(name)?;
+        let found = match (parameter, member) {
+            (glow::UNIFORM_SIZE, _) => array_len.unwrap_or(1).into(),
+            (glow::UNIFORM_IS_ROW_MAJOR, member) => member.is_some_and(|it| it.row_major).into(),
+            (_, None) => -1,
+            (glow::UNIFORM_OFFSET, Some(it)) => it.offset.into(),
+            (glow::UNIFORM_ARRAY_STRIDE, Some(it)) => it.array_stride.into(),
+            (_, Some(it)) => i64::from(it.matrix_stride),
+        };
+        if found == expected { Ok(()) } else { fail(format!("expected {expected}, found {found}")) }
+    }
+
     /// Gives each uniform block of a GLSL program a binding point, and a buffer of zeros there.
     pub(super) fn give_blocks_buffers(&mut self, program: &Program) -> Done {
         if self.is_webgpu() {

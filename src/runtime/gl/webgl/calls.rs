@@ -288,6 +288,14 @@ impl ExtraCalls for WebGlCalls {
         self.stand_in.clip_control(origin, depth);
     }
 
+    unsafe fn shade_model(&self, _: u32) {
+        absent("glShadeModel");
+    }
+
+    unsafe fn clip_plane(&self, _: u32, _: [f64; 4]) {
+        absent("glClipPlane");
+    }
+
     unsafe fn provoking_vertex(&self, convention: u32) {
         self.stand_in.provoking_vertex(convention);
     }

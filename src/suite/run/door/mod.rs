@@ -84,8 +84,13 @@ pub trait Door {
     /// The context must have the feature.
     unsafe fn clip_control(&self, origin: u32, depth: u32) -> Done;
 
-    /// The context must have the feature.
-    unsafe fn provoking_vertex(&self, convention: u32) -> Done;
+    fn provoking_vertex(&self, convention: u32) -> Done;
+
+    fn set_two_sided(&self, is_two_sided: bool) -> Done;
+    fn set_flat_shading(&self, is_flat: bool) -> Done;
+    fn set_clip_plane(&self, index: u32, plane: [f32; 4]) -> Done;
+    /// For the texture that is bound to `target`, which compares.
+    fn set_depth_texture_mode(&self, target: u32, mode: u32) -> Done;
 
     /// A buffer must be bound.
     unsafe fn wide_attribute_pointer(&self, location: u32, size: u32, stride: u32, offset: usize) -> Done;
@@ -165,6 +170,8 @@ pub trait Linked {
     }
 
     fn set_block_binding(&self, name: &str, binding: u32);
+
+    fn set_subroutine(&self, stage: crate::Stage, uniform: &str, function: &str) -> Done;
 
     fn set_immediates(&self, bytes: &[u8]) -> Done;
 

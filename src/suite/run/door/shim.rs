@@ -59,9 +59,12 @@ impl Door for Shim {
         Ok(())
     }
 
-    unsafe fn provoking_vertex(&self, convention: u32) -> Done {
-        // SAFETY: the caller's promise.
-        unsafe { self.provoking_vertex(convention) };
+    fn provoking_vertex(&self, convention: u32) -> Done {
+        Ok(self.provoking_vertex(convention)?)
+    }
+
+    fn set_two_sided(&self, is_two_sided: bool) -> Done {
+        self.set_two_sided(is_two_sided);
         Ok(())
     }
 
@@ -78,6 +81,18 @@ impl Door for Shim {
         let mut own = self.driver.store.primitives.patches.get();
         own.levels(name).into_iter().for_each(|own| own.copy_from_slice(levels));
         Ok(self.set_default_levels(own.outer_levels, own.inner_levels)?)
+    }
+
+    fn set_flat_shading(&self, is_flat: bool) -> Done {
+        Ok(self.set_flat_shading(is_flat)?)
+    }
+
+    fn set_clip_plane(&self, index: u32, plane: [f32; 4]) -> Done {
+        Ok(self.set_clip_plane(index, plane)?)
+    }
+
+    fn set_depth_texture_mode(&self, target: u32, mode: u32) -> Done {
+        Ok(self.set_depth_texture_mode(target, mode)?)
     }
 
     fn fetch_barrier(&self) {
@@ -197,6 +212,10 @@ impl Linked for ShimProgram {
 
     fn set_block_binding(&self, name: &str, binding: u32) {
         self.shim.set_block_binding(&self.program, name, binding);
+    }
+
+    fn set_subroutine(&self, stage: crate::Stage, uniform: &str, function: &str) -> Done {
+        Ok(self.shim.set_subroutine(&self.program, stage, uniform, function)?)
     }
 
     fn set_immediates(&self, bytes: &[u8]) -> Done {

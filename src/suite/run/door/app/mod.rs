@@ -11,6 +11,7 @@ use crate::caps::{Function, Hidden, NEVER};
 use crate::context::Headless;
 use crate::intercept::{self, Settings};
 use crate::reflection::BlockKind;
+use crate::suite::format::names;
 use crate::suite::protocol::{Setup, Stop};
 use crate::{
     BlendFactors, Caps, Diagnostics, Feature, ImageBinding, LayeredAttachment, Options, Polyfill, Source,
@@ -84,6 +85,14 @@ impl App {
             let name = function.core_name().to_string_lossy();
             return Err(Stop::Skip(format!("the wrapped loader lists no version or extension with {name}")));
         };
+        // SAFETY: the caller's promise.
+        unsafe { self.named(name) }
+    }
+
+    /// # Safety
+    ///
+    /// `F` must be a pointer to a function of the signature that `name` has.
+    unsafe fn named<F: Copy>(&self, name: &CStr) -> Done<F> {
         let address = self.loader.borrow_mut()(name);
         if address.is_null() {
             return Err(Stop::Fail(format!("the wrapped loader has no {}", name.to_string_lossy())));
@@ -156,9 +165,52 @@ impl Door for App {
         Ok(())
     }
 
-    unsafe fn provoking_vertex(&self, convention: u32) -> Done {
-        // SAFETY: as above.
-        unsafe { call!(self, ProvokingVertex(convention => u32)) };
+    fn provoking_vertex(&self, convention: u32) -> Done {
+        if convention != glow::LAST_VERTEX_CONVENTION || self.has(Function::ProvokingVertex) {
+            self.need(Feature::ProvokingVertex)?;
+            // SAFETY: as above.
+            unsafe { call!(self, ProvokingVertex(convention => u32)) };
+        }
+        Ok(())
+    }
+
+    fn set_two_sided(&self, is_two_sided: bool) -> Done {
+        if is_two_sided || self.presented.has(Feature::FixedFunction) {
+            self.need(Feature::FixedFunction)?;
+            let switch = if is_two_sided { glow::Context::enable } else { glow::Context::disable };
+            // SAFETY: as above.
+            unsafe { switch(&self.gl, names::VERTEX_PROGRAM_TWO_SIDE) };
+        }
+        Ok(())
+    }
+
+    fn set_flat_shading(&self, is_flat: bool) -> Done {
+        if is_flat || self.presented.has(Feature::FixedFunction) {
+            self.need(Feature::FixedFunction)?;
+            let model = if is_flat { names::FLAT } else { names::SMOOTH };
+            // SAFETY: as above.
+            unsafe { self.named::<unsafe extern "system" fn(u32)>(c"glShadeModel")?(model) };
+        }
+        Ok(())
+    }
+
+    fn set_clip_plane(&self, index: u32, plane: [f32; 4]) -> Done {
+        self.need(Feature::FixedFunction)?;
+        type Call = unsafe extern "system" fn(u32, *const f64);
+        // SAFETY: as above, and the call reads four values.
+        unsafe {
+            self.named::<Call>(c"glClipPlane")?(glow::CLIP_DISTANCE0 + index, plane.map(f64::from).as_ptr())
+        };
+        Ok(())
+    }
+
+    fn set_depth_texture_mode(&self, target: u32, mode: u32) -> Done {
+        if self.presented.profile() == crate::caps::Profile::Compatibility {
+            // SAFETY: as above.
+            unsafe { self.gl.tex_parameter_i32(target, names::DEPTH_TEXTURE_MODE, mode as i32) };
+        } else if mode != glow::LUMINANCE {
+            return needs_shim("a depth texture mode outside the compatibility profile");
+        }
         Ok(())
     }
 

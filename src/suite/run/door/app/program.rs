@@ -182,6 +182,48 @@ impl Linked for AppProgram {
         }
     }
 
+    fn set_subroutine(&self, stage: Stage, uniform: &str, function: &str) -> Done {
+        type LookUp = unsafe extern "system" fn(u32, u32, *const std::ffi::c_char) -> u32;
+        type Count = unsafe extern "system" fn(u32, u32, u32, *mut i32);
+        type Get = unsafe extern "system" fn(u32, u32, *mut u32);
+        type Set = unsafe extern "system" fn(u32, i32, *const u32);
+        let (app, program, ty) = (&self.app, self.raw.0.get(), shader_type(stage));
+        app.need(Feature::Subroutines)?;
+        // SAFETY: the context is current and lists these calls, and the list has an index for each location.
+        unsafe {
+            let look_up = |call, name: &str| -> Done<u32> {
+                let name = std::ffi::CString::new(name).unwrap_or_default();
+                Ok(app.named::<LookUp>(call)?(program, ty, name.as_ptr()))
+            };
+            let mut count = 0;
+            app.named::<Count>(c"glGetProgramStageiv")?(
+                program,
+                ty,
+                glow::ACTIVE_SUBROUTINE_UNIFORM_LOCATIONS,
+                &mut count,
+            );
+            let mut indices = vec![0; count as usize];
+            for known in self.reflection().subroutines_of(stage).into_iter().flat_map(|it| &it.uniforms) {
+                let first = look_up(c"glGetSubroutineUniformLocation", &known.name)?;
+                for (index, location) in indices
+                    .iter_mut()
+                    .zip(0..)
+                    .skip(first as usize)
+                    .take(known.array_len.unwrap_or(1) as usize)
+                {
+                    app.named::<Get>(c"glGetUniformSubroutineuiv")?(ty, location, index);
+                }
+            }
+            let Some(index) = indices.get_mut(look_up(c"glGetSubroutineUniformLocation", uniform)? as usize)
+            else {
+                return Err(Stop::Fail(format!("the {stage} shader has no subroutine uniform `{uniform}`")));
+            };
+            *index = look_up(c"glGetSubroutineIndex", function)?;
+            app.named::<Set>(c"glUniformSubroutinesuiv")?(ty, count, indices.as_ptr());
+        }
+        Ok(())
+    }
+
     fn set_immediates(&self, _: &[u8]) -> Done {
         needs_shim("immediate data")
     }
