@@ -135,6 +135,8 @@ polyfills! {
     DestinationCopy "destination-copy"
         for [DualSource FramebufferFetch FramebufferFetchNonCoherent FramebufferFetchArm] needs []
         "The shader samples a copy of the destination, made again for each primitive.";
+    FetchedBlending "fetched-blending" for [AdvancedBlending] needs []
+        "A variant of the program reads the destination, by a rung of `framebuffer-fetch`, and blends.";
     DepthStencilCopy "depth-stencil-copy" for [DepthStencilFetch] needs [FramebufferBlit]
         "The shader samples a copy of the attachment, made again for each primitive that may write it.";
     DisjointBatches "disjoint-batches" for [] needs [TransformFeedback]

@@ -91,6 +91,7 @@ pub(super) const SUPPLIED_BY_NAME: &[Extension] = {
         ArbTessellationShader,
         ExtTessellationPointSize,
         ExtTessellationShader,
+        KhrBlendEquationAdvanced,
         OesTessellationPointSize,
         OesTessellationShader,
     ]

@@ -26,7 +26,8 @@ pub(crate) use tessellation::{
 #[cfg(feature = "intercept")]
 pub(crate) use variant::Conversions;
 pub(crate) use variant::{
-    Blend, DepthRate, FixedState, Merge, ShaderBlend, Share, SourceRange, SuppliedState, Variant,
+    ADVANCED_EQUATIONS, Blend, DepthRate, FixedState, Merge, ShaderBlend, Share, SourceRange, SuppliedState,
+    Variant,
 };
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};
@@ -76,6 +77,9 @@ pub struct Plan {
     /// Whether the shaders call `shadow2D` or its kin, on a target that has no `GL_DEPTH_TEXTURE_MODE` for them.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) spreads_comparisons: bool,
+    /// The advanced blend equations that the fragment shader allows, where the driver lacks them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) blend_equations: Vec<u32>,
     /// Whether the outputs that it captures are those of `xfb_` layouts, which override any that the app names.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) captures_by_layout: bool,

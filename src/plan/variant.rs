@@ -74,6 +74,8 @@ pub(crate) enum Merge {
         /// Those that the shader blends, and how it blends RGB and alpha.
         blended: Option<(u8, [Blend; 2])>,
     },
+    /// Draw buffer 0 is blended by this advanced equation.
+    Advanced(u32),
     /// One output, whose red is the least step of ten bits.
     Count,
 }
@@ -153,3 +155,9 @@ pub(crate) struct Blend {
     pub destination: u32,
     pub equation: u32,
 }
+
+/// From `GL_MULTIPLY` to `GL_HSL_LUMINOSITY`, in the order of their layout qualifiers (OpenGL ES 3.2, tables 15.3 and 15.4).
+pub(crate) const ADVANCED_EQUATIONS: [u32; 15] = [
+    0x9294, 0x9295, 0x9296, 0x9297, 0x9298, 0x9299, 0x929A, 0x929B, 0x929C, 0x929E, 0x92A0, 0x92AD, 0x92AE,
+    0x92AF, 0x92B0,
+];

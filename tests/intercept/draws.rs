@@ -322,3 +322,31 @@ fn each_draw_buffer_tells_its_own_factors() {
         assert_eq!(factors, [glow::ZERO, glow::SRC1_COLOR, glow::SRC1_ALPHA]);
     }
 }
+
+#[test]
+fn an_advanced_blend_equation_is_supplied_by_name() {
+    let name = "GL_KHR_blend_equation_advanced";
+    assert!(!Rig::new("gles3.0-bare", "").lists(name));
+    let settings = glfit::intercept::Settings::default().with(|it| it.provide = vec![name.parse().unwrap()]);
+    let rig = Rig::with("gles3.0-bare", settings);
+    assert!(rig.lists(name));
+    let shader = fragment("layout(blend_support_difference) out;", "vec4(1, 1, 0, 1)");
+    rig.program(COVER, &shader.replacen('\n', &format!("\n#extension {name} : require\n"), 1));
+    rig.fill([1.0, 0.0, 0.0, 1.0]);
+    const DIFFERENCE: u32 = 0x929E;
+    unsafe {
+        rig.enable(glow::BLEND);
+        rig.blend_equation(DIFFERENCE);
+        assert_eq!(rig.get_parameter_i32(glow::BLEND_EQUATION_ALPHA) as u32, DIFFERENCE);
+        assert_eq!(rig.cover(), GREEN);
+        call!(rig, glBlendBarrierKHR());
+        assert_eq!(rig.cover(), RED);
+        assert!(rig.is_enabled(glow::BLEND));
+
+        rig.program(COVER, &fragment("", "vec4(0, 1, 0, 1)"));
+        rig.draw_arrays(glow::TRIANGLES, 0, 3);
+        rig.expect_error(glow::INVALID_OPERATION);
+        rig.blend_equation(glow::FUNC_ADD);
+        assert_eq!(rig.cover(), GREEN);
+    }
+}

@@ -20,3 +20,4 @@ mod programs;
 mod rig;
 mod tessellation;
 mod wide;
+mod subroutines;

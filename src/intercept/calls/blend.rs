@@ -1,4 +1,4 @@
-//! The blend functions, whose second source the driver may lack.
+//! The blend functions, whose second source the driver may lack, and the equations, of which it may lack the advanced ones.
 
 use super::{opaque, state::dirty};
 use crate::caps::Limit;
@@ -6,8 +6,11 @@ use crate::intercept::context::records::{InUse, OpenList};
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::{DRAWS, PROGRAM_IN_USE, STATE};
+use crate::plan::ADVANCED_EQUATIONS;
+use crate::runtime::gl::calls::ExtraCalls;
+use crate::runtime::polyfill::blend::advanced;
 use crate::runtime::polyfill::blend::dual_source::{PLACEHOLDER, lacks_factors, polyfilled_factors};
-use crate::runtime::polyfill::blend::passes::is_factor;
+use crate::runtime::polyfill::blend::passes::{is_basic, is_factor};
 use crate::runtime::store::key::{DirtyGroup, StateKey};
 use crate::{BlendFactors, Feature};
 
@@ -21,9 +24,17 @@ handlers! {
     [glBlendFuncSeparatei] (buffer, a, b, c, d),
         concerns([a, b, c, d]) => set(cx, Some(buffer), [a, b, c, d], &|[a, b, c, d]| next((buffer, a, b, c, d)));
 
-    [glBlendEquation] (both,), STATE => { forward(); follow_equations(cx, [both; 2]) };
+    [glBlendEquation] (both,), STATE.is_up() || ADVANCED_EQUATIONS.contains(&both) => match is_supplied(cx, both) {
+        true => hold_equation(cx, both),
+        false => { forward(); follow_equations(cx, [both; 2]) }
+    };
     [glBlendEquationSeparate] (rgb, alpha), STATE => { forward(); follow_equations(cx, [rgb, alpha]) };
-    [glBlendEquationi glBlendEquationSeparatei glBlendColor glBlendColorxOES] _, STATE => dirty(cx, DirtyGroup::Blend, forward);
+    [glBlendEquationi] (buffer, both), STATE.is_up() || ADVANCED_EQUATIONS.contains(&both) => match is_supplied(cx, both) {
+        true => hold_indexed_equation(cx, buffer, both),
+        false => dirty(cx, DirtyGroup::Blend, forward),
+    };
+    [glBlendEquationSeparatei glBlendColor glBlendColorxOES] _, STATE => dirty(cx, DirtyGroup::Blend, forward);
+    supplied [glBlendBarrier] (), true => if !cx.polyfills(Feature::AdvancedBlending) { forward() };
 
     // The driver's stack holds only what stands in for polyfilled factors.
     [glPushAttrib] (mask,), DRAWS => {
@@ -142,7 +153,40 @@ fn follow_factors(cx: &Context, factors: BlendFactors) {
     }
 }
 
+/// Whether `equation` is an advanced one that the app is shown, and the driver lacks.
+fn is_supplied(cx: &Context, equation: u32) -> bool {
+    let feature = Feature::AdvancedBlending;
+    ADVANCED_EQUATIONS.contains(&equation) && cx.advertised.caps.has(feature) && cx.polyfills(feature)
+}
+
+fn hold_equation(cx: &Context, equation: u32) {
+    (DRAWS | STATE).raise();
+    cx.hold_state();
+    cx.cache().forget(DirtyGroup::Blend);
+    cx.report(cx.shim.blend_equation(equation));
+}
+
+fn hold_indexed_equation(cx: &Context, buffer: u32, equation: u32) {
+    if buffer != 0 || !cx.caps().has(Feature::IndexedBlending) {
+        return cx.refuse("a polyfilled blend equation can't be set for this draw buffer alone");
+    }
+    (DRAWS | STATE).raise();
+    cx.hold_state();
+    cx.cache().forget(DirtyGroup::Blend);
+    cx.store().advanced_equation.set(Some(equation));
+    // SAFETY: the context is current, and has the call.
+    unsafe { cx.driver().calls.blend_equation_indexed(cx.shim.gl(), 0, advanced::PLACEHOLDER) };
+}
+
+/// The app's equation, if the store holds it in the driver's place.
+pub(super) fn held_equation(cx: &Context) -> Option<u32> {
+    cx.store().advanced_equation.get().and_then(|_| cx.with_state(|state| advanced::held(cx.driver(), state)))
+}
+
 fn follow_equations(cx: &Context, equations: [u32; 2]) {
+    if equations.into_iter().all(is_basic) {
+        cx.store().advanced_equation.take();
+    }
     let basic = [glow::FUNC_ADD, glow::FUNC_SUBTRACT, glow::FUNC_REVERSE_SUBTRACT];
     let is_sure = equations.iter().all(|equation| basic.contains(equation));
     for (name, equation) in [glow::BLEND_EQUATION_RGB, glow::BLEND_EQUATION_ALPHA].into_iter().zip(equations)

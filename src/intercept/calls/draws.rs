@@ -267,6 +267,7 @@ impl Call {
         let is_drivers_own = has_call
             && !in_use.is_polyfilled()
             && !blend::is_polyfilled(cx)
+            && blend::held_equation(cx).is_none()
             && !multiview::is_polyfilled(cx)
             && !cx.store().sampling.needs_variant()
             && !primitives::is_followed(cx)

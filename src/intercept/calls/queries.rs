@@ -69,7 +69,9 @@ fn saturate(value: i64) -> i32 {
 fn may_differ(name: u32) -> bool {
     use glow::*;
     LIMITS.is_up()
-        || DRAWS.is_up() && blend::FACTOR_NAMES.contains(&name)
+        || DRAWS.is_up()
+            && (blend::FACTOR_NAMES.contains(&name)
+                || matches!(name, BLEND_EQUATION_RGB | BLEND_EQUATION_ALPHA))
         || state::may_hold(name)
         || blocks::may_hold(name)
         || matches!(name, MAX_SUBROUTINES | MAX_SUBROUTINE_UNIFORM_LOCATIONS)
@@ -130,6 +132,9 @@ fn integer(cx: &Context, name: u32, index: Option<u32>) -> Option<i64> {
         (has_numbers && reported(cx).version() != cx.probed.version()).then(|| reported(cx).glsl().context());
     let own = match name {
         _ if blend::FACTOR_NAMES.contains(&name) => blend::factor(cx, name, index),
+        glow::BLEND_EQUATION_RGB | glow::BLEND_EQUATION_ALPHA if index.is_none_or(|it| it == 0) => {
+            blend::held_equation(cx).map(i64::from)
+        }
         _ if index.is_some() => None,
         _ if blocks::may_hold(name) => blocks::integer(cx, name, None).flatten(),
         glow::NUM_EXTENSIONS => shown.extensions.as_ref().filter(|_| has_numbers).map(|all| all.len() as i64),

@@ -149,7 +149,7 @@ impl Advertised {
         let colours = match has_fetch {
             true => 0,
             false if readers.iter().any(is_supplied) => caps.limit(Limit::MaxDrawBuffers).max(1),
-            false => is_supplied(&Feature::DualSource).into(),
+            false => [Feature::DualSource, Feature::AdvancedBlending].iter().any(is_supplied).into(),
         };
         let taken = colours
             + 2 * i64::from(is_supplied(&Feature::DepthStencilFetch))
@@ -239,6 +239,8 @@ fn can_supply(caps: &Caps, glsl: GlslVersion, extension: Extension) -> bool {
     let has_rung = |feature| match feature {
         // The runtime makes a loop of single indirect draws.
         Feature::MultiDrawIndirect => caps.has(Feature::DrawIndirect) && caps.allows(Polyfill::DrawLoop),
+        // The attribute stack and display lists would hold only what stands in for an equation.
+        Feature::AdvancedBlending if caps.profile() == Profile::Compatibility => caps.has(feature),
         // Blocks become plain uniforms. Those must have room for one of the least size, 16 KiB, and a few more.
         Feature::UniformBlocks if !caps.has(feature) => {
             let stages = [Limit::MaxVertexUniformVectors, Limit::MaxFragmentUniformVectors];

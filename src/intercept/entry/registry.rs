@@ -149,6 +149,11 @@ functions! {
     glBitmapxOES(a: i32, b: i32, c: i32, d: i32, e: i32, f: i32, g: *const u8) -> () {
         glBitmapxOES (NEVER, NEVER) ["GL_OES_fixed_point"]
     }
+    glBlendBarrier() -> () {
+        glBlendBarrier (NEVER, 320) []
+        glBlendBarrierKHR (NEVER, NEVER) ["GL_KHR_blend_equation_advanced"]
+        glBlendBarrierNV (NEVER, NEVER) ["GL_NV_blend_equation_advanced"]
+    }
     glBlendColor(a: f32, b: f32, c: f32, d: f32) -> () {
         glBlendColor (110, 100) ["GL_ARB_imaging"]
         glBlendColorEXT (NEVER, NEVER) ["GL_EXT_blend_color"]
@@ -3335,6 +3340,7 @@ without_rows! {
     glBindVertexBuffers
     glBitmap
     glBitmapxOES
+    glBlendBarrier
     glBlendColor
     glBlendColorxOES
     glBlendEquation

@@ -1,17 +1,20 @@
-//! Ends the fragment shader with what desktop OpenGL does to its colours and the driver doesn't: a logical operation, the
-//! conversion to sRGB that the app has switched on or off, or what the app's format does and the driver's stand-in doesn't.
+//! Ends the fragment shader with what desktop OpenGL does to its colours and the driver doesn't: an advanced blend equation, a
+//! logical operation, the conversion to sRGB that the app has switched on or off,
+//! or what the app's format does and the driver's stand-in doesn't.
 //!
 //! Each output becomes a global, and a new output gets the merged value. It is `inout` if that needs the destination, which
 //! the fetch polyfills then supply.
 
-use crate::Stage;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
-use crate::plan::{Blend, Helper, Merge, Step};
+use crate::plan::{ADVANCED_EQUATIONS, Blend, Helper, Merge, Step};
+use crate::{Feature, Stage};
 
 const ROUTINES: &str = include_str!("../../../shaders/merge.glsl");
+const ADVANCED: &str = include_str!("../../../shaders/advanced_blend.glsl");
 
 pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    note_blend_support(b, cx)?;
     let Some(merge) = cx.options.variant.supplied.merge.filter(|_| b.stage == Stage::Fragment) else {
         return Ok(());
     };
@@ -58,6 +61,25 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     Ok(())
 }
 
+/// Moves the `blend_support` qualifiers to the plan, if the target lacks them.
+fn note_blend_support(b: &mut Builder, cx: &mut Lowering) -> Lowered {
+    let is_support = |key: &Key| (Key::BlendMultiply..=Key::BlendAll).contains(key);
+    let keys = Vec::from_iter(b.output_layout.iter().map(|it| it.0).filter(is_support));
+    if keys.is_empty() || cx.caps.has(Feature::AdvancedBlending) {
+        return Ok(());
+    }
+    cx.choose(Feature::AdvancedBlending, b.layout_span)?;
+    cx.plan.has_variants = true;
+    cx.plan.blend_equations = match keys.contains(&Key::BlendAll) {
+        true => ADVANCED_EQUATIONS.into(),
+        false => {
+            keys.iter().map(|key| ADVANCED_EQUATIONS[*key as usize - Key::BlendMultiply as usize]).collect()
+        }
+    };
+    b.output_layout.retain(|key| !is_support(&key));
+    Ok(())
+}
+
 /// What `draw_buffer` is to be given.
 fn merged(
     b: &mut Builder,
@@ -79,6 +101,10 @@ fn merged(
             let most = bits.map(|bits| ((1u64 << bits) - 1) as u32);
             let operands = [source, destination, integers(b, Scalar::U32, &most), b.int(op)];
             cx.call_routine(b, ROUTINES, "glfit_logic_op", &[], &operands)
+        }
+        Merge::Advanced(equation) if draw_buffer == 0 && b[source].ty == Type::VEC4 => {
+            let defines = [("EQUATION", &*equation.to_string())];
+            cx.call_routine(b, ADVANCED, "glfit_advanced_blend", &defines, &[source, destination])
         }
         Merge::Convert { opaque, .. } if has(opaque) => {
             let colour = b.swizzle(source, "xyz");

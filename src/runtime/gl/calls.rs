@@ -139,6 +139,9 @@ pub(crate) trait ExtraCalls {
     /// `glClipControl`.
     unsafe fn clip_control(&self, origin: u32, depth: u32);
 
+    /// `glBlendBarrier`.
+    unsafe fn blend_barrier(&self);
+
     /// `glShadeModel`.
     unsafe fn shade_model(&self, model: u32);
 

@@ -84,6 +84,7 @@ entry_points! {
     texture_barrier c"glTextureBarrier" ();
     fetch_barrier c"glFramebufferFetchBarrier" ();
     clip_control c"glClipControl" (u32, u32);
+    blend_barrier c"glBlendBarrier" ();
     shade_model c"glShadeModel" (u32);
     clip_plane c"glClipPlane" (u32, *const f64);
     provoking_vertex c"glProvokingVertex" (u32);
@@ -532,6 +533,11 @@ impl ExtraCalls for NativeCalls {
     unsafe fn clip_control(&self, origin: u32, depth: u32) {
         // SAFETY: the trait's contract.
         unsafe { call!(self.clip_control(origin, depth)) }
+    }
+
+    unsafe fn blend_barrier(&self) {
+        // SAFETY: the trait's contract.
+        unsafe { call!(self.blend_barrier()) }
     }
 
     unsafe fn shade_model(&self, model: u32) {

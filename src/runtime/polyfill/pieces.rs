@@ -1,5 +1,6 @@
 //! Makes a draw in as many calls as its polyfills need: views outermost, then primitives, then blending passes.
 
+use super::blend::advanced;
 use super::blend::dual_source::Blending;
 use super::fetch::copy::Copies;
 use super::fetch::destination::{self, FETCHES, Fetching};
@@ -77,6 +78,7 @@ impl Pieces {
                 // Innermost, where it can't be taken for the app's state.
                 let draw = &mut || {
                     let _depth = demands.forces_depth_test.then(|| destination::force_depth_test(job));
+                    let _blend = advanced::is_in_shader(job).then(|| job.disable(glow::BLEND));
                     let _colour = demands.turns_colour_off.then(|| missing_output::turn_colour_off(job));
                     draw()
                 };

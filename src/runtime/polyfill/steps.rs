@@ -1,5 +1,6 @@
 //! Carries out a plan's steps, around whatever makes the draw.
 
+use super::blend::advanced;
 use super::blend::dual_source::Blending;
 use super::buffers::blocks::{self, BlockData};
 use super::buffers::indirect;
@@ -140,6 +141,7 @@ impl Workspace {
         self.revalidate(job, targets);
         textures::check_capture(job, &mut self.variants)?;
         let _view = targets.show_view(job.driver, job.state);
+        let _equation = advanced::begin(job)?;
         if !geometry::is_needed(job) {
             return self.rasterise(job, targets, Pass::Whole, &mut |_, rest| rest());
         }

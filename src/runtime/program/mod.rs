@@ -156,8 +156,11 @@ impl Program {
         let plan = self.plan();
         let variant_samples_colour = plan.has_variants
             && !self.helpers.has(&Helper::DestinationColour(0))
-            && (plan.supports(Polyfill::SampledTarget) || plan.supports(Polyfill::DestinationCopy));
-        let variant_has_sheet = plan.has_passes() && !self.helpers.has(&Helper::Sheet);
+            && [Polyfill::SampledTarget, Polyfill::DestinationCopy, Polyfill::FetchedBlending]
+                .into_iter()
+                .any(|it| plan.supports(it));
+        let may_be_cut = plan.has_variants && plan.polyfills(Feature::ClipDistance);
+        let variant_has_sheet = (plan.has_passes() || may_be_cut) && !self.helpers.has(&Helper::Sheet);
         self.helpers.samplers().count() as u32
             + u32::from(variant_samples_colour)
             + u32::from(variant_has_sheet)

@@ -200,6 +200,7 @@ impl Shim {
     #[inline(always)]
     fn is_plain(&self) -> bool {
         self.driver.store.blend_factors.get().is_none()
+            & self.driver.store.advanced_equation.get().is_none()
             & !self.driver.store.fixed.is_set.get()
             & self.targets.is_empty()
             & !self.driver.store.primitives.is_followed()

@@ -3,11 +3,12 @@
 use super::Shim;
 use crate::Feature;
 use crate::caps::Limit;
+use crate::plan::ADVANCED_EQUATIONS;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::polyfill::blend::dual_source::{
     PLACEHOLDER, driver_factors, lacks_factors, polyfilled_factors,
 };
-use crate::runtime::polyfill::blend::passes;
+use crate::runtime::polyfill::blend::{advanced, passes};
 use crate::runtime::store::Window;
 use crate::runtime::{BlendFactors, DrawError, Queried};
 use glow::HasContext;
@@ -63,6 +64,35 @@ impl Shim {
         // SAFETY: a shim's context is current, and it has the call.
         unsafe { self.driver.calls.blend_func_indexed(self.gl(), buffer, given) };
         Ok(())
+    }
+
+    /// As `glBlendEquation`, with the advanced equations on any rung. Others may be set through GL as well as here.
+    pub fn blend_equation(&self, equation: u32) -> Result<(), DrawError> {
+        let is_advanced = ADVANCED_EQUATIONS.contains(&equation);
+        if !is_advanced && !passes::is_basic(equation) {
+            return Err(DrawError::Invalid("the value is no blend equation"));
+        } else if is_advanced && self.caps().rung(Feature::AdvancedBlending).is_none() {
+            return Err(DrawError::MissingFeature(Feature::AdvancedBlending));
+        }
+        let held = (is_advanced && !self.driver.has(Feature::AdvancedBlending)).then_some(equation);
+        self.driver.store.advanced_equation.set(held);
+        // SAFETY: a shim's context is current.
+        unsafe {
+            match held.map(|_| advanced::PLACEHOLDER) {
+                Some([rgb, alpha]) => self.gl().blend_equation_separate(rgb, alpha),
+                None => self.gl().blend_equation(equation),
+            }
+        }
+        Ok(())
+    }
+
+    /// As `glBlendBarrier`: what has been drawn so far becomes visible to advanced blend equations.
+    pub fn blend_barrier(&self) {
+        // The polyfill shows each primitive everything that came before it.
+        if self.driver.has(Feature::AdvancedBlending) {
+            // SAFETY: a shim's context is current, and it has the call.
+            unsafe { self.driver.calls.blend_barrier() };
+        }
     }
 
     /// As `glFramebufferFetchBarrierEXT`: what has been drawn so far becomes visible to

@@ -64,6 +64,8 @@ pub(crate) struct Store {
     pub window: Cell<Window>,
     /// The blend factors of draw buffer 0, while they are ones that the driver lacks.
     pub blend_factors: Cell<Option<BlendFactors>>,
+    /// The blend equation, while it is an advanced one that the driver lacks.
+    pub advanced_equation: Cell<Option<u32>>,
     /// A bit for each clip distance that is enabled.
     pub clip_enables: Cell<u32>,
     pub fixed: fixed_function::FixedFunction,
@@ -98,6 +100,7 @@ impl Store {
             seen: Default::default(),
             window: Cell::default(),
             blend_factors: Cell::default(),
+            advanced_equation: Cell::default(),
             clip_enables: Cell::default(),
             fixed: Default::default(),
             supplied: Cell::default(),

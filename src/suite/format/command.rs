@@ -188,8 +188,8 @@ pub enum Pattern {
     Tiles { cell: [u32; 2], colours: [[f32; 4]; 4] },
     /// The same, with a red border, and only at `level`.
     Checkerboard { level: u32, cell: [u32; 2], colours: [[f32; 4]; 4] },
-    /// Red, green, blue and white, from the left.
-    Columns,
+    /// Red, green, blue, white, yellow, magenta, cyan and black, texel by texel.
+    Sequence,
     /// Red, green, blue and white, layer by layer.
     Layers,
     /// Red, green, blue and white, level by level.

@@ -127,11 +127,11 @@ fn texture(w: &mut Words) -> Parsed<Option<TextureCommand>> {
         "texture rgbw 2DArray" => plain(w, glow::TEXTURE_2D_ARRAY, 3, Pattern::Layers)?,
         "texture rgbw 1D" => {
             let shape = TextureShape { target: glow::TEXTURE_1D, ..TextureShape::flat(PixelFormat::RGBA8, [4, 1]) };
-            Create(binding(w)?, shape, Pattern::Columns)
+            Create(binding(w)?, shape, Pattern::Sequence)
         },
         "texture rgbw 3D" => {
             let shape = TextureShape { target: glow::TEXTURE_3D, size: [2; 3], ..TextureShape::flat(PixelFormat::RGBA8, [2; 2]) };
-            Create(binding(w)?, shape, Pattern::Tiles { cell: [1; 2], colours: RGBW })
+            Create(binding(w)?, shape, Pattern::Sequence)
         },
         "texture junk 2DArray" => plain(w, glow::TEXTURE_2D_ARRAY, 3, Pattern::Storage)?,
         "texture rgbw" => {

@@ -54,13 +54,9 @@ impl Runner<'_> {
                 State::BlendEquation([mode, _])
                     if ADVANCED_BLEND_EQUATIONS.iter().any(|row| row.1 == mode) =>
                 {
-                    self.need(Feature::AdvancedBlending)?;
-                    gl.blend_equation(mode);
+                    self.door.advanced_equation(mode)?
                 }
-                State::BlendBarrier => self.optional::<unsafe extern "system" fn()>(
-                    Function::BlendBarrier,
-                    Feature::AdvancedBlending,
-                )?(),
+                State::BlendBarrier => self.door.blend_barrier()?,
                 State::ClipControl([origin, depth]) => {
                     self.need(Feature::ClipControl)?;
                     self.door.clip_control(origin, depth)?;

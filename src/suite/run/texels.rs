@@ -68,7 +68,12 @@ impl TextureShape {
             Pattern::Checkerboard { cell, colours, .. } => self.encode(level, |[x, y, _]| {
                 colour(colours[(x / cell[0].max(1) % 2 + y / cell[1].max(1) % 2 * 2) as usize])
             }),
-            Pattern::Columns => self.encode(level, |[x, ..]| colour(RGBW[x as usize % 4])),
+            Pattern::Sequence => {
+                let others =
+                    [[1.0, 1.0, 0.0, 1.0], [1.0, 0.0, 1.0, 1.0], [0.0, 1.0, 1.0, 1.0], [0.0, 0.0, 0.0, 1.0]];
+                let mut colours = RGBW.into_iter().chain(others).cycle();
+                self.encode(level, |_| colour(colours.next().unwrap_or_default()))
+            }
             Pattern::Layers => {
                 self.encode(level, |at| colour(RGBW[at[self.layer_axis().unwrap_or(2)] as usize % 4]))
             }

@@ -121,11 +121,11 @@ fn what_gl_lacks_is_refused_by_name() {
 #[test]
 fn errors_and_output_point_at_the_authors_lines() {
     let glsl = "#version 450\nlayout(location = 0) out vec4 o;\nlayout(binding = 0) uniform sampler2D t;\n\
-        void main() {\n  o = vec4(0.125);\n  o.xy = textureQueryLod(t, gl_FragCoord.xy);\n}";
+        void main() {\n  o = vec4(0.125);\n  o.xy = dFdxFine(texture(t, gl_FragCoord.xy).xy);\n}";
     for options in [&["-V", "-g"][..], &["-V", "-g", "--target-env", "vulkan1.3"], &["-V", "-gVS"]] {
         let module = run("glslangValidator", options, "frag", glsl.as_bytes());
         let error = refusal(translate(&module, "gles3.0"));
-        assert_eq!(place(&error), (6, "o.xy = textureQueryLod(t, gl_FragCoord.xy);"), "{options:?}");
+        assert_eq!(place(&error), (6, "o.xy = dFdxFine(texture(t, gl_FragCoord.xy).xy);"), "{options:?}");
         let shader = &translate(&module, "gl4.5").unwrap().shaders[0];
         let line = shader.text.lines().position(|line| line.contains("0.125")).unwrap();
         assert_eq!(shader.origin(line as u32 + 1), Some(("shader.frag", 5)), "{options:?}");

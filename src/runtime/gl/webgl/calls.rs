@@ -288,6 +288,10 @@ impl ExtraCalls for WebGlCalls {
         self.stand_in.clip_control(origin, depth);
     }
 
+    unsafe fn blend_barrier(&self) {
+        absent("glBlendBarrier");
+    }
+
     unsafe fn shade_model(&self, _: u32) {
         absent("glShadeModel");
     }

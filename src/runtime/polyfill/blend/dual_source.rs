@@ -56,7 +56,8 @@ pub(crate) fn polyfilled_factors(driver: &Driver, state: &dyn AppState) -> Optio
 pub(crate) fn blended_format(job: Job) -> Option<AttachmentFormat> {
     let format = job.enabled(glow::BLEND).then(|| job.colour_buffer(0))??.attachment.format;
     let has_logic_op = job.driver.is_desktop() && job.enabled(glow::COLOR_LOGIC_OP);
-    let has_factors = blender(job.driver, job.state).1.into_iter().all(passes::is_basic);
+    let has_factors = blender(job.driver, job.state).1.into_iter().all(passes::is_basic)
+        && !super::advanced::is_in_shader(job);
     (!format.is_integer() && !has_logic_op && has_factors).then_some(format)
 }
 
@@ -207,7 +208,7 @@ pub(crate) fn advanced_blender(job: Job) -> Option<([u32; 4], [u32; 2])> {
     Some((factors.to_array(), equations))
 }
 
-fn uses_alpha_before_blending(job: Job) -> bool {
+pub(super) fn uses_alpha_before_blending(job: Job) -> bool {
     let is_desktop = job.driver.is_desktop();
     let smoothing = match primitives::list_of(job.draw.mode) {
         Some((glow::LINES, _)) => glow::LINE_SMOOTH,

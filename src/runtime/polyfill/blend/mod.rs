@@ -1,4 +1,5 @@
 //! Dual-source blending.
 
+pub mod advanced;
 pub mod dual_source;
 pub mod passes;

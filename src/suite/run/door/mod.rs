@@ -100,6 +100,9 @@ pub trait Door {
     /// `levels` are as many as the parameter `name` has.
     fn default_levels(&self, name: u32, levels: &[f32]) -> Done;
 
+    fn advanced_equation(&self, equation: u32) -> Done;
+    fn blend_barrier(&self) -> Done;
+
     fn fetch_barrier(&self);
 
     /// The range must be inside the buffer that is bound to `target`.

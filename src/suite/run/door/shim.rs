@@ -95,6 +95,15 @@ impl Door for Shim {
         Ok(self.set_depth_texture_mode(target, mode)?)
     }
 
+    fn advanced_equation(&self, equation: u32) -> Done {
+        Ok(self.blend_equation(equation)?)
+    }
+
+    fn blend_barrier(&self) -> Done {
+        self.blend_barrier();
+        Ok(())
+    }
+
     fn fetch_barrier(&self) {
         self.fetch_barrier()
     }

@@ -243,6 +243,20 @@ impl Door for App {
         Ok(())
     }
 
+    fn advanced_equation(&self, equation: u32) -> Done {
+        self.need(Feature::AdvancedBlending)?;
+        // SAFETY: as above.
+        unsafe { self.gl.blend_equation(equation) };
+        Ok(())
+    }
+
+    fn blend_barrier(&self) -> Done {
+        self.need(Feature::AdvancedBlending)?;
+        // SAFETY: as above.
+        unsafe { call!(self, BlendBarrier()) };
+        Ok(())
+    }
+
     fn fetch_barrier(&self) {
         // SAFETY: as above. Where only coherent fetch is listed, no barrier is needed.
         unsafe {
