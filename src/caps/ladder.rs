@@ -155,7 +155,7 @@ polyfills! {
         "The shader fetches from a copy, made at each draw: by the GPU, unless the format can't be rendered to or is \
          seen as another.";
     ClipDiscard "clip-discard" for [ClipDistance] needs []
-        "Varyings and `discard`, switched by `Shim::set_clip_distance`. Multisampling doesn't smooth the edge.";
+        "Varyings and `discard`, switched by `Shim::set_clip_distance`. With multisampling, a replay cuts the primitives.";
     CullDiscard "cull-discard" for [CullDistance] needs [Derivatives]
         "A varying says which vertices are inside, and a primitive with none has its fragments discarded.";
     FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []

@@ -63,6 +63,7 @@ const PASSES: &[(&str, Pass)] = passes![
     Program(stages::emulate_tessellation::run),
     Program(stages::emulate_geometry::run),
     Program(draw::emulate_polygon_mode::run),
+    Stage(draw::cut_primitives::run),
     // Before any pass reads `gl_FragCoord` for its own ends.
     Stage(rasteriser::lower_fragment_layouts::run),
     // Resources, while blocks still have the author's types. These call functions that may need polyfills.

@@ -35,6 +35,10 @@ fn setting(line: &str) -> (Caps, Options, Conventions) {
                 (options.variant.supplied.outlines, options.variant.pass) =
                     (Some(6), crate::plan::Pass::Rasterise { is_listed: false })
             }
+            "cut-lines" => {
+                options.variant.supplied.clipping = Some(crate::plan::Clipping { corners: 2, planes: 1 });
+                options.variant.pass = crate::plan::Pass::Rasterise { is_listed: false }
+            }
             "unpaired" => (options.separable, options.pairing) = (true, crate::options::Pairing::Later),
             "first-pass" => {
                 let order = [Some(0), Some(3), None, None, None, None];

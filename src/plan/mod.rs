@@ -26,8 +26,8 @@ pub(crate) use tessellation::{
 #[cfg(feature = "intercept")]
 pub(crate) use variant::Conversions;
 pub(crate) use variant::{
-    ADVANCED_EQUATIONS, Blend, DepthRate, FixedState, Merge, ShaderBlend, Share, SourceRange, SuppliedState,
-    Variant,
+    ADVANCED_EQUATIONS, Blend, Clipping, DepthRate, FixedState, Merge, ShaderBlend, Share, SourceRange,
+    SuppliedState, Variant,
 };
 
 use crate::caps::{Feature, Polyfill, Rung, Workaround};

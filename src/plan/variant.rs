@@ -54,7 +54,31 @@ pub(crate) struct SuppliedState {
     pub offsets_instances: bool,
     /// Triangles are drawn as this many vertices of lines or points, by a replay of their own.
     pub outlines: Option<u32>,
+    /// Primitives are cut at their clip distances, by such a replay too.
+    pub clipping: Option<Clipping>,
     pub merge: Option<Merge>,
+}
+
+impl SuppliedState {
+    /// If a replay draws each primitive as others: the vertices of one of those, and of them all.
+    pub fn reshaping(&self) -> Option<[u32; 2]> {
+        self.outlines.map(|each| [each / 3, each]).or(self.clipping.map(|it| [it.corners, it.vertices()]))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Clipping {
+    /// 2 for lines, and 3 for triangles.
+    pub corners: u32,
+    /// A bit for each clip distance that is enabled.
+    pub planes: u32,
+}
+
+impl Clipping {
+    /// The vertices that are drawn for each primitive. Each plane can add one triangle to a polygon's fan.
+    pub fn vertices(self) -> u32 {
+        if self.corners == 2 { 2 } else { 3 * (1 + self.planes.count_ones()) }
+    }
 }
 
 /// What becomes of the fragment shader's colours on their way to the draw buffers.

@@ -82,7 +82,7 @@ fn flat_varying(name: Name, storage: Storage) -> Variable {
 }
 
 /// Moves all of `main` to a function that can be called again, and in which a new global stands for `input`. Gives those two.
-fn as_function_of(b: &mut Builder, input: VarId) -> (VarId, FunctionId) {
+pub(super) fn as_function_of(b: &mut Builder, input: VarId) -> (VarId, FunctionId) {
     let stand_in = b.new_global("glfit_listed", b[input].ty, Storage::Private);
     b.redirect(input, |b, _| b.var(stand_in));
     let mut body = Block::new();

@@ -3,6 +3,7 @@
 pub mod adapt_webgpu_conventions;
 pub mod allow_batches;
 pub mod choose_fetch_rungs;
+pub mod cut_primitives;
 pub mod emulate_depth;
 pub mod emulate_draw_parameters;
 pub mod emulate_dual_source;

@@ -2,7 +2,7 @@
 //!
 //! A fragment is clipped where a distance is negative. GL's switch for each plane becomes a uniform; WGSL's planes are always
 //! on. It is discarded when the shader ends, so that its neighbours' derivatives hold, unless the shader may write to memory.
-//! An edge made this way is not smoothed by multisampling.
+//! Multisampling needs [a variant](crate::lower::draw::cut_primitives) that cuts the primitives instead.
 //!
 //! A primitive is culled if one distance is negative at all its vertices (OpenGL 4.6, section 13.7). Each vertex puts out 0 for
 //! such a distance and otherwise 1, so the primitive is culled just where that varying is 0 and so are its derivatives.
@@ -11,7 +11,7 @@ use super::pass_distances_on;
 use crate::glsl::*;
 use crate::lower::{Lowered, Lowering};
 use crate::plan::{Conventions, Helper, Step};
-use crate::{Feature, Stage};
+use crate::{Feature, Polyfill, Stage};
 
 const ROUTINES: &str = include_str!("../../../shaders/clip.glsl");
 
@@ -32,6 +32,7 @@ fn emulate(program: &mut Program, cx: &mut Lowering, builtin: BuiltinVar, featur
         return Err(cx.missing(feature, span).note(note));
     }
     cx.choose(feature, span)?;
+    cx.plan.has_variants |= cx.caps.allows(Polyfill::VertexReplay) && builtin == BuiltinVar::ClipDistance;
     pass_distances_on::run(program, cx, builtin);
     let fragment = program.shaders.last().filter(|it| it.stage == Stage::Fragment);
     let (is_drawn, is_read) =
@@ -66,7 +67,11 @@ fn emulate(program: &mut Program, cx: &mut Lowering, builtin: BuiltinVar, featur
             b.span = b.shader.span;
             let distances = varyings(b, cx, stem, Storage::In, if is_clip || is_read { count } else { 0 });
             own.into_iter().for_each(|own| load(b, own, &distances, count));
-            if is_clip { clip(b, cx, distances) } else { cull(b, cx, count) }
+            match cx.options.variant.supplied.clipping {
+                Some(_) => {}
+                None if is_clip => clip(b, cx, distances),
+                None => cull(b, cx, count),
+            }
         }
     }
     Ok(())

@@ -130,7 +130,7 @@ fn describe(program: &mut Program, cx: &Lowering) -> Result<Geometry, Problem> {
     }
     let (most_emitted, strips) = emission::analyse(b, max_vertices);
     // An outline needs each triangle's vertices apart from the others'.
-    let strips = strips.filter(|_| cx.options.variant.supplied.outlines.is_none());
+    let strips = strips.filter(|_| cx.options.variant.supplied.reshaping().is_none());
     Ok(Geometry {
         input_size: primitive(&b.input_layout).input_vertices().expect("it is an input primitive"),
         output_size: match primitive(&b.output_layout) {
@@ -213,7 +213,7 @@ fn without(program: &mut Program, cx: &mut Lowering) -> Lowered {
         b[id].init = Some(b.int(0));
     }
     // A replay's own primitives have other numbers than the app's.
-    let is_outlined = cx.options.variant.supplied.outlines.is_some();
+    let is_outlined = cx.options.variant.supplied.reshaping().is_some();
     let Some(span) = number.map(|it| it.1).or(is_outlined.then_some(Span::NONE)) else { return Ok(()) };
     prepare(program, cx, Feature::PrimitiveId, span)?;
     let fields = pass_through::fields(&program.shaders[0]);

@@ -28,7 +28,7 @@ pub(crate) fn are_drawn(job: Job) -> bool {
 
 /// Whether it is, for a variant that has flat outputs where its program has none.
 pub(crate) fn would_be_drawn(job: Job) -> bool {
-    job.driver.store.supplied.get().provokes_first && is_line(job.draw.mode)
+    job.driver.store.supplied.get().provokes_first && job.reshaping().is_none() && is_line(job.draw.mode)
 }
 
 /// One command, whose indices have been rewritten as a list.

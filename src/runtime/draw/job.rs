@@ -57,12 +57,17 @@ impl<'a> Job<'a> {
     pub fn supplies_first_vertex(&self) -> bool {
         let plan = self.vertex_program().plan();
         let Supplied { provokes_first, shaders, .. } = self.driver.store.supplied.get();
-        plan.first_vertex_flat || plan.has_flat_outputs && provokes_first && shaders.outlines.is_none()
+        (plan.first_vertex_flat || plan.has_flat_outputs && provokes_first) && shaders.reshaping().is_none()
     }
 
     /// The vertices of lines or points that each triangle is drawn as, where the driver has no polygon mode.
     pub fn outlines(&self) -> Option<u32> {
         self.driver.store.supplied.get().shaders.outlines
+    }
+
+    /// [`SuppliedState::reshaping`](crate::plan::SuppliedState::reshaping), for this draw.
+    pub fn reshaping(&self) -> Option<[u32; 2]> {
+        self.driver.store.supplied.get().shaders.reshaping()
     }
 
     /// Whether any of the shaders uses `feature`.

@@ -93,6 +93,8 @@ pub(crate) fn for_pass(job: Job, pass: Pass) -> Variant {
         // The triangles that are outlined come after tessellation.
         let outlines = outlines.filter(|_| matches!(pass, Pass::Capture(_)));
         variant.supplied = SuppliedState { bgra_attributes, offsets_instances, outlines, ..variant.supplied };
+        variant.supplied.clipping =
+            job.driver.store.supplied.get().shaders.clipping.filter(|_| matches!(pass, Pass::Capture(_)));
         variant.is_split = true;
     }
     variant

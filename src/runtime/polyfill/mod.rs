@@ -3,6 +3,7 @@
 pub mod blend;
 pub mod buffers;
 mod choose_variants;
+mod clipping;
 pub mod compute;
 pub mod depth;
 pub mod fetch;

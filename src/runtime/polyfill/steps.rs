@@ -8,7 +8,7 @@ use super::choose_variants::{self, Choice};
 use super::compute::{self, Groups};
 use super::multiview::target::Targets;
 use super::pieces::{Demands, Pieces};
-use super::{depth, fixed_function, geometry, rasteriser, textures, webgpu};
+use super::{clipping, depth, fixed_function, geometry, rasteriser, textures, webgpu};
 use crate::Feature;
 use crate::plan::{Pass, Step, Variant};
 use crate::runtime::draw::job::Job;
@@ -142,6 +142,7 @@ impl Workspace {
         textures::check_capture(job, &mut self.variants)?;
         let _view = targets.show_view(job.driver, job.state);
         let _equation = advanced::begin(job)?;
+        let _clipping = clipping::begin(job, &mut self.variants);
         if !geometry::is_needed(job) {
             return self.rasterise(job, targets, Pass::Whole, &mut |_, rest| rest());
         }

@@ -68,7 +68,7 @@ impl Passes<'_> {
 /// Whether the job's draw is one for [`draw`]. A driver with geometry shaders counts and captures any other program's.
 pub(crate) fn is_needed(job: Job) -> bool {
     job.vertex_program().plan().has_passes()
-        || job.outlines().is_some()
+        || job.reshaping().is_some()
         || job.driver.store.primitives.is_followed() && !job.driver.has(Feature::Geometry)
 }
 
@@ -165,7 +165,7 @@ fn count_and_feed_back(
 pub(crate) fn draw(job: Job, workspace: &mut Workspace, targets: &Targets, scratch: &mut Scratch) -> Outcome {
     let _uncounted = queries::interrupt(job.driver);
     let (program, mut outlined) = (job.vertex_program(), None);
-    if job.outlines().is_some() && program.plan().replay.is_none() {
+    if job.reshaping().is_some() && program.plan().replay.is_none() {
         if job.is_feedback_running() && !job.driver.store.primitives.is_followed() {
             let cause =
                 "triangles can't be drawn as lines or points while the driver's transform feedback is active";

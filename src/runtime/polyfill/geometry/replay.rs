@@ -119,10 +119,10 @@ impl<'a> Replayer<'a, '_> {
 
     fn rasterise(&mut self, job: Job, batch: &Batch) -> Outcome {
         let (primitives, mut _restart) = (batch.primitives(), None);
-        let mut draw = match (&self.replay.geometry, job.outlines()) {
-            (geometry, Some(each)) => {
+        let mut draw = match (&self.replay.geometry, job.reshaping()) {
+            (geometry, Some([size, each])) => {
                 let triangles = primitives * geometry.as_ref().map_or(1, |it| it.invocations * it.slots());
-                Draw::arrays(list_mode(each / 3), 0..triangles * each)
+                Draw::arrays(list_mode(size), 0..triangles * each)
             }
             (None, _) => {
                 Draw::arrays(list_mode(batch.assembly.size()), 0..primitives * batch.assembly.size())
