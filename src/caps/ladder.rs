@@ -155,7 +155,10 @@ polyfills! {
         "The shader fetches from a copy, made at each draw: by the GPU, unless the format can't be rendered to or is \
          seen as another.";
     ClipDiscard "clip-discard" for [ClipDistance] needs []
-        "Varyings and `discard`, switched by `Shim::set_clip_distance`. With multisampling, a replay cuts the primitives.";
+        "Varyings and `discard`, switched by `Shim::set_clip_distance`.";
+    CutPrimitives "cut-primitives" for []
+        needs [TransformFeedback VertexId VertexArrays Integers TexelAccess FlatInterpolation FramebufferBlit]
+        "Where `clip-discard` would leave a multisampled edge jagged, the draw is replayed, and the vertex shader clips.";
     CullDiscard "cull-discard" for [CullDistance] needs [Derivatives]
         "A varying says which vertices are inside, and a primitive with none has its fragments discarded.";
     FragCoordArithmetic "frag-coord-arithmetic" for [FragCoordConventions] needs []

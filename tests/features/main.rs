@@ -6,6 +6,7 @@ mod matrix;
 mod native;
 mod passes;
 mod shim;
+mod unavailable;
 
 use glfit::{Caps, Diagnostics, Options, Source, Translation};
 

@@ -43,7 +43,8 @@ fn page() -> String {
         "# Feature matrix\n\n\
          Generated from the tables in `src/caps/`, by `{COMMAND}`.\n\n\
          The last columns show what each version gets with no extensions: its own feature, a [polyfill](#polyfills), or\n\
-         nothing (–). An extension that a context has comes before any polyfill. A shader that needs a feature with no\n\
+         [nothing](#what-opengl-es-30-has-no-rung-for) (–).\n\
+         An extension that a context has comes before any polyfill. A shader that needs a feature with no\n\
          rung is refused, with its line and what would provide it. `glfit probe` shows the rungs of a real context.\n"
     );
     let (targets, columns) = (TARGETS.map(target), [&["Feature", "Native with"][..], &TARGETS].concat());
@@ -57,6 +58,13 @@ fn page() -> String {
             [polyfill.supplies(), polyfill.needs()].map(|it| code(it.iter().map(|it| it.name())));
         row([code([polyfill.name()]), supplies, needs, polyfill.how().to_owned()])
     }));
+    page += "\n## What OpenGL ES 3.0 has no rung for\n";
+    for (title, reasons) in crate::unavailable::ALL {
+        page += &format!("\n| {title} | Why |\n|---|---|\n");
+        page.extend(
+            reasons.iter().map(|(all, why)| row([code(all.iter().map(|it| it.name())), why.to_string()])),
+        );
+    }
     page += &heading("The API of a provided version", &["Part", "Lacking in", "glfit"]);
     page.extend(ApiFeature::ALL.iter().map(|feature| {
         let lacking =

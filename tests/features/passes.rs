@@ -135,3 +135,41 @@ fn long_chains_of_array_operations_take_no_stack_and_grow_evenly() {
     };
     assert!(size(4000) < 5 * size(1000));
 }
+
+#[test]
+fn a_misused_subroutine_is_refused_with_the_reason() {
+    let head =
+        "subroutine float T(float x); subroutine uniform T u; subroutine(T) float f(float x) { return x; }";
+    for (text, cause) in [
+        ("void main() { o = vec4(u); }", "can only be called"),
+        ("void main() { o = vec4(u(o)); }", "no overload fits"),
+        ("subroutine(T) int g(float x) { return 1; } void main() {}", "another result"),
+        ("subroutine(T) float g(float x); void main() {}", "definition"),
+        ("subroutine(T) float g(float x) { return u(x); } void main() {}", "recursive"),
+        ("float f(int x) { return 1.0; } void main() {}", "overloaded"),
+        ("subroutine void U(); subroutine uniform U v; void main() {}", "no subroutine has the type"),
+        ("layout(location = 1023) subroutine uniform T v[2]; void main() {}", "isn't below 1024"),
+        ("struct S { subroutine float x; }; void main() {}", "doesn't apply"),
+    ] {
+        let source = Source::fragment(format!("#version 430\nout vec4 o; {head} {text}"));
+        let errors = translate(&[source], &target("gles3.0")).unwrap_err().to_string();
+        assert!(errors.contains(cause), "{text}: {errors}");
+    }
+}
+
+#[test]
+fn feedback_layouts_with_gaps_need_the_names_for_those() {
+    let captured = |layout: &str, name| {
+        let text = format!("#version 440\nlayout({layout}) out vec2 v; void main() {{ v = vec2(1); }}");
+        let steps = translate(&[Source::vertex(text)], &target(name)).ok()?.plan.link_steps;
+        steps.into_iter().find_map(|step| match step {
+            glfit::plan::LinkStep::CaptureVaryings { names } => Some(names.join(" ")),
+            _ => None,
+        })
+    };
+    assert_eq!(captured("xfb_offset = 0", "gl3.3").unwrap(), "v");
+    assert_eq!(captured("xfb_offset = 4", "gl3.3"), None);
+    assert_eq!(captured("xfb_offset = 4, xfb_stride = 8", "gl4.1"), None);
+    let names = captured("xfb_buffer = 1, xfb_offset = 20", "gl4.1").unwrap();
+    assert_eq!(names, "gl_NextBuffer gl_SkipComponents4 gl_SkipComponents1 v");
+}

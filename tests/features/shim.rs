@@ -228,3 +228,49 @@ fn a_polyfill_sees_the_drivers_own_binding() {
         });
     }
 }
+
+#[test]
+fn a_subroutine_is_chosen_by_name_and_lasts() {
+    let declarations = "subroutine vec4 Colour(); subroutine void Other(); subroutine uniform Colour colour;
+        subroutine(Colour) vec4 red() { return vec4(1, 0, 0, 1); }
+        subroutine(Other) void nothing() {}
+        subroutine(Colour) vec4 green() { return vec4(0, 1, 0, 1); }";
+    for context in ["gl4.5", "gles2.0-bare"] {
+        with_program(context, declarations, "colour()", |shim, program| {
+            let choose =
+                |stage, uniform, function| shim.set_subroutine(program, stage, uniform, function).is_ok();
+            assert_eq!(draw(shim, program), Ok([255, 0, 0, 255]));
+            assert!(choose(glfit::Stage::Fragment, "colour", "green"));
+            assert!(!choose(glfit::Stage::Fragment, "colour", "nothing"));
+            assert!(!choose(glfit::Stage::Fragment, "colour[1]", "red"));
+            assert!(!choose(glfit::Stage::Vertex, "colour", "red"));
+            assert_eq!(draw(shim, program), Ok([0, 255, 0, 255]));
+        });
+    }
+}
+
+#[test]
+fn a_clip_vertex_goes_by_the_uniform_planes_until_the_shim_has_its_own() {
+    with_program("gles3.0-bare", "", "vec4(0)", |shim, black| {
+        let vertex = "#version 120\nvoid main() { gl_Position = gl_ClipVertex = vec4(0, 0, 0, 1); gl_PointSize = 1.0; }";
+        let sources = [Source::vertex(vertex), Source::fragment("void main() { gl_FragColor = vec4(1.0); }")];
+        let program = shim.program(&sources).unwrap();
+        assert_eq!(draw(shim, black), Ok([0; 4]));
+        shim.use_program(&program);
+        unsafe {
+            shim.gl().uniform_4_f32(
+                shim.uniform_location(&program, "gl_ClipPlane[1]").as_ref(),
+                0.0,
+                0.0,
+                0.0,
+                -1.0,
+            )
+        };
+        shim.set_clip_distance(1, true).unwrap();
+        assert_eq!(draw(shim, &program), Ok([0; 4]));
+        shim.set_clip_plane(1, [0.0, 0.0, 0.0, 1.0]).unwrap();
+        assert_eq!(draw(shim, &program), Ok([255; 4]));
+        assert!(draw(shim, black).unwrap_err().to_string().contains("user clip plane"));
+        assert!(shim.set_clip_plane(8, [0.0; 4]).is_err());
+    });
+}

@@ -18,6 +18,6 @@ mod lifetimes;
 mod multiview;
 mod programs;
 mod rig;
+mod subroutines;
 mod tessellation;
 mod wide;
-mod subroutines;

@@ -32,7 +32,7 @@ fn emulate(program: &mut Program, cx: &mut Lowering, builtin: BuiltinVar, featur
         return Err(cx.missing(feature, span).note(note));
     }
     cx.choose(feature, span)?;
-    cx.plan.has_variants |= cx.caps.allows(Polyfill::VertexReplay) && builtin == BuiltinVar::ClipDistance;
+    cx.plan.has_variants |= cx.caps.allows(Polyfill::CutPrimitives) && builtin == BuiltinVar::ClipDistance;
     pass_distances_on::run(program, cx, builtin);
     let fragment = program.shaders.last().filter(|it| it.stage == Stage::Fragment);
     let (is_drawn, is_read) =

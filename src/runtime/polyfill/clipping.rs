@@ -17,7 +17,7 @@ fn choose(job: Job) -> Option<Clipping> {
         Conventions::WebGpu => (1 << plan.clip_distances.min(8)) - 1,
         _ => driver.store.clip_enables.get() & 0xff,
     };
-    if planes == 0 || !driver.allowed.contains(Polyfill::VertexReplay) || !job.is_multisampled() {
+    if planes == 0 || !driver.allowed.contains(Polyfill::CutPrimitives) || !job.is_multisampled() {
         return None;
     }
     let corners = match (plan.replay.as_ref().and_then(|it| it.geometry.as_ref()), job.draw.mode) {
@@ -44,5 +44,7 @@ pub(super) fn begin<'a>(job: Job<'a>, variants: &mut Variants) -> Option<Restore
     cell.set(supplied);
     let restore = Restore(move || cell.set(before));
     let capturing = variants.get_or_link(job.driver, job.vertex_program(), for_pass(job, Pass::Capture(0)));
-    capturing.is_ok().then_some(restore)
+    capturing.ok()?;
+    job.uses(Polyfill::CutPrimitives);
+    Some(restore)
 }
