@@ -1,6 +1,6 @@
 //! The API of subroutines. The driver's own answers are the judge of the polyfill's.
 
-use crate::rig::*;
+use crate::rig::{GREEN, RED, Rig, call};
 use glfit::intercept::Settings;
 use glow::*;
 use std::ffi::{CStr, c_char};
