@@ -15,6 +15,7 @@ const NO_SWITCH: &[Extension] = {
         ArbParallelShaderCompile,
         ArbSamplerObjects,
         ArbSeparateShaderObjects,
+        ArbShaderSubroutine,
         ArbVertexArrayObject,
         ExtDrawBuffers,
         ExtFragDepth,

@@ -22,8 +22,11 @@ fn the_same_tests_pass_natively() {
     let folder = tempfile::tempdir().unwrap();
     for entry in std::fs::read_dir(tests).unwrap().map(Result::unwrap) {
         let text = std::fs::read_to_string(entry.path()).unwrap();
-        let is_forcing =
-            |line: &&str| ["WITHOUT ", "POLYFILL ", "verify rung "].iter().any(|it| line.starts_with(it));
+        let is_forcing = |line: &&str| {
+            ["WITHOUT ", "POLYFILL ", "verify rung ", "verify last draw "]
+                .iter()
+                .any(|it| line.starts_with(it))
+        };
         let lines = Vec::from_iter(text.lines().filter(|line| !is_forcing(line)));
         std::fs::write(folder.path().join(entry.file_name()), lines.join("\n")).unwrap();
     }

@@ -67,7 +67,6 @@ const NOT_YET: Reasons = (
         ),
         (&[DirectStateAccess], "Each call could bind its object."),
         (&[ParallelCompile], "A second context could compile on another thread."),
-        (&[Tessellation, TessellationPointSize], "The stages could be replayed, as a geometry shader is."),
     ],
 );
 

@@ -77,8 +77,12 @@ fn the_queries_have_the_drivers_answers() {
             if rig.version().major == 4 {
                 let (list, name) = (FRAGMENT_SUBROUTINE_UNIFORM, c"levels".as_ptr());
                 let index = call!(rig, glGetProgramResourceIndex(program => u32, list => u32, name => *const c_char) -> u32);
-                let properties = [ARRAY_SIZE, LOCATION, NUM_COMPATIBLE_SUBROUTINES];
-                assert_eq!(rig.get_program_resource_i32(made, list, index, &properties), [2, 0, 2]);
+                let (properties, mut values) = ([ARRAY_SIZE, LOCATION, NUM_COMPATIBLE_SUBROUTINES], [-1; 3]);
+                call!(rig, glGetProgramResourceiv(
+                    program => u32, list => u32, index => u32, 3 => i32, &properties => &[u32; 3], 3 => i32, &mut 0 => &mut i32,
+                    &mut values => &mut [i32; 3]
+                ));
+                assert_eq!(values, [2, 0, 2]);
             }
         }
         rig.expect_error(NO_ERROR);

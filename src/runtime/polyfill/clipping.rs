@@ -22,6 +22,7 @@ fn choose(job: Job) -> Option<Clipping> {
     }
     let corners = match (plan.replay.as_ref().and_then(|it| it.geometry.as_ref()), job.draw.mode) {
         (Some(geometry), _) => geometry.output_size,
+        (_, glow::PATCHES) => plan.tessellation.as_ref()?.layout.output_size(),
         (_, glow::LINES..=glow::LINE_STRIP) => 2,
         (_, glow::TRIANGLES..=glow::TRIANGLE_FAN) => 3,
         _ => return None,

@@ -4,6 +4,9 @@ use crate::Feature;
 use crate::plan::{Conventions, FixedState, Helper};
 use crate::runtime::DrawError;
 use crate::runtime::draw::job::Job;
+use crate::runtime::store::fixed_function::FLAT;
+
+const SHADE_MODEL: u32 = 0x0B54;
 
 /// As much of that state as makes a difference to the job's program.
 pub(super) fn variant(job: Job) -> FixedState {
@@ -24,6 +27,13 @@ pub(super) fn variant(job: Job) -> FixedState {
 /// Refuses a draw whose `state` no variant can carry out.
 pub(super) fn check(job: Job, state: FixedState) -> Result<(), DrawError> {
     let plan = job.vertex_program().plan();
+    if job.driver.store.supplied.get().provokes_first
+        && plan.rung(Feature::FixedFunction).is_some_and(|it| it.is_native())
+        && job.integer(SHADE_MODEL) == FLAT
+    {
+        let cause = "the driver's own flat shading takes each primitive's last vertex";
+        return Err(DrawError::Unsupported { feature: Feature::ProvokingVertex, cause });
+    }
     let passes_outputs_on = plan.replay.as_ref().is_some_and(|it| it.geometry.is_none());
     let cause = if state.has_clip_planes && !plan.polyfills(Feature::FixedFunction) {
         "a user clip plane is enabled, and the program has neither clip distances nor fixed-function variables"

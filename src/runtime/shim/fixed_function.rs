@@ -8,12 +8,11 @@ use crate::runtime::DrawError;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::state::texture_info::{DEPTH_TEXTURE_MODE, binding_of};
 use crate::runtime::store::Supplied;
-use crate::runtime::store::fixed_function::INTENSITY;
+use crate::runtime::store::fixed_function::{FLAT, INTENSITY};
 use glow::HasContext;
 
 // Of the compatibility profile, which glow leaves out.
 const VERTEX_PROGRAM_TWO_SIDE: u32 = 0x8643;
-const FLAT: u32 = 0x1D00;
 const SMOOTH: u32 = 0x1D01;
 
 impl Shim {

@@ -4,6 +4,7 @@ use crate::plan::FixedState;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, RefCell};
 
+pub(crate) const FLAT: u32 = 0x1D00;
 pub(crate) const INTENSITY: u32 = 0x8049;
 
 #[derive(Default)]
