@@ -65,7 +65,7 @@ fn an_extension_is_defined_where_the_target_has_it_or_a_polyfill_does() {
         &target("gles2.0").with_extension("GL_OES_standard_derivatives")
     ));
     assert!(is_defined("330", "GL_ARB_shader_draw_parameters", &target("gles3.0")));
-    assert!(!is_defined("330", "GL_ARB_gpu_shader_fp64", &target("gl3.3")));
+    assert!(!is_defined("330", "GL_ARB_shader_stencil_export", &target("gl3.3")));
 }
 
 #[test]
