@@ -1,5 +1,5 @@
-//! The parts of OpenGL 3.3's API that a lesser context may lack, and what becomes of each when that version is
-//! provided. What concerns shaders is in the [feature table](super::Feature).
+//! The parts of the API up to OpenGL 4.3 that a lesser context may lack, and what becomes of each when a version that
+//! has it is provided. What concerns shaders is in the [feature table](super::Feature).
 
 use super::{Caps, NEVER};
 use crate::enum_set::named_rows;
@@ -11,6 +11,8 @@ pub enum Remedy {
     Emulated(&'static str),
     /// It refuses this use of it.
     Refused(&'static str),
+    /// It has nothing, so it provides no version that has this part.
+    Needed,
 }
 
 struct Row {
@@ -21,8 +23,8 @@ struct Row {
 }
 
 macro_rules! api_features {
-    ($($row:ident $name:literal $summary:literal $desktop:expr, $es:expr, [$($extension:ident)*], $remedy:ident $how:literal;)*) => {
-        /// A part of OpenGL 3.3's API.
+    ($($row:ident $name:literal $summary:literal $desktop:expr, $es:expr, [$($extension:ident)*], $remedy:ident $($how:literal)?;)*) => {
+        /// A part of the API up to OpenGL 4.3.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
         pub enum ApiFeature {
@@ -34,7 +36,7 @@ macro_rules! api_features {
             summary: $summary,
             core: ($desktop, $es),
             extensions: &[$(stringify!($extension)),*],
-            remedy: Remedy::$remedy($how),
+            remedy: Remedy::$remedy $(($how))?,
         }),*];
     };
 }
@@ -48,6 +50,12 @@ impl ApiFeature {
     /// What glfit does where the driver lacks it.
     pub fn remedy(self) -> Remedy {
         ROWS[self as usize].remedy
+    }
+
+    /// The extension of desktop OpenGL that stands for it, if there is one.
+    #[cfg(feature = "intercept")]
+    pub(crate) fn extension(self) -> Option<&'static str> {
+        ROWS[self as usize].extensions.first().copied()
     }
 
     /// Whether the driver behind `caps` has it.
@@ -152,4 +160,43 @@ api_features! {
         Emulated "A variant of the program filters, with a sample for each texel.";
     BorderClamp "border-clamp" "`GL_CLAMP_TO_BORDER`" 110, 320, [GL_EXT_texture_border_clamp GL_OES_texture_border_clamp],
         Emulated "A variant of the program mixes the border in, with a sample for each level.";
+
+    // OpenGL 4.0 to 4.3, which are provided on desktop drivers of 3.3 or later.
+    IndexedBlending "blend-functions" "a blend function for each draw buffer" 400, 320, [GL_ARB_draw_buffers_blend],
+        Emulated "A pass for each function. Several are refused in a draw that writes depth or stencil, or that a query counts.";
+    SampleShading "sample-shading" "shading of each sample" 400, 320, [GL_ARB_sample_shading],
+        Refused "`GL_SAMPLE_SHADING` can't ask for several samples of a multisampled framebuffer.";
+    FeedbackStreams "feedback-streams" "several vertex streams" 400, NEVER, [GL_ARB_transform_feedback3],
+        Refused "`GL_MAX_VERTEX_STREAMS` is 1, and `gl_NextBuffer` and `gl_SkipComponents` don't link.";
+    Viewports "viewports" "several viewports" 410, NEVER, [GL_ARB_viewport_array], Refused "`GL_MAX_VIEWPORTS` is 1.";
+    InstancedFeedbackDraws "instanced-feedback-draws" "instanced draws of a capture" 420, NEVER,
+        [GL_ARB_transform_feedback_instanced], Refused "Such a draw can have only one instance.";
+    Bptc "bptc" "BPTC compression" 420, NEVER, [GL_ARB_texture_compression_bptc], Refused "No image can have such a format.";
+    CopyImage "copy-image" "`glCopyImageSubData`" 430, 320, [GL_ARB_copy_image],
+        Emulated "A blit; or where that may change bits, a wait for the GPU. Renderbuffers and multisample textures can't change format.";
+    BufferTextureRanges "buffer-texture-ranges" "buffer textures of part of a buffer" 430, 320, [GL_ARB_texture_buffer_range],
+        Refused "The range must be the whole buffer.";
+    TextureViews "texture-views" "texture views" 430, NEVER, [GL_ARB_texture_view], Refused "None can be made.";
+    StencilTexturing "stencil-textures" "sampling of stencil values" 430, 310, [GL_ARB_stencil_texturing],
+        Refused "A texture with depth and stencil is sampled for its depth.";
+    EmptyFramebuffers "empty-framebuffers" "framebuffers without attachments" 430, 310, [GL_ARB_framebuffer_no_attachments],
+        Refused "A framebuffer needs an attachment.";
+    FeedbackObjects "feedback-objects" "transform feedback objects" 400, NEVER, [GL_ARB_transform_feedback2], Needed;
+    RgbBufferTextures "rgb-buffer-textures" "buffer textures of three words" 400, NEVER, [GL_ARB_texture_buffer_object_rgb32], Needed;
+    Es2Calls "es2-calls" "the calls of OpenGL ES 2.0" 410, NEVER, [GL_ARB_ES2_compatibility], Needed;
+    ProgramBinaries "program-binaries" "program binaries" 410, NEVER, [GL_ARB_get_program_binary], Needed;
+    Pipelines "pipelines" "program pipelines" 410, NEVER, [GL_ARB_separate_shader_objects], Needed;
+    BlockPixelStorage "block-pixel-storage" "storage modes for compressed images" 420, NEVER,
+        [GL_ARB_compressed_texture_pixel_storage], Needed;
+    AlignedMappings "aligned-mappings" "aligned mappings" 420, NEVER, [GL_ARB_map_buffer_alignment], Needed;
+    SampleCountQueries "sample-count-queries" "queries of a format's samples" 420, NEVER, [GL_ARB_internalformat_query], Needed;
+    TextureStorage "texture-storage" "immutable textures" 420, NEVER, [GL_ARB_texture_storage], Needed;
+    BufferClears "buffer-clears" "`glClearBufferData`" 430, NEVER, [GL_ARB_clear_buffer_object], Needed;
+    DebugOutput "debug-output" "debug output" 430, NEVER, [GL_KHR_debug], Needed;
+    Es3Calls "es3-calls" "the calls and formats of OpenGL ES 3.0" 430, NEVER, [GL_ARB_ES3_compatibility], Needed;
+    FormatQueries "format-queries" "all queries of a format" 430, NEVER, [GL_ARB_internalformat_query2], Needed;
+    InterfaceQueries "interface-queries" "program interface queries" 430, NEVER, [GL_ARB_program_interface_query], Needed;
+    Invalidation "invalidation" "`glInvalidate*`" 430, NEVER, [GL_ARB_invalidate_subdata], Needed;
+    MultisampleStorage "multisample-storage" "immutable multisample textures" 430, NEVER, [GL_ARB_texture_storage_multisample], Needed;
+    VertexBindings "vertex-bindings" "vertex attribute bindings" 430, NEVER, [GL_ARB_vertex_attrib_binding], Needed;
 }

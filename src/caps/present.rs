@@ -23,6 +23,15 @@ impl Caps {
             && self.glsl.at_least(140, 300)
             && (!version.glsl().es || self.glsl.es && self.allows(super::Polyfill::CpuKernel))
             && !self.is_at_least(version)
+            && (version.glsl().number < 400 || self.glsl.at_least(330, super::NEVER))
+            && self.needs_for(version).next().is_none()
+    }
+
+    /// The parts of `version`'s API that this context lacks, and that glfit has nothing in the place of.
+    #[doc(hidden)]
+    pub fn needs_for(&self, version: ContextName) -> impl Iterator<Item = super::ApiFeature> {
+        let (all, shown) = (super::ApiFeature::ALL.iter().copied(), Self::named(version));
+        all.filter(move |it| it.remedy() == super::Remedy::Needed && it.is_in(&shown) && !it.is_in(self))
     }
 
     /// Whether this is a context of `version`'s API, and no older.

@@ -28,7 +28,7 @@ pub struct Args {
     /// Show the app another device: a version such as gl3.3 or gles3.0-bare, or a saved profile
     #[arg(long, value_name = "NAME|FILE.json")]
     context: Option<String>,
-    /// Show the app more than its driver has: gl3.2, gl3.3 or gles3.1, `extensions` for all that polyfills supply, or their names
+    /// Show the app more than its driver has: a version from gl3.2 to gl4.3, gles3.1, `extensions` for all that polyfills supply, or their names
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     provide: Vec<Provided>,
     /// Keep extensions out of the list that the app sees

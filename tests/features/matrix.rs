@@ -67,15 +67,17 @@ fn page() -> String {
     }
     page += &heading("The API of a provided version", &["Part", "Lacking in", "glfit"]);
     page.extend(ApiFeature::ALL.iter().map(|feature| {
-        let lacking =
-            ["gl3.1", "gles3.0", "gles3.2"].into_iter().filter(|name| !feature.is_in(&target(name)));
+        let is_early = feature.is_in(&target("gl3.3"));
+        let devices: &[&str] = if is_early { &["gl3.1", "gles3.0", "gles3.2"] } else { &["gl3.3", "gl4.1"] };
+        let lacking = devices.iter().copied().filter(|name| !feature.is_in(&target(name)));
         let remedy = match feature.remedy() {
             Remedy::Emulated(how) => how.to_owned(),
             Remedy::Refused(rule) => format!("**Refused.** {rule}"),
+            Remedy::Needed => "The driver must have it.".into(),
         };
         row([format!("`{feature}`: {}", feature.summary()), code(lacking), remedy])
     }));
-    page + "\nThese are the parts of [OpenGL 3.3](provide.md) that each version lacks if it has no extensions.\n"
+    page + "\nThese are the parts of the [provided versions](provide.md) that each lesser one lacks if it has no extensions.\n"
 }
 
 #[test]

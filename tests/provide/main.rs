@@ -1,5 +1,4 @@
-//! OpenGL 3.3 apps, played on the driver's own core context and then with that version provided on lesser ones. The driver is
-//! the judge.
+//! Apps, played on the driver's own core context and then with their version provided on lesser ones. The driver is the judge.
 
 #![cfg(target_os = "linux")]
 #![allow(clippy::undocumented_unsafe_blocks, reason = "each block calls EGL, or GL on a current context")]
@@ -20,6 +19,7 @@ mod scene;
 mod buffers;
 mod context;
 mod framebuffers;
+mod gl4;
 mod queries;
 mod rasteriser;
 mod textures;

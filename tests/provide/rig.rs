@@ -17,7 +17,12 @@ pub fn on<T>(device: &str, app: impl Fn() -> T) -> [T; 2] {
     let settings = hiding("").with(|it| {
         (it.context, it.provide) = (Some(device.parse().unwrap()), vec!["gl3.3".parse().unwrap()]);
     });
-    Turn::take().both(&settings, || {
+    with(&settings, device, app)
+}
+
+/// The same, with any settings.
+pub fn with<T>(settings: &glfit::intercept::Settings, device: &str, app: impl Fn() -> T) -> [T; 2] {
+    Turn::take().both(settings, || {
         let profile = if is_wrapped() && device.starts_with("gles") { Profile::Es } else { Profile::Core };
         let (context, surface) = (Context::new(profile, None), Surface::new(8, 8, SIZE));
         context.enter(Some(&surface));

@@ -6,7 +6,13 @@ use glfit::caps::{ApiFeature, ContextName, Limit, Remedy};
 use glfit::{Caps, Feature, Rung};
 
 /// The features of those versions whose polyfills cost something at a draw.
-const AT_DRAWS: [Feature; 9] = [
+const AT_DRAWS: &[Feature] = &[
+    Feature::Tessellation,
+    Feature::Doubles,
+    Feature::BaseInstance,
+    Feature::CubeMapArrays,
+    Feature::SampleVariables,
+    Feature::SampleInterpolation,
     Feature::Compute,
     Feature::DrawIndirect,
     Feature::TextureGather,
@@ -29,15 +35,21 @@ const REFUSED_OF_ES_31: [(&str, &str); 5] = [
 
 /// What a driver with `caps` lacks of `shown`.
 fn costs(caps: &Caps, shown: &Caps) -> Vec<Row> {
-    let features = AT_DRAWS.into_iter().filter(|it| shown.has(*it)).filter_map(|it| match caps.rung(it) {
-        Some(Rung::Polyfill(polyfill)) => Some(row(it, "polyfilled", polyfill.how())),
-        Some(_) => None,
-        None => Some(row(it, "refused", "Its polyfill is hidden or broken.")),
-    });
-    let parts =
-        ApiFeature::ALL.iter().filter(|it| it.is_in(shown) && !it.is_in(caps)).map(|it| match it.remedy() {
+    let features =
+        AT_DRAWS.iter().copied().filter(|it| shown.has(*it)).filter_map(|it| match caps.rung(it) {
+            Some(Rung::Polyfill(polyfill)) => Some(row(it, "polyfilled", polyfill.how())),
+            Some(_) => None,
+            None => Some(row(it, "refused", "A shader that needs it doesn't link.")),
+        });
+    // OpenGL ES 3.1 has rows of its own for what it shares with OpenGL 4.
+    let first = Caps::named(ContextName::GL_3_3);
+    let parts = ApiFeature::ALL
+        .iter()
+        .filter(|it| it.is_in(shown) && !it.is_in(caps) && (!shown.glsl().es || it.is_in(&first)))
+        .map(|it| match it.remedy() {
             Remedy::Emulated(cost) => row(it, "emulated", cost),
             Remedy::Refused(rule) => row(it, "refused", rule),
+            Remedy::Needed => unreachable!("the version couldn't be provided"),
         });
     let limits = Limit::ALL.iter().filter(|it| it.falls_short(caps, shown));
     let limits = limits.map(|it| {

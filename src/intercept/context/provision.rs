@@ -1,7 +1,7 @@
 //! Whether a context is shown as a later version than its driver has, and with which extensions.
 
 use crate::Caps;
-use crate::caps::{ApiFeature, ContextName, EnumSet, Profile};
+use crate::caps::{ApiFeature, ContextName, EnumSet, Profile, Remedy};
 
 /// What an app asked of the window system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,11 +19,11 @@ pub struct Provision {
     /// Whether the default vertex array and the one string of extensions are gone. OpenGL ES has both, and an app that asked
     /// for a version before the core profile may count on them.
     pub is_strict: bool,
-    /// What the driver lacks of that version's API.
+    /// What the driver lacks of that version's API, or of OpenGL 3.3's.
     pub lacking: EnumSet<ApiFeature>,
 }
 
-/// The extensions that became core by OpenGL 3.3, and that its drivers go on listing. Each has the GLSL version of the
+/// The extensions that became core by OpenGL 4.3, and that its drivers go on listing. Each has the GLSL version of the
 /// context that took it in.
 const PROMOTED: &[(u16, &str)] = &[
     (
@@ -58,6 +58,26 @@ const PROMOTED: &[(u16, &str)] = &[
         ARB_sampler_objects ARB_shader_bit_encoding ARB_texture_rgb10_a2ui ARB_texture_swizzle ARB_timer_query \
         ARB_vertex_type_2_10_10_10_rev EXT_texture_swizzle EXT_timer_query",
     ),
+    (
+        400,
+        "ARB_draw_buffers_blend ARB_draw_indirect ARB_gpu_shader5 ARB_gpu_shader_fp64 ARB_sample_shading \
+        ARB_shader_subroutine ARB_tessellation_shader ARB_texture_cube_map_array ARB_texture_gather \
+        ARB_texture_query_lod ARB_transform_feedback3",
+    ),
+    (410, "ARB_shader_precision ARB_vertex_attrib_64bit ARB_viewport_array"),
+    (
+        420,
+        "ARB_base_instance ARB_conservative_depth ARB_shader_atomic_counters ARB_shader_image_load_store \
+        ARB_shading_language_420pack ARB_shading_language_packing ARB_texture_compression_bptc \
+        ARB_transform_feedback_instanced",
+    ),
+    (
+        430,
+        "ARB_arrays_of_arrays ARB_compute_shader ARB_copy_image ARB_explicit_uniform_location \
+        ARB_fragment_layer_viewport ARB_framebuffer_no_attachments ARB_multi_draw_indirect ARB_shader_image_size \
+        ARB_shader_storage_buffer_object ARB_stencil_texturing ARB_texture_buffer_range ARB_texture_query_levels \
+        ARB_texture_view",
+    ),
 ];
 
 /// The desktop's extensions that any OpenGL ES 3.0 driver has the whole of.
@@ -71,17 +91,24 @@ const IN_BOTH: &str = "ANGLE_texture_compression_dxt3 ANGLE_texture_compression_
     KHR_debug KHR_no_error KHR_parallel_shader_compile OES_EGL_image";
 
 impl Provision {
-    /// How `version` is provided on a context with `caps`, unless it needn't or can't be.
-    pub fn new(version: ContextName, caps: &Caps, request: Option<Request>) -> Option<Self> {
-        if request.is_some_and(|it| it.profile == Profile::Es) || caps.is_at_least(version) {
-            return None;
-        } else if !caps.can_provide(version) {
-            log::warn!(
-                "{version} can't be provided on {}; it takes OpenGL 3.1 or OpenGL ES 3.0",
-                caps.version()
-            );
+    /// How `asked`, or the highest version below it that can be, is provided on a context with `caps`.
+    pub fn new(asked: ContextName, caps: &Caps, request: Option<Request>) -> Option<Self> {
+        if request.is_some_and(|it| it.profile == Profile::Es) || caps.is_at_least(asked) {
             return None;
         }
+        let is_within = |it: &ContextName| !it.glsl().es && it.glsl().number <= asked.glsl().number;
+        let version = ContextName::all().filter(is_within).rfind(|it| caps.can_provide(*it));
+        if version != Some(asked) {
+            let needs = match asked.glsl().number {
+                ..400 => "OpenGL 3.1 or OpenGL ES 3.0".into(),
+                _ if !caps.is_at_least(ContextName::GL_3_3) => "desktop OpenGL 3.3".into(),
+                _ => Vec::from_iter(caps.needs_for(asked).filter_map(ApiFeature::extension)).join(", "),
+            };
+            log::warn!("{asked} can't be provided on {}; it takes {needs}", caps.version());
+        }
+        let (version, early) = (version?, Caps::named(ContextName::GL_3_3));
+        let shown = Caps::named(version);
+        let is_lacking = |it: &ApiFeature| !it.is_in(caps) && (it.is_in(&early) || it.is_in(&shown));
         let keeps_fixed_function = caps.profile() == Profile::Compatibility
             && request.is_none_or(|it| it.profile == Profile::Compatibility);
         let is_legacy_on_es =
@@ -91,7 +118,7 @@ impl Provision {
             profile: if keeps_fixed_function { Profile::Compatibility } else { Profile::Core },
             is_forward_compatible: request.is_some_and(|it| it.is_forward_compatible),
             is_strict: !(keeps_fixed_function || is_legacy_on_es),
-            lacking: ApiFeature::ALL.iter().copied().filter(|it| !it.is_in(caps)).collect(),
+            lacking: ApiFeature::ALL.iter().copied().filter(is_lacking).collect(),
         })
     }
 
@@ -101,6 +128,12 @@ impl Provision {
         let own = caps.extension_names();
         let promoted = PROMOTED.iter().filter(|(since, _)| *since <= self.version.glsl().number);
         let mut all = Vec::from_iter(promoted.flat_map(|(_, list)| names(list)));
+        // An app that looks for one of the later ones has a way without it, which is better than a refusal.
+        let early = Caps::named(ContextName::GL_3_3);
+        let is_refused = |it: &ApiFeature| !it.is_in(&early) && matches!(it.remedy(), Remedy::Refused(_));
+        let refused =
+            Vec::from_iter(self.lacking.iter().filter(is_refused).filter_map(ApiFeature::extension));
+        all.retain(|name| !refused.contains(&name.as_str()));
         if caps.glsl().es {
             all.extend(names(IN_ES_3).chain(names(IN_BOTH).filter(|name| own.contains(name))));
         } else {

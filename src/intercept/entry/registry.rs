@@ -397,6 +397,11 @@ functions! {
         glCopyBufferSubData (140, 300) ["GL_ARB_copy_buffer"]
         glCopyBufferSubDataNV (NEVER, NEVER) ["GL_NV_copy_buffer"]
     }
+    glCopyImageSubData(a: u32, b: u32, c: i32, d: i32, e: i32, f: i32, g: u32, h: u32, i: i32, j: i32, k: i32, l: i32, m: i32, n: i32, o: i32) -> () {
+        glCopyImageSubData (430, 320) ["GL_ARB_copy_image"]
+        glCopyImageSubDataEXT (NEVER, NEVER) ["GL_EXT_copy_image"]
+        glCopyImageSubDataOES (NEVER, NEVER) ["GL_OES_copy_image"]
+    }
     glCopyMultiTexImage1DEXT(a: u32, b: u32, c: i32, d: u32, e: i32, f: i32, g: i32, h: i32) -> () {
         glCopyMultiTexImage1DEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
     }
@@ -556,6 +561,12 @@ functions! {
     }
     glDepthRange(a: f64, b: f64) -> () {
         glDepthRange (110, NEVER) []
+    }
+    glDepthRangeArrayv(a: u32, b: i32, c: *const f64) -> () {
+        glDepthRangeArrayv (410, NEVER) ["GL_ARB_viewport_array"]
+    }
+    glDepthRangeIndexed(a: u32, b: f64, c: f64) -> () {
+        glDepthRangeIndexed (410, NEVER) ["GL_ARB_viewport_array"]
     }
     glDepthRangef(a: f32, b: f32) -> () {
         glDepthRangef (410, 100) ["GL_ARB_ES2_compatibility"]
@@ -1003,11 +1014,23 @@ functions! {
         glGetCompressedTexImage (110, NEVER) []
         glGetCompressedTexImageARB (NEVER, NEVER) ["GL_ARB_texture_compression"]
     }
+    glGetDoublei_v(a: u32, b: u32, c: *mut f64) -> () {
+        glGetDoublei_v (410, NEVER) ["GL_ARB_viewport_array"]
+        glGetDoubleIndexedvEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+        glGetDoublei_vEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
     glGetDoublev(a: u32, b: *mut f64) -> () {
         glGetDoublev (110, NEVER) []
     }
     glGetError() -> u32 {
         glGetError (110, 100) []
+    }
+    glGetFloati_v(a: u32, b: u32, c: *mut f32) -> () {
+        glGetFloati_v (410, NEVER) ["GL_ARB_viewport_array"]
+        glGetFloatIndexedvEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+        glGetFloati_vEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+        glGetFloati_vNV (NEVER, NEVER) ["GL_NV_viewport_array"]
+        glGetFloati_vOES (NEVER, NEVER) ["GL_OES_viewport_array"]
     }
     glGetFloatv(a: u32, b: *mut f32) -> () {
         glGetFloatv (110, 100) []
@@ -1051,6 +1074,9 @@ functions! {
     }
     glGetNamedFramebufferAttachmentParameteriv(a: u32, b: u32, c: u32, d: *mut i32) -> () {
         glGetNamedFramebufferAttachmentParameteriv (450, NEVER) ["GL_ARB_direct_state_access"]
+    }
+    glGetNamedFramebufferParameteriv(a: u32, b: u32, c: *mut i32) -> () {
+        glGetNamedFramebufferParameteriv (450, NEVER) ["GL_ARB_direct_state_access"]
     }
     glGetObjectParameterfvARB(a: u32, b: u32, c: *mut f32) -> () {
         glGetObjectParameterfvARB (NEVER, NEVER) ["GL_ARB_shader_objects"]
@@ -1114,6 +1140,9 @@ functions! {
     }
     glGetQueryBufferObjectuiv(a: u32, b: u32, c: u32, d: isize) -> () {
         glGetQueryBufferObjectuiv (450, NEVER) ["GL_ARB_direct_state_access"]
+    }
+    glGetQueryIndexediv(a: u32, b: u32, c: u32, d: *mut i32) -> () {
+        glGetQueryIndexediv (400, NEVER) ["GL_ARB_transform_feedback3"]
     }
     glGetQueryObjecti64v(a: u32, b: u32, c: *mut i64) -> () {
         glGetQueryObjecti64v (330, NEVER) ["GL_ARB_timer_query"]
@@ -1418,6 +1447,11 @@ functions! {
     }
     glMemoryBarrierByRegion(a: u32) -> () {
         glMemoryBarrierByRegion (450, 310) ["GL_ARB_ES3_1_compatibility"]
+    }
+    glMinSampleShading(a: f32) -> () {
+        glMinSampleShading (400, 320) []
+        glMinSampleShadingARB (NEVER, NEVER) ["GL_ARB_sample_shading"]
+        glMinSampleShadingOES (NEVER, NEVER) ["GL_OES_sample_shading"]
     }
     glMultiDrawArrays(a: u32, b: *const i32, c: *const i32, d: i32) -> () {
         glMultiDrawArrays (110, NEVER) []
@@ -2234,6 +2268,11 @@ functions! {
         glTexBufferEXT (NEVER, NEVER) ["GL_EXT_texture_buffer", "GL_EXT_texture_buffer_object"]
         glTexBufferOES (NEVER, NEVER) ["GL_OES_texture_buffer"]
     }
+    glTexBufferRange(a: u32, b: u32, c: u32, d: isize, e: isize) -> () {
+        glTexBufferRange (430, 320) ["GL_ARB_texture_buffer_range"]
+        glTexBufferRangeEXT (NEVER, NEVER) ["GL_EXT_texture_buffer"]
+        glTexBufferRangeOES (NEVER, NEVER) ["GL_OES_texture_buffer"]
+    }
     glTexImage1D(a: u32, b: i32, c: i32, d: i32, e: i32, f: u32, g: u32, h: *const c_void) -> () {
         glTexImage1D (110, NEVER) []
     }
@@ -2342,8 +2381,14 @@ functions! {
         glTexSubImage3D (110, 300) []
         glTexSubImage3DEXT (NEVER, NEVER) ["GL_EXT_texture3D"]
     }
+    glTextureBuffer(a: u32, b: u32, c: u32) -> () {
+        glTextureBuffer (450, NEVER) ["GL_ARB_direct_state_access"]
+    }
     glTextureBufferEXT(a: u32, b: u32, c: u32, d: u32) -> () {
         glTextureBufferEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
+    }
+    glTextureBufferRange(a: u32, b: u32, c: u32, d: isize, e: isize) -> () {
+        glTextureBufferRange (450, NEVER) ["GL_ARB_direct_state_access"]
     }
     glTextureBufferRangeEXT(a: u32, b: u32, c: u32, d: u32, e: isize, f: isize) -> () {
         glTextureBufferRangeEXT (NEVER, NEVER) ["GL_EXT_direct_state_access"]
@@ -3209,11 +3254,14 @@ without_rows! {
     glCompressedTexSubImage1D
     glCompressedTexSubImage2D
     glCompressedTexSubImage3D
+    glCopyImageSubData
     glCopyTexSubImage1D
     glCopyTexSubImage2D
     glCopyTexSubImage3D
     glDeleteSync
     glDepthRange
+    glDepthRangeArrayv
+    glDepthRangeIndexed
     glDepthRangef
     glFenceSync
     glFinish
@@ -3222,7 +3270,11 @@ without_rows! {
     glGenRenderbuffers
     glGenSamplers
     glGetCompressedTexImage
+    glGetDoublei_v
     glGetError
+    glGetFloati_v
+    glGetNamedFramebufferParameteriv
+    glGetQueryIndexediv
     glGetRenderbufferParameteriv
     glGetSamplerParameterIiv
     glGetSamplerParameterIuiv
@@ -3237,6 +3289,7 @@ without_rows! {
     glIsEnabledi
     glIsSync
     glLogicOp
+    glMinSampleShading
     glPixelStoref
     glPixelStorei
     glPointParameterf
@@ -3248,9 +3301,12 @@ without_rows! {
     glQueryCounter
     glReadPixels
     glTexBuffer
+    glTexBufferRange
     glTexSubImage1D
     glTexSubImage2D
     glTexSubImage3D
+    glTextureBuffer
+    glTextureBufferRange
     glVertexAttrib1d
     glVertexAttrib1dv
     glVertexAttrib1s
@@ -3318,7 +3374,6 @@ without_rows! {
     glAttachShader
     glBeginOcclusionQueryNV
     glBeginQueryEXT
-    glBeginQueryIndexed
     glBeginTransformFeedback
     glBindAttribLocation
     glBindBufferOffsetEXT
@@ -3343,14 +3398,6 @@ without_rows! {
     glBlendBarrier
     glBlendColor
     glBlendColorxOES
-    glBlendEquation
-    glBlendEquationSeparate
-    glBlendEquationSeparatei
-    glBlendEquationi
-    glBlendFunc
-    glBlendFuncSeparate
-    glBlendFuncSeparatei
-    glBlendFunci
     glBufferAttachMemoryNV
     glBufferPageCommitmentARB
     glBufferPageCommitmentMemNV
@@ -3358,8 +3405,6 @@ without_rows! {
     glBufferStorageExternalEXT
     glBufferStorageMemEXT
     glCallCommandListNV
-    glCallList
-    glCallLists
     glCheckNamedFramebufferStatus
     glCheckNamedFramebufferStatusEXT
     glClearBufferData
@@ -3445,9 +3490,6 @@ without_rows! {
     glDrawRangeElementArrayAPPLE
     glDrawRangeElementArrayATI
     glDrawTextureNV
-    glDrawTransformFeedbackInstanced
-    glDrawTransformFeedbackStream
-    glDrawTransformFeedbackStreamInstanced
     glDrawVkImageNV
     glEGLImageTargetRenderbufferStorageOES
     glEGLImageTargetTexStorageEXT
@@ -3461,7 +3503,6 @@ without_rows! {
     glEndList
     glEndOcclusionQueryNV
     glEndQueryEXT
-    glEndQueryIndexed
     glEndTransformFeedback
     glEvalMapsNV
     glEvalMesh1
@@ -3470,7 +3511,6 @@ without_rows! {
     glFramebufferDrawBufferEXT
     glFramebufferDrawBuffersEXT
     glFramebufferFetchBarrierEXT
-    glFramebufferParameteri
     glFramebufferParameteriMESA
     glFramebufferReadBufferEXT
     glFramebufferTexture2DDownsampleIMG
@@ -3500,7 +3540,6 @@ without_rows! {
     glGetAttribLocation
     glGetFragDataIndex
     glGetFragDataLocation
-    glGetFramebufferParameteriv
     glGetInfoLogARB
     glGetNamedFramebufferAttachmentParameteriv
     glGetObjectParameterfvARB
@@ -3525,7 +3564,6 @@ without_rows! {
     glGetQueryBufferObjectuiv
     glGetShaderInfoLog
     glGetShaderiv
-    glGetStringi
     glGetSubroutineIndex
     glGetSubroutineUniformLocation
     glGetTransformFeedbackVarying
@@ -3609,7 +3647,6 @@ without_rows! {
     glNamedCopyBufferSubDataEXT
     glNamedFramebufferDrawBuffer
     glNamedFramebufferDrawBuffers
-    glNamedFramebufferParameteri
     glNamedFramebufferParameteriEXT
     glNamedFramebufferReadBuffer
     glNamedFramebufferRenderbuffer
@@ -3637,7 +3674,6 @@ without_rows! {
     glPixelTransferi
     glPixelTransferxOES
     glPolygonOffset
-    glPopAttrib
     glPopClientAttrib
     glPrimitiveRestartIndexNV
     glProgramBinary
@@ -3747,7 +3783,6 @@ without_rows! {
     glProgramUniformMatrix4x3fv
     glProgramUniformui64NV
     glProgramUniformui64vNV
-    glPushAttrib
     glPushClientAttribDefaultEXT
     glReadBufferIndexedEXT
     glReadBufferNV
@@ -3761,9 +3796,6 @@ without_rows! {
     glRenderbufferStorageMultisampleIMG
     glResumeTransformFeedback
     glScissor
-    glScissorArrayv
-    glScissorIndexed
-    glScissorIndexedv
     glShaderBinary
     glShaderStorageBlockBinding
     glSpecializeShader
@@ -3793,6 +3825,7 @@ without_rows! {
     glTexStorageMem3DEXT
     glTexStorageMem3DMultisampleEXT
     glTexStorageSparseAMD
+    glTextureBuffer
     glTextureBufferEXT
     glTextureBufferRangeEXT
     glTextureImage1DEXT
@@ -3833,7 +3866,6 @@ without_rows! {
     glTextureSubImage1DEXT
     glTextureSubImage2DEXT
     glTextureSubImage3DEXT
-    glTextureView
     glTransformFeedbackVaryings
     glUniform1d
     glUniform1dv
@@ -3973,7 +4005,4 @@ without_rows! {
     glVertexAttribPointerNV
     glVertexBindingDivisor
     glViewport
-    glViewportArrayv
-    glViewportIndexedf
-    glViewportIndexedfv
 }

@@ -1,6 +1,6 @@
 //! `glGet*`: what the context says that it is, and the state that the layer holds.
 
-use super::{Failure, Forward, Layer, Outcome, framebuffers, queries, switches, textures};
+use super::{Failure, Forward, Layer, Outcome, blending, framebuffers, gl4, queries, switches, textures};
 use crate::caps::{ApiFeature, Feature, Profile};
 use crate::intercept::context::advertised::lasting;
 use crate::intercept::context::current::revalidate_context;
@@ -27,11 +27,13 @@ provided! {
     es [glGetActiveUniformName] (program, index, room, len, name)
         => gl!(cx, glGetActiveUniform(program, index, room, len, &mut 0, &mut 0, name));
 
+    [glGetFloati_v] (name, index, to) => later(cx, name, index).map(|it| write(it, to, |it| it as f32, forward));
+    [glGetDoublei_v] (name, index, to) => later(cx, name, index).map(|it| write(it, to, |it| it, forward));
     es [glGetBooleani_v] (name, index, to) => indexed(cx, name, index).map(|it| write(Some(it), to, |it| (it != 0.0).into(), forward));
-    [glGetIntegeri_v] (name, index, to), matches!(name, glow::COLOR_WRITEMASK | glow::BLEND | glow::SAMPLE_MASK_VALUE)
+    [glGetIntegeri_v] (name, index, to), may_hold_indexed(name)
         => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i32, forward));
     [glGetInteger64i_v] (name, index, to) => match name {
-        glow::COLOR_WRITEMASK | glow::BLEND | glow::SAMPLE_MASK_VALUE => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i64, forward)),
+        _ if may_hold_indexed(name) => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i64, forward)),
         _ if cx.caps().glsl().at_least(150, 300) => Ok(forward()),
         _ => indexed(cx, name, index).map(|it| write(Some(it), to, |it| it as i64, forward)),
     };
@@ -97,7 +99,7 @@ fn get(cx: &Layer, name: u32) -> Option<Answer> {
                 limit(glow::MAX_GEOMETRY_UNIFORM_BLOCKS) * limit(glow::MAX_UNIFORM_BLOCK_SIZE) / 4.0;
             Answer::one(in_blocks + limit(glow::MAX_GEOMETRY_UNIFORM_COMPONENTS))
         }
-        _ => [switches::get, framebuffers::get, queries::get, textures::get]
+        _ => [switches::get, gl4::get, framebuffers::get, queries::get, textures::get]
             .iter()
             .find_map(|get| get(cx, name)),
     }
@@ -121,8 +123,29 @@ fn values<T: Copy + Default + Into<f64>>(cx: &Layer, name: u32, ask: impl FnOnce
     Answer(values[..count].iter().map(|it| (*it).into()).collect())
 }
 
+#[inline(always)]
+fn may_hold_indexed(name: u32) -> bool {
+    use glow::*;
+    matches!(name, COLOR_WRITEMASK | BLEND | SAMPLE_MASK_VALUE | VIEWPORT | SCISSOR_BOX | DEPTH_RANGE)
+        || blending::NAMES.contains(&name)
+}
+
+/// `glGet*i_v` of the state that OpenGL 4 has several of, where the driver has one.
+fn later(cx: &Layer, name: u32, index: u32) -> Outcome<Option<Answer>> {
+    match name {
+        glow::VIEWPORT | glow::SCISSOR_BOX | glow::DEPTH_RANGE if cx.lacks(ApiFeature::Viewports) => {
+            Failure::VALUE.unless(index == 0)?;
+            Ok(Some(values(cx, name, |to| gl!(cx, glGetDoublev(name, to)))))
+        }
+        _ => blending::get(cx, name, index),
+    }
+}
+
 /// `glGet*i_v`.
 fn indexed(cx: &Layer, name: u32, index: u32) -> Outcome<Answer> {
+    if let Some(answer) = later(cx, name, index)? {
+        return Ok(answer);
+    }
     match name {
         glow::COLOR_WRITEMASK | glow::BLEND if cx.is_es() => switches::of_draw_buffer(cx, name, index),
         glow::SAMPLE_MASK_VALUE if cx.lacks(ApiFeature::SampleMasks) => {

@@ -18,6 +18,7 @@ pub struct Records {
     pub pixels: super::pixels::Records,
     /// The layer's own programs, by the macros of their fragment shaders.
     pub programs: std::cell::RefCell<rustc_hash::FxHashMap<String, glow::Program>>,
+    pub blending: super::blending::Records,
     pub draws: draws::Records,
     pub framebuffers: framebuffers::Records,
     pub queries: queries::Records,
@@ -53,7 +54,7 @@ impl Deref for Layer<'_> {
 /// Why a call has no effect.
 #[derive(Debug)]
 pub enum Failure {
-    /// Any OpenGL 3.3 driver would raise this error.
+    /// Any driver of the version would raise this error.
     Invalid(Invalid),
     /// It is valid, and this device can't do it. The text says why.
     Refused(String),
@@ -66,7 +67,10 @@ impl Failure {
 
     /// The refusal that the table of API features has for `feature`.
     pub fn lacks(feature: ApiFeature) -> Self {
-        let (Remedy::Emulated(rule) | Remedy::Refused(rule)) = feature.remedy();
+        let rule = match feature.remedy() {
+            Remedy::Emulated(rule) | Remedy::Refused(rule) => rule,
+            Remedy::Needed => "",
+        };
         Self::Refused(format!("this device lacks {}. {rule}", feature.summary()))
     }
 
@@ -157,6 +161,20 @@ impl Layer<'_> {
 
     pub fn lacks(&self, feature: ApiFeature) -> bool {
         self.provision.lacking.contains(feature)
+    }
+
+    /// Makes the app's call if the driver has `feature`, and otherwise gives what `instead` does.
+    pub fn unless_lacking(
+        &self,
+        feature: ApiFeature,
+        forward: super::Forward,
+        instead: impl FnOnce() -> Outcome,
+    ) -> Outcome {
+        if self.lacks(feature) {
+            return instead();
+        }
+        forward();
+        Ok(())
     }
 
     /// Runs `work`, and gives the first error that the driver raises meanwhile. The app doesn't see it. A threaded

@@ -1,4 +1,4 @@
-//! Makes a provided version true: turns the calls of an OpenGL 3.3 app into those of a lesser driver.
+//! Makes a provided version true: turns the calls of an app of that version into those of a lesser driver.
 //!
 //! This layer stands above [`calls`](super::calls), and is to that as an app of the driver's own version which happens to
 //! write desktop GLSL. Each call that it makes goes through those rows, so the store follows what the driver really has.
@@ -78,11 +78,13 @@ macro_rules! gl {
     }};
 }
 
+mod blending;
 mod buffers;
 mod draws;
 mod fences;
 mod framebuffers;
 mod get;
+mod gl4;
 mod layer;
 mod names;
 mod pixels;

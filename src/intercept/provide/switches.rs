@@ -14,10 +14,14 @@ provided! {
     [glEnable] (capability,), is_followed(capability) => switch(cx, capability, true, forward);
     [glDisable] (capability,), is_followed(capability) => switch(cx, capability, false, forward);
     [glIsEnabled] (capability,), is_followed(capability) => is_enabled(cx, capability).map_or_else(forward, u8::from);
-    es [glEnablei] (capability, index) => switch_indexed(cx, capability, index, true, forward);
-    es [glDisablei] (capability, index) => switch_indexed(cx, capability, index, false, forward);
-    es [glIsEnabledi] (capability, index) => Failure::ENUM.unless(capability == BLEND)
-        .and_then(|()| of_draw_buffer(cx, BLEND, index)).map(|answer| answer.0[0] as u8);
+    [glEnablei] (capability, index) => switch_indexed(cx, capability, index, true, forward);
+    [glDisablei] (capability, index) => switch_indexed(cx, capability, index, false, forward);
+    [glIsEnabledi] (capability, index) => match capability {
+        SCISSOR_TEST if cx.lacks(ApiFeature::Viewports) => Failure::VALUE.unless(index == 0).map(|()| cx.is_enabled(capability).into()),
+        _ if !cx.is_es() => Ok(forward()),
+        BLEND => of_draw_buffer(cx, BLEND, index).map(|answer| answer.0[0] as u8),
+        _ => Err(Failure::ENUM),
+    };
     es [glColorMask] mask => { change(cx, |it| it.masks = [bits_of(mask.into()); 8]); forward() };
     es [glColorMaski] (index, r, g, b, a) => check_draw_buffer(cx, index).map(|()| {
         change(cx, |it| it.masks[index as usize] = bits_of([r, g, b, a]));
@@ -40,6 +44,8 @@ provided! {
         true => Failure::VALUE.unless(word == 0).map(|()| change(cx, |it| it.sample_mask = mask)),
         false => Ok(forward()),
     };
+    [glMinSampleShading] (value,)
+        => cx.unless_lacking(ApiFeature::SampleShading, forward, || Ok(change(cx, |it| it.min_sample_shading = value.clamp(0.0, 1.0))));
     [glGetMultisamplefv] (name, index, _) => match cx.lacks(ApiFeature::SampleMasks) {
         true if name != SAMPLE_POSITION => Err(Failure::ENUM),
         true if index >= cx.integer(SAMPLES) => Err(Failure::VALUE),
@@ -64,7 +70,7 @@ provided! {
 }
 
 /// The switches that the layer may hold, each with what the driver must have to hold it itself.
-const HELD: [(u32, ApiFeature); 12] = [
+const HELD: [(u32, ApiFeature); 13] = [
     (DEPTH_CLAMP, ApiFeature::DepthClamp),
     (PROGRAM_POINT_SIZE, ApiFeature::PointState),
     (POLYGON_OFFSET_LINE, ApiFeature::PolygonMode),
@@ -74,6 +80,7 @@ const HELD: [(u32, ApiFeature); 12] = [
     (MULTISAMPLE, ApiFeature::MultisampleSwitches),
     (SAMPLE_ALPHA_TO_ONE, ApiFeature::MultisampleSwitches),
     (SAMPLE_MASK, ApiFeature::SampleMasks),
+    (SAMPLE_SHADING, ApiFeature::SampleShading),
     (PRIMITIVE_RESTART, ApiFeature::RestartIndex),
     (COLOR_LOGIC_OP, ApiFeature::LogicOp),
     (FRAMEBUFFER_SRGB, ApiFeature::SrgbSwitch),
@@ -110,6 +117,7 @@ pub struct State {
     pub provoking_vertex: u32,
     pub restart_index: u32,
     pub sample_mask: u32,
+    pub min_sample_shading: f32,
     hints: [u32; 3],
 }
 
@@ -127,6 +135,7 @@ impl Default for State {
             provoking_vertex: LAST_VERTEX_CONVENTION,
             restart_index: 0,
             sample_mask: u32::MAX,
+            min_sample_shading: 0.0,
             hints: [DONT_CARE; 3],
         }
     }
@@ -230,11 +239,17 @@ fn is_enabled(cx: &Layer, capability: u32) -> Option<bool> {
     is_held.then(|| cx.own.switches.get().is_on(capability))
 }
 
-fn check_draw_buffer(cx: &Layer, index: u32) -> Outcome {
+pub fn check_draw_buffer(cx: &Layer, index: u32) -> Outcome {
     Failure::VALUE.unless(i64::from(index) < cx.advertised.caps.limit(Limit::MaxDrawBuffers).min(8))
 }
 
 fn switch_indexed(cx: &Layer, capability: u32, index: u32, is_on: bool, forward: Forward) -> Outcome {
+    if capability == SCISSOR_TEST && cx.lacks(ApiFeature::Viewports) {
+        return Failure::VALUE.unless(index == 0).map(|()| cx.set_enabled(capability, is_on));
+    } else if !cx.is_es() {
+        forward();
+        return Ok(());
+    }
     Failure::ENUM.unless(capability == BLEND)?;
     check_draw_buffer(cx, index)?;
     change(cx, |it| it.blends = it.blends & !(1 << index) | u8::from(is_on) << index);
@@ -277,6 +292,9 @@ pub fn get(cx: &Layer, name: u32) -> Option<Answer> {
     match name {
         PROVOKING_VERTEX if !cx.caps().has(Feature::ProvokingVertex) => Answer::one(state.provoking_vertex),
         MAX_SAMPLE_MASK_WORDS if cx.lacks(ApiFeature::SampleMasks) => Answer::one(1),
+        MIN_SAMPLE_SHADING_VALUE if cx.lacks(ApiFeature::SampleShading) => {
+            Answer::one(state.min_sample_shading)
+        }
         _ if !cx.is_es() => None,
         CLIP_DISTANCE0..=CLIP_DISTANCE7 => Answer::one(cx.is_enabled(name)),
         POINT_SIZE => Answer::one(state.point_size),

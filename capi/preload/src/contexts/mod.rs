@@ -104,6 +104,7 @@ fn lesser_context(creation: &dyn Creation, wish: Wish) -> Option<Handle> {
     let core = [of(Profile::Core, (3, 2)), of(Profile::Core, (3, 1)), of(Profile::Es, (3, 0))];
     let without = || core.into_iter().find_map(attempt);
     match wish.profile {
+        Profile::Compatibility | Profile::Core if wish.version >= (4, 0) => attempt(of(wish.profile, (3, 3))),
         Profile::Compatibility => with_fixed_function().or_else(|| wish.accepts_core.then(without)?),
         Profile::Es => attempt(of(Profile::Es, (3, 0))),
         _ => without(),
@@ -133,20 +134,20 @@ fn advise(creation: &dyn Creation, wish: Wish, version: ContextName) {
 fn create(creation: &dyn Creation, wish: Wish) -> Handle {
     let is_beyond = is_beyond_device(wish);
     let provided = start::settings().provided_version_of(wish.api());
-    let highest = ContextName::all()
-        .rfind(|it| it.can_be_provided() && it.version().api == wish.api())
-        .filter(|it| serves(*it, wish));
+    // OpenGL 3.3 costs little more than 3.2, which few programs stop at.
+    let is_advisable = |it: &ContextName| it.can_be_provided() && (it.glsl().es || it.glsl().number >= 330);
+    let advisable = ContextName::all().filter(is_advisable).find(|it| serves(*it, wish));
     // Only a request that might be rescued is tried quietly first.
-    let rescued = highest
+    let rescued = advisable
         .filter(|_| {
             provided.is_some() || wish.version >= if wish.profile == Profile::Es { (3, 1) } else { (3, 2) }
         })
-        .and_then(|highest| {
+        .and_then(|advisable| {
             let own = (!is_beyond).then(|| creation.attempt(None)).flatten();
             own.or_else(|| match provided.filter(|version| serves(*version, wish)) {
                 Some(_) => lesser_context(creation, wish),
                 None => {
-                    advise(creation, wish, highest);
+                    advise(creation, wish, advisable);
                     None
                 }
             })

@@ -7,7 +7,7 @@ use super::framebuffers::{self, Targets};
 use super::queries::{self, counts};
 use super::saved::OwnName;
 use super::switches::State;
-use super::{Failure, Forward, Layer, Outcome, textures, vertices};
+use super::{Failure, Forward, Layer, Outcome, blending, textures, vertices};
 use crate::Feature;
 use crate::caps::ApiFeature;
 use crate::intercept::entry::arguments::slice;
@@ -57,13 +57,18 @@ provided! {
         draw(cx, mode, Some(ty), &each, forward)
     };
     [glDrawArraysIndirect glMultiDrawArraysIndirect glDrawTransformFeedback] (mode, ..) => draw(cx, mode, None, &Vec::new, forward);
+    [glDrawTransformFeedbackStream] (mode, name, stream) => draw_capture(cx, mode, name, stream, 1, cx.lacks(ApiFeature::FeedbackStreams), forward);
+    [glDrawTransformFeedbackInstanced] (mode, name, instances)
+        => draw_capture(cx, mode, name, 0, instances, cx.lacks(ApiFeature::InstancedFeedbackDraws), forward);
+    [glDrawTransformFeedbackStreamInstanced] (mode, name, stream, instances)
+        => draw_capture(cx, mode, name, stream, instances, cx.lacks(ApiFeature::InstancedFeedbackDraws), forward);
     [glDrawElementsIndirect glMultiDrawElementsIndirect] (mode, ty, ..) => draw(cx, mode, Some(ty), &Vec::new, forward);
 
     // Fixed function, and the programs that are used with it in this way, can't have a variant.
     [glBegin glRectd glRectdv glRectf glRectfv glRecti glRectiv glRects glRectsv] _ => {
         let cause = "this device can't clamp the depth of vertices that are given in immediate mode";
         let is_clamped = cx.lacks(ApiFeature::DepthClamp) && cx.own.switches.get().is_on(DEPTH_CLAMP);
-        Failure::Refused(cause.into()).unless(!is_clamped).and(Failure::OPERATION.unless(!cx.hides_compatibility())).map(|()| forward())
+        Failure::Refused(cause.into()).unless(!is_clamped).and(Failure::OPERATION.unless(!cx.hides_compatibility())).and_then(|()| blending::if_alike(cx, forward))
     };
 }
 
@@ -115,9 +120,12 @@ fn draw(
                 state.sample_mask.trailing_ones() >= cx.integer(SAMPLES) || !state.is_on(MULTISAMPLE);
             has_all.then_some(()).ok_or_else(|| Failure::lacks(ApiFeature::SampleMasks))?;
         }
+        if cx.lacks(ApiFeature::SampleShading) && state.is_on(SAMPLE_SHADING) && cx.is_enabled(MULTISAMPLE) {
+            let is_once = state.min_sample_shading * cx.integer(SAMPLES) as f32 <= 1.0;
+            is_once.then_some(()).ok_or_else(|| Failure::lacks(ApiFeature::SampleShading))?;
+        }
         if !cx.is_es() {
-            with_merge(None);
-            return Ok(());
+            return blending::draw(cx, &|| with_merge(None));
         }
         let targets = framebuffers::targets(cx);
         check_multisampling(cx, &state, &targets)?;
@@ -144,6 +152,31 @@ fn draw(
         let shaders = SuppliedState { offsets_instances: instance.is_some(), ..supplied.shaders };
         fragments(Supplied { shaders, ..supplied }, &|| commands.submit(cx, instance))
     })
+}
+
+/// Draws what the transform feedback object `name` has captured, by a call that the driver may lack.
+fn draw_capture(
+    cx: &Layer,
+    mode: u32,
+    name: u32,
+    stream: u32,
+    instances: i32,
+    is_lacking: bool,
+    forward: Forward,
+) -> Outcome {
+    if !is_lacking {
+        return draw(cx, mode, None, &Vec::new, forward);
+    }
+    let streams = if cx.lacks(ApiFeature::FeedbackStreams) { 1 } else { cx.integer(MAX_VERTEX_STREAMS) };
+    Failure::VALUE.unless(stream < streams && instances >= 0)?;
+    match (instances, stream) {
+        (0, _) => Ok(()),
+        (1, 0) => draw(cx, mode, None, &Vec::new, &|| gl!(cx, glDrawTransformFeedback(mode, name))),
+        (1, _) => {
+            draw(cx, mode, None, &Vec::new, &|| gl!(cx, glDrawTransformFeedbackStream(mode, name, stream)))
+        }
+        _ => Err(Failure::lacks(ApiFeature::InstancedFeedbackDraws)),
+    }
 }
 
 /// What shaders must carry out of `state`, whatever the framebuffer.

@@ -80,7 +80,14 @@ fn is_in_es(name: u32) -> bool {
 
 impl Direction {
     pub fn modes(self, cx: &Layer) -> Modes {
-        cx.own.pixels.0[self as usize].get()
+        let mut modes = cx.own.pixels.0[self as usize].get();
+        if !cx.is_es() {
+            modes
+                .each()
+                .into_iter()
+                .for_each(|(mode, names)| *mode = cx.integer(names[self as usize]) as i32);
+        }
+        modes
     }
 
     pub fn target(self) -> u32 {
@@ -98,7 +105,7 @@ impl Direction {
     pub fn tighten<'a>(self, cx: &'a Layer, buffer: u32) -> Restore<impl FnMut() + use<'a>> {
         let change = move |(mut from, old): (Modes, u32), (mut to, new): (Modes, u32)| {
             for ((from, _), (to, names)) in from.each().into_iter().zip(to.each()) {
-                if from != to && is_in_es(names[self as usize]) {
+                if from != to && (is_in_es(names[self as usize]) || !cx.is_es()) {
                     gl!(cx, glPixelStorei(names[self as usize], *to));
                 }
             }

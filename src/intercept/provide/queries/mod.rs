@@ -23,6 +23,12 @@ provided! {
     [glIsQuery] (name,) => if find(cx, name).is_some_and(|it| it.target != NONE) { 1 } else { forward() };
     [glBeginQuery] (target, name) => begin(cx, target, name, forward);
     [glEndQuery] (target,) => end(cx, target, forward);
+    [glBeginQueryIndexed] (target, stream, name)
+        => of_stream(cx, stream, forward, || begin(cx, target, name, &|| gl!(cx, glBeginQuery(target, name))));
+    [glEndQueryIndexed] (target, stream) => of_stream(cx, stream, forward, || end(cx, target, &|| gl!(cx, glEndQuery(target))));
+    [glGetQueryIndexediv] (target, stream, name, to) => of_stream(cx, stream, forward, || {
+        of_target(cx, target, name).map(|own| write(own, to, |it| it as i32, &|| gl!(cx, glGetQueryiv(target, name, to))))
+    });
     [glQueryCounter] (name, target) => stamp(cx, name, target, forward);
     [glGetQueryiv] (target, name, to) => of_target(cx, target, name).map(|own| write(own, to, |it| it as i32, forward));
     [glGetQueryObjectiv] (query, name, to) => of_query(cx, query, name).map(|own| give(own, to, i32::MAX, forward));
@@ -65,6 +71,24 @@ const TARGETS: [u32; 5] = [
 /// Whether conditional rendering discards draws, clears and blits.
 pub fn discards(cx: &Layer) -> bool {
     cx.own.queries.condition.get() == Some(false)
+}
+
+/// Whether a query is counting samples or primitives.
+pub fn is_counting(cx: &Layer) -> bool {
+    let is_conservative = || {
+        let mut name = 0;
+        _ = cx.silently(|| gl!(cx, glGetQueryiv(ANY_SAMPLES_PASSED_CONSERVATIVE, CURRENT_QUERY, &mut name)));
+        name != 0
+    };
+    cx.own.queries.active.borrow().iter().any(|it| it.1 != TIME_ELAPSED) || is_conservative()
+}
+
+/// Makes a call for one vertex stream. That for the first is the same as the `plain` one (OpenGL 4.6, section 4.2.2).
+fn of_stream(cx: &Layer, stream: u32, forward: Forward, plain: impl FnOnce() -> Outcome) -> Outcome {
+    match stream {
+        0 if cx.provision.version.glsl().number >= 400 => plain(),
+        _ => cx.unless_lacking(ApiFeature::FeedbackStreams, forward, || Err(Failure::VALUE)),
+    }
 }
 
 /// The processor's time in nanoseconds.

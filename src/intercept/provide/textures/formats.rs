@@ -255,6 +255,21 @@ impl Format {
         })
     }
 
+    /// How a desktop driver gives and takes the texels of the format `name` without loss; and whether those bytes are the
+    /// texel's own, so that another format of their size may see them (OpenGL 4.6, table 8.22).
+    pub fn lossless_transfer(name: u32) -> Option<(Kind, [u32; 2], bool)> {
+        let own = BY_NAME.get(&name).filter(|it| it.codec().is_none())?;
+        let typed =
+            std::iter::successors(Some(*own), |it| it.stand_in.map(Self::of)).find(|it| it.ty.is_some())?;
+        let (ty, is_alike) = (typed.ty?, own.is_sized() && typed.bits.starts_with(own.bits));
+        let base = if ty == UNSIGNED_INT_2_10_10_10_REV { RGBA } else { own.base };
+        let colours = [(RED, RED_INTEGER), (RG, RG_INTEGER), (RGB, RGB_INTEGER), (RGBA, RGBA_INTEGER)];
+        let colour = colours.into_iter().find(|it| it.0 == base);
+        let format = colour.filter(|_| matches!(own.kind, Int | Uint)).map_or(base, |it| it.1);
+        let is_small = matches!(ty, UNSIGNED_SHORT_5_6_5 | UNSIGNED_SHORT_4_4_4_4 | UNSIGNED_SHORT_5_5_5_1);
+        Some((own.kind, [format, ty], colour.is_some() && is_alike && base == own.base && !is_small))
+    }
+
     pub fn is_sized(&self) -> bool {
         !self.bits.is_empty()
     }

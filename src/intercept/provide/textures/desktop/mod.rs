@@ -1,11 +1,12 @@
-//! Textures on an OpenGL 3.1 driver. That has all the targets and transfers, and nearly always the extensions that became
+//! Textures on a desktop driver. That has all the targets and transfers, and nearly always the extensions that became
 //! the rest, so the layer keeps only what one lacks.
 
+mod copy;
 pub mod draw;
 pub mod swizzles;
 
 use super::integer;
-use crate::caps::ApiFeature;
+use crate::caps::{ApiFeature, Feature};
 use crate::intercept::entry::arguments::slice;
 use crate::intercept::entry::lock;
 use crate::intercept::provide::{Failure, Forward, Layer, Outcome};
@@ -72,6 +73,12 @@ pub fn generated(cx: &Layer, names: &[u32]) {
 }
 
 pub fn bind(cx: &Layer, target: u32, name: u32, forward: Forward) -> Outcome {
+    if target == TEXTURE_CUBE_MAP_ARRAY
+        && cx.advertised.caps.has(Feature::CubeMapArrays)
+        && cx.caps().rung(Feature::CubeMapArrays).is_none()
+    {
+        return Failure::Refused("this device lacks cube map arrays".into()).unless(name == 0);
+    }
     let names = &cx.shared.textures.desktop.names;
     let is_known = name == 0 || !cx.hides_compatibility();
     let was_bound = if is_known { Some(true) } else { lock(names).get(&name).copied() };
@@ -99,7 +106,12 @@ pub fn delete(cx: &Layer, names: &[u32], forward: Forward) {
 
 /// Makes a call that gives an image the internal format `format`, if the driver has that.
 pub fn specify(cx: &Layer, format: u32, forward: Forward) -> Outcome {
-    pass_if(cx, (format == RGB10_A2UI).then_some(ApiFeature::Rgb10A2ui), forward)
+    let needs = match format {
+        RGB10_A2UI => Some(ApiFeature::Rgb10A2ui),
+        COMPRESSED_RGBA_BPTC_UNORM..=COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT => Some(ApiFeature::Bptc),
+        _ => None,
+    };
+    pass_if(cx, needs, forward)
 }
 
 /// Makes a call, unless the driver lacks what it needs.

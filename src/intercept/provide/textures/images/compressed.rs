@@ -5,6 +5,7 @@ use super::{Region, check_pairing, sides, with_new_image, with_place};
 use crate::caps::ApiFeature;
 use crate::intercept::provide::pixels::blocks::Codec;
 use crate::intercept::provide::pixels::{Direction, Pointer};
+use crate::intercept::provide::textures::desktop;
 use crate::intercept::provide::textures::formats::Format;
 use crate::intercept::provide::textures::objects::texture::Image;
 use crate::intercept::provide::textures::target::Face;
@@ -15,10 +16,14 @@ provided! {
 
     es [glCompressedTexImage1D] (target, level, format, width, border, len, data)
         => image(cx, (1, target, level), [width, 1, 1], border, (format, len, Pointer::new(data)));
-    es [glCompressedTexImage2D] (target, level, format, width, height, border, len, data)
-        => image(cx, (2, target, level), [width, height, 1], border, (format, len, Pointer::new(data)));
-    es [glCompressedTexImage3D] (target, level, format, width, height, depth, border, len, data)
-        => image(cx, (3, target, level), [width, height, depth], border, (format, len, Pointer::new(data)));
+    [glCompressedTexImage2D] (target, level, format, width, height, border, len, data) => match cx.is_es() {
+        true => image(cx, (2, target, level), [width, height, 1], border, (format, len, Pointer::new(data))),
+        false => desktop::specify(cx, format, forward),
+    };
+    [glCompressedTexImage3D] (target, level, format, width, height, depth, border, len, data) => match cx.is_es() {
+        true => image(cx, (3, target, level), [width, height, depth], border, (format, len, Pointer::new(data))),
+        false => desktop::specify(cx, format, forward),
+    };
 
     es [glCompressedTexSubImage1D] (target, level, x, width, format, len, data)
         => sub_image(cx, (1, target, level), [x, 0, 0], [width, 1, 1], (format, len, Pointer::new(data)));

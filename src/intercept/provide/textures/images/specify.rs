@@ -27,9 +27,10 @@ provided! {
         => sub_image(cx, (3, target, level), [x, y, z], [width, height, depth], (format, ty, Pointer::new(data)), forward);
 
     es [glTexStorage1D] (target, levels, format, width) => store(cx, 1, target, levels, format, [width, 1, 1]);
-    es [glTexStorage2D] (target, levels, format, width, height) => store(cx, 2, target, levels, format, [width, height, 1]);
-    es [glTexStorage3D] (target, levels, format, width, height, depth)
-        => store(cx, 3, target, levels, format, [width, height, depth]);
+    [glTexStorage2D] (target, levels, format, width, height)
+        => if cx.is_es() { store(cx, 2, target, levels, format, [width, height, 1]) } else { desktop::specify(cx, format, forward) };
+    [glTexStorage3D] (target, levels, format, width, height, depth)
+        => if cx.is_es() { store(cx, 3, target, levels, format, [width, height, depth]) } else { desktop::specify(cx, format, forward) };
 
     es [glEGLImageTargetTexture2DOES] (target, _), target == glow::TEXTURE_2D => {
         forward();

@@ -3,6 +3,7 @@
 use super::bindings::bound;
 use super::sampling::{Answer, Given, Sent, Words};
 use super::texture::{IDENTITY, Image};
+use crate::caps::ApiFeature;
 use crate::intercept::provide::textures::desktop::swizzles;
 use crate::intercept::provide::textures::images::buffers;
 use crate::intercept::provide::textures::target::{Face, Target};
@@ -64,6 +65,12 @@ pub fn get_swizzle(swizzle: [u32; 4], name: u32, ty: Words) -> Answer {
 fn set(cx: &Layer, target: u32, given: Given, forward: Forward) -> Outcome {
     if swizzles::holds(cx, given.name) {
         return swizzles::set(cx, target, &given);
+    } else if given.name == glow::DEPTH_STENCIL_TEXTURE_MODE && cx.lacks(ApiFeature::StencilTexturing) {
+        return match given.number()? as u32 {
+            glow::DEPTH_COMPONENT => Ok(()),
+            glow::STENCIL_INDEX => Err(Failure::lacks(ApiFeature::StencilTexturing)),
+            _ => Err(Failure::ENUM),
+        };
     } else if !cx.is_es() {
         forward();
         return Ok(());
@@ -102,6 +109,9 @@ fn set(cx: &Layer, target: u32, given: Given, forward: Forward) -> Outcome {
 fn get(cx: &Layer, target: u32, name: u32, ty: Words) -> Option<Outcome<Answer>> {
     match cx.is_es() {
         true => Some(get_recorded(cx, target, name, ty)),
+        false if name == glow::DEPTH_STENCIL_TEXTURE_MODE && cx.lacks(ApiFeature::StencilTexturing) => {
+            Some(Ok(smallvec![ty.word(glow::DEPTH_COMPONENT.into())]))
+        }
         false => swizzles::holds(cx, name).then(|| swizzles::get(cx, target, name, ty)),
     }
 }
