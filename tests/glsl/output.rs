@@ -192,6 +192,15 @@ fn a_low_precision_index_is_clamped_at_high_precision() {
 }
 
 #[test]
+fn a_separable_stage_redeclares_its_vertex_block_where_an_extension_separates() {
+    let caps = target("gl3.3").with_extension("GL_ARB_separate_shader_objects");
+    let source = Source::vertex("#version 400\nvoid main() { gl_Position = vec4(1); }");
+    let options = Options::default().with(|it| it.separable = true);
+    let text = glfit::translate(&[source], &caps, &options).unwrap().shaders.remove(0).text;
+    assert!(text.contains("out gl_PerVertex") && text.contains("GL_ARB_separate_shader_objects"), "{text}");
+}
+
+#[test]
 fn a_redeclared_vertex_block_enables_its_extension() {
     let caps = target("gles3.1").with_extension("GL_EXT_shader_io_blocks");
     let source = Source::vertex(

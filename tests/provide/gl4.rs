@@ -117,7 +117,7 @@ fn each_draw_buffer_blends_by_its_own_function() {
             gl!(glGetIntegeri_v(name, buffer, values.as_mut_ptr()));
             values
         };
-        let names = [BLEND_SRC_RGB, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, COLOR_WRITEMASK];
+        let names = [BLEND_SRC_RGB, BLEND_DST, BLEND_DST_ALPHA, BLEND_EQUATION_RGB, COLOR_WRITEMASK];
         (pictures(4), names.map(|name| [0, 1, 2].map(|buffer| of(name, buffer))))
     });
     assert!(pictures.windows(2).all(|pair| pair[0] != pair[1]));

@@ -109,6 +109,7 @@ fn a_lesser_device_refuses_a_higher_version() {
 
 const PROVIDING: &str = r#"{"provide": [{"version": "gl3.3"}]}"#;
 const STOPS_AT_3_1: &[(&str, &str)] = &[("MESA_EXTENSION_OVERRIDE", "-GL_ARB_depth_clamp")];
+const STOPS_AT_3_3: &[(&str, &str)] = &[("MESA_EXTENSION_OVERRIDE", "-GL_ARB_sample_shading")];
 const CORE: &str = "3.3 (Core Profile)\n";
 const REFUSED: &str = "no context, error 0x3009\n";
 
@@ -136,6 +137,15 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
             "{request:?}"
         );
     }
+}
+
+#[test]
+fn a_driver_of_opengl_3_3_serves_4_3_or_is_told_the_option() {
+    let folder = desktop_app(STOPS_AT_3_3);
+    let run = |version, settings| folder.run(&["desktop", version, "core"], &[GLFIT], settings);
+    assert_eq!(run("41", &PROVIDING.replace("gl3.3", "gl4.3")), ["4.3 (Core Profile)\n", ""]);
+    assert_eq!(run("44", &PROVIDING.replace("gl3.3", "gl4.3"))[0], REFUSED);
+    assert!(run("41", PROVIDING)[1].contains("`glfit run --provide gl4.1` would supply one"));
 }
 
 #[test]

@@ -31,7 +31,7 @@ provided! {
 /// Whether any context has had functions that differ. Until then, the calls for all buffers needn't be followed.
 static IS_USED: AtomicBool = AtomicBool::new(false);
 
-pub const NAMES: [u32; 6] = [
+const NAMES: [u32; 6] = [
     BLEND_SRC_RGB,
     BLEND_DST_RGB,
     BLEND_SRC_ALPHA,
@@ -39,6 +39,15 @@ pub const NAMES: [u32; 6] = [
     BLEND_EQUATION_RGB,
     BLEND_EQUATION_ALPHA,
 ];
+
+/// Where a function has the state `name`. The compatibility profile has older names for the factors of colour.
+#[inline(always)]
+pub fn part_of(name: u32) -> Option<usize> {
+    [BLEND_SRC, BLEND_DST]
+        .iter()
+        .position(|it| *it == name)
+        .or_else(|| NAMES.iter().position(|it| *it == name))
+}
 
 /// The values of [`NAMES`].
 type Function = [u32; 6];
@@ -105,7 +114,7 @@ pub fn if_alike(cx: &Layer, forward: Forward) -> Outcome {
 
 /// `glGet*i_v`, if `name` is a part of the function that the driver can't be asked for.
 pub fn get(cx: &Layer, name: u32, buffer: u32) -> Outcome<Option<Answer>> {
-    let part = NAMES.iter().position(|it| *it == name).filter(|_| cx.lacks(ApiFeature::IndexedBlending));
+    let part = part_of(name).filter(|_| cx.lacks(ApiFeature::IndexedBlending));
     let Some(part) = part else { return Ok(None) };
     check_draw_buffer(cx, buffer)?;
     Ok(Answer::one(

@@ -127,7 +127,7 @@ fn values<T: Copy + Default + Into<f64>>(cx: &Layer, name: u32, ask: impl FnOnce
 fn may_hold_indexed(name: u32) -> bool {
     use glow::*;
     matches!(name, COLOR_WRITEMASK | BLEND | SAMPLE_MASK_VALUE | VIEWPORT | SCISSOR_BOX | DEPTH_RANGE)
-        || blending::NAMES.contains(&name)
+        || blending::part_of(name).is_some()
 }
 
 /// `glGet*i_v` of the state that OpenGL 4 has several of, where the driver has one.

@@ -15,7 +15,8 @@ fn members(shader: &Shader, storage: Storage) -> Vec<VarId> {
 pub fn run(program: &mut Program, cx: &mut Lowering) -> Lowered {
     // The reference compiler takes the redeclaration only from these versions, so before them it is a last resort.
     let is_usual = cx.caps.glsl().at_least(410, 310);
-    let is_separable = cx.options.separable && is_usual && !cx.caps.glsl().es;
+    // `ARB_separate_shader_objects` asks for it in every version that has blocks.
+    let is_separable = cx.options.separable && cx.caps.has(Feature::VaryingLocations) && !cx.caps.glsl().es;
     // Each boundary, from the one before the first stage to the one after the last.
     for next in 0..=program.shaders.len() {
         let sides = [(next.wrapping_sub(1), Storage::Out), (next, Storage::In)];
