@@ -142,7 +142,7 @@ fn a_driver_of_opengl_3_1_serves_the_provided_version_and_those_below() {
 #[test]
 fn a_driver_of_opengl_3_3_serves_4_3_or_is_told_the_option() {
     let folder = desktop_app(STOPS_AT_3_3);
-    let run = |version, settings| folder.run(&["desktop", version, "core"], &[GLFIT], settings);
+    let run = |version, settings: &str| folder.run(&["desktop", version, "core"], &[GLFIT], settings);
     assert_eq!(run("41", &PROVIDING.replace("gl3.3", "gl4.3")), ["4.3 (Core Profile)\n", ""]);
     assert_eq!(run("44", &PROVIDING.replace("gl3.3", "gl4.3"))[0], REFUSED);
     assert!(run("41", PROVIDING)[1].contains("`glfit run --provide gl4.1` would supply one"));

@@ -19,7 +19,7 @@ impl Shim {
     /// As `glPatchParameteri` with `GL_PATCH_VERTICES`.
     pub fn set_patch_vertices(&self, vertices: u32) -> Result<(), DrawError> {
         let parameters = PatchParameters { vertices, ..self.patch_parameters()? };
-        if !(1..=self.caps().limit(Limit::MaxPatchVertices)).contains(&vertices.into()) {
+        if !(1..=self.caps().limit(Limit::MaxPatchVertices)).contains(&i64::from(vertices)) {
             return Err(DrawError::Invalid("a patch has from 1 to `GL_MAX_PATCH_VERTICES` vertices"));
         }
         self.driver.store.primitives.patches.set(parameters);

@@ -70,7 +70,7 @@ pub(super) const RANKS: [u32; MOST_SEGMENTS as usize / 2] = {
     let (mut ranks, mut place) = ([0; _], 1_u32);
     while place < MOST_SEGMENTS / 2 {
         let depth = place.trailing_zeros();
-        ranks[place as usize] = (MOST_SEGMENTS / 4 >> depth) + (place >> (depth + 1));
+        ranks[place as usize] = ((MOST_SEGMENTS / 4) >> depth) + (place >> (depth + 1));
         place += 1;
     }
     ranks
