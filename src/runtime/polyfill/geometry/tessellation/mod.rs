@@ -98,7 +98,7 @@ impl Group {
         }
         let mesh = self.meshes.entry(division).or_insert_with_key(Mesh::new);
         let (number, first) = (self.count, self.points.len() as u32 / 2);
-        let words = |[u, v]: [u32; 2]| [u | number << 24, v | number >> 8 << 24];
+        let words = |[u, v]: [u32; 2]| [u | (number << 24), v | ((number >> 8) << 24)];
         if kept_apart && !plan.layout.has_point_mode {
             self.points.extend(mesh.indices.iter().flat_map(|index| words(mesh.points[*index as usize])));
         } else {
