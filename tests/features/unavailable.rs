@@ -13,8 +13,9 @@ const NEVER_RIGHT: Reasons = (
     &[
         (
             &[StorageBuffers, AtomicCounters, Images, ImageFormats, ImageAtomics],
-            "A shader that draws can write only its own outputs, which no other invocation of the draw can read. \
-            Reading is supplied, and so is writing from a compute shader.",
+            "A fragment shader can write only its own pixel, and can't read what the draw's other fragments write. \
+            Reading is supplied, and so is writing from a compute shader. A vertex shader's writes could run on the \
+            processor, and have no rung yet.",
         ),
         (
             &[MultisampleTextures, MultisampleTextureArrays, MultisampleImages],
@@ -23,7 +24,7 @@ const NEVER_RIGHT: Reasons = (
         (
             &[SampleVariables, SampleMaskIn, SampleInterpolation],
             "With multisampling, a shader runs once for each pixel, and can learn neither where the samples are nor \
-            which are covered.",
+            which are covered. Without it they could be constants, which has no rung yet.",
         ),
         (&[HelperInvocation], "Nothing tells a shader whether the rasteriser found its pixel covered."),
         (

@@ -105,6 +105,9 @@ struct Bench<'a> {
 impl Bench<'_> {
     /// The first fault that the rung's tests show, with the workarounds that cure them all.
     fn examine(&self, seat: &mut Seat, feature: Feature, rung: Rung) -> Finding {
+        if feature == Feature::Subroutines && rung.is_native() {
+            return Finding::untested(feature, rung, "no translation uses the driver's own".into());
+        }
         let mut findings = Vec::new();
         for test in self.catalogue.tests_of(feature, rung) {
             findings.push(self.diagnose(seat, test, feature, rung));
