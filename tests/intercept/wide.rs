@@ -37,7 +37,7 @@ fn uniforms_are_set_listed_and_read_in_their_own_types() {
         let declarations =
             "uniform dvec3 v[3]; uniform dmat2x3 m; uniform i64vec2 n; uniform double d; uniform float f;";
         let test =
-            "v[2] == dvec3(4, 5, 0.1lf) && m[1] == dvec3(2, 4, 6) && n.y == -5000000000l && d * f == 1.25";
+            "v[2] == dvec3(4, 5, 0.1lf) && m[0] == dvec3(1, 3, 5) && n.y == -5000000000l && d * f == 1.25";
         let program = program(rig, declarations, test);
         let at = |name| rig.get_uniform_location(program, name).map_or(-1, |it| it.0 as i32);
         let values = [1.0, 2.0, 3.0, 4.0, 5.0, 0.1, 7.0, 8.0, 9.0];

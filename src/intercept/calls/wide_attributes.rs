@@ -8,6 +8,7 @@ use crate::Feature;
 use crate::caps::Limit;
 use crate::intercept::context::{Context, Invalid};
 use crate::intercept::entry::arguments::{slice, slice_mut};
+use crate::intercept::entry::raw;
 use crate::intercept::entry::watch::STATE;
 use crate::runtime::gl::calls::ExtraCalls;
 use crate::runtime::store::key::{DirtyGroup, VERTEX_ARRAY};
@@ -118,17 +119,25 @@ fn set_value(cx: &Context, index: u32, values: &[f64], forward: Forward) {
         return forward();
     } else if let Err(error) = check_index(cx, index) {
         return cx.raise(error);
+    } else if cx.is_listing() && values.len() > 2 {
+        return cx.refuse("a display list can't hold a polyfilled attribute of three or four doubles");
     }
     let word = |at: usize| values.get(at / 2).map_or(0, |value| (value.to_bits() >> (at % 2 * 32)) as u32);
     // SAFETY: the context is current, and has integer attributes as the polyfill needs those.
     unsafe { cx.shim.gl().vertex_attrib_4_u32(index, word(0), word(1), word(2), word(3)) };
-    cx.store().attribute_values.borrow_mut().insert(index, std::array::from_fn(word));
+    if values.len() > 2 {
+        cx.store().attribute_halves.borrow_mut().insert(index, [4, 5, 6, 7].map(word));
+    }
 }
 
 fn get(cx: &Context, index: u32, name: u32) -> Result<Vec<f64>, Invalid> {
     check_index(cx, index)?;
     if name == glow::CURRENT_VERTEX_ATTRIB {
-        let words = cx.store().attribute_values.borrow().get(&index).copied().unwrap_or_default();
+        let mut words = raw::list(4, |room, len, words| {
+            *len = room;
+            raw::glGetVertexAttribIuiv(index, name, words)
+        });
+        words.extend(cx.store().attribute_halves.borrow().get(&index).copied().unwrap_or_default());
         return Ok(words
             .chunks(2)
             .map(|it| f64::from_bits(u64::from(it[1]) << 32 | u64::from(it[0])))

@@ -96,6 +96,7 @@ raw_functions! {
         program: u32, index: u32, room: i32, len: &mut i32, size: &mut i32, ty: &mut u32, name: Room<u8>
     );
     glGetUniformLocation(program: u32, name: Text) -> i32;
+    glGetVertexAttribIuiv(index: u32, name: u32, values: Room<u32>);
     glIsEnabled(capability: u32) -> u8;
     glIsProgram(program: u32) -> u8;
     glIsShader(shader: u32) -> u8;

@@ -31,6 +31,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     for id in b.globals_where(|it| b.types.block(it.ty).is_some() && lacking.is_in(it.ty, b.types)) {
         declare_as_words(b, cx, id)?;
     }
+    drop_precise(b, lacking);
     expand_operations::run(b, cx, lacking)?;
     for id in b.variable_ids() {
         if let Some(values) = b[id].value.clone().filter(|_| lacking.is_in(b[id].ty, b.types)) {
@@ -59,6 +60,25 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     let reached = b.call_order(b.function_ids().take(first).filter(|id| b[*id].body.is_some()));
     b.keep_functions(first, &reached.expect("routines don't recurse"));
     Ok(())
+}
+
+/// No compiler can rearrange the routines' results, so `precise` asks nothing more of them. It also covers the arithmetic
+/// on floats that leads to a variable (GLSL 4.60, section 4.9), so it stays if the result of any may be converted.
+fn drop_precise(b: &mut Builder, lacking: Lacking) {
+    let is_given = |root: VarId| matches!(b[root].storage, Storage::In | Storage::Uniform | Storage::Buffer);
+    let is_computed = |id: &ExprId| {
+        b[*id].ty.scalar() == Some(Scalar::F32) && !b[*id].constant && !b.root(*id).is_some_and(is_given)
+    };
+    let converts = |e: &Expr| {
+        lacking.is(e.ty) && matches!(e.kind, ExprKind::Construct(args) if b[args].iter().any(is_computed))
+    };
+    if b.find(converts).is_empty() {
+        for id in b.variable_ids() {
+            if lacking.is(b.types.base(b[id].ty)) {
+                b[id].qualifiers.flags -= Flags::PRECISE;
+            }
+        }
+    }
 }
 
 fn stand_in(b: &mut Builder, ty: Type, lacking: Lacking) -> Type {

@@ -34,7 +34,7 @@ pub fn declare_as_words(
     }
     if !stored.is_empty() {
         b.globals.iter_mut().for_each(|id| *id = stored.get(id).copied().unwrap_or(*id));
-        Accesses { lacking, stored }.rewrite(b)?;
+        Accesses { lacking, stored }.rewrite(b, cx)?;
     }
     Ok(())
 }
@@ -151,32 +151,46 @@ impl Site {
 
     fn load(self, b: &mut Builder, lacking: Lacking) -> Result<ExprId, Problem> {
         b.check_growth()?;
-        let parts: Vec<_> = match self.ty.value() {
-            _ if !lacking.is_in(self.ty, b.types) => return Ok(self.place),
-            None => (0..b.part_count(self.ty))
-                .map(|position| self.part(b, position, lacking).load(b, lacking))
-                .collect::<Result<_, _>>()?,
-            Some(ValueType { scalar, columns, rows }) => (0..columns)
-                .map(|column| {
-                    let components = Vec::from_iter((0..rows).map(|row| {
-                        let position = b.int(column * rows + row);
-                        let pair =
-                            self.pair(b, position).unwrap_or_else(|words| b.construct(Type::UVEC2, &words));
-                        from_pair(b, pair, scalar)
-                    }));
-                    if rows == 1 {
-                        components[0]
-                    } else {
-                        b.construct(Type::vector(scalar, rows), &components)
-                    }
-                })
-                .collect(),
-        };
-        Ok(if self.ty.value().is_some_and(|it| it.columns == 1) {
-            parts[0]
-        } else {
-            b.construct(self.ty, &parts)
-        })
+        match self.ty.value() {
+            _ if !lacking.is_in(self.ty, b.types) => Ok(self.place),
+            Some(shape) => Ok(self.load_value(b, shape)),
+            None => {
+                let parts = (0..b.part_count(self.ty)).map(|at| self.part(b, at, lacking).load(b, lacking));
+                let parts = parts.collect::<Result<Vec<_>, _>>()?;
+                Ok(b.construct(self.ty, &parts))
+            }
+        }
+    }
+
+    fn load_value(self, b: &mut Builder, shape: ValueType) -> ExprId {
+        let (ValueType { scalar, columns, rows }, mut steps) = (shape, Vec::new());
+        let zero = self.zero_from_last_vector(b, shape.as_words().1, &mut steps);
+        let parts = Vec::from_iter((0..columns).map(|column| {
+            let components = Vec::from_iter((0..rows).map(|row| {
+                let position = b.int(column * rows + row);
+                let pair = self.pair(b, position).unwrap_or_else(|words| b.construct(Type::UVEC2, &words));
+                let zero = zero.map(|zero| b.copy(zero));
+                let pair = zero.map_or(pair, |zero| b.binary(pair, BinaryOp::BitOr, zero));
+                from_pair(b, pair, scalar)
+            }));
+            if rows == 1 { components[0] } else { b.construct(Type::vector(scalar, rows), &components) }
+        }));
+        let value = if columns == 1 { parts[0] } else { b.construct(self.ty, &parts) };
+        b.after(steps, value)
+    }
+
+    /// A driver drops the end of a uniform's array if the shader's result doesn't depend on it, and `glGetUniform*` would
+    /// then give only part of a value. So each component of a uniform of `count` vectors takes in this zero: the second
+    /// bit of a square.
+    fn zero_from_last_vector(self, b: &mut Builder, count: u32, steps: &mut Vec<ExprId>) -> Option<ExprId> {
+        b.root(self.place).filter(|root| count > 1 && b[*root].storage == Storage::Uniform)?;
+        let (last, two) = (b.int(count - 1), b.number(2, Scalar::U32));
+        let vector = self.vector(b, last);
+        let word = b.part(vector, 0);
+        let again = b.copy(word);
+        let square = b.binary(word, BinaryOp::Multiply, again);
+        let zero = b.binary(square, BinaryOp::BitAnd, two);
+        Some(b.share(zero, steps))
     }
 
     /// Adds the `steps` that store `value`. In a vector or a matrix, it starts at the component `start`. Both may be copied.
@@ -229,7 +243,7 @@ impl Accesses {
         b[id].ty.value().is_none() && self.lacking.is_in(b[id].ty, b.types)
     }
 
-    fn rewrite(&self, b: &mut Builder) -> Lowered {
+    fn rewrite(&self, b: &mut Builder, cx: &Lowering) -> Lowered {
         make_writes_plain(b, |b, place| self.has_numbers(b, place));
         let (parents, expressions) = (b.parents(), b.all_expressions());
         let target_of = |id: ExprId| match b[id].kind {
@@ -238,7 +252,7 @@ impl Accesses {
         };
         let in_targets = expressions.iter().filter_map(|id| target_of(*id)).flat_map(|target| b.path(target));
         let in_targets = FxHashSet::from_iter(in_targets);
-        // A load is of a whole vector or matrix, which also keeps a driver from shortening a uniform's array.
+        // A load is of a whole vector or matrix.
         let is_load = |id: ExprId| {
             let goes_on = parents[id.index()].is_some_and(|parent| b.path(parent).nth(1) == Some(id));
             self.is_access(b, id)
@@ -259,6 +273,10 @@ impl Accesses {
                     value
                 }
                 _ if is_measured || !self.has_numbers(b, id) => self.site(b, id).0.place,
+                _ if b.types.contents(b[id].ty).opaque => {
+                    let what = "a way to pass on a struct that has both 64-bit numbers and a sampler; pass its members";
+                    return Err(cx.unsupported(b[id].span, what));
+                }
                 _ => {
                     pin(b, id, &mut steps);
                     self.site(b, id).0.load(b, self.lacking)?

@@ -48,8 +48,7 @@ pub(super) fn feed(
 /// As in [`feed`].
 unsafe fn with_value(job: Job, location: u32, spare: u32, draw: impl FnOnce() -> Outcome) -> Outcome {
     let (gl, mut apps) = (job.gl(), [0.0; 4]);
-    let [.., x, y, z, w] =
-        job.driver.store.attribute_values.borrow().get(&location).copied().unwrap_or_default();
+    let [x, y, z, w] = job.driver.store.attribute_halves.borrow().get(&location).copied().unwrap_or_default();
     // SAFETY: the caller's promise.
     unsafe {
         gl.get_vertex_attrib_parameter_f32_slice(spare, glow::CURRENT_VERTEX_ATTRIB, &mut apps);

@@ -70,8 +70,8 @@ pub(crate) struct Store {
     pub clip_enables: Cell<u32>,
     pub fixed: fixed_function::FixedFunction,
     pub supplied: Cell<Supplied>,
-    /// By location, the words of a current value of doubles, of which the driver has only the first four.
-    pub attribute_values: RefCell<rustc_hash::FxHashMap<u32, [u32; 8]>>,
+    /// By location, the words of the third and fourth doubles of a current value. The driver has the others.
+    pub attribute_halves: RefCell<rustc_hash::FxHashMap<u32, [u32; 4]>>,
     /// Whether transform feedback is known to be active. Before OpenGL 4.0 the driver can't be asked.
     pub has_begun_feedback: Cell<bool>,
     pub blocks: blocks::BlockBindings,
@@ -104,7 +104,7 @@ impl Store {
             clip_enables: Cell::default(),
             fixed: Default::default(),
             supplied: Cell::default(),
-            attribute_values: RefCell::default(),
+            attribute_halves: RefCell::default(),
             has_begun_feedback: Cell::default(),
             blocks: Default::default(),
             is_conditional: Cell::default(),
