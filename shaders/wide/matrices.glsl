@@ -1,38 +1,36 @@
 // Matrices of doubles. A and B are the operands' types, and A has COLUMNS and ROWS. RESULT has PARTS columns or
 // components. The file is compiled for one function at a time, which a macro such as FOR_inverse names.
 //
-// These are loops, since each double's operation is a few hundred instructions wherever it is written. Mesa unrolls any
-// loop whose counter indexes the whole of an array, so each round works on the first part and moves the others down.
+// These are loops over single numbers, since each operation is a few hundred instructions wherever it is written. Mesa
+// unrolls any loop whose counter itself indexes the whole of an array, so those here count from 1. A sum starts at -0,
+// which leaves every number as it is, both zeros too.
 
-#define MOVE_DOWN(parts, count) for (int j = 1; j < count; j++) parts[j - 1] = parts[j]
-
-#if defined FOR_product && COLUMNS > 1 && !IS_MATRIX
-RESULT glfit_product(A a, B b) {
-    // Adding to this leaves every number as it is, both zeros too.
-    RESULT result = RESULT(-0.0lf);
-    for (int i = 0; i < COLUMNS; i++) {
-        result += a[0] * b[0];
-        MOVE_DOWN(a, COLUMNS);
-        MOVE_DOWN(b, COLUMNS);
-    }
-    return result;
-}
-#elif defined FOR_product || defined FOR_outerProduct
 #ifdef FOR_product
 RESULT glfit_product(A a, B b) {
-#else
-RESULT glfit_outerProduct(A a, B b) {
-#endif
-    RESULT result = RESULT(0.0lf);
-    for (int i = 0; i < PARTS; i++) {
-        MOVE_DOWN(result, PARTS);
-#if IS_MATRIX
-        result[PARTS - 1] = a * b[0];
-#else
-        result[PARTS - 1] = dot(a, b[0]);
-#endif
-        MOVE_DOWN(b, PARTS);
+    RESULT result;
+#if COLUMNS == 1
+    for (int column = 1; column <= PARTS; column++) {
+        double sum = -0.0lf;
+        for (int i = 1; i <= ROWS; i++) sum += a[i - 1] * b[column - 1][i - 1];
+        result[column - 1] = sum;
     }
+#elif !IS_MATRIX
+    for (int row = 1; row <= ROWS; row++) {
+        double sum = -0.0lf;
+        for (int i = 1; i <= COLUMNS; i++) sum += a[i - 1][row - 1] * b[i - 1];
+        result[row - 1] = sum;
+    }
+#else
+    for (int column = 1; column <= PARTS; column++) result[column - 1] = a * b[column - 1];
+#endif
+    return result;
+}
+#endif
+
+#ifdef FOR_outerProduct
+RESULT glfit_outerProduct(A a, B b) {
+    RESULT result;
+    for (int i = 0; i < PARTS * ROWS; i++) result[i / ROWS][i % ROWS] = a[i % ROWS] * b[i / ROWS];
     return result;
 }
 #endif
@@ -68,7 +66,7 @@ double glfit_cofactor(A a, int column, int row) {
 
 double glfit_determinant(A a) {
     double sum = -0.0lf;
-    for (int end = 1; end <= ROWS; end++) sum += a[0][end - 1] * glfit_cofactor(a, 0, end - 1);
+    for (int row = 1; row <= ROWS; row++) sum += a[0][row - 1] * glfit_cofactor(a, 0, row - 1);
     return sum;
 }
 
@@ -76,7 +74,7 @@ A glfit_inverse(A a) {
     A result;
     double sum = -0.0lf;
     for (int i = 0; i < ROWS * ROWS; i++) result[i % ROWS][i / ROWS] = glfit_cofactor(a, i / ROWS, i % ROWS);
-    for (int end = 1; end <= ROWS; end++) sum += a[0][end - 1] * result[end - 1][0];
+    for (int row = 1; row <= ROWS; row++) sum += a[0][row - 1] * result[row - 1][0];
     for (int i = 0; i < ROWS * ROWS; i++) result[i / ROWS][i % ROWS] /= sum;
     return result;
 }

@@ -36,6 +36,17 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             _ if !is_direct => false,
             // Each stage sizes it by its own indices, which linking can't reconcile here.
             None if cx.is_partial() && &b.names[b[id].name] == "gl_TexCoord" => true,
+            // ANGLE captures no array, nor an element of one.
+            None if cx.caps.version().api == crate::caps::Api::WebGl
+                && ty.is_array()
+                && cx
+                    .options
+                    .feedback_varyings
+                    .iter()
+                    .any(|it| it.split('[').next() == Some(&b.names[b[id].name])) =>
+            {
+                true
+            }
             Some(_) if !cx.caps.has(Feature::IoBlocks) => cx.choose(Feature::IoBlocks, span).map(|_| true)?,
             Some(_) if is_named_by_location => true,
             Some(_) => {

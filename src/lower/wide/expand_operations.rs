@@ -241,7 +241,7 @@ fn for_each_part(b: &mut Builder, operation: Operation, types: &[Type], result: 
         });
         vec![Stmt::Declare(local, Some(start)), repeat, Stmt::Return(Some(b.var(local)))]
     } else if whole.is_matrix() {
-        // As in `matrices.glsl`, the counter indexes nothing, or Mesa would unroll the loop.
+        // Each round works on the first column and moves the others down. Mesa would unroll a loop that indexed them.
         let (local, start) = (b.new_local("glfit_result", result), b.zero(result));
         let repeat = b.count_to(count, |b, _| {
             let column = apply(b, &|b, whole| b.part(whole, 0));
