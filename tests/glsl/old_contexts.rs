@@ -7,8 +7,9 @@ fn the_dialect_tests_pass_on_the_oldest_contexts() {
         ["test", "gpu-tests/dialects", "--validate", "--context", "gl2.1-bare,gl3.0-bare,gles2.0-bare"];
     let output = Command::new(env!("CARGO_BIN_EXE_glfit")).args(arguments).output().unwrap();
     let text = String::from_utf8_lossy(&output.stdout);
-    // ES 2.0 has one draw buffer to broadcast to and no depth modes, and neither it nor OpenGL 2.1 has true integers.
-    assert!(text.trim_end().ends_with(" passed, 0 failed, 8 skipped"), "{text}");
+    // ES 2.0 has one draw buffer to broadcast to and no depth modes, and neither it nor OpenGL 2.1 has true integers
+    // or `flat`. OpenGL 3.0's own flat shading can't take a line's first vertex.
+    assert!(text.trim_end().ends_with(" passed, 0 failed, 14 skipped"), "{text}");
 }
 
 /// It isn't among `gpu-tests`, as Mesa's software drivers get such chains wrong when they are left whole.
