@@ -87,9 +87,10 @@ pub unsafe fn get<T: Component>(
         (size_of_val(&values[..]) as i64 <= room.into()).then_some(values).ok_or(Invalid::Operation)
     });
     match values {
-        // SAFETY: the caller's promise.
         Ok(values) => {
-            unsafe { slice_mut(to, values.len()) }.iter_mut().zip(values).for_each(|(to, value)| *to = value)
+            // SAFETY: the caller's promise.
+            let to = unsafe { slice_mut(to, values.len()) };
+            to.iter_mut().zip(values).for_each(|(to, value)| *to = value);
         }
         Err(error) => cx.raise(error),
     }

@@ -5,6 +5,7 @@
 //! numbers do, transform feedback writes the same bytes, and one `glUniform*uiv` sets what one `glUniform*dv` would.
 
 use super::{Lacking, split_values};
+use crate::Feature;
 use crate::glsl::*;
 use crate::lower::buffers::buffer_places::{from_pair, to_pair};
 use crate::lower::rewrite::plain_writes::{make_writes_plain, pin};
@@ -274,8 +275,12 @@ impl Accesses {
                 }
                 _ if is_measured || !self.has_numbers(b, id) => self.site(b, id).0.place,
                 _ if b.types.contents(b[id].ty).opaque => {
-                    let what = "a way to pass on a struct that has both 64-bit numbers and a sampler; pass its members";
-                    return Err(cx.unsupported(b[id].span, what));
+                    let has_doubles = Lacking { integers: false, ..self.lacking }.is_in(b[id].ty, b.types);
+                    let problem =
+                        cx.missing(if has_doubles { Feature::Doubles } else { Feature::Int64 }, b[id].span);
+                    return Err(problem.note(
+                        "its polyfill can't pass on a struct that also has a sampler; pass its members",
+                    ));
                 }
                 _ => {
                     pin(b, id, &mut steps);
