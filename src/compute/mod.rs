@@ -1,6 +1,6 @@
 //! Compute shaders on the CPU. Nothing here calls GL.
 //!
-//! [`Kernel::compile`] turns a linked compute shader into plain data, its [`Interface`] says what it
+//! `Kernel::compile` turns a linked compute shader into plain data, its [`Interface`] says what it
 //! needs, and [`Kernel::run`] carries out a dispatch on [`Resources`].
 //!
 //! The invocations of a work group run in step: each operation is done for all of them, over arrays of *lanes*, before the

@@ -26,6 +26,8 @@ pub fn with<T>(settings: &glfit::intercept::Settings, device: &str, app: impl Fn
         let profile = if is_wrapped() && device.starts_with("gles") { Profile::Es } else { Profile::Core };
         let (context, surface) = (Context::new(profile, None), Surface::new(8, 8, SIZE));
         context.enter(Some(&surface));
+        // A new window holds whatever its memory did.
+        gl!(glClear(COLOR_BUFFER_BIT | DEPTH_BUFFER_BIT | STENCIL_BUFFER_BIT));
         gl!(glBindVertexArray(generate("glGenVertexArrays")));
         let result = app();
         assert_eq!(error(), NO_ERROR, "on {}", if is_wrapped() { device } else { "the driver" });

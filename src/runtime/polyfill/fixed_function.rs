@@ -50,6 +50,8 @@ pub(super) fn check(job: Job, state: FixedState) -> Result<(), DrawError> {
 pub(super) fn tell(job: Job) {
     job.set(Helper::TwoSided, f32::from(job.driver.store.fixed.is_two_sided.get()));
     for (index, plane) in (0..).zip(job.driver.store.fixed.clip_planes.get()) {
-        job.set(Helper::ClipPlane(index), plane);
+        // zink clips by every distance that is written, so one that is off must be zero.
+        let is_on = job.driver.store.clip_enables.get() >> index & 1 != 0;
+        job.set(Helper::ClipPlane(index), if is_on { plane } else { [0.0; 4] });
     }
 }

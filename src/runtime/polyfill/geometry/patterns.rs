@@ -77,6 +77,8 @@ pub(crate) struct Patterns {
     array: Option<glow::VertexArray>,
     /// Each with the invocations that it has room for.
     buffers: Vec<(Pattern, glow::Buffer, u32)>,
+    #[cfg(webgl)]
+    zeros: Option<glow::Buffer>,
 }
 
 impl Patterns {
@@ -87,6 +89,38 @@ impl Patterns {
         let bind = move |array| unsafe { driver.gl.bind_vertex_array(array) };
         bind(Some(own));
         Ok(Restore(move || bind(apps)))
+    }
+
+    /// Gives that array, which is bound, zeros for each integer attribute of the job's program, until the result is dropped.
+    /// WebGL refuses a draw if an attribute with no array has a current value of another type, though nothing reads it.
+    #[cfg(webgl)]
+    pub fn feed_integers<'a>(&mut self, job: Job<'a>) -> Result<impl Sized + use<'a>, DrawError> {
+        use glow::*;
+        let (gl, program, is_new) = (job.gl(), job.vertex_program().raw(), self.zeros.is_none());
+        let (zeros, apps) = (job.driver.get_or_create(&mut self.zeros)?, job.buffer(ARRAY_BUFFER_BINDING));
+        let mut fed = Vec::new();
+        // SAFETY: a job's context is current, and the one element is all that a draw of one instance reads.
+        unsafe {
+            gl.bind_buffer(ARRAY_BUFFER, Some(zeros));
+            is_new.then(|| gl.buffer_data_size(ARRAY_BUFFER, 4, STATIC_DRAW));
+            for attribute in
+                (0..gl.get_active_attributes(program)).filter_map(|it| gl.get_active_attribute(program, it))
+            {
+                let ty = match attribute.atype {
+                    INT | INT_VEC2..=INT_VEC4 => INT,
+                    UNSIGNED_INT | UNSIGNED_INT_VEC2..=UNSIGNED_INT_VEC4 => UNSIGNED_INT,
+                    _ => continue,
+                };
+                if let Some(location) = gl.get_attrib_location(program, &attribute.name) {
+                    gl.vertex_attrib_pointer_i32(location, 1, ty, 0, 0);
+                    gl.vertex_attrib_divisor(location, 1);
+                    gl.enable_vertex_attrib_array(location);
+                    fed.push(location);
+                }
+            }
+            gl.bind_buffer(ARRAY_BUFFER, apps);
+            Ok(Restore(move || fed.iter().for_each(|location| gl.disable_vertex_attrib_array(*location))))
+        }
     }
 
     /// Gives that array, which is bound, the 32-bit indices of at least so many invocations.

@@ -104,6 +104,8 @@ impl<'a> Replayer<'a, '_> {
         if corners.is_empty() {
             return Ok(());
         }
+        #[cfg(webgl)]
+        let _integers = self.scratch.patterns.feed_integers(job)?;
         let sheet = &mut self.scratch.sheet;
         sheet.buffer.write(job, batch.feedback_start, &corners)?;
         sheet.is_current = false;
