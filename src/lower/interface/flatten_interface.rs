@@ -28,6 +28,10 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             && has(Key::Location)
             && !has(Key::Component)
             && !cx.caps.has(Feature::VaryingLocations);
+        let is_captured = || {
+            let mut captured = cx.options.feedback_varyings.iter().map(|it| cx.reflection.output_name(it));
+            captured.any(|it| it.split('[').next() == Some(&b.names[b[id].name]))
+        };
         let must_flatten = match block {
             _ if !b[id].is_varying(stage) => {
                 let is_nested = b.types.contents(ty).depth > 1 && !cx.caps.has(Feature::ArraysOfArrays);
@@ -37,14 +41,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             // Each stage sizes it by its own indices, which linking can't reconcile here.
             None if cx.is_partial() && &b.names[b[id].name] == "gl_TexCoord" => true,
             // ANGLE captures no array, nor an element of one.
-            None if cx.caps.version().api == crate::caps::Api::WebGl
-                && ty.is_array()
-                && cx
-                    .options
-                    .feedback_varyings
-                    .iter()
-                    .any(|it| it.split('[').next() == Some(&b.names[b[id].name])) =>
-            {
+            None if cx.caps.version().api == crate::caps::Api::WebGl && ty.is_array() && is_captured() => {
                 true
             }
             Some(_) if !cx.caps.has(Feature::IoBlocks) => cx.choose(Feature::IoBlocks, span).map(|_| true)?,
