@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use std::ffi::c_void;
 use std::path::PathBuf;
 use std::str::FromStr;
-use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicPtr, Ordering::Relaxed};
 use std::sync::{PoisonError, RwLock};
 
 /// A function that tells the current context.
@@ -167,7 +167,8 @@ pub struct Settings {
     /// A folder for a [program cache](crate::Cache).
     pub cache: Option<PathBuf>,
     /// Promises that the app gets `eglMakeCurrent`, `eglBindTexImage` and `eglReleaseTexImage`, or GLX's like, from
-    /// the wrapped loader too. Polyfills then needn't ask about the window and 2D textures at each draw.
+    /// the wrapped loader too. Polyfills then needn't ask about the window and 2D textures at each draw, nor for
+    /// GLX's current context at each call.
     pub wraps_window_system: bool,
     /// Tells the current context, where that isn't one of EGL, GLX, WGL or CGL.
     #[serde(skip)]
@@ -225,6 +226,9 @@ static SETTINGS: RwLock<Option<Settings>> = RwLock::new(None);
 /// Their [`CurrentContext`], which is needed too often to take a lock for.
 static CURRENT_CONTEXT: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
 
+/// Their `wraps_window_system`, likewise.
+static WRAPS_WINDOW_SYSTEM: AtomicBool = AtomicBool::new(false);
+
 /// Sets how contexts are treated. Those that have already been used through the wrapped loader keep
 /// their settings.
 pub fn configure(settings: Settings) {
@@ -239,11 +243,16 @@ pub fn configure(settings: Settings) {
     }
     CURRENT_CONTEXT
         .store(settings.current_context.map_or(std::ptr::null_mut(), |it| it.0 as *mut c_void), Relaxed);
+    WRAPS_WINDOW_SYSTEM.store(settings.wraps_window_system, Relaxed);
     *SETTINGS.write().unwrap_or_else(PoisonError::into_inner) = Some(settings);
 }
 
 pub(super) fn current() -> Settings {
     SETTINGS.read().unwrap_or_else(PoisonError::into_inner).clone().unwrap_or_default()
+}
+
+pub(super) fn wraps_window_system() -> bool {
+    WRAPS_WINDOW_SYSTEM.load(Relaxed)
 }
 
 pub(super) fn current_context() -> Option<Ask> {

@@ -149,6 +149,15 @@ fn a_driver_of_opengl_3_3_serves_4_3_or_is_told_the_option() {
 }
 
 #[test]
+fn each_glx_context_keeps_its_own_state() {
+    let folder = Folder(Folder::new().0, STOPS_AT_3_1);
+    folder.build("glx", "glx.c", "-Wall");
+    // The X server isn't to have the library.
+    let line = r#"library=$LD_PRELOAD; unset LD_PRELOAD; xvfb-run -a env "LD_PRELOAD=$library" ./glx"#;
+    assert_eq!(folder.run(&["/bin/sh", "-c", line], &[GLFIT], PROVIDING), ["1010", ""]);
+}
+
+#[test]
 fn a_request_for_opengl_es_is_left_alone() {
     let (folder, request) = (desktop_app(STOPS_AT_3_1), ["desktop", "30", "es"]);
     assert_eq!(folder.run(&request, &[GLFIT], PROVIDING), folder.run(&request, &[], ""));

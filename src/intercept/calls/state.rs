@@ -64,7 +64,9 @@ macro_rules! make_current {
             unsafe fn handle(slot: &Slot, arguments: Self::Arguments) -> Self::Output {
                 SURFACE_CHANGES.fetch_add(1, Relaxed);
                 // SAFETY: the caller's promise.
-                unsafe { Self::call(slot, arguments) }
+                let result = unsafe { Self::call(slot, arguments) };
+                crate::intercept::context::current::note_switch();
+                result
             }
         })*
     };

@@ -46,6 +46,9 @@ thread_local! {
     /// While a handler runs, its context's address. No handler changes the context, and GLVND makes a system call each time
     /// that it is asked which is current.
     static ENTERED: Cell<Option<usize>> = const { Cell::new(None) };
+    /// GLX's current context, while the settings promise that each call which changes that is seen. EGL's isn't kept, since
+    /// `eglReleaseThread` changes it too.
+    static OF_GLX: Cell<Option<usize>> = const { Cell::new(None) };
 }
 
 /// A function of a library that the process has already loaded, which then stays loaded.
@@ -72,12 +75,20 @@ fn address_by_known_functions() -> Option<usize> {
         let address = unsafe { given() };
         return (!address.is_null()).then_some(address as usize);
     }
-    let mut functions = FOUND.iter().map(|function| function.load(Relaxed)).filter(|it| !it.is_null());
-    functions.find_map(|function| {
+    OF_GLX.set(None);
+    let functions = FOUND.iter().map(|function| function.load(Relaxed)).zip(SYSTEMS);
+    functions.filter(|it| !it.0.is_null()).find_map(|(function, (_, name))| {
         type Function = unsafe extern "system" fn() -> usize;
         // SAFETY: each function of `SYSTEMS` has this type, and no precondition.
-        Some(unsafe { transmute::<*mut c_void, Function>(function)() }).filter(|it| *it != 0)
+        let address = Some(unsafe { transmute::<*mut c_void, Function>(function)() }).filter(|it| *it != 0);
+        OF_GLX.set(address.filter(|_| name.starts_with("glX") && settings::wraps_window_system()));
+        address
     })
+}
+
+/// Follows a call that makes another context current on this thread, or none.
+pub fn note_switch() {
+    OF_GLX.set(None);
 }
 
 /// The current context's address.
@@ -95,7 +106,7 @@ fn address() -> Option<usize> {
 
 /// The current context, unless there is none or it has no shaders. The caller must put [`ENTERED`] back.
 fn enter() -> Option<Arc<Context>> {
-    let address = ENTERED.get().or_else(address)?;
+    let address = ENTERED.get().or(OF_GLX.get()).or_else(address)?;
     ENTERED.set(Some(address));
     // An app may call GL while its thread's variables are being destroyed.
     let last = LAST.try_with(|last| last.borrow().clone()).ok().flatten();
