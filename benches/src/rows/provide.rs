@@ -30,7 +30,7 @@ pub fn frames() -> Result<()> {
                 Command::new("xvfb-run").arg("-a").args(prefix).args(words).env("FRAMES", "200"),
             )[0]
         };
-        let rounds = alternate(11, || time(prefix), || time(&[]));
+        let rounds = alternate(5, || time(prefix), || time(&[]));
         report(
             &format!("A frame of {app}, with `gl3.3` provided on {device} †"),
             "native",
