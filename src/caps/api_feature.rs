@@ -58,6 +58,12 @@ impl ApiFeature {
         ROWS[self as usize].extensions.first().copied()
     }
 
+    /// Whether desktop OpenGL has it only from 4.0 or later.
+    #[doc(hidden)]
+    pub fn is_of_gl_4(self) -> bool {
+        ROWS[self as usize].core.0 >= 400
+    }
+
     /// Whether the driver behind `caps` has it.
     pub fn is_in(self, caps: &Caps) -> bool {
         let Row { core: (desktop, es), extensions, .. } = ROWS[self as usize];

@@ -72,10 +72,6 @@ pub struct ContextName {
 }
 
 impl ContextName {
-    /// The last version that is provided on OpenGL 3.1 and on OpenGL ES.
-    #[doc(hidden)]
-    pub const GL_3_3: Self = Self { version: Version { api: Api::Gl, major: 3, minor: 3 }, bare: false };
-
     /// Every name without `-bare`, from the lowest version of each API up.
     pub fn all() -> impl DoubleEndedIterator<Item = Self> + Clone {
         const VERSIONS: &[(Api, &[u8])] = &[

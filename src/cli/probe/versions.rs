@@ -42,10 +42,9 @@ fn costs(caps: &Caps, shown: &Caps) -> Vec<Row> {
             None => Some(row(it, "refused", "A shader that needs it doesn't link.")),
         });
     // OpenGL ES 3.1 has rows of its own for what it shares with OpenGL 4.
-    let first = Caps::named(ContextName::GL_3_3);
     let parts = ApiFeature::ALL
         .iter()
-        .filter(|it| it.is_in(shown) && !it.is_in(caps) && (!shown.glsl().es || it.is_in(&first)))
+        .filter(|it| it.is_in(shown) && !it.is_in(caps) && !(shown.glsl().es && it.is_of_gl_4()))
         .map(|it| match it.remedy() {
             Remedy::Emulated(cost) => row(it, "emulated", cost),
             Remedy::Refused(rule) => row(it, "refused", rule),

@@ -215,6 +215,15 @@ impl Builder<'_> {
         self.main_body().splice(0..0, statements);
     }
 
+    /// Lets the first place of each pair stand for the second, which is of the interface: inputs are copied from there before
+    /// `main`, and outputs to there after it.
+    pub fn copy_through_interface(&mut self, storage: Storage, pairs: Vec<(ExprId, ExprId)>) {
+        let is_input = storage == Storage::In;
+        let ends = pairs.into_iter().map(|(own, outer)| if is_input { (own, outer) } else { (outer, own) });
+        let copies = ends.map(|(to, from)| Stmt::Expr(self.assign(to, from))).collect();
+        if is_input { self.prepend_to_main(copies) } else { self.append_to_main(copies) }
+    }
+
     /// Runs `statements` after everything that `main` does so far, however it returns.
     pub fn append_to_main(&mut self, statements: Block) {
         if statements.is_empty() {

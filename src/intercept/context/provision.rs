@@ -1,7 +1,7 @@
 //! Whether a context is shown as a later version than its driver has, and with which extensions.
 
 use crate::Caps;
-use crate::caps::{ApiFeature, ContextName, EnumSet, Profile, Remedy};
+use crate::caps::{ApiFeature, ContextName, EnumSet, NEVER, Profile, Remedy};
 
 /// What an app asked of the window system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -101,14 +101,14 @@ impl Provision {
         if version != Some(asked) {
             let needs = match asked.glsl().number {
                 ..400 => "OpenGL 3.1 or OpenGL ES 3.0".into(),
-                _ if !caps.is_at_least(ContextName::GL_3_3) => "desktop OpenGL 3.3".into(),
+                _ if !caps.glsl().at_least(330, NEVER) => "desktop OpenGL 3.3".into(),
                 _ => Vec::from_iter(caps.needs_for(asked).filter_map(ApiFeature::extension)).join(", "),
             };
             log::warn!("{asked} can't be provided on {}; it takes {needs}", caps.version());
         }
-        let (version, early) = (version?, Caps::named(ContextName::GL_3_3));
+        let version = version?;
         let shown = Caps::named(version);
-        let is_lacking = |it: &ApiFeature| !it.is_in(caps) && (it.is_in(&early) || it.is_in(&shown));
+        let is_lacking = |it: &ApiFeature| !it.is_in(caps) && (!it.is_of_gl_4() || it.is_in(&shown));
         let keeps_fixed_function = caps.profile() == Profile::Compatibility
             && request.is_none_or(|it| it.profile == Profile::Compatibility);
         let is_legacy_on_es =
@@ -129,8 +129,7 @@ impl Provision {
         let promoted = PROMOTED.iter().filter(|(since, _)| *since <= self.version.glsl().number);
         let mut all = Vec::from_iter(promoted.flat_map(|(_, list)| names(list)));
         // An app that looks for one of the later ones has a way without it, which is better than a refusal.
-        let early = Caps::named(ContextName::GL_3_3);
-        let is_refused = |it: &ApiFeature| !it.is_in(&early) && matches!(it.remedy(), Remedy::Refused(_));
+        let is_refused = |it: &ApiFeature| it.is_of_gl_4() && matches!(it.remedy(), Remedy::Refused(_));
         let refused =
             Vec::from_iter(self.lacking.iter().filter(is_refused).filter_map(ApiFeature::extension));
         all.retain(|name| !refused.contains(&name.as_str()));

@@ -3,11 +3,12 @@
 //! The driver holds the first buffer's. While others differ, a draw is made once for each function, with the colour masks
 //! of the other buffers off. Every pass must meet the same tests, so none may write depth or stencil.
 
+use super::framebuffers::draw_buffer_count;
 use super::get::Answer;
 use super::switches::check_draw_buffer;
 use super::{Failure, Forward, Layer, Outcome, queries};
 use crate::Feature;
-use crate::caps::{ApiFeature, Limit};
+use crate::caps::ApiFeature;
 use crate::intercept::program::in_use::in_use;
 use crate::runtime::gl::restore::Restore;
 use glow::*;
@@ -49,28 +50,25 @@ pub fn part_of(name: u32) -> Option<usize> {
         .or_else(|| NAMES.iter().position(|it| *it == name))
 }
 
-/// The values of [`NAMES`].
-type Function = [u32; 6];
+/// The values of [`NAMES`]: the four factors, and then the two equations.
+pub type Function = [u32; 6];
 
 /// Each draw buffer's function, while they aren't all alike.
 #[derive(Default)]
 pub struct Records(Cell<Option<[Function; 8]>>);
 
-fn drivers(cx: &Layer) -> Function {
+/// The one function that the layer below has.
+pub fn drivers(cx: &Layer) -> Function {
     NAMES.map(|name| cx.integer(name))
 }
 
-fn give(cx: &Layer, [a, b, c, d, rgb, alpha]: Function) {
+pub fn give(cx: &Layer, [a, b, c, d, rgb, alpha]: Function) {
     gl!(cx, glBlendFuncSeparate(a, b, c, d));
     gl!(cx, glBlendEquationSeparate(rgb, alpha));
 }
 
-fn count(cx: &Layer) -> usize {
-    cx.advertised.caps.limit(Limit::MaxDrawBuffers).min(8) as usize
-}
-
 fn keep(cx: &Layer, all: [Function; 8]) {
-    let differs = all[..count(cx)].iter().any(|it| *it != all[0]);
+    let differs = all[..draw_buffer_count(cx)].iter().any(|it| *it != all[0]);
     IS_USED.fetch_or(differs, Relaxed);
     cx.own.blending.0.set(differs.then_some(all));
 }
@@ -128,7 +126,7 @@ pub fn draw(cx: &Layer, submit: Forward) -> Outcome {
         submit();
         return Ok(());
     };
-    let buffers = 0..count(cx) as u32;
+    let buffers = 0..draw_buffer_count(cx) as u32;
     let blends = |it: &u32| cx.integer(DRAW_BUFFER0 + it) != NONE && gl!(cx, glIsEnabledi(BLEND, *it)) != 0;
     let blended = SmallVec::<[u32; 8]>::from_iter(buffers.clone().filter(blends));
     let mut functions = SmallVec::<[Function; 8]>::from_iter(blended.iter().map(|it| all[*it as usize]));

@@ -4,7 +4,7 @@
 use super::get::Answer;
 use super::{Failure, Forward, Layer, Outcome, textures};
 use crate::Feature;
-use crate::caps::{ApiFeature, Limit, Profile};
+use crate::caps::{ApiFeature, Profile};
 use crate::intercept::entry::arguments::slice;
 use glow::*;
 
@@ -240,7 +240,7 @@ fn is_enabled(cx: &Layer, capability: u32) -> Option<bool> {
 }
 
 pub fn check_draw_buffer(cx: &Layer, index: u32) -> Outcome {
-    Failure::VALUE.unless(i64::from(index) < cx.advertised.caps.limit(Limit::MaxDrawBuffers).min(8))
+    Failure::VALUE.unless((index as usize) < super::framebuffers::draw_buffer_count(cx))
 }
 
 fn switch_indexed(cx: &Layer, capability: u32, index: u32, is_on: bool, forward: Forward) -> Outcome {

@@ -34,7 +34,7 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
     };
     let mut sharers = BTreeMap::<_, u32>::new();
     located.iter().flat_map(|id| places(b, *id)).for_each(|place| *sharers.entry(place).or_default() += 1);
-    let (mut vectors, mut copies) = (BTreeMap::new(), Block::new());
+    let (mut vectors, mut copies) = (BTreeMap::new(), Vec::new());
     for id in located {
         let (original, places) = (b[id].clone(), places(b, id));
         let component = original.qualifiers.layout.get(Key::Component);
@@ -71,17 +71,9 @@ pub fn run(b: &mut Builder, cx: &mut Lowering) -> Lowered {
             let own = if original.ty.is_array() { b.part_of(id, element) } else { b.var(id) };
             let shared = b.var(*vector);
             let shared = b.swizzle(shared, letters);
-            copies.push(Stmt::Expr(if storage == Storage::In {
-                b.assign(own, shared)
-            } else {
-                b.assign(shared, own)
-            }));
+            copies.push((own, shared));
         }
     }
-    if storage == Storage::In {
-        b.prepend_to_main(copies)
-    } else {
-        b.append_to_main(copies)
-    }
+    b.copy_through_interface(storage, copies);
     Ok(())
 }

@@ -33,7 +33,7 @@ pub fn run(b: &mut Builder, declarations: &mut Declarations) -> Result<(), Probl
     }
     moved.into_iter().for_each(|id| b.make_private(id));
 
-    let mut copies = Block::new();
+    let mut copies = Vec::new();
     for ((location, index), cells) in vectors {
         let (first, scalar) = (cells[0].0, cells[0].1.scalar);
         b.span = b[first].span;
@@ -51,17 +51,9 @@ pub fn run(b: &mut Builder, declarations: &mut Declarations) -> Result<(), Probl
         declarations.names.extend(name.map(|name| (vector, name)));
         for (id, cell) in cells {
             let (own, part) = (cell.of(b, id, None), b.part_of(vector, cell.component));
-            copies.push(Stmt::Expr(if storage == Storage::In {
-                b.assign(own, part)
-            } else {
-                b.assign(part, own)
-            }));
+            copies.push((own, part));
         }
     }
-    if storage == Storage::In {
-        b.prepend_to_main(copies)
-    } else {
-        b.append_to_main(copies)
-    }
+    b.copy_through_interface(storage, copies);
     Ok(())
 }

@@ -7,7 +7,7 @@ use crate::caps::ApiFeature;
 use crate::intercept::provide::framebuffers::scratch::{self, depth_stencil_of};
 use crate::intercept::provide::framebuffers::{self, Targets};
 use crate::intercept::provide::switches::{State, mask_of};
-use crate::intercept::provide::{Failure, Layer, Outcome};
+use crate::intercept::provide::{Failure, Layer, Outcome, blending};
 use crate::plan::{Blend, Merge};
 use crate::runtime::BlendFactors;
 use crate::runtime::gl::restore::Restore;
@@ -63,12 +63,11 @@ fn merge(cx: &Layer, state: &State, targets: &Targets) -> Outcome<(Option<Merge>
         return Ok(((opaque != 0).then_some(Merge::Convert { conversions, opaque, blended: None }), blends));
     }
     let in_shader = blends & converted;
-    let factors =
-        [BLEND_SRC_RGB, BLEND_DST_RGB, BLEND_SRC_ALPHA, BLEND_DST_ALPHA].map(|name| cx.integer(name));
-    let how = [(0, BLEND_EQUATION_RGB), (2, BLEND_EQUATION_ALPHA)].map(|(at, equation)| Blend {
+    let [factors @ .., rgb, alpha] = blending::drivers(cx);
+    let how = [(0, rgb), (2, alpha)].map(|(at, equation)| Blend {
         source: factors[at],
         destination: factors[at + 1],
-        equation: cx.integer(equation),
+        equation,
     });
     let has_second_source =
         factors.iter().any(|it| BlendFactors::from_array([*it, ONE, *it, ONE]).is_extended());

@@ -8,7 +8,7 @@ use crate::intercept::provide::framebuffers::scratch::{Scratch, depth_stencil_of
 use crate::intercept::provide::framebuffers::{self, Targets};
 use crate::intercept::provide::saved::OwnName;
 use crate::intercept::provide::switches::mask_of;
-use crate::intercept::provide::{Layer, Outcome, draws};
+use crate::intercept::provide::{Layer, Outcome, blending, draws};
 use crate::runtime::gl::restore::Restore;
 use glow::*;
 use std::cell::Cell;
@@ -125,21 +125,9 @@ fn settling_ties<'a>(cx: &'a Layer) -> impl Sized + 'a {
 
 /// Makes blending a plain sum until the result is dropped.
 fn adding<'a>(cx: &'a Layer) -> Restore<impl FnMut() + 'a> {
-    let names = [
-        BLEND_SRC_RGB,
-        BLEND_DST_RGB,
-        BLEND_SRC_ALPHA,
-        BLEND_DST_ALPHA,
-        BLEND_EQUATION_RGB,
-        BLEND_EQUATION_ALPHA,
-    ];
-    let set = |[source, destination, source_alpha, destination_alpha, rgb, alpha]: [u32; 6]| {
-        gl!(cx, glBlendFuncSeparate(source, destination, source_alpha, destination_alpha));
-        gl!(cx, glBlendEquationSeparate(rgb, alpha));
-    };
-    let apps = names.map(|name| cx.integer(name));
-    set([ONE, ONE, ONE, ONE, FUNC_ADD, FUNC_ADD]);
-    Restore(move || set(apps))
+    let apps = blending::drivers(cx);
+    blending::give(cx, [ONE, ONE, ONE, ONE, FUNC_ADD, FUNC_ADD]);
+    Restore(move || blending::give(cx, apps))
 }
 
 /// Adds what the target holds to the total.
